@@ -1,0 +1,22 @@
+"""An article, as every stage sees it."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Level = Literal["event", "story"]
+LEVELS: tuple[Level, Level] = ("event", "story")
+DAY = 86_400
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    id: str
+    title: str = ""
+    text: str = ""
+    language: str = "en"
+    published_at: int | None = None  # Unix seconds
+    source: str | None = None
+    url: str | None = None
+    section: str | None = None
+    namespace: str = ""
+    record: dict[str, Any] = field(default_factory=dict)  # every field as read; kept for export, never matched on

@@ -1,0 +1,20 @@
+"""The one way that hot loops are compiled, and the array types they share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def compiled(function: _Function) -> _Function:
+    """Compile on first use and keep the result on disk.
+
+    numba notices a change in the function's own file only: after editing a kernel that a kernel in another
+    file calls, run `make clean-kernels`.
+    """
+    jit = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+    return cast(_Function, jit(function))

@@ -1,0 +1,1 @@
+"""Candidates: a FAISS search over time shards, re-ranked exactly."""

@@ -1,0 +1,1 @@
+"""From a pair of documents to the probabilities of same event and same story."""

@@ -1,0 +1,27 @@
+"""Bit flags that describe terms and tokens."""
+
+# Of a term; stored in profiles, so their values are part of the profile format.
+NAME = 1
+MAYBE_NAME = 2  # capitalised only where any word would be, or a Chinese word the dictionary lacks
+NUMBER = 4
+PLACE = 8
+TIME = 16
+TOPICAL = 32  # may be a keyword
+TERM_MARKS = 63
+
+# Of a term in a weighed document.
+IN_HEADLINE = 64
+IN_LEAD = 128
+
+# Of a token, while a profile is built.
+CONTENT = 1 << 8
+CAPITALISED = 1 << 9
+LOWER_CASE = 1 << 10
+FULL_STOP = 1 << 11  # may end a sentence
+SENTENCE_END = 1 << 12
+ABBREVIATION = 1 << 13
+AFTER_SPACE = 1 << 14
+LOCATIVE = 1 << 15  # "in", "near": a name after it is a place
+FRAGMENT = 1 << 16  # a lone Chinese character, often half of a word that the dictionary lacks
+CLOSING = 1 << 17  # a closing quote or bracket
+BLANK = 1 << 18

@@ -1,0 +1,181 @@
+"""Builds profiles."""
+
+from pathlib import Path
+
+import numpy as np
+
+from matcher.article import Article
+from matcher.compiled import Array, compiled
+from matcher.text import marks as m
+from matcher.text.normalise import GAP, normalise_body, normalise_title
+from matcher.text.profile import MAX_SPELLING, MAX_TEXT_CHARS, MAX_TITLE_CHARS, Profile
+from matcher.text.sentences import END, HASH, MARKS, START, split_sentences
+from matcher.text.textrank import rank_words
+from matcher.text.tokens import Tokeniser, chinese_tokeniser, word_tokeniser
+
+KEYWORDS = 24
+_PHRASES = 8
+_SPELLINGS = 12
+_FIRST_IDEOGRAPH = 0x3040
+_LEAD_TOKENS = 60
+
+
+class Profiler:
+    def __init__(self, dictionary: Path | None = None) -> None:
+        self._dictionary = dictionary
+        self._tokenisers: dict[str, Tokeniser] = {}
+
+    def __call__(self, article: Article) -> Profile:
+        title = normalise_title(article.title[:MAX_TITLE_CHARS], article.language)
+        spanned = f"{title}\n{normalise_body(article.text[:MAX_TEXT_CHARS], article.language)}"
+        chars = np.frombuffer(spanned.encode("utf-32-le"), np.uint32)
+        origins = np.flatnonzero(chars)
+        chars = chars[origins]
+        rows = self._tokeniser(article.language)(spanned.replace(GAP, ""))
+        occurrences, sentence_ends, sentence_spans = split_sentences(rows, len(title) - title.count(GAP))
+
+        terms, firsts, tokens = np.unique(occurrences[:, HASH], return_index=True, return_inverse=True)
+        tokens = tokens.astype(np.uint16)
+        marks = _term_marks(occurrences, tokens, len(terms))
+        ranks = rank_words(tokens, sentence_ends, marks & m.TOPICAL != 0)
+        order = np.lexsort((firsts, -ranks))[:KEYWORDS]
+        keywords = order[ranks[order] > 0]
+        headline_end = int(sentence_ends[0] or sentence_ends[:2][-1])
+        return Profile(
+            terms=terms.astype(np.uint32),
+            tokens=tokens,
+            sentence_ends=sentence_ends,
+            sentence_spans=_original_spans(sentence_spans, origins),
+            keywords=keywords.astype(np.uint16),
+            keyword_ranks=ranks[keywords].astype(np.float16),
+            keyword_spans=_original_spans(occurrences[firsts[keywords], START:], origins),
+            phrase_spans=_original_spans(_phrases(occurrences, tokens, keywords, len(terms)), origins),
+            spellings=_spellings(occurrences, tokens, firsts, marks, chars),
+            headline_grams=np.unique(_grams(occurrences[: min(headline_end, _LEAD_TOKENS)], chars)),
+            lead_grams=np.unique(_grams(occurrences[:_LEAD_TOKENS], chars)),
+            marks=marks,
+        )
+
+    def _tokeniser(self, language: str) -> Tokeniser:
+        family = language if language in ("zh", "en") else "other"
+        if family not in self._tokenisers:
+            self._tokenisers[family] = chinese_tokeniser(self._dictionary) if family == "zh" else word_tokeniser(family)
+        return self._tokenisers[family]
+
+
+@compiled
+def _original_spans(spans: Array, origins: Array) -> Array:
+    original = np.zeros((len(spans), 2), np.uint16)
+    for i in range(len(spans)):
+        if spans[i, 1] > spans[i, 0]:
+            original[i, 0], original[i, 1] = origins[spans[i, 0]], origins[spans[i, 1] - 1] + 1
+    return original
+
+
+@compiled
+def _term_marks(occurrences: Array, tokens: Array, terms: int) -> Array:
+    seen = np.zeros(terms, np.int64)
+    for i in range(len(tokens)):
+        seen[tokens[i]] |= occurrences[i, MARKS]
+    marks = np.empty(terms, np.uint8)
+    for term in range(terms):
+        mark = seen[term]
+        if mark & m.LOWER_CASE:
+            mark &= ~(m.NAME | m.MAYBE_NAME | m.PLACE)
+        marks[term] = mark & m.TERM_MARKS & ~(m.MAYBE_NAME if mark & m.NAME else 0)
+    return marks
+
+
+@compiled
+def _phrases(occurrences: Array, tokens: Array, keywords: Array, terms: int) -> Array:
+    """For each top keyword, its first run of two or three top keywords side by side, else the word alone."""
+    top = np.zeros(terms, np.bool_)
+    for keyword in keywords[: 2 * _PHRASES]:
+        top[keyword] = True
+    words = np.flatnonzero(occurrences[:, MARKS] & m.CONTENT)
+    spans = np.empty((_PHRASES, 2), np.int64)
+    count = 0
+    for keyword in keywords:
+        if not top[keyword] or count == _PHRASES:
+            continue
+        best_first = best_last = -1
+        for at in range(len(words)):
+            if tokens[words[at]] != keyword:
+                continue
+            first = last = at
+            while last - first < 2 and last + 1 < len(words) and top[tokens[words[last + 1]]]:
+                if not _adjacent(occurrences, words[last], words[last + 1]):
+                    break
+                last += 1
+            while last - first < 2 and first > 0 and top[tokens[words[first - 1]]]:
+                if not _adjacent(occurrences, words[first - 1], words[first]):
+                    break
+                first -= 1
+            if best_first < 0 or last > first:
+                best_first, best_last = first, last
+            if last > first:
+                break
+        for at in range(best_first, best_last + 1):
+            top[tokens[words[at]]] = False
+        spans[count, 0], spans[count, 1] = occurrences[words[best_first], START], occurrences[words[best_last], END]
+        count += 1
+    return spans[:count]
+
+
+@compiled
+def _adjacent(occurrences: Array, before: int, after: int) -> bool:
+    return occurrences[after, START] - occurrences[before, END] == (occurrences[after, MARKS] & m.AFTER_SPACE != 0)
+
+
+@compiled
+def _lower(char: int) -> int:
+    return char + 32 if 65 <= char <= 90 else np.int64(char)  # type: ignore[return-value]
+
+
+@compiled
+def _spellings(occurrences: Array, tokens: Array, firsts: Array, marks: Array, chars: Array) -> Array:
+    """The first names that are long enough for a one-letter difference to be a variant and not another name."""
+    rows = np.zeros((_SPELLINGS, MAX_SPELLING + 2), np.uint16)
+    count = 0
+    for i in range(len(tokens)):
+        term, start, end = tokens[i], occurrences[i, START], occurrences[i, END]
+        if firsts[term] != i or not marks[term] & (m.NAME | m.MAYBE_NAME):
+            continue
+        ideographs = chars[start] >= _FIRST_IDEOGRAPH
+        if not (4 if ideographs else 6) <= end - start <= MAX_SPELLING or (ideographs and marks[term] & m.PLACE):
+            continue
+        letters = True
+        for char in chars[start:end]:
+            letters &= char >= 65
+        if letters:
+            rows[count, 0], rows[count, 1] = term, end - start
+            for at in range(start, end):
+                rows[count, 2 + at - start] = _lower(chars[at])
+            count += 1
+            if count == _SPELLINGS:
+                break
+    return rows[:count].copy()
+
+
+@compiled
+def _grams(occurrences: Array, chars: Array) -> Array:
+    """Hashes of the ideograph pairs, and of the four-letter pieces of words, that start in these tokens."""
+    grams = np.empty(len(occurrences) * MAX_SPELLING, np.uint16)
+    count = 0
+    for i in range(len(occurrences)):
+        if not occurrences[i, MARKS] & m.CONTENT:
+            continue
+        start = occurrences[i, START]
+        end = min(occurrences[i, END], start + MAX_SPELLING)
+        if chars[start] >= _FIRST_IDEOGRAPH:
+            size = 2
+            end += end < len(chars) and chars[end] >= _FIRST_IDEOGRAPH
+        else:
+            size = 4
+        for at in range(start, max(start + 1, end - size + 1)):
+            value = 0
+            for char in chars[at : min(at + size, end)]:
+                value = (value * 40_503 + _lower(char)) % 65_521
+            grams[count] = value
+            count += 1
+    return grams[:count]

@@ -1,0 +1,1 @@
+"""Learning the lexicons, the pair network and the judges from labelled news."""

@@ -1,0 +1,1 @@
+"""The pipeline that joins matcher and storage, and its sources. Internal."""
