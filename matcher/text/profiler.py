@@ -26,14 +26,7 @@ class Profiler:
         self._tokenisers: dict[str, Tokeniser] = {}
 
     def __call__(self, article: Article) -> Profile:
-        title = normalise_title(article.title[:MAX_TITLE_CHARS], article.language)
-        spanned = f"{title}\n{normalise_body(article.text[:MAX_TEXT_CHARS], article.language)}"
-        chars = np.frombuffer(spanned.encode("utf-32-le"), np.uint32)
-        origins = np.flatnonzero(chars)
-        chars = chars[origins]
-        rows = self._tokeniser(article.language)(spanned.replace(GAP, ""))
-        occurrences, sentence_ends, sentence_spans = split_sentences(rows, len(title) - title.count(GAP))
-
+        chars, origins, occurrences, sentence_ends, sentence_spans = self._read(article)
         terms, firsts, tokens = np.unique(occurrences[:, HASH], return_index=True, return_inverse=True)
         tokens = tokens.astype(np.uint16)
         marks = _term_marks(occurrences, tokens, len(terms))
@@ -55,6 +48,20 @@ class Profiler:
             lead_grams=np.unique(_grams(occurrences[:_LEAD_TOKENS], chars)),
             marks=marks,
         )
+
+    def token_spans(self, article: Article) -> Array:
+        """Where each of the profile's tokens stands."""
+        _, origins, occurrences, _, _ = self._read(article)
+        return _original_spans(occurrences[:, START:], origins)
+
+    def _read(self, article: Article) -> tuple[Array, Array, Array, Array, Array]:
+        """The normalised characters, the original offset of each, and what `split_sentences` gives."""
+        title = normalise_title(article.title[:MAX_TITLE_CHARS], article.language)
+        spanned = f"{title}\n{normalise_body(article.text[:MAX_TEXT_CHARS], article.language)}"
+        chars = np.frombuffer(spanned.encode("utf-32-le"), np.uint32)
+        origins = np.flatnonzero(chars)
+        rows = self._tokeniser(article.language)(spanned.replace(GAP, ""))
+        return chars[origins], origins, *split_sentences(rows, len(title) - title.count(GAP))
 
     def _tokeniser(self, language: str) -> Tokeniser:
         family = language if language in ("zh", "en") else "other"

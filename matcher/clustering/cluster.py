@@ -1,0 +1,98 @@
+"""Events and stories as the matcher keeps them, and the steps that change them."""
+
+import struct
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import numpy as np
+
+from matcher.article import Level
+from matcher.errors import NewsloomError
+
+if TYPE_CHECKING:
+    from matcher.compiled import Array
+
+FORMAT = 1
+_HEADER = struct.Struct("<IHH")
+Decision = Literal["repost", "joined_event", "joined_story", "new_story"]
+
+
+class Centroid(NamedTuple):
+    """The mean of a cluster's documents, cut to its heaviest terms."""
+
+    terms: "Array"  # sorted hashes
+    values: "Array"  # per term: weight, lead weight, share of members that use it, share that use it as a name
+    meaning: "Array"
+
+    def to_bytes(self) -> bytes:
+        header = _HEADER.pack(FORMAT, len(self.terms), len(self.meaning))
+        return header + self.terms.tobytes() + np.append(self.values, self.meaning).astype("<f2").tobytes()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Centroid":
+        version, count, _ = _HEADER.unpack_from(data)
+        if version != FORMAT:
+            raise NewsloomError(f"a centroid has format {version}, and this release reads {FORMAT}: upgrade newsloom")
+        terms = np.frombuffer(data, "<u4", count, _HEADER.size).copy()
+        floats = np.frombuffer(data, "<f2", offset=_HEADER.size + 4 * count).astype(np.float32)
+        return cls(terms, floats[: 4 * count].reshape(count, 4), floats[4 * count :])
+
+
+@dataclass(slots=True)
+class Cluster:
+    id: int
+    central: int  # the key of the article that gives it its title
+    latest: int  # the key of its last original to arrive
+    last_arrival: int
+    first_at: int | None
+    last_at: int | None
+    originals: int = 1
+    articles: int = 1
+    events: int = 1
+    story: int | None = None  # an event's story
+    centroid: Centroid | None = None  # not stored for a cluster of one, whose article says the same
+
+    def cover(self, *times: int | None) -> None:
+        known = [time for time in (self.first_at, self.last_at, *times) if time is not None]
+        if known:
+            self.first_at, self.last_at = min(known), max(known)
+
+
+class Link(NamedTuple):
+    """How an article scored against an earlier one. The last two are log-odds."""
+
+    other: int
+    cosine: float
+    event: float
+    story: float
+
+
+class Placement(NamedTuple):
+    key: int
+    event: int
+    story: int
+    decision: Decision
+    original: int | None = None
+    event_probability: float | None = None  # of the best event, whether it was joined or not
+    story_probability: float | None = None
+
+
+class Merge(NamedTuple):
+    level: Level
+    absorbed: int
+    heir: int
+
+
+@dataclass(slots=True)
+class Outcome:
+    """What a batch did. A step's ids are those of its moment: a later step may merge them away."""
+
+    steps: list[Placement | Merge] = field(default_factory=list)
+    links: dict[int, list[Link]] = field(default_factory=dict)
+    changed: dict[Level, dict[int, Cluster]] = field(default_factory=lambda: {"event": {}, "story": {}})
+    heirs: dict[Level, dict[int, int]] = field(default_factory=lambda: {"event": {}, "story": {}})
+
+    def resolve(self, level: Level, cluster_id: int) -> int:
+        while cluster_id in self.heirs[level]:
+            cluster_id = self.heirs[level][cluster_id]
+        return cluster_id

@@ -1,0 +1,91 @@
+"""Chooses what each arriving article is compared with."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from matcher.archive import Archive, Entry
+from matcher.clustering import reposts
+from matcher.clustering.centroids import centroid_of
+from matcher.clustering.cluster import Centroid, Cluster
+from matcher.options import ClusteringOptions
+from matcher.retrieval.articles import ArticleIndex, BatchIndex
+from matcher.retrieval.stories import StoryIndex
+from matcher.retrieval.vectors import Queries, Vector, vector
+from matcher.weighing.cache import DocumentCache
+from matcher.weighing.document import WEIGHT, Document
+
+NEAR_ARTICLES = 8
+FAR_STORIES = 3
+_SPARE = 8  # matches within the batch may turn out to be reposts
+_MIN_COSINE = 0.04
+_MIN_SHARE_OF_BEST = 0.25
+
+
+class Candidates(NamedTuple):
+    original: int | None  # set for a repost, which is compared with nothing
+    keys: list[int]
+
+
+def vector_of(document: Document) -> Vector:
+    return vector(document.terms, document.stats[:, WEIGHT])
+
+
+class Retriever:
+    def __init__(self, documents: DocumentCache, options: ClusteringOptions) -> None:
+        self._documents = documents
+        self._options = options
+        self.articles = ArticleIndex(options.event_window_days, self._stored_vector)
+        self.stories = StoryIndex(options.story_window_days, self._centroids)
+
+    def retrieve(self, archive: Archive, entries: Sequence[Entry], *, remember: bool = True) -> list[Candidates]:
+        """Candidates for each entry, among the archive's originals and the entries before it."""
+        vectors = [vector_of(self._documents.add(entry)) for entry in entries]
+        near, far = Queries(vectors, NEAR_ARTICLES + _SPARE), Queries(vectors, FAR_STORIES + 1)
+        stories = Queries(vectors, FAR_STORIES)
+        self.articles.search(archive, entries, near)
+        self.stories.search(archive, entries, stories)
+        batch = BatchIndex(entries, vectors)
+        batch.search(near, 0, self._options.event_window_days)
+        batch.search(far, self._options.event_window_days + 1, self._options.story_window_days)
+
+        near_matches = near.results()
+        self._documents.fetch(archive, (key for found in near_matches for key, c in found if c >= reposts.MIN_COSINE))
+        folded: set[int] = set()
+        candidates = []
+        for at, (close, distant, similar) in enumerate(zip(near_matches, far.results(), stories.results(), strict=True)):
+            close = [match for match in close if match[0] not in folded][:NEAR_ARTICLES]
+            original = self._original_of(entries[at].key, close)
+            if original is not None:
+                folded.add(entries[at].key)
+                candidates.append(Candidates(original, []))
+                continue
+            anchors = [(key, cosine) for story, cosine in similar for key in self.stories.anchors(story)]
+            matches = [match for match in (*close, *distant, *anchors) if match[0] not in folded]
+            floor = max([_MIN_COSINE, *(_MIN_SHARE_OF_BEST * cosine for _, cosine in matches)])
+            candidates.append(Candidates(None, list(dict.fromkeys(key for key, c in matches if c >= floor))))
+            if remember:
+                self.articles.add(entries[at], vectors[at])
+        self._documents.fetch(archive, (key for each in candidates for key in each.keys))
+        return candidates
+
+    def refresh(self, archive: Archive, keys: Collection[int], story_ids: Collection[int]) -> None:
+        """Read again what has changed in the archive."""
+        self.articles.remove(keys)
+        self._documents.forget(keys)
+        for entry in archive.entries(keys):
+            self.articles.add(entry, self._stored_vector(entry))
+        self.stories.remove(story_ids)
+        self.stories.put(archive, archive.clusters("story", story_ids).values())
+
+    def _original_of(self, key: int, matches: Iterable[tuple[int, float]]) -> int | None:
+        for other, cosine in matches:
+            if cosine >= reposts.MIN_COSINE and reposts.is_repost(self._documents[key], self._documents[other]):
+                return other
+        return None
+
+    def _stored_vector(self, entry: Entry) -> Vector:
+        return vector_of(self._documents.peek(entry))
+
+    def _centroids(self, archive: Archive, clusters: list[Cluster]) -> list[Centroid]:
+        self._documents.fetch(archive, (cluster.central for cluster in clusters if cluster.centroid is None))
+        return [cluster.centroid or centroid_of(self._documents[cluster.central]) for cluster in clusters]

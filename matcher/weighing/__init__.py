@@ -1,0 +1,1 @@
+"""From a profile to TF-IDF weights, under one IDF snapshot."""
