@@ -1,0 +1,76 @@
+"""Retrieve, score and place, for one language."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from matcher.archive import Archive, Entry
+from matcher.clustering.cluster import Link, Outcome
+from matcher.clustering.judges import Judge, Question
+from matcher.clustering.placer import Neighbourhood, Observer, Placer
+from matcher.compiled import Array
+from matcher.options import ClusteringOptions
+from matcher.retrieval.retriever import Candidates, Retriever
+from matcher.weighing.cache import DocumentCache
+from matcher.weighing.document import Document, Weigher
+
+Pairs = Sequence[tuple[Document, Document]]
+Score = Callable[[Pairs], Array]  # a row per pair: cosine, log-odds of same event, log-odds of same story
+
+
+class Clusterer:
+    """Holds caches only: a new one, given the same archive, carries on alike.
+
+    The stages assume that the outcome gets stored. If it does not, drop the clusterer.
+    """
+
+    def __init__(self, weigher: Weigher, judges: Mapping[Question, Judge], options: ClusteringOptions) -> None:
+        self.documents = DocumentCache(weigher)
+        self.retriever = Retriever(self.documents, options)
+        self._judges = judges
+        self._options = options
+
+    def score(self, entries: Sequence[Entry], candidates: Sequence[Candidates], score: Score) -> list[list[Link]]:
+        pairs = [
+            (self.documents[entry.key], self.documents[other])
+            for entry, found in zip(entries, candidates, strict=True)
+            for other in found.keys
+        ]
+        rows = iter(score(pairs).tolist())
+        return [[Link(other, *next(rows)) for other in found.keys] for found in candidates]
+
+    def decide(
+        self,
+        archive: Archive,
+        entries: Sequence[Entry],
+        candidates: Sequence[Candidates],
+        links: Sequence[list[Link]],
+        fresh_ids: Sequence[int],
+        observer: Observer | None = None,
+    ) -> Outcome:
+        """Where the entries belong. This changes nothing that outlives the call."""
+        around = self._neighbourhood(archive, candidates)
+        placer = Placer(around, self.documents.__getitem__, self._judges, self._options, observer)
+        for entry, found, scored, fresh_id in zip(entries, candidates, links, fresh_ids, strict=True):
+            if found.original is None:
+                placer.place(entry, scored, fresh_id)
+            else:
+                placer.fold(entry, found.original)
+        outcome = placer.outcome
+        for event in outcome.changed["event"].values():
+            assert event.story is not None
+            event.story = outcome.resolve("story", event.story)
+        return outcome
+
+    def remember(self, archive: Archive, outcome: Outcome) -> None:
+        """End the batch: later ones will find its stories."""
+        merged = outcome.heirs["story"]
+        self.retriever.stories.remove(merged)
+        self.retriever.stories.put(archive, (s for s in outcome.changed["story"].values() if s.id not in merged))
+        self.documents.trim()
+
+    def _neighbourhood(self, archive: Archive, candidates: Sequence[Candidates]) -> Neighbourhood:
+        keys = {key for found in candidates for key in (found.keys if found.original is None else [found.original])}
+        event_of = archive.event_ids(keys)
+        events = archive.clusters("event", set(event_of.values()))
+        stories = archive.clusters("story", {event.story for event in events.values() if event.story is not None})
+        self.documents.fetch(archive, (cluster.central for cluster in (*events.values(), *stories.values())))
+        return Neighbourhood(event_of, {"event": events, "story": stories})

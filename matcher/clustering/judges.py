@@ -1,0 +1,47 @@
+"""The small networks that decide joins and merges. They run on numpy: a call sees a handful of rows."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from matcher.compiled import Array, compiled
+
+Question = Literal["join_event", "join_story", "merge_event", "merge_story"]
+QUESTIONS: tuple[Question, ...] = ("join_event", "join_story", "merge_event", "merge_story")
+Judge = Callable[[Sequence[tuple[float, ...]]], list[float]]  # rows of evidence to log-odds
+
+
+class LearnedJudge(NamedTuple):
+    """One hidden layer, and one output or two: same story, and same event given that."""
+
+    hidden: Array  # (evidence, units)
+    hidden_bias: Array
+    output: Array  # (outputs, units)
+    output_bias: Array
+
+    def __call__(self, rows: Sequence[tuple[float, ...]]) -> list[float]:
+        return _forward(np.array(rows, np.float32), *self).tolist()
+
+
+@compiled
+def both_log_odds(first: float, second: float) -> float:
+    """Log-odds that two independent things both hold."""
+    return -np.log(np.exp(-first) + np.exp(-second) + np.exp(-first - second) + 1e-12)
+
+
+@compiled
+def _forward(rows: Array, hidden: Array, hidden_bias: Array, output: Array, output_bias: Array) -> Array:
+    verdicts = np.empty(len(rows))
+    for row in range(len(rows)):
+        units = hidden_bias.copy()
+        for feature in range(len(hidden)):
+            value = rows[row, feature]
+            for unit in range(len(units)):
+                units[unit] += value * hidden[feature, unit]
+        heads = output_bias.copy()
+        for head in range(len(heads)):
+            for unit in range(len(units)):
+                heads[head] += max(units[unit], 0) * output[head, unit]
+        verdicts[row] = heads[0] if len(heads) == 1 else both_log_odds(float(heads[0]), float(heads[1]))
+    return verdicts

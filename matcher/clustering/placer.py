@@ -1,0 +1,172 @@
+"""Places a batch's articles, one after another, into the clusters around them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from math import exp
+
+from matcher.archive import Entry
+from matcher.article import Level
+from matcher.clustering.centroids import compare
+from matcher.clustering.cluster import Cluster, Decision, Link, Merge, Outcome, Placement
+from matcher.clustering.evidence import Option, join_evidence, merge_evidence
+from matcher.clustering.judges import Judge, Question
+from matcher.clustering.membership import Documents, absorb, centroid
+from matcher.options import ClusteringOptions
+
+_OPTIONS = 5
+_HOPELESS_LINK = -7.0
+_WORTH_A_MERGE = -2.5  # a rival with a worse verdict is no reason to compare two clusters
+_LARGE = 3
+_MIN_COSINE_OF_LARGE = 0.2  # whatever the judge says, large clusters merge only if they are alike as wholes
+_JOIN: dict[Level, Question] = {"event": "join_event", "story": "join_story"}
+_MERGE: dict[Level, Question] = {"event": "merge_event", "story": "merge_story"}
+
+# Training listens in: the question, the steps taken so far, the article or first cluster, the cluster, the evidence.
+Observer = Callable[[Question, int, int, int, tuple[float, ...]], None]
+
+
+@dataclass(slots=True)
+class Neighbourhood:
+    """The clusters that a batch could touch."""
+
+    event_of: dict[int, int]
+    clusters: dict[Level, dict[int, Cluster]]
+
+
+def probability(log_odds: float) -> float:
+    return 1 / (1 + exp(-max(log_odds, -50)))
+
+
+class Placer:
+    def __init__(
+        self,
+        around: Neighbourhood,
+        documents: Documents,
+        judges: Mapping[Question, Judge],
+        options: ClusteringOptions,
+        observer: Observer | None = None,
+    ) -> None:
+        self._around = around
+        self._documents = documents
+        self._judges = judges
+        self._options = options
+        self._observer = observer
+        self.outcome = Outcome()
+
+    def fold(self, entry: Entry, original: int) -> None:
+        """A repost follows its original, and is counted without becoming evidence."""
+        event, story = self._cluster_of("event", original), self._cluster_of("story", original)
+        event.articles += 1
+        story.articles += 1
+        event.cover(entry.time)
+        story.cover(entry.time)
+        self._record(Placement(entry.key, event.id, story.id, "repost", original), event, story)
+
+    def place(self, entry: Entry, links: list[Link], fresh_id: int) -> None:
+        """Join or start an event and a story; `fresh_id` names whatever is started."""
+        self.outcome.links[entry.key] = links
+        alone = Cluster(fresh_id, entry.key, entry.key, entry.arrival, entry.time, entry.time)
+        near = [link for link in links if self._options.in_window("event", entry.time, self._documents(link.other).time)]
+        events, stories = self._judge("event", alone, near), self._judge("story", alone, links)
+
+        decision: Decision
+        if events and events[0].verdict > 0:
+            decision, event = "joined_event", events[0].cluster
+            story = self._story_of(event)
+            absorb(event, alone, self._documents)
+            absorb(story, alone, self._documents)
+        elif stories and stories[0].verdict > 0:
+            decision, story = "joined_story", stories[0].cluster
+            event = replace(alone, story=story.id)
+            absorb(story, alone, self._documents)
+            story.events += 1
+        else:
+            decision, event, story = "new_story", replace(alone, story=fresh_id), alone
+        best = [probability(options[0].verdict) if options else None for options in (events, stories)]
+        self._record(Placement(entry.key, event.id, story.id, decision, None, *best), event, story)
+
+        if decision != "new_story":
+            self._reconsider("story", story, stories)
+        if decision == "joined_event":
+            self._reconsider("event", event, events)
+
+    def _record(self, placement: Placement, event: Cluster, story: Cluster) -> None:
+        self._around.event_of[placement.key] = event.id
+        self._around.clusters["event"][event.id] = self.outcome.changed["event"][event.id] = event
+        self._around.clusters["story"][story.id] = self.outcome.changed["story"][story.id] = story
+        self.outcome.steps.append(placement)
+
+    def _current(self, level: Level, cluster_id: int) -> Cluster:
+        return self._around.clusters[level][self.outcome.resolve(level, cluster_id)]
+
+    def _story_of(self, event: Cluster) -> Cluster:
+        assert event.story is not None
+        story = self._current("story", event.story)
+        event.story = story.id
+        return story
+
+    def _cluster_of(self, level: Level, key: int) -> Cluster:
+        event = self._current("event", self._around.event_of[key])
+        return event if level == "event" else self._story_of(event)
+
+    def _judge(self, level: Level, alone: Cluster, links: list[Link]) -> list[Option]:
+        """The clusters that the links lead to, best verdict first."""
+        found: dict[int, Option] = {}
+        for link in links:
+            cluster, strength = self._cluster_of(level, link.other), link.event if level == "event" else link.story
+            option = found.get(cluster.id) or found.setdefault(cluster.id, Option(cluster, [], strength))
+            option.links.append(link)
+            option.best_link = max(option.best_link, strength)
+        options = sorted(found.values(), key=lambda option: -option.best_link)[:_OPTIONS]
+        if not options or options[0].best_link < _HOPELESS_LINK:
+            return []
+        own = centroid(alone, self._documents)
+        for option in options:
+            option.comparison = compare(own, centroid(option.cluster, self._documents))
+        rows = join_evidence(level, alone, len(self._documents(alone.central).tokens), options)
+        for option, row, verdict in zip(options, rows, self._judges[_JOIN[level]](rows), strict=True):
+            option.verdict = verdict + self._options.breadth(level)
+            if self._observer:
+                self._observer(_JOIN[level], len(self.outcome.steps), alone.central, option.cluster.id, row)
+        return sorted(options, key=lambda option: -option.verdict)
+
+    def _reconsider(self, level: Level, joined: Cluster, options: list[Option]) -> None:
+        """An article that fits two clusters is a reason to ask whether they are one."""
+        chosen = next((option for option in options if option.cluster is joined), None)
+        for rival in options:
+            if chosen is None or rival is chosen or rival.verdict < _WORTH_A_MERGE:
+                continue
+            pair = self._current(level, joined.id), self._current(level, rival.cluster.id)
+            smaller, larger = sorted(pair, key=lambda cluster: (cluster.originals, -cluster.id))
+            if smaller is larger:
+                continue
+            comparison = compare(centroid(smaller, self._documents), centroid(larger, self._documents))
+            row = merge_evidence(chosen, rival, smaller, larger, comparison)
+            if self._observer:
+                self._observer(_MERGE[level], len(self.outcome.steps), smaller.id, larger.id, row)
+            alike = smaller.originals < _LARGE or comparison[0] ** 2 >= _MIN_COSINE_OF_LARGE
+            if alike and self._judges[_MERGE[level]]([row])[0] + self._options.breadth(level) > 0:
+                if level == "story":
+                    self._merge("story", smaller, larger)
+                else:
+                    self._merge_events(smaller, larger)
+
+    def _merge_events(self, absorbed: Cluster, heir: Cluster) -> None:
+        stories = self._story_of(absorbed), self._story_of(heir)
+        if stories[0] is not stories[1]:
+            # One shared event must not chain two stories that each have others.
+            if min(story.events for story in stories) > 1:
+                return
+            self._merge("story", *sorted(stories, key=lambda story: (story.originals, -story.id)))
+        self._merge("event", absorbed, heir)
+        story = self._story_of(heir)
+        story.events -= 1
+        self.outcome.changed["story"][story.id] = story
+
+    def _merge(self, level: Level, absorbed: Cluster, heir: Cluster) -> None:
+        absorb(heir, absorbed, self._documents)
+        if level == "story":
+            heir.events += absorbed.events
+        self.outcome.heirs[level][absorbed.id] = heir.id
+        self.outcome.changed[level].update({absorbed.id: absorbed, heir.id: heir})
+        self.outcome.steps.append(Merge(level, absorbed.id, heir.id))

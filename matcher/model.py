@@ -1,0 +1,78 @@
+"""A model is a folder of trained files. What a folder lacks comes from the shipped one."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from matcher.clustering.judges import QUESTIONS, LearnedJudge, Question
+from matcher.compiled import Array
+from matcher.errors import NewsloomError
+from matcher.files import read_trained, write_trained
+from matcher.scoring.variant import Variant
+from matcher.weighing.lexicon import Lexicon
+
+SHIPPED = Path(__file__).parent / "trained"
+MATCHER_FILE = "matcher.safetensors"
+LEXICON_LANGUAGES = ("en", "zh")
+
+
+def lexicon_file(language: str) -> str:
+    return f"lexicon-{language}.safetensors"
+
+
+@dataclass(frozen=True)
+class Matcher:
+    """The pair network's weights, and the judges that were trained on its scores."""
+
+    variant: Variant
+    weights: Mapping[str, Array]
+    judges: Mapping[Question, LearnedJudge]
+
+    def save(self, folder: Path, facts: dict[str, Any]) -> None:
+        arrays = {f"pairs.{name}": array for name, array in self.weights.items()}
+        for question, judge in self.judges.items():
+            arrays |= {f"{question}.{name}": array for name, array in judge._asdict().items()}
+        write_trained(folder / MATCHER_FILE, "matcher", arrays, {"variant": asdict(self.variant), **facts})
+
+    @classmethod
+    def load(cls, path: Path) -> "Matcher":
+        arrays, facts = read_trained(path, "matcher")
+        weights = {name.removeprefix("pairs."): array for name, array in arrays.items() if name.startswith("pairs.")}
+        judges = {
+            question: LearnedJudge(*(arrays[f"{question}.{name}"] for name in LearnedJudge._fields))
+            for question in QUESTIONS
+        }
+        return cls(Variant(**facts["variant"]), weights, judges)
+
+
+class Model:
+    def __init__(self, folder: Path | None = None) -> None:
+        if folder and not any(folder.glob("*.safetensors")):
+            raise NewsloomError(f"{folder} is not a model folder: it holds no .safetensors file")
+        self._folder = folder or SHIPPED
+        self._lexicons: dict[str, Lexicon] = {}
+
+    @cached_property
+    def id(self) -> str:
+        """Changes whenever anything that decides a placement does."""
+        digest = hashlib.sha256()
+        for name in (MATCHER_FILE, *map(lexicon_file, LEXICON_LANGUAGES)):
+            digest.update(self._path(name).read_bytes())
+        return digest.hexdigest()[:12]
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher.load(self._path(MATCHER_FILE))
+
+    def lexicon(self, language: str) -> Lexicon:
+        if language not in LEXICON_LANGUAGES:
+            return Lexicon.empty()
+        if language not in self._lexicons:
+            self._lexicons[language] = Lexicon.load(self._path(lexicon_file(language)))
+        return self._lexicons[language]
+
+    def _path(self, name: str) -> Path:
+        return self._folder / name if (self._folder / name).exists() else SHIPPED / name
