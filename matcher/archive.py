@@ -31,7 +31,7 @@ STORY_SHARD: dict[Axis, int] = {"time": 32 * DAY, "undated": 8192}
 
 class Archive(Protocol):
     def originals_in(self, stretch: Stretch) -> Iterable[Entry]:
-        """The articles that are not reposts, in order of arrival."""
+        """The articles that are not reposts."""
 
     def stories_in(self, stretch: Stretch, limit: int) -> Iterable[Cluster]:
         """The largest, then newest, of the stories whose last article lies in the stretch."""

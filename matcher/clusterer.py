@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from matcher.archive import Archive, Entry
+from matcher.arrays import Array
 from matcher.clustering.cluster import Link, Outcome
 from matcher.clustering.judges import Judge, Question
 from matcher.clustering.placer import Neighbourhood, Observer, Placer
-from matcher.compiled import Array
 from matcher.options import ClusteringOptions
 from matcher.retrieval.retriever import Candidates, Retriever
 from matcher.weighing.cache import DocumentCache

@@ -1,12 +1,10 @@
-"""The one way that hot loops are compiled, and the array types they share."""
+"""The one way that hot loops are compiled."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 

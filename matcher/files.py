@@ -2,21 +2,19 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
+from matcher.arrays import Array
 from matcher.errors import NewsloomError
-
-if TYPE_CHECKING:
-    from matcher.compiled import Array
 
 FORMAT = 1
 
 
-def write_trained(path: Path, kind: str, arrays: "dict[str, Array]", facts: dict[str, Any]) -> None:
+def write_trained(path: Path, kind: str, arrays: dict[str, Array], facts: dict[str, Any]) -> None:
     header = {"newsloom": json.dumps({"kind": kind, "format": FORMAT, **facts}, sort_keys=True)}
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(".partial")
@@ -24,7 +22,7 @@ def write_trained(path: Path, kind: str, arrays: "dict[str, Array]", facts: dict
     partial.replace(path)
 
 
-def read_trained(path: Path, kind: str) -> "tuple[dict[str, Array], dict[str, Any]]":
+def read_trained(path: Path, kind: str) -> tuple[dict[str, Array], dict[str, Any]]:
     try:
         with safe_open(path, "numpy") as file:
             facts = json.loads((file.metadata() or {}).get("newsloom", "{}"))

@@ -19,6 +19,11 @@ class Agreement:
     def of_counts(cls, right: int, found: int, wanted: int) -> "Agreement":
         return cls.of(right / found if found else 1.0, right / wanted if wanted else 1.0)
 
+    @classmethod
+    def of_verdicts(cls, verdicts: Sequence[tuple[bool, bool]]) -> "Agreement":
+        """From pairs of what is true and what was said."""
+        return cls.of_counts(verdicts.count((True, True)), sum(v[1] for v in verdicts), sum(v[0] for v in verdicts))
+
 
 def b_cubed(gold: Sequence[Hashable | None], found: Sequence[Hashable]) -> Agreement:
     """Averaged over the labelled articles. An unlabelled one (None) is a false member of whatever it joins."""

@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from matcher.clustering.judges import QUESTIONS, LearnedJudge, Question
-from matcher.compiled import Array
+from matcher.arrays import Array
+from matcher.clustering.judges import QUESTIONS, Judge, Question
 from matcher.errors import NewsloomError
 from matcher.files import read_trained, write_trained
 from matcher.scoring.variant import Variant
@@ -29,7 +29,7 @@ class Matcher:
 
     variant: Variant
     weights: Mapping[str, Array]
-    judges: Mapping[Question, LearnedJudge]
+    judges: Mapping[Question, Judge]
 
     def save(self, folder: Path, facts: dict[str, Any]) -> None:
         arrays = {f"pairs.{name}": array for name, array in self.weights.items()}
@@ -41,10 +41,7 @@ class Matcher:
     def load(cls, path: Path) -> "Matcher":
         arrays, facts = read_trained(path, "matcher")
         weights = {name.removeprefix("pairs."): array for name, array in arrays.items() if name.startswith("pairs.")}
-        judges = {
-            question: LearnedJudge(*(arrays[f"{question}.{name}"] for name in LearnedJudge._fields))
-            for question in QUESTIONS
-        }
+        judges = {question: Judge(*(arrays[f"{question}.{name}"] for name in Judge._fields)) for question in QUESTIONS}
         return cls(Variant(**facts["variant"]), weights, judges)
 
 

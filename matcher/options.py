@@ -1,6 +1,6 @@
 """What a user may tune in clustering."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from matcher.article import DAY, Level
 
@@ -14,6 +14,9 @@ class ClusteringOptions:
 
     def breadth(self, level: Level) -> float:
         return self.event_breadth if level == "event" else self.story_breadth
+
+    def broadened(self, level: Level, breadth: float) -> "ClusteringOptions":
+        return replace(self, event_breadth=breadth) if level == "event" else replace(self, story_breadth=breadth)
 
     def in_window(self, level: Level, a: int | None, b: int | None) -> bool:
         days = self.event_window_days if level == "event" else self.story_window_days

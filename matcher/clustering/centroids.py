@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from matcher.arrays import Array
 from matcher.clustering.cluster import Centroid
-from matcher.compiled import Array, compiled
+from matcher.compiled import compiled
 from matcher.text import marks as m
 from matcher.weighing import document as d
 

@@ -2,15 +2,14 @@
 
 import struct
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from math import exp
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from matcher.arrays import Array
 from matcher.article import Level
 from matcher.errors import NewsloomError
-
-if TYPE_CHECKING:
-    from matcher.compiled import Array
 
 FORMAT = 1
 _HEADER = struct.Struct("<IHH")
@@ -20,9 +19,9 @@ Decision = Literal["repost", "joined_event", "joined_story", "new_story"]
 class Centroid(NamedTuple):
     """The mean of a cluster's documents, cut to its heaviest terms."""
 
-    terms: "Array"  # sorted hashes
-    values: "Array"  # per term: weight, lead weight, share of members that use it, share that use it as a name
-    meaning: "Array"
+    terms: Array  # sorted hashes
+    values: Array  # per term: weight, lead weight, share of members that use it, share that use it as a name
+    meaning: Array
 
     def to_bytes(self) -> bytes:
         header = _HEADER.pack(FORMAT, len(self.terms), len(self.meaning))
@@ -65,6 +64,10 @@ class Link(NamedTuple):
     cosine: float
     event: float
     story: float
+
+
+def probability(log_odds: float) -> float:
+    return 1 / (1 + exp(-max(log_odds, -50)))
 
 
 class Placement(NamedTuple):

@@ -1,18 +1,18 @@
 """The small networks that decide joins and merges. They run on numpy: a call sees a handful of rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from matcher.compiled import Array, compiled
+from matcher.arrays import Array
+from matcher.compiled import compiled
 
 Question = Literal["join_event", "join_story", "merge_event", "merge_story"]
 QUESTIONS: tuple[Question, ...] = ("join_event", "join_story", "merge_event", "merge_story")
-Judge = Callable[[Sequence[tuple[float, ...]]], list[float]]  # rows of evidence to log-odds
 
 
-class LearnedJudge(NamedTuple):
+class Judge(NamedTuple):
     """One hidden layer, and one output or two: same story, and same event given that."""
 
     hidden: Array  # (evidence, units)
@@ -21,6 +21,7 @@ class LearnedJudge(NamedTuple):
     output_bias: Array
 
     def __call__(self, rows: Sequence[tuple[float, ...]]) -> list[float]:
+        """From rows of evidence to log-odds."""
         return _forward(np.array(rows, np.float32), *self).tolist()
 
 

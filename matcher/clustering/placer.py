@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from math import exp
 
 from matcher.archive import Entry
 from matcher.article import Level
 from matcher.clustering.centroids import compare
-from matcher.clustering.cluster import Cluster, Decision, Link, Merge, Outcome, Placement
+from matcher.clustering.cluster import Cluster, Decision, Link, Merge, Outcome, Placement, probability
 from matcher.clustering.evidence import Option, join_evidence, merge_evidence
 from matcher.clustering.judges import Judge, Question
 from matcher.clustering.membership import Documents, absorb, centroid
@@ -31,10 +30,6 @@ class Neighbourhood:
 
     event_of: dict[int, int]
     clusters: dict[Level, dict[int, Cluster]]
-
-
-def probability(log_odds: float) -> float:
-    return 1 / (1 + exp(-max(log_odds, -50)))
 
 
 class Placer:
@@ -66,7 +61,9 @@ class Placer:
         """Join or start an event and a story; `fresh_id` names whatever is started."""
         self.outcome.links[entry.key] = links
         alone = Cluster(fresh_id, entry.key, entry.key, entry.arrival, entry.time, entry.time)
-        near = [link for link in links if self._options.in_window("event", entry.time, self._documents(link.other).time)]
+        near = [
+            link for link in links if self._options.in_window("event", entry.time, self._documents(link.other).time)
+        ]
         events, stories = self._judge("event", alone, near), self._judge("story", alone, links)
 
         decision: Decision

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from matcher.compiled import Array
+from matcher.arrays import Array
 from matcher.text import marks as m
 from matcher.weighing.document import COUNT, IDF, Document
 

@@ -52,7 +52,9 @@ class Retriever:
         self._documents.fetch(archive, (key for found in near_matches for key, c in found if c >= reposts.MIN_COSINE))
         folded: set[int] = set()
         candidates = []
-        for at, (close, distant, similar) in enumerate(zip(near_matches, far.results(), stories.results(), strict=True)):
+        for at, (close, distant, similar) in enumerate(
+            zip(near_matches, far.results(), stories.results(), strict=True)
+        ):
             close = [match for match in close if match[0] not in folded][:NEAR_ARTICLES]
             original = self._original_of(entries[at].key, close)
             if original is not None:

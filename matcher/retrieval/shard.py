@@ -3,7 +3,7 @@
 import faiss
 import numpy as np
 
-from matcher.compiled import Array
+from matcher.arrays import Array
 from matcher.retrieval.vectors import BITS, Queries, Vector
 
 SHORTLIST = 32

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matcher.compiled import Array, compiled
+from matcher.arrays import Array
+from matcher.compiled import compiled
 
 BITS = 2048
 _OFFSETS = 2**15

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matcher.compiled import Array, compiled
+from matcher.arrays import Array
+from matcher.compiled import compiled
 from matcher.scoring.packing import Side
 from matcher.weighing.document import COUNT, IDF
 

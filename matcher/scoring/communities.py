@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from matcher.compiled import Array, compiled
+from matcher.arrays import Array
+from matcher.compiled import compiled
 
 MAX_SIZE = 6
 

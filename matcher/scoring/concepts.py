@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from matcher.compiled import Array, compiled
+from matcher.arrays import Array
+from matcher.compiled import compiled
 from matcher.scoring.alignment import Aligned
 from matcher.scoring.communities import find_communities
 from matcher.scoring.packing import Side

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matcher.compiled import Array, compiled
+from matcher.arrays import Array
+from matcher.compiled import compiled
 from matcher.scoring.alignment import Aligned, align
 from matcher.scoring.concepts import FIXED_VERTICES, MAX_SENTENCES, MAX_VERTICES, assign_sentences, count_bits
 from matcher.scoring.overall import OVERALL, overall_features

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from matcher.arrays import Array
 from matcher.article import DAY
-from matcher.compiled import Array, compiled
+from matcher.compiled import compiled
 from matcher.scoring.alignment import Aligned
 from matcher.scoring.packing import Side
 from matcher.scoring.similarity import SIMILARITIES, cosine, five_similarities
@@ -113,7 +114,7 @@ def _agreement(aligned: Aligned, kind: int, out: Array) -> None:
         found_b += own_b if count_a[i] > zero else zero
     out[0], out[1] = found_a / (all_a + 1), found_b / (all_b + 1)
     out[2] = np.log1p((found_a + found_b) / 50)
-    out[3] = np.log1p(max(min(all_a - found_a, all_b - found_b), 0) / 25)
+    out[3] = np.log1p(max(min(float(all_a - found_a), float(all_b - found_b)), 0.0) / 25)
 
 
 @compiled

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matcher.compiled import Array, compiled
+from matcher.arrays import Array
+from matcher.compiled import compiled
 from matcher.weighing.document import Document
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import torch
 
-from matcher.compiled import Array
+from matcher.arrays import Array
 from matcher.errors import NewsloomError
 from matcher.scoring.graph import build_graphs
 from matcher.scoring.network import Batch, PairNetwork, event_and_story

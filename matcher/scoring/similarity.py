@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from matcher.compiled import Array, compiled
+from matcher.arrays import Array
+from matcher.compiled import compiled
 
 SIMILARITIES = ("TF-IDF cosine", "TF cosine", "BM25 cosine", "Jaccard", "Ochiai")
 _K1, _B = 1.5, 0.75

@@ -14,9 +14,9 @@ _LATIN_WORD = re.compile(r"[a-z\u00c0-\u024f]+")
 _OTHER_WORD = re.compile(r"[\u0370-\u1dff]+")
 # Frequent in other Latin-script languages and next to absent from English.
 _FOREIGN = frozenset(
-    """que les des une est dans pour sur avec qui du au aux und der das nicht ist mit von ein eine auf für
-    zu dem por para con una las se y em não uma os della che di sono gli nel het een niet zijn och att är
-    yang dan untuk ve bir için się nie""".split()
+    """que les des une est dans pour sur avec qui du au aux und der das nicht ist mit von ein eine auf für zu
+    dem por para con una las se y em não uma os della che di sono gli nel het een niet zijn och att är yang
+    dan untuk ve bir için się nie""".split()
 )
 
 

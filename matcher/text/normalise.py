@@ -25,7 +25,8 @@ _WRAP_COLUMN = 100
 _ENGLISH_CREDITS = re.compile(
     r"^ *(?:By|BY) [A-Z][\w.'-]+(?: (?:and )?[A-Z][\w.'-]+){1,5} *$"
     r"|\((?:AP|AFP|UPI|CNN|Reuters|REUTERS|Bloomberg|[KW][A-Z]{2,3}(?:-TV)?)\)"
-    r"|^ *(?:\(?Copyright|©|\((?:Additional r|R)eporting by|Follow .{1,60} on Twitter|Click here|CLICK HERE)[^\n]{0,250}$"
+    r"|^ *(?:\(?Copyright|©|\((?:Additional r|R)eporting by|Follow .{1,60} on Twitter|Click here|CLICK HERE)"
+    r"[^\n]{0,250}$"
     r"|^[^\n]{0,120} contributed to this (?:report|story|article)\.? *$"
     r"|^ *(?:ADVERTISEMENT|Advertisement|Reuter|REUTER)\W{0,5}$",
     re.M,

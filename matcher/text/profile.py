@@ -1,14 +1,12 @@
 """The profile: all that matching needs of one article, as compact arrays."""
 
 import struct
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from matcher.arrays import Array
 from matcher.errors import NewsloomError
-
-if TYPE_CHECKING:
-    from matcher.compiled import Array
 
 FORMAT = 1
 MAX_TITLE_CHARS = 500
@@ -19,18 +17,18 @@ MAX_SPELLING = 14
 class Profile(NamedTuple):
     """Spans are (start, end) offsets into `spanned_text(title, text)`. Sentence 0 is the title, even if empty."""
 
-    terms: "Array"  # sorted hashes; the arrays below refer to a term by its position here
-    tokens: "Array"  # the terms in reading order
-    sentence_ends: "Array"  # into tokens
-    sentence_spans: "Array"
-    keywords: "Array"  # terms, best first
-    keyword_ranks: "Array"  # TextRank scores
-    keyword_spans: "Array"
-    phrase_spans: "Array"  # the top keywords, merged where they stand side by side
-    spellings: "Array"  # a row per name that could have variants: term, length, characters
-    headline_grams: "Array"  # sorted hashes of character n-grams, which survive a bad segmentation
-    lead_grams: "Array"
-    marks: "Array"  # per term
+    terms: Array  # sorted hashes; the arrays below refer to a term by its position here
+    tokens: Array  # the terms in reading order
+    sentence_ends: Array  # into tokens
+    sentence_spans: Array
+    keywords: Array  # terms, best first
+    keyword_ranks: Array  # TextRank scores
+    keyword_spans: Array
+    phrase_spans: Array  # the top keywords, merged where they stand side by side
+    spellings: Array  # a row per name that could have variants: term, length, characters
+    headline_grams: Array  # sorted hashes of character n-grams, which survive a bad segmentation
+    lead_grams: Array
+    marks: Array  # per term
 
     def to_bytes(self) -> bytes:
         return _HEADER.pack(FORMAT, *map(len, self)) + b"".join(array.tobytes() for array in self)

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
+from matcher.arrays import Array
 from matcher.article import Article
-from matcher.compiled import Array, compiled
+from matcher.compiled import compiled
 from matcher.text import marks as m
 from matcher.text.normalise import GAP, normalise_body, normalise_title
 from matcher.text.profile import MAX_SPELLING, MAX_TEXT_CHARS, MAX_TITLE_CHARS, Profile

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from matcher.compiled import Array, compiled
+from matcher.arrays import Array
+from matcher.compiled import compiled
 from matcher.text import marks as m
 
 HASH, MARKS, START, END = range(4)

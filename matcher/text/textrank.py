@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from matcher.compiled import Array, compiled
+from matcher.arrays import Array
+from matcher.compiled import compiled
 
 DAMPING = 0.85
 WINDOW = 4  # a word is linked to the three that follow it
@@ -40,7 +41,7 @@ def rank_words(tokens: Array, sentence_ends: Array, eligible: Array) -> Array:
     right = np.empty_like(left)
     edges = start = 0
     for sentence in range(len(sentence_ends)):
-        end = np.int64(sentence_ends[sentence])
+        end = int(sentence_ends[sentence])
         for i in range(start, end):
             if eligible[tokens[i]]:
                 for j in range(i + 1, min(i + WINDOW, end)):

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from matcher.compiled import Array
+from matcher.arrays import Array
 from matcher.errors import NewsloomError
 from matcher.text import marks as m
 from matcher.text.language import english_stop_words
@@ -38,8 +38,9 @@ _NUMBER_OF = {
 # jieba's tags for particles, pronouns, prepositions, conjunctions, adverbs and the like.
 _CHINESE_FUNCTION_TAGS = frozenset("cdefhkopqruy")
 _CHINESE_STOP_WORDS = frozenset(
-    """是 有 说 称 到 要 会 能 来 去 让 人 年 月 日 时 大 小 好 做 看 想 没 多 新 出 起 为 号 分 点 一 个 可 无
-    表示 进行 没有 可以 记者 目前 认为 一个 相关 可能 成为 需要 介绍 报道 消息 近日 日前 据悉 包括 有关 方面""".split()
+    """是 有 说 称 到 要 会 能 来 去 让 人 年 月 日 时 大 小 好 做 看 想 没 多 新 出 起 为 号 分 点
+    一 个 可 无 表示 进行 没有 可以 记者 目前 认为 一个 相关 可能 成为 需要 介绍 报道 消息 近日 日前 据悉
+    包括 有关 方面""".split()
 )
 _CHINESE_NAME_TAGS = frozenset(["nr", "nrt", "nrfg", "ns", "nt", "nz"])
 

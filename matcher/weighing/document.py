@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from matcher.compiled import Array, compiled
+from matcher.arrays import Array
+from matcher.compiled import compiled
 from matcher.text import marks as m
 from matcher.text.profile import Profile
 from matcher.weighing.lexicon import DIMENSIONS, Lexicon
@@ -43,7 +44,7 @@ class Weigher:
     """Weighs profiles by a language's lexicon and one snapshot of live counts."""
 
     def __init__(self, lexicon: Lexicon, snapshot: Snapshot | None = None) -> None:
-        snapshot = snapshot or Snapshot.count()
+        snapshot = snapshot or Snapshot.of()
         self.lexicon = lexicon
         self._boilerplate = snapshot.boilerplate
         self._terms = np.union1d(lexicon.terms, snapshot.terms)
@@ -104,7 +105,7 @@ def _without_boilerplate(terms: Array, tokens: Array, ends: Array, boilerplate: 
                 kept[count] = tokens[i]
                 count += 1
         kept_ends[sentence] = count
-        start = np.int64(ends[sentence])
+        start = int(ends[sentence])
     return (kept[:count], kept_ends) if count else (tokens, ends)
 
 
@@ -115,7 +116,7 @@ def _weigh(tokens: Array, ends: Array, profile_marks: Array, idf: Array, is_name
     headline_end = 0
     for end in ends:
         if headline_end == 0:
-            headline_end = min(np.int64(end), LEAD_TOKENS)
+            headline_end = min(int(end), LEAD_TOKENS)
     for i in range(len(tokens)):
         term = tokens[i]
         stats[term, COUNT] += 1
@@ -183,4 +184,4 @@ def take_snapshot(sample: Iterable[Profile]) -> Snapshot:
     for profile in sample:
         terms.append(profile.terms.copy())
         sentences.append(np.unique(sentence_hashes(profile.terms, profile.tokens, profile.sentence_ends)))
-    return Snapshot.count(terms, sentences)
+    return Snapshot.of(terms, sentences)

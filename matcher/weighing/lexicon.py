@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matcher.compiled import Array
+from matcher.arrays import Array
 from matcher.files import read_trained, write_trained
 
 DIMENSIONS = 96

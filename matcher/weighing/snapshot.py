@@ -2,14 +2,12 @@
 
 import struct
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from matcher.arrays import Array
 from matcher.errors import NewsloomError
-
-if TYPE_CHECKING:
-    from matcher.compiled import Array
 
 FORMAT = 1
 SAMPLE = 20_000  # the latest stories, one article of each, so that a big story does not devalue its own terms
@@ -21,12 +19,12 @@ _BOILERPLATE_STORIES = 6
 
 class Snapshot(NamedTuple):
     documents: int
-    terms: "Array"  # sorted hashes
-    frequencies: "Array"
-    boilerplate: "Array"  # sorted hashes of sentences that unrelated stories share
+    terms: Array  # sorted hashes
+    frequencies: Array
+    boilerplate: Array  # sorted hashes of sentences that unrelated stories share
 
     @classmethod
-    def count(cls, terms: "Sequence[Array]" = (), sentences: "Sequence[Array]" = ()) -> "Snapshot":
+    def of(cls, terms: Sequence[Array] = (), sentences: Sequence[Array] = ()) -> "Snapshot":
         """From each sampled article's distinct terms and distinct sentence hashes."""
         nothing = np.empty(0, np.uint32)
         hashes, frequencies = np.unique(np.concatenate([nothing, *terms]), return_counts=True)

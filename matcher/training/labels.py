@@ -1,0 +1,71 @@
+"""Labelled data, and what labels imply of a pair."""
+
+import zlib
+from typing import NamedTuple
+
+from matcher.article import DAY, LEVELS, Article, Level
+
+UNKNOWN = float("nan")
+_VALIDATION_ONE_IN = 4
+
+
+class Labelled(NamedTuple):
+    """With neither label, an article is taken to match no labelled one."""
+
+    article: Article
+    event: str | None = None
+    story: str | None = None
+
+    def label(self, level: Level) -> str | None:
+        return self.event if level == "event" else self.story
+
+
+class LabelledPair(NamedTuple):
+    a: Article
+    b: Article
+    event: bool | None
+    story: bool | None
+
+    def label(self, level: Level) -> bool | None:
+        return self.event if level == "event" else self.story
+
+
+class Corpus(NamedTuple):
+    """One file's content. Labels mean something within their corpus only."""
+
+    name: str
+    articles: list[Labelled]
+    pairs: list[LabelledPair]
+
+    def levels(self) -> list[Level]:
+        items: list[Labelled | LabelledPair] = [*self.articles, *self.pairs]
+        return [level for level in LEVELS if any(item.label(level) is not None for item in items)]
+
+    def split(self) -> tuple["Corpus", "Corpus"]:
+        """A part to fit and a quarter to validate on. The cut follows the label, so it is alike in all corpora."""
+        parts = Corpus(self.name, [], []), Corpus(self.name, [], [])
+        for item in self.articles:
+            parts[_is_held_out(item.story or item.event or item.article.id)].articles.append(item)
+        for pair in self.pairs:
+            parts[_is_held_out(pair.a.id)].pairs.append(pair)
+        return parts
+
+
+def _is_held_out(label: str) -> bool:
+    return zlib.crc32(label.encode(errors="replace")) % _VALIDATION_ONE_IN == 0
+
+
+def relation(a: Labelled, b: Labelled, unsure_days: float = 0) -> tuple[float, float]:
+    """Same event and same story, each 1, 0 or UNKNOWN. What follows from the other level is left UNKNOWN.
+
+    Within one story, two event labels at most `unsure_days` apart are not taken to be different events.
+    """
+    labelled = [item.event is not None or item.story is not None for item in (a, b)]
+    if not all(labelled):
+        return UNKNOWN, 0 if any(labelled) else UNKNOWN
+    story = UNKNOWN if a.story is None or b.story is None else float(a.story == b.story)
+    if story == 0 or a.event is None or b.event is None:
+        return UNKNOWN, story
+    times = a.article.published_at, b.article.published_at
+    close = times[0] is not None and times[1] is not None and abs(times[0] - times[1]) < unsure_days * DAY
+    return UNKNOWN if story == 1 and close and a.event != b.event else float(a.event == b.event), story

@@ -1,0 +1,134 @@
+"""Turns corpora into streams to rehearse on: as they are, crowded, and with fields withheld."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from matcher.archive import Entry
+from matcher.article import DAY, Article, Level
+from matcher.text.profile import Profile
+from matcher.text.profiler import Profiler
+from matcher.training.labels import Corpus, Labelled
+from matcher.training.twins import TwinMaker
+from matcher.weighing.document import Weigher
+
+_STREAM_SIZE = 2000
+_SMALL_CORPUS = 1000
+_CROWDED_DAY = 60  # labelled articles a day, once their clusters are moved together
+_TWIN_SHARE = 0.2
+
+
+@dataclass(slots=True)
+class Stream:
+    """`entries[i]` is what the matcher sees, with key i; `truth[i]` has the labels and the true date."""
+
+    corpus: str
+    view: str
+    language: str
+    levels: list[Level]
+    truth: list[Labelled]
+    entries: list[Entry]
+
+
+Shown = tuple[Labelled, Article]  # the truth, and the article as shown
+
+
+def crowd(items: Sequence[Shown], feed: Sequence[Article], each: float, rng: random.Random) -> list[Shown]:
+    """Mix in `each` feed articles per item, each with the date of some item, in time order where there is one."""
+    places = [(float(at), item) for at, item in enumerate(items)]
+    for article in rng.sample(list(feed), min(len(feed), round(each * len(items)))):
+        at = rng.randrange(len(items))
+        moved = replace(article, published_at=items[at][1].published_at)
+        places.append((at + rng.uniform(-0.5, 0.5), (Labelled(moved), moved)))
+    return [item for _, item in sorted(places, key=lambda place: place[0])]
+
+
+def _by_cluster(items: Sequence[Labelled]) -> list[list[Labelled]]:
+    clusters = defaultdict(list)
+    for item in items:
+        clusters[item.story or item.event or item.article.id].append(item)
+    return list(clusters.values())
+
+
+def _in_arrival_order(items: list[Shown], rng: random.Random) -> list[Shown]:
+    rng.shuffle(items)
+    return sorted(items, key=lambda item: item[1].published_at or 0)
+
+
+class StreamMaker:
+    def __init__(self, language: str, feed: Sequence[Article], profiler: Profiler, weigher: Weigher, seed: int) -> None:
+        self._language, self._feed, self._profiler, self._weigher = language, feed, profiler, weigher
+        self._rng = random.Random(seed)
+        self._profiles: dict[tuple[str, str], Profile] = {}
+
+    def plain(self, corpus: Corpus) -> Stream:
+        return self.stream(corpus, "plain", [(item, item.article) for item in self._own(corpus)])
+
+    def crowded(self, corpus: Corpus) -> Stream:
+        shown = [(item, item.article) for item in self._own(corpus)]
+        return self.stream(corpus, "crowded", crowd(shown, self._feed, 3, self._rng))
+
+    def varied(self, corpus: Corpus) -> Iterator[Stream]:
+        """Every view of the corpus. A small one is dealt several times, thinned differently each time."""
+        items = self._own(corpus)
+        if not items:
+            return
+        twin_of = TwinMaker([*(item.article for item in items), *self._feed], self._profiler, self._weigher, self._rng)
+        for deal in range(3 if len(items) < _SMALL_CORPUS else 1):
+            kept = [item for item in items if self._rng.random() < (1, 0.6, 0.3)[deal]]
+            for part in self._parts(kept):
+                yield self.stream(corpus, "plain", _in_arrival_order([(i, i.article) for i in part], self._rng))
+            for part in self._parts(kept):
+                shown = _in_arrival_order([(item, self._withhold(item.article, 0.2)) for item in part], self._rng)
+                yield self.stream(corpus, "undated", [(i, replace(a, published_at=None)) for i, a in shown])
+            for part in self._parts(kept):
+                shown = crowd(self._moved_together(part), self._feed, 1.5, self._rng)
+                yield self.stream(corpus, "crowded", self._with_twins(shown, twin_of))
+
+    def stream(self, corpus: Corpus, view: str, shown: Sequence[Shown]) -> Stream:
+        entries = [Entry(at, at, article.published_at, self._profile(article)) for at, (_, article) in enumerate(shown)]
+        return Stream(corpus.name, view, self._language, corpus.levels(), [item for item, _ in shown], entries)
+
+    def _own(self, corpus: Corpus) -> list[Labelled]:
+        return [item for item in corpus.articles if item.article.language == self._language]
+
+    def _profile(self, article: Article) -> Profile:
+        content = article.title, article.text
+        if content not in self._profiles:
+            self._profiles[content] = self._profiler(article)
+        return self._profiles[content]
+
+    def _parts(self, items: list[Labelled]) -> list[list[Labelled]]:
+        clusters, count = _by_cluster(items), max(1, round(len(items) / _STREAM_SIZE))
+        self._rng.shuffle(clusters)
+        parts = [[item for cluster in clusters[part::count] for item in cluster] for part in range(count)]
+        return [part for part in parts if part]
+
+    def _withhold(self, article: Article, chance: float) -> Article:
+        if self._rng.random() >= chance or not (article.title and article.text):
+            return article
+        return self._rng.choice(
+            [replace(article, title=""), replace(article, text=""), replace(article, text=article.text[:250])]
+        )
+
+    def _moved_together(self, items: list[Labelled]) -> list[Shown]:
+        """Shift whole clusters into a few busy days, so that time alone cannot tell them apart."""
+        shown = []
+        for cluster in _by_cluster(items):
+            times = sorted(item.article.published_at for item in cluster if item.article.published_at is not None)
+            day = self._rng.randrange(1 + len(items) // _CROWDED_DAY)
+            shift = (day - times[len(times) // 2] // DAY) * DAY if times else 0
+            for item in cluster:
+                time = item.article.published_at
+                moved = replace(item.article, published_at=None if time is None else time + shift)
+                shown.append((item, self._withhold(moved, 0.1)))
+        return _in_arrival_order(shown, self._rng)
+
+    def _with_twins(self, shown: list[Shown], twin_of: TwinMaker) -> list[Shown]:
+        places = [(float(at), item) for at, item in enumerate(shown)]
+        for at, (_, article) in enumerate(shown):
+            if self._rng.random() < _TWIN_SHARE and (twin := twin_of(article)):
+                label = f"twin {at}"
+                places.append((at + self._rng.uniform(-3, 10), (Labelled(twin, label, label), twin)))
+        return [item for _, item in sorted(places, key=lambda place: place[0])]

@@ -1,0 +1,54 @@
+"""Makes look-alikes: an article's wording with other names and numbers in it, as a template would give."""
+
+import random
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from matcher.article import Article
+from matcher.text import marks as m
+from matcher.text.profile import spanned_text
+from matcher.text.profiler import Profiler
+from matcher.weighing.document import LEAD_WEIGHT, Weigher
+
+_MIN_CHANGED_WEIGHT = 0.15  # with less, the twin would still be about the same subject
+_NAMED = m.NAME | m.TOPICAL
+
+
+class TwinMaker:
+    def __init__(self, articles: Sequence[Article], profiler: Profiler, weigher: Weigher, rng: random.Random) -> None:
+        self._profiler, self._weigher, self._rng = profiler, weigher, rng
+        self._names: dict[int, list[str]] = {0: [], m.PLACE: []}
+        for article in rng.sample(list(articles), min(len(articles), 500)):
+            profile, text = profiler(article), spanned_text(article.title, article.text)
+            for term, (start, end) in zip(profile.keywords, profile.keyword_spans, strict=True):
+                if profile.marks[term] & m.NAME:
+                    self._names[profile.marks[term] & m.PLACE].append(text[start:end])
+
+    def __call__(self, article: Article) -> Article | None:
+        """None for an article whose subject does not lie in its names."""
+        document = self._weigher(self._profiler(article), None)
+        names = [term for term, mark in enumerate(document.marks.tolist()) if mark & _NAMED == _NAMED]
+        weight = document.stats[:, LEAD_WEIGHT] ** 2
+        changed = [term for term in names if document.marks[term] & m.IN_HEADLINE or self._rng.random() < 0.7]
+        in_headline = any(document.marks[term] & m.IN_HEADLINE for term in changed)
+        if not in_headline or weight[changed].sum() < _MIN_CHANGED_WEIGHT or not self._names[0]:
+            return None
+        stand_ins = {
+            term: self._rng.choice(self._names[document.marks[term] & m.PLACE] or self._names[0]) for term in changed
+        }
+
+        text, pieces, done = spanned_text(article.title.replace("\n", " "), article.text), [], 0
+        spans = self._profiler.token_spans(article).tolist()
+        for term, (start, end) in zip(document.profile.tokens.tolist(), spans, strict=True):
+            if term in stand_ins:
+                pieces += [text[done:start], stand_ins[term].upper() if text[start:end].isupper() else stand_ins[term]]
+                done = end
+        title, _, body = re.sub(r"\d[\d,.]*\d|\d", self._other_number, "".join([*pieces, text[done:]])).partition("\n")
+        return replace(article, id=f"twin of {article.id}", title=title, text=body)
+
+    def _other_number(self, number: re.Match[str]) -> str:
+        """Years and days of the month often stay, as they do between two items of one day."""
+        if re.fullmatch(r"(19|20)\d\d|[12]?\d", number[0]) and self._rng.random() < 0.6:
+            return number[0]
+        return re.sub(r"\d", lambda _: self._rng.choice("123456789"), number[0])
