@@ -1,0 +1,125 @@
+"""Opens a database, checks its schema version, and gives out transactions."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, column, func, inspect, select, table
+from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, OperationalError
+
+from matcher.errors import NewsloomError
+from storage.engines import display_name, make_engine, parse_location
+from storage.errors import DatabaseUnavailableError, WriteConflictError
+from storage.schema import REVISIONS, VERSION_TABLE
+
+__all__ = ["Connection", "Database"]  # other packages pass a connection along, and never use it
+
+_MIGRATION_LOCK = 0x6E6C_0001
+_DEADLOCK = "40P01"
+
+
+class Database:
+    """Nothing is opened until the first transaction. The first write creates the schema."""
+
+    def __init__(self, location: str | Path) -> None:
+        url = parse_location(location)
+        self.name = display_name(url)
+        self._file = Path(self.name) if url.drivername == "sqlite" else None
+        self._engine = make_engine(url)
+        self._checked = False
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """One consistent view, which waits for no writer."""
+        if self._file and not self._checked and not self._file.exists():
+            raise NewsloomError(f"there is no database at {self.name}; `newsloom ingest` creates one")
+        with self._connected() as connection:
+            if self._file:
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            if not self._checked:
+                self._require_current(self._revision(connection))
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """Commits when the block ends, and rolls back if it raises."""
+        self.prepare()
+        with self._transaction() as connection:
+            yield connection
+
+    def prepare(self) -> None:
+        """Create the schema in an empty database. An older one waits for `migrate`, which may take long."""
+        if not self._checked:
+            with self._connected() as connection:
+                revision = self._revision(connection)
+            self._require_current(revision or self.migrate()[1])
+
+    def migrate(self) -> tuple[str | None, str]:
+        """Upgrade the schema; returns its version before and after."""
+        from storage.migrations import upgrade
+
+        if self._file:
+            with self._connected() as connection, self._turnstile():
+                # In this mode readers are never blocked. It is kept in the file.
+                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+        with self._transaction() as connection:
+            if not self._file:
+                connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+            before = self._revision(connection)
+            upgrade(connection)
+        return before, REVISIONS[-1]
+
+    def _revision(self, connection: Connection) -> str | None:
+        if not inspect(connection).has_table(VERSION_TABLE):
+            return None
+        revision: str | None = connection.scalar(select(column("version_num")).select_from(table(VERSION_TABLE)))
+        if revision is not None and revision not in REVISIONS:
+            raise NewsloomError(
+                f"{self.name} is from a newer release (schema {revision}; this one knows {REVISIONS[-1]}): "
+                "upgrade newsloom"
+            )
+        return revision
+
+    def _require_current(self, revision: str | None) -> None:
+        if revision is None:
+            raise NewsloomError(f"{self.name} holds no newsloom data yet; `newsloom ingest` creates it")
+        if revision != REVISIONS[-1]:
+            raise NewsloomError(f"{self.name} has the older schema {revision}: run `newsloom migrate`")
+        self._checked = True
+
+    @contextmanager
+    def _transaction(self) -> Iterator[Connection]:
+        with self._connected() as connection:
+            if self._file:
+                with self._turnstile():
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+            connection.commit()
+
+    def _turnstile(self) -> AbstractContextManager[object]:
+        """SQLite's lock has no queue. A waiting writer holds this one, so a busy writer cannot cut in again."""
+        from filelock import FileLock
+
+        try:
+            return FileLock(f"{self._file}-turn").acquire(poll_interval=0.005)
+        except OSError as error:
+            raise NewsloomError(f"cannot write beside {self.name}: {error.strerror}") from None
+
+    @contextmanager
+    def _connected(self) -> Iterator[Connection]:
+        try:
+            with self._engine.connect() as connection:
+                yield connection
+        except DBAPIError as error:
+            cause = str(error.orig).strip().partition("\n")[0]
+            kind = NewsloomError
+            if isinstance(error, IntegrityError) or getattr(error.orig, "sqlstate", None) == _DEADLOCK:
+                kind = WriteConflictError
+            elif isinstance(error, OperationalError | InterfaceError) or error.connection_invalidated:
+                kind = DatabaseUnavailableError
+            raise kind(f"cannot use the database {self.name}: {cause}") from None

@@ -1,0 +1,147 @@
+"""The first schema."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+KEY = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+
+def upgrade() -> None:
+    op.create_table(
+        "articles",
+        sa.Column("key", KEY, autoincrement=False, nullable=False),
+        sa.Column("namespace", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("arrival", sa.BigInteger(), nullable=False),
+        sa.Column("ingested_at", sa.BigInteger(), nullable=False),
+        sa.Column("published_at", sa.BigInteger()),
+        sa.Column("headline", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text()),
+        sa.Column("url", sa.Text()),
+        sa.Column("section", sa.Text()),
+        sa.Column("event_id", sa.BigInteger()),
+        sa.Column("story_id", sa.BigInteger()),
+        sa.Column("duplicate_of", sa.BigInteger()),
+        sa.Column("decision", sa.Text()),
+        sa.Column("event_probability", sa.Float()),
+        sa.Column("story_probability", sa.Float()),
+        sa.Column("model", sa.Text()),
+        sa.Column("snapshot", sa.BigInteger()),
+        sa.PrimaryKeyConstraint("key"),
+    )
+    op.create_index("articles_arrival", "articles", ["language", "arrival"])
+    op.create_index("articles_event", "articles", ["event_id"])
+    op.create_index("articles_identity", "articles", ["namespace", "id"], unique=True)
+    op.create_index("articles_story", "articles", ["story_id"])
+    op.create_index("articles_time", "articles", ["language", "published_at", "arrival"])
+    op.create_table(
+        "changes",
+        sa.Column("seq", KEY, autoincrement=False, nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("article", sa.BigInteger()),
+        sa.Column("duplicate_of", sa.BigInteger()),
+        sa.Column("event_id", sa.BigInteger()),
+        sa.Column("story_id", sa.BigInteger()),
+        sa.Column("heir_id", sa.BigInteger()),
+        sa.PrimaryKeyConstraint("seq"),
+    )
+    op.create_table(
+        "contents",
+        sa.Column("key", KEY, autoincrement=False, nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("fields", sa.Text(), nullable=False),
+        sa.Column("profile", sa.LargeBinary()),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("key"),
+    )
+    op.create_table(
+        "counters",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("value", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
+        "events",
+        sa.Column("id", KEY, autoincrement=False, nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("merged_into", sa.BigInteger()),
+        sa.Column("central", sa.BigInteger(), nullable=False),
+        sa.Column("latest", sa.BigInteger(), nullable=False),
+        sa.Column("last_arrival", sa.BigInteger(), nullable=False),
+        sa.Column("first_at", sa.BigInteger()),
+        sa.Column("last_at", sa.BigInteger()),
+        sa.Column("originals", sa.Integer(), nullable=False),
+        sa.Column("articles", sa.Integer(), nullable=False),
+        sa.Column("story_id", sa.BigInteger(), nullable=False),
+        sa.Column("centroid", sa.LargeBinary()),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("events_heir", "events", ["merged_into"])
+    op.create_index("events_story", "events", ["story_id"])
+    op.create_table(
+        "lanes",
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("arrivals", sa.BigInteger(), nullable=False),
+        sa.Column("snapshot", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("language"),
+    )
+    op.create_table(
+        "pair_scores",
+        sa.Column("key", KEY, autoincrement=False, nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("arrival", sa.BigInteger(), nullable=False),
+        sa.Column("links", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("key"),
+    )
+    op.create_table(
+        "refusals",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("refused_at", sa.BigInteger(), nullable=False),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("digest"),
+    )
+    op.create_table(
+        "snapshots",
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("counts", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("language"),
+    )
+    op.create_table(
+        "stories",
+        sa.Column("id", KEY, autoincrement=False, nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("merged_into", sa.BigInteger()),
+        sa.Column("central", sa.BigInteger(), nullable=False),
+        sa.Column("latest", sa.BigInteger(), nullable=False),
+        sa.Column("last_arrival", sa.BigInteger(), nullable=False),
+        sa.Column("first_at", sa.BigInteger()),
+        sa.Column("last_at", sa.BigInteger()),
+        sa.Column("originals", sa.Integer(), nullable=False),
+        sa.Column("articles", sa.Integer(), nullable=False),
+        sa.Column("events", sa.Integer(), nullable=False),
+        sa.Column("centroid", sa.LargeBinary()),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("stories_arrival", "stories", ["language", "last_arrival"])
+    op.create_index("stories_heir", "stories", ["merged_into"])
+    op.create_index("stories_size", "stories", ["articles", "id"])
+    op.create_index("stories_time", "stories", ["last_at", "id"])
+    op.create_table(
+        "versions",
+        sa.Column("key", KEY, autoincrement=False, nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("key", "fingerprint"),
+        sqlite_with_rowid=False,
+    )
+    op.execute("INSERT INTO counters (name, value) VALUES ('changes', 0)")
+    if op.get_bind().dialect.name == "postgresql":
+        op.execute("CREATE SEQUENCE ids")
+    else:
+        op.execute("INSERT INTO counters (name, value) VALUES ('ids', 0)")

@@ -1,0 +1,55 @@
+"""Articles by id, and the export of all."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from matcher.errors import NotFoundError
+from storage.reading.views import ArticleSummary, moment
+from storage.records import unpack_fields
+from storage.schema import articles, contents
+from storage.sql import AnyRow, storable
+
+SUMMARY = tuple(articles.c[name] for name in ("id", "namespace", "headline", "published_at", "source", "url"))
+_EXPORT_CHUNK = 500
+
+
+def summary_fields(row: AnyRow) -> tuple[str, str, str, datetime | None, str | None, str | None]:
+    return row.id, row.namespace, row.headline, moment(row.published_at), row.source, row.url
+
+
+def summary(row: AnyRow) -> ArticleSummary:
+    return ArticleSummary(*summary_fields(row))
+
+
+def key_of(connection: Connection, article_id: str, namespace: str) -> int:
+    identity = articles.c.namespace == storable(namespace), articles.c.id == storable(article_id)
+    key: int | None = connection.scalar(select(articles.c.key).where(*identity))
+    if key is None:
+        raise NotFoundError(
+            f"there is no article {article_id!r}" + (f" in namespace {namespace!r}" if namespace else "")
+        )
+    return key
+
+
+def export(connection: Connection, namespace: str | None = None) -> Iterator[dict[str, Any]]:
+    """Each article's own fields, its id where it had none, and its place; in order of first arrival."""
+    originals = articles.alias()
+    query = (
+        select(articles.c.id, articles.c.event_id, articles.c.story_id, originals.c.id)
+        .add_columns(contents.c.fields, contents.c.title, contents.c.text)
+        .join(contents, contents.c.key == articles.c.key)
+        .outerjoin(originals, originals.c.key == articles.c.duplicate_of)
+        .order_by(articles.c.key)
+    )
+    if namespace is not None:
+        query = query.where(articles.c.namespace == namespace)
+    for article_id, event, story, original, *stored in connection.execute(
+        query.execution_options(yield_per=_EXPORT_CHUNK)
+    ):
+        record = unpack_fields(*stored)
+        if record.get("id") in (None, ""):
+            record = {"id": None} | record | {"id": article_id}
+        yield record | {"event_id": event, "story_id": story, "duplicate_of": original}

@@ -1,0 +1,43 @@
+"""What a database holds."""
+
+from sqlalchemy import Connection, func, select
+
+from storage.reading.views import LanguageStatus, Refused, Status, moment
+from storage.schema import REVISIONS, counters, refusals, stories
+
+_EXCERPT_BYTES = 300
+
+
+def status(connection: Connection, name: str) -> Status:
+    sums = (func.sum(stories.c[column]) for column in ("articles", "originals", "events"))
+    rows = connection.execute(
+        select(stories.c.language, *sums, func.count(), func.min(stories.c.first_at), func.max(stories.c.last_at))
+        .where(stories.c.articles > 0)
+        .group_by(stories.c.language)
+        .order_by(stories.c.language)
+    )
+    languages = [
+        LanguageStatus(language, total, total - originals, events, count, moment(first), moment(last))
+        for language, total, originals, events, count, first, last in map(list, rows)
+    ]
+    return Status(
+        database=name,
+        schema=REVISIONS[-1],
+        articles=sum(each.articles for each in languages),
+        reposts=sum(each.reposts for each in languages),
+        events=sum(each.events for each in languages),
+        stories=sum(each.stories for each in languages),
+        refused=connection.execute(select(func.count()).select_from(refusals)).scalar_one(),
+        last_change=connection.execute(select(counters.c.value).where(counters.c.name == "changes")).scalar_one(),
+        languages=languages,
+    )
+
+
+def refused(connection: Connection, limit: int) -> list[Refused]:
+    """The latest first."""
+    by_line = func.length(refusals.c.origin), refusals.c.origin
+    rows = connection.execute(select(refusals).order_by(refusals.c.refused_at.desc(), *by_line).limit(limit))
+    return [
+        Refused(row.origin, row.reason, moment(row.refused_at), row.content[:_EXCERPT_BYTES].decode(errors="replace"))
+        for row in rows
+    ]

@@ -1,0 +1,124 @@
+"""What queries return. These are the public result types, and the shapes of the JSON output."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Generic, TypeVar
+
+Item = TypeVar("Item")
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def moment(seconds: int | None) -> datetime | None:
+    return None if seconds is None else _EPOCH + timedelta(seconds=seconds)
+
+
+@dataclass(frozen=True, slots=True)
+class Page(Generic[Item]):
+    items: list[Item]
+    next: str | None  # give it back as `cursor`; None at the end
+
+    def __iter__(self) -> Iterator[Item]:
+        return iter(self.items)
+
+
+@dataclass(frozen=True, slots=True)
+class ArticleSummary:
+    id: str
+    namespace: str
+    title: str
+    published_at: datetime | None
+    source: str | None
+    url: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Original(ArticleSummary):
+    reposts: list[ArticleSummary]
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    id: int
+    title: str
+    language: str
+    first_at: datetime | None
+    last_at: datetime | None
+    event_count: int
+    article_count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    id: int
+    story_id: int
+    title: str
+    first_at: datetime | None
+    last_at: datetime | None
+    article_count: int
+    articles: list[Original]
+
+
+@dataclass(frozen=True, slots=True)
+class Timeline:
+    story: Story
+    events: list[Event]
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """An earlier article that one was scored against."""
+
+    article: ArticleSummary
+    event_id: int
+    story_id: int
+    cosine: float | None  # the three scores are None for a repost's original, which needs none
+    same_event: float | None
+    same_story: float | None
+    shared_keywords: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    article: ArticleSummary
+    event_id: int
+    story_id: int
+    duplicate_of: str | None
+    decision: str  # on arrival: repost, joined_event, joined_story or new_story
+    event_probability: float | None  # of the best event, joined or not
+    story_probability: float | None
+    model: str
+    idf_snapshot: int
+    comparisons: list[Comparison]
+
+
+@dataclass(frozen=True, slots=True)
+class LanguageStatus:
+    language: str
+    articles: int
+    reposts: int
+    events: int
+    stories: int
+    first_at: datetime | None
+    last_at: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Refused:
+    origin: str
+    reason: str
+    refused_at: datetime | None
+    content: str
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    database: str
+    schema: str
+    articles: int
+    reposts: int
+    events: int
+    stories: int
+    refused: int
+    last_change: int
+    languages: list[LanguageStatus]

@@ -1,0 +1,25 @@
+"""Keeps an article's record exactly as read, without storing its text twice."""
+
+import json
+from typing import Any
+
+from matcher.article import Article
+from storage.sql import storable
+
+_STORED_APART = ("title", "text")
+_SEE_COLUMN = True  # stands for the column's value; a title or text that is a boolean is refused
+
+
+def pack_fields(article: Article, stored: dict[str, str]) -> str:
+    fields = {
+        name: _SEE_COLUMN if name in _STORED_APART and value == stored[name] else value
+        for name, value in article.record.items()
+    }
+    packed = json.dumps(fields, ensure_ascii=False, separators=(",", ":"), default=str)
+    return packed if storable(packed) == packed else json.dumps(fields, default=str)
+
+
+def unpack_fields(fields: str, title: str, text: str) -> dict[str, Any]:
+    record: dict[str, Any] = json.loads(fields)
+    stored = dict(zip(_STORED_APART, (title, text), strict=True))
+    return record | {name: value for name, value in stored.items() if record.get(name) is _SEE_COLUMN}

@@ -1,0 +1,179 @@
+"""The tables. Times are Unix seconds. A change here needs a migration; a test compares the two."""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Float,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Sequence,
+    Table,
+    Text,
+)
+
+from matcher.article import Level
+
+REVISIONS = ("0001",)  # every schema version, oldest first
+VERSION_TABLE = "newsloom_version"
+
+metadata = MetaData()
+# In SQLite only INTEGER makes the primary key the row id.
+Key = BigInteger().with_variant(Integer(), "sqlite")
+
+
+def _key(name: str) -> Column[Any]:
+    return Column(name, Key, primary_key=True, autoincrement=False)
+
+
+# Article keys and cluster ids all come from one series, so that none is ever given out twice.
+ids = Sequence("ids", metadata=metadata)
+
+counters = Table(
+    "counters",
+    metadata,
+    Column("name", Text, primary_key=True),  # "changes"; and "ids" in SQLite, which has no sequences
+    Column("value", BigInteger, nullable=False),
+)
+
+# A row per language, which its writers lock.
+lanes = Table(
+    "lanes",
+    metadata,
+    Column("language", Text, primary_key=True),
+    Column("arrivals", BigInteger, nullable=False),
+    Column("snapshot", BigInteger, nullable=False),  # the arrivals at the current IDF snapshot, which name it
+)
+
+snapshots = Table(
+    "snapshots",
+    metadata,
+    Column("language", Text, primary_key=True),
+    Column("counts", LargeBinary, nullable=False),
+)
+
+# Kept narrow, because merges rewrite these rows.
+articles = Table(
+    "articles",
+    metadata,
+    _key("key"),
+    Column("namespace", Text, nullable=False),
+    Column("id", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("arrival", BigInteger, nullable=False),  # of its current version
+    Column("ingested_at", BigInteger, nullable=False),
+    Column("published_at", BigInteger),
+    Column("headline", Text, nullable=False),  # the title, or else the first sentence
+    Column("source", Text),
+    Column("url", Text),
+    Column("section", Text),
+    Column("event_id", BigInteger),
+    Column("story_id", BigInteger),
+    Column("duplicate_of", BigInteger),
+    Column("decision", Text),
+    Column("event_probability", Float),
+    Column("story_probability", Float),
+    Column("model", Text),
+    Column("snapshot", BigInteger),
+    Index("articles_identity", "namespace", "id", unique=True),
+    Index("articles_time", "language", "published_at", "arrival"),
+    Index("articles_arrival", "language", "arrival"),
+    Index("articles_event", "event_id"),
+    Index("articles_story", "story_id"),
+)
+
+contents = Table(
+    "contents",
+    metadata,
+    _key("key"),
+    Column("title", Text, nullable=False),
+    Column("fields", Text, nullable=False),  # the record as JSON, less a title or text that is stored as read
+    Column("profile", LargeBinary),
+    Column("text", Text, nullable=False),
+)
+
+# Every version of an article ever seen, so that a replay reverts nothing.
+versions = Table(
+    "versions",
+    metadata,
+    _key("key"),
+    Column("fingerprint", Text, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+# An article's scores against earlier ones, packed: a row per pair would be ten times the articles.
+pair_scores = Table(
+    "pair_scores",
+    metadata,
+    _key("key"),
+    Column("model", Text, nullable=False),
+    Column("arrival", BigInteger, nullable=False),  # a score is stale once either article has a later arrival
+    Column("links", LargeBinary, nullable=False),
+)
+
+
+def _cluster_columns() -> list[Column[Any]]:
+    return [
+        _key("id"),
+        Column("language", Text, nullable=False),
+        Column("merged_into", BigInteger),  # always a live cluster: there are no chains
+        Column("central", BigInteger, nullable=False),
+        Column("latest", BigInteger, nullable=False),
+        Column("last_arrival", BigInteger, nullable=False),
+        Column("first_at", BigInteger),
+        Column("last_at", BigInteger),
+        Column("originals", Integer, nullable=False),
+        Column("articles", Integer, nullable=False),  # 0 once merged away or emptied
+    ]
+
+
+events = Table(
+    "events",
+    metadata,
+    *_cluster_columns(),
+    Column("story_id", BigInteger, nullable=False),
+    Column("centroid", LargeBinary),
+    Index("events_story", "story_id"),
+    Index("events_heir", "merged_into"),
+)
+
+stories = Table(
+    "stories",
+    metadata,
+    *_cluster_columns(),
+    Column("events", Integer, nullable=False),
+    Column("centroid", LargeBinary),
+    Index("stories_time", "last_at", "id"),
+    Index("stories_size", "articles", "id"),
+    Index("stories_arrival", "language", "last_arrival"),
+    Index("stories_heir", "merged_into"),
+)
+
+CLUSTERS: dict[Level, Table] = {"event": events, "story": stories}
+MEMBERSHIP: dict[Level, Column[Any]] = {"event": articles.c.event_id, "story": articles.c.story_id}
+
+changes = Table(
+    "changes",
+    metadata,
+    _key("seq"),  # 1, 2, 3, ... in order of commit, with no gap
+    Column("kind", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("article", BigInteger),
+    Column("duplicate_of", BigInteger),
+    Column("event_id", BigInteger),
+    Column("story_id", BigInteger),
+    Column("heir_id", BigInteger),
+)
+
+refusals = Table(
+    "refusals",
+    metadata,
+    Column("digest", Text, primary_key=True),  # of origin and content, so that a replay adds nothing
+    Column("refused_at", BigInteger, nullable=False),
+    Column("origin", Text, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("content", LargeBinary, nullable=False),
+)

@@ -1,0 +1,120 @@
+"""Finds, stores and rewrites articles."""
+
+import hashlib
+import time
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, insert, select, update
+
+from matcher.archive import Entry
+from matcher.article import Article
+from matcher.text.display import headline_of
+from matcher.text.profile import Profile
+from storage.records import pack_fields
+from storage.schema import articles, contents, refusals, versions
+from storage.sql import among, insert_into, storable, upsert
+
+Identity = tuple[str, str]  # namespace and id
+
+
+@dataclass(slots=True)
+class Stored:
+    key: int
+    language: str
+    event_id: int
+    story_id: int
+    duplicate_of: int | None
+    fingerprints: set[str]
+
+
+class Version(NamedTuple):
+    """An article with its place in the stream."""
+
+    article: Article
+    entry: Entry
+
+
+def find(connection: Connection, identities: Iterable[Identity]) -> dict[Identity, Stored]:
+    wanted = defaultdict(set)
+    for namespace, article_id in identities:
+        wanted[namespace].add(article_id)
+    found: dict[Identity, Stored] = {}
+    columns = (articles.c[name] for name in ("id", "key", "language", "event_id", "story_id", "duplicate_of"))
+    query = select(*columns, versions.c.fingerprint).join(versions, versions.c.key == articles.c.key)
+    for namespace, ids in wanted.items():
+        rows = connection.execute(query.where(articles.c.namespace == namespace, among(connection, articles.c.id, ids)))
+        for article_id, key, language, event, story, original, fingerprint in map(list, rows):
+            stored = found.setdefault((namespace, article_id), Stored(key, language, event, story, original, set()))
+            stored.fingerprints.add(fingerprint)
+    return found
+
+
+def profiles(connection: Connection, keys: Collection[int]) -> dict[int, Profile]:
+    rows = connection.execute(select(contents.c.key, contents.c.profile).where(among(connection, contents.c.key, keys)))
+    return {key: Profile.from_bytes(profile) for key, profile in rows if profile}
+
+
+def save(connection: Connection, saved: Sequence[Version], placements: Sequence[dict[str, Any]] = ()) -> None:
+    """Write new articles or new versions. Without `placements`, each stays where it is."""
+    now = int(time.time())
+    rows, texts = [], []
+    for at, (article, entry) in enumerate(saved):
+        stored = {"title": storable(article.title), "text": storable(article.text)}
+        labels = {name: getattr(article, name) for name in ("source", "url", "section")}
+        rows.append(
+            {
+                "key": entry.key,
+                "namespace": article.namespace,
+                "id": article.id,
+                "language": article.language,
+                "arrival": entry.arrival,
+                "ingested_at": now,
+                "published_at": article.published_at,
+                "headline": headline_of(stored["title"], stored["text"], entry.profile),
+                **{name: value and storable(value) for name, value in labels.items()},
+                **(placements[at] if placements else {}),
+            }
+        )
+        texts.append(
+            {"key": entry.key, "fields": pack_fields(article, stored), "profile": entry.profile.to_bytes(), **stored}
+        )
+    upsert(connection, articles, rows)
+    upsert(connection, contents, texts)
+
+
+def save_fingerprints(connection: Connection, seen: Iterable[tuple[int, str]]) -> None:
+    if rows := [{"key": key, "fingerprint": fingerprint} for key, fingerprint in seen]:
+        connection.execute(insert(versions), rows)
+
+
+def detach(connection: Connection, key: int) -> list[tuple[int, int | None]]:
+    """Take an article out of its event. Its first repost becomes the original; returns each repost's new one."""
+    event = select(articles.c.event_id).where(articles.c.key == key).scalar_subquery()
+    copies = select(articles.c.key).where(articles.c.event_id == event, articles.c.duplicate_of == key)
+    reposts = connection.scalars(copies.order_by(articles.c.key)).all()
+    connection.execute(update(articles).where(articles.c.key == key).values(event_id=None, story_id=None))
+    if not reposts:
+        return []
+    first, *others = reposts
+    connection.execute(update(articles).where(articles.c.key == first).values(duplicate_of=None))
+    connection.execute(update(articles).where(among(connection, articles.c.key, others)).values(duplicate_of=first))
+    return [(first, None), *((other, first) for other in others)]
+
+
+def save_refusals(connection: Connection, refused: Iterable[tuple[str, str, bytes]]) -> None:
+    """Each is an origin, a reason and the record's content."""
+    rows = [
+        {
+            "digest": hashlib.sha256(storable(origin).encode() + b"\0" + content).hexdigest()[:32],
+            "refused_at": int(time.time()),
+            "origin": storable(origin),
+            "reason": storable(reason),
+            "content": content,
+        }
+        for origin, reason, content in refused
+    ]
+    if rows:
+        connection.execute(insert_into(connection, refusals).on_conflict_do_nothing(), rows)

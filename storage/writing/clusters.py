@@ -1,0 +1,110 @@
+"""Stores what the matcher decided."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sqlalchemy import BigInteger, Connection, bindparam, case, distinct, func, select, update
+
+from matcher.article import LEVELS, Level
+from matcher.clustering.cluster import Cluster, Merge, Outcome, Placement
+from storage.links import pack_links
+from storage.schema import CLUSTERS, MEMBERSHIP, articles, events, pair_scores
+from storage.sql import upsert
+from storage.writing import articles as article_rows
+from storage.writing.lanes import Lane
+from storage.writing.log import LogEntry
+
+
+def save_outcome(
+    connection: Connection, lane: Lane, placed: Sequence[article_rows.Version], outcome: Outcome, model: str
+) -> list[LogEntry]:
+    placements = [
+        {
+            "event_id": step.event,
+            "story_id": step.story,
+            "duplicate_of": step.original,
+            "decision": step.decision,
+            "event_probability": step.event_probability,
+            "story_probability": step.story_probability,
+            "model": model,
+            "snapshot": lane.snapshot,
+        }
+        for step in outcome.steps
+        if isinstance(step, Placement)
+    ]
+    article_rows.save(connection, placed, placements)
+    scores = [
+        {
+            "key": entry.key,
+            "model": model,
+            "arrival": entry.arrival,
+            "links": pack_links(outcome.links.get(entry.key, ())),
+        }
+        for _, entry in placed
+    ]
+    upsert(connection, pair_scores, scores)
+    for level in LEVELS:
+        save_clusters(connection, lane.language, level, outcome.changed[level].values())
+        redirect(connection, level, {absorbed: outcome.resolve(level, absorbed) for absorbed in outcome.heirs[level]})
+    return [_log_entry(lane.language, step, outcome) for step in outcome.steps]
+
+
+def _log_entry(language: str, step: Placement | Merge, outcome: Outcome) -> LogEntry:
+    if isinstance(step, Placement):
+        return LogEntry("article.placed", language, step.key, step.original, step.event, step.story)
+    if step.level == "story":
+        return LogEntry("story.merged", language, story_id=step.absorbed, heir_id=step.heir)
+    return LogEntry("event.merged", language, event_id=step.absorbed, heir_id=step.heir)
+
+
+def save_clusters(connection: Connection, language: str, level: Level, clusters: Iterable[Cluster]) -> None:
+    rows: list[dict[str, Any]] = [
+        {
+            "id": cluster.id,
+            "language": language,
+            "central": cluster.central,
+            "latest": cluster.latest,
+            "last_arrival": cluster.last_arrival,
+            "first_at": cluster.first_at,
+            "last_at": cluster.last_at,
+            "originals": cluster.originals,
+            "articles": cluster.articles,
+            "centroid": cluster.centroid.to_bytes() if cluster.centroid and cluster.originals > 1 else None,
+            **({"story_id": cluster.story} if level == "event" else {"events": cluster.events}),
+        }
+        for cluster in clusters
+    ]
+    upsert(connection, CLUSTERS[level], rows)
+
+
+def redirect(connection: Connection, level: Level, heirs: dict[int, int]) -> None:
+    """Hand all that each absorbed cluster holds to its heir, earlier redirects included."""
+    if not heirs:
+        return
+    table = CLUSTERS[level]
+    absorbed, heir = (bindparam(name, type_=BigInteger()) for name in ("absorbed", "heir"))
+    pointers = [MEMBERSHIP[level], table.c.merged_into, *([events.c.story_id] if level == "story" else [])]
+    statements = [update(column.table).where(column == absorbed).values({column: heir}) for column in pointers]
+    emptied = {"originals": 0, "articles": 0, "centroid": None} | ({"events": 0} if level == "story" else {})
+    statements.append(update(table).where(table.c.id == absorbed).values(merged_into=heir, **emptied))
+    for statement in statements:
+        connection.execute(statement, [{"absorbed": old, "heir": new} for old, new in heirs.items()])
+
+
+def recount(connection: Connection, level: Level, cluster: Cluster, sample: int) -> list[int]:
+    """Set a cluster's counts and times from its articles. Returns its latest originals, in order of arrival."""
+    inside, original = MEMBERSHIP[level] == cluster.id, articles.c.duplicate_of.is_(None)
+    totals = select(
+        func.count(),
+        func.count(case((original, 1))),
+        func.count(distinct(articles.c.event_id)),
+        func.min(articles.c.published_at),
+        func.max(articles.c.published_at),
+    )
+    row = connection.execute(totals.where(inside)).one()
+    cluster.articles, cluster.originals, cluster.events, cluster.first_at, cluster.last_at = row
+    latest = select(articles.c.key, articles.c.arrival).where(inside, original).order_by(articles.c.arrival.desc())
+    members = connection.execute(latest.limit(sample)).all()
+    if members:
+        cluster.latest, cluster.last_arrival = members[0]
+    return [key for key, _ in reversed(members)]

@@ -1,0 +1,46 @@
+"""The change log, as writers use it."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from sqlalchemy import Connection, insert, select
+
+from storage.schema import changes, counters
+from storage.writing.lanes import advance_counter
+
+Kind = Literal["article.placed", "article.updated", "event.merged", "story.merged", "event.updated", "story.updated"]
+
+
+class LogEntry(NamedTuple):
+    kind: Kind
+    language: str
+    article: int | None = None
+    duplicate_of: int | None = None
+    event_id: int | None = None
+    story_id: int | None = None
+    heir_id: int | None = None
+
+
+def append(connection: Connection, entries: Sequence[LogEntry]) -> int:
+    """Call it last, and commit: other writers wait from here, so that numbers become visible in order."""
+    numbers = advance_counter(connection, "changes", len(entries))
+    rows = [{"seq": seq, **entry._asdict()} for seq, entry in zip(numbers, entries, strict=True)]
+    if rows:
+        connection.execute(insert(changes), rows)
+    return numbers.stop - 1
+
+
+def last_seq(connection: Connection) -> int:
+    return int(connection.execute(select(counters.c.value).where(counters.c.name == "changes")).scalar_one())
+
+
+def touched_since(connection: Connection, language: str, seq: int) -> tuple[set[int], set[int]]:
+    """The keys of the articles, and the ids of the stories, that later entries name."""
+    keys, story_ids = set(), set()
+    columns = changes.c.kind, changes.c.article, changes.c.story_id, changes.c.heir_id
+    for kind, key, story, heir in connection.execute(
+        select(*columns).where(changes.c.seq > seq, changes.c.language == language)
+    ):
+        keys.add(key)
+        story_ids |= {story, heir} if kind == "story.merged" else {story}
+    return keys - {None}, story_ids - {None}
