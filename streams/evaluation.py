@@ -1,0 +1,84 @@
+"""Scores the pipeline on labelled data."""
+
+import tempfile
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from matcher.article import Level
+from matcher.errors import NewsloomError
+from matcher.metrics import Agreement, b_cubed, pairwise
+from matcher.training.labels import Corpus, LabelledPair
+from storage.database import Database
+from storage.reading.articles import export
+from streams.report import IngestReport
+
+if TYPE_CHECKING:
+    from streams.pipeline.engine import Engine
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    """One level's result, on articles or on pairs."""
+
+    level: Level
+    count: int  # of labelled articles, or pairs
+    pairwise: Agreement
+    b_cubed: Agreement | None = None  # for articles
+    accuracy: float | None = None  # for pairs
+
+
+def evaluate(
+    engine: "Engine", corpus: Corpus, progress: Callable[[IngestReport], None] | None = None
+) -> list[Evaluation]:
+    if not corpus.levels():
+        raise NewsloomError(f"{corpus.name}: no record has an event, story, same_event or same_story label")
+    return [*_of_articles(engine, corpus, progress), *_of_pairs(engine, corpus.pairs)]
+
+
+def cluster_alone(
+    engine: "Engine", corpus: Corpus, progress: Callable[[IngestReport], None] | None = None
+) -> dict[Level, list[int]]:
+    """Each article's clusters, from the real pipeline and a temporary database. The labels are not passed in."""
+    from streams.ingestion import ingest
+    from streams.pipeline.pipeline import Pipeline
+    from streams.pipeline.session import Writer
+
+    unlabelled = (replace(item.article, id=str(at), record={}) for at, item in enumerate(corpus.articles))
+    with tempfile.TemporaryDirectory() as folder, closing(Database(Path(folder) / "evaluation.db")) as database:
+        ingest(Pipeline(Writer(database, engine)), unlabelled, progress=progress)
+        with database.reading() as connection:
+            rows = sorted((int(row["id"]), row["event_id"], row["story_id"]) for row in export(connection))
+    return {"event": [row[1] for row in rows], "story": [row[2] for row in rows]}
+
+
+def _of_articles(engine: "Engine", corpus: Corpus, progress: Callable[[IngestReport], None] | None) -> list[Evaluation]:
+    levels = corpus._replace(pairs=[]).levels()
+    found = cluster_alone(engine, corpus, progress) if levels else {}
+    results = []
+    for level in levels:
+        gold = [item.label(level) for item in corpus.articles]
+        count = len(gold) - gold.count(None)
+        results.append(Evaluation(level, count, pairwise(gold, found[level]), b_cubed(gold, found[level])))
+    return results
+
+
+def _of_pairs(engine: "Engine", pairs: list[LabelledPair]) -> list[Evaluation]:
+    from matcher.training.given import weigh_pairs
+
+    if not pairs:
+        return []
+    scores = engine.scorer(weigh_pairs(pairs, engine.model, engine.profiler))
+    results = []
+    for level in Corpus("", [], pairs).levels():
+        said = (scores[:, 1 if level == "event" else 2] > 0).tolist()
+        known = [
+            (bool(truth), yes)
+            for pair, yes in zip(pairs, said, strict=True)
+            if (truth := pair.label(level)) is not None
+        ]
+        accuracy = sum(truth == yes for truth, yes in known) / len(known)
+        results.append(Evaluation(level, len(known), Agreement.of_verdicts(known), accuracy=accuracy))
+    return results

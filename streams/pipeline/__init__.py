@@ -1,0 +1,1 @@
+"""The one pipeline: from articles of any origin to stored clusters."""

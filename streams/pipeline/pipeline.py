@@ -1,0 +1,116 @@
+"""Takes batches of articles into the database."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from matcher.archive import Entry
+from matcher.article import Article
+from matcher.clusterer import Score
+from storage.errors import WriteConflictError
+from storage.writing import articles, clusters, lanes
+from streams.pipeline.guard import check_replacements
+from streams.pipeline.session import Session, Writer
+from streams.pipeline.triage import Arrival, Incoming, triage
+from streams.pipeline.updates import apply_updates
+from streams.report import IngestReport
+from streams.sources.records import Refusal
+
+_CONFLICT_RETRIES = 3
+
+
+class Pipeline:
+    def __init__(self, writer: Writer, score: Score | None = None) -> None:
+        """`score` stands in for the engine's own scorer, to have the work done elsewhere."""
+        self.writer = writer
+        self.seconds: dict[str, float] = defaultdict(float)
+        self._engine = writer.engine
+        self._score = score
+
+    def take(self, batch: Sequence[Article | Refusal], *, replace: bool = False) -> IngestReport:
+        incoming = self.profile([item for item in batch if isinstance(item, Article)])
+        return self.commit(incoming, [item for item in batch if isinstance(item, Refusal)], replace=replace)
+
+    def profile(self, batch: Sequence[Article]) -> list[Incoming]:
+        """Needs no lock. Versions that are already stored are not profiled again."""
+        with self._timed("profile"):
+            incoming = [Incoming.of(article) for article in batch]
+            self.writer.database.prepare()
+            with self.writer.database.reading() as connection:
+                known = articles.find(connection, (each.identity for each in incoming))
+            return [
+                each
+                if each.identity in known and each.fingerprint in known[each.identity].fingerprints
+                else each._replace(profile=self._engine.profiler(each.article))
+                for each in incoming
+            ]
+
+    def commit(self, batch: Sequence[Incoming], refusals: Sequence[Refusal], *, replace: bool) -> IngestReport:
+        """When this returns, the whole batch is durable; when it raises, none of it is."""
+        if self._score is None and any(each.profile for each in batch):
+            self._score = self._engine.scorer  # loading it takes seconds, which no other writer should wait for
+        for _ in range(_CONFLICT_RETRIES):
+            try:
+                return self._commit(batch, refusals, replace)
+            except WriteConflictError:
+                continue
+        return self._commit(batch, refusals, replace)
+
+    def _commit(self, batch: Sequence[Incoming], refusals: Sequence[Refusal], replace: bool) -> IngestReport:
+        """The one place that orders a batch's steps."""
+        report = IngestReport(refused=len(refusals), refusals=list(refusals))
+        with self._timed("commit"), self.writer.session() as session:
+            connection = session.connection
+            # 1. Lock the batch's languages, and those that its articles are stored under. Caches catch up.
+            session.lock(each.article.language for each in batch if each.profile)
+            known = articles.find(connection, (each.identity for each in batch))
+            while unlocked := _stored_languages(batch, known) - session.locked.keys():
+                session.lock(unlocked)
+                known = articles.find(connection, (each.identity for each in batch))
+            # 2. Drop repeats, and stop if the ids belong to other articles.
+            arrivals = triage(batch, known, report)
+            old_profiles = articles.profiles(connection, [arrival.stored.key for arrival in arrivals if arrival.stored])
+            if not replace:
+                check_replacements(batch, known, old_profiles)
+            for arrival, fresh_id in zip(arrivals, lanes.fresh_ids(connection, len(arrivals)), strict=True):
+                arrival.key, arrival.fresh_id = arrival.stored.key if arrival.stored else fresh_id, fresh_id
+            # 3. Apply updates, then place what has no place.
+            unplaced = apply_updates(session, arrivals, old_profiles)
+            for language in session.locked:
+                if own := [arrival for arrival in unplaced if arrival.article.language == language]:
+                    self._place(session, language, own)
+            # 4. Note the versions and refusals. Leaving the session appends the change log and commits.
+            articles.save_fingerprints(connection, ((a.key, each) for a in arrivals for each in a.fingerprints))
+            articles.save_refusals(connection, ((each.origin, each.reason, each.content) for each in refusals))
+        return report
+
+    def _place(self, session: Session, language: str, arrivals: Sequence[Arrival]) -> None:
+        locked = session.locked[language]
+        clusterer, archive = locked.clusterer, locked.archive
+        entries = [Entry(a.key, locked.lane.next_arrival(), a.article.published_at, a.profile) for a in arrivals]
+        with self._timed("retrieve"):
+            candidates = clusterer.retriever.retrieve(archive, entries)
+        with self._timed("score"):
+            assert self._score is not None
+            links = clusterer.score(entries, candidates, self._score)
+        with self._timed("place"):
+            outcome = clusterer.decide(archive, entries, candidates, links, [a.fresh_id for a in arrivals])
+            clusterer.remember(archive, outcome)
+        with self._timed("store"):
+            placed = [articles.Version(a.article, entry) for a, entry in zip(arrivals, entries, strict=True)]
+            model = self._engine.model_id
+            session.entries += clusters.save_outcome(session.connection, locked.lane, placed, outcome, model)
+
+    @contextmanager
+    def _timed(self, stage: str) -> Iterator[None]:
+        """A stage is charged only for the time that the stages inside it did not take."""
+        started, inner = time.perf_counter(), sum(self.seconds.values())
+        try:
+            yield
+        finally:
+            self.seconds[stage] += time.perf_counter() - started - (sum(self.seconds.values()) - inner)
+
+
+def _stored_languages(batch: Sequence[Incoming], known: dict[articles.Identity, articles.Stored]) -> set[str]:
+    return {known[each.identity].language for each in batch if each.profile and each.identity in known}

@@ -1,0 +1,58 @@
+"""Sorts a batch into new articles, updates and repeats."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from matcher.article import Article
+from matcher.text.profile import Profile
+from storage.writing.articles import Identity, Stored
+from streams.report import IngestReport
+from streams.sources.records import digest
+
+
+class Incoming(NamedTuple):
+    article: Article
+    fingerprint: str
+    profile: Profile | None = None  # left out for a version that is known to be stored
+
+    @classmethod
+    def of(cls, article: Article) -> "Incoming":
+        # The id is left out, so that an export, which adds derived ids, repeats what it was made from.
+        others = {name: value for name, value in article.record.items() if name != "id"}
+        return cls(article, digest(others, article.published_at))
+
+    @property
+    def identity(self) -> Identity:
+        return self.article.namespace, self.article.id
+
+
+@dataclass(slots=True)
+class Arrival:
+    """The last unseen version of an article in a batch."""
+
+    article: Article
+    profile: Profile
+    fingerprints: list[str]  # of all its unseen versions in the batch
+    stored: Stored | None
+    key: int = 0
+    fresh_id: int = 0
+
+
+def triage(batch: Sequence[Incoming], known: dict[Identity, Stored], report: IngestReport) -> list[Arrival]:
+    arrivals: dict[Identity, Arrival] = {}
+    for incoming in batch:
+        stored, earlier = known.get(incoming.identity), arrivals.get(incoming.identity)
+        unseen = earlier.fingerprints if earlier else []
+        if incoming.fingerprint in unseen or (stored and incoming.fingerprint in stored.fingerprints):
+            report.repeated += 1
+            continue
+        if stored or earlier:
+            report.updated += 1
+        else:
+            report.new += 1
+        assert incoming.profile is not None
+        arrivals[incoming.identity] = Arrival(
+            incoming.article, incoming.profile, [*unseen, incoming.fingerprint], stored
+        )
+    return list(arrivals.values())

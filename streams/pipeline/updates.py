@@ -1,0 +1,44 @@
+"""Applies new versions of stored articles."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from matcher.archive import Entry
+from matcher.article import Level
+from matcher.text.profile import Profile
+from storage.writing import articles
+from storage.writing.log import LogEntry
+from streams.pipeline.guard import are_related
+from streams.pipeline.session import Session
+from streams.pipeline.triage import Arrival
+
+
+def apply_updates(session: Session, arrivals: Sequence[Arrival], old_profiles: Mapping[int, Profile]) -> list[Arrival]:
+    """A revised original keeps its place. Returns the arrivals to place: new ones, and those taken out of theirs."""
+    unplaced = []
+    keys: dict[str, set[int]] = defaultdict(set)
+    changed: dict[str, dict[Level, set[int]]] = defaultdict(lambda: {"event": set(), "story": set()})
+    for arrival in arrivals:
+        stored, article = arrival.stored, arrival.article
+        if stored is None:
+            unplaced.append(arrival)
+            continue
+        language, place = stored.language, (stored.event_id, stored.story_id)
+        keys[language].add(stored.key)
+        changed[language]["event"].add(stored.event_id)
+        changed[language]["story"].add(stored.story_id)
+        old = old_profiles.get(stored.key)
+        if stored.duplicate_of is None and language == article.language and old and are_related(old, arrival.profile):
+            entry = Entry(
+                stored.key, session.locked[language].lane.next_arrival(), article.published_at, arrival.profile
+            )
+            articles.save(session.connection, [articles.Version(article, entry)])
+        else:
+            unplaced.append(arrival)
+            for repost, original in articles.detach(session.connection, stored.key):
+                keys[language].add(repost)
+                session.entries.append(LogEntry("article.placed", language, repost, original, *place))
+        session.entries.append(LogEntry("article.updated", language, stored.key))
+    for language in keys:
+        session.resummarise(language, keys[language], changed[language])
+    return unplaced

@@ -1,0 +1,99 @@
+"""Settings: given ones, then NEWSLOOM_* variables, then newsloom.toml, then the defaults here."""
+
+import math
+import os
+import tomllib
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin, get_type_hints
+
+from matcher.errors import NewsloomError
+from matcher.options import ClusteringOptions
+
+SETTINGS_FILE = Path("newsloom.toml")
+_DEFAULT = ClusteringOptions()
+_RANGES = {
+    "batch_size": (1, 4096),
+    "event_window_days": (1, 365),
+    "story_window_days": (1, 7300),
+    "event_breadth": (-10, 10),
+    "story_breadth": (-10, 10),
+}
+
+
+class SettingError(NewsloomError):
+    """A setting is unknown, or has a value that it cannot take."""
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    db: str = "newsloom.db"
+    namespace: str = ""
+    model: Path | None = None
+    dictionary: Path | None = None
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    batch_size: int = 256
+    event_window_days: int = _DEFAULT.event_window_days
+    story_window_days: int = _DEFAULT.story_window_days
+    event_breadth: float = _DEFAULT.event_breadth
+    story_breadth: float = _DEFAULT.story_breadth
+
+    @classmethod
+    def load(cls, **given: Any) -> "Settings":
+        """A given None counts as not given."""
+        names = [field.name for field in fields(cls)]
+        found = {name: (value, f"{name} in {SETTINGS_FILE}") for name, value in _from_file().items()}
+        for name in names:
+            if value := os.environ.get(variable := f"NEWSLOOM_{name.upper()}"):
+                found[name] = value, variable
+        found |= {name: (value, name) for name, value in given.items() if value is not None}
+        for name, (_, origin) in found.items():
+            if name not in names:
+                raise SettingError(f"{origin}: no such setting; there are {', '.join(names)}")
+        return cls(**{name: _convert(name, *setting) for name, setting in found.items()})
+
+    @property
+    def clustering(self) -> ClusteringOptions:
+        return ClusteringOptions(**{field.name: getattr(self, field.name) for field in fields(ClusteringOptions)})
+
+
+def _from_file() -> dict[str, Any]:
+    try:
+        return tomllib.loads(SETTINGS_FILE.read_text("utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError) as error:
+        raise SettingError(f"{SETTINGS_FILE}: {error}") from None
+
+
+def _convert(name: str, value: Any, origin: str) -> Any:
+    kind = get_type_hints(Settings)[name]
+    if get_origin(kind) is Literal:
+        if value not in get_args(kind):
+            raise SettingError(f"{origin} must be one of {', '.join(get_args(kind))}, not {value!r}")
+        return value
+    if kind in (int, float):
+        least, most = _RANGES[name]
+        try:
+            number = kind(str(value))
+        except ValueError:
+            number = math.nan
+        if not least <= number <= most:
+            noun = "a whole number" if kind is int else "a number"
+            raise SettingError(f"{origin} must be {noun} from {least} to {most}, not {value!r}")
+        return number
+    if not isinstance(value, str | Path) or not str(value).isprintable():
+        raise SettingError(f"{origin} must be printable text")
+    return Path(value) if Path in get_args(kind) else str(value)
+
+
+def save_settings(values: dict[str, Any], path: Path) -> None:
+    """Keeps the file's other settings and its comments."""
+    import tomlkit
+
+    try:
+        document = tomlkit.parse(path.read_text("utf-8-sig")) if path.exists() else tomlkit.document()
+        document.update(values)
+        path.write_text(tomlkit.dumps(document), "utf-8")
+    except (OSError, ValueError) as error:
+        raise NewsloomError(f"cannot write the settings to {path}: {error}") from None
