@@ -1,0 +1,55 @@
+"""Sorts Chinese and English news into events and stories.
+
+    import newsloom
+
+    with newsloom.Newsloom("news.db") as loom:
+        loom.ingest("articles.jsonl")
+        for story in loom.stories():
+            print(story.title, [event.title for event in loom.timeline(story.id).events])
+
+The names in `__all__` are the whole public Python API.
+"""
+
+from matcher.errors import NewsloomError, NotFoundError
+from matcher.metrics import Agreement
+from newsloom.api import Newsloom
+from storage.reading.views import (
+    ArticleSummary,
+    Comparison,
+    Event,
+    Explanation,
+    LanguageStatus,
+    Original,
+    Page,
+    Refused,
+    Status,
+    Story,
+    Timeline,
+)
+from streams.calibration import Calibration
+from streams.evaluation import Evaluation
+from streams.matching import Concept, Match
+from streams.report import IngestReport
+
+__all__ = [
+    "Agreement",
+    "ArticleSummary",
+    "Calibration",
+    "Comparison",
+    "Concept",
+    "Evaluation",
+    "Event",
+    "Explanation",
+    "IngestReport",
+    "LanguageStatus",
+    "Match",
+    "Newsloom",
+    "NewsloomError",
+    "NotFoundError",
+    "Original",
+    "Page",
+    "Refused",
+    "Status",
+    "Story",
+    "Timeline",
+]

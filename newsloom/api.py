@@ -1,0 +1,149 @@
+"""The Python API, which the command line is built on. Reading imports neither torch nor the compiled kernels."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, get_args
+
+from matcher.article import Article, Level
+from matcher.errors import NewsloomError
+from storage.database import Database
+from storage.reading import articles, status, stories
+from storage.reading.cursors import BadQueryError
+from storage.reading.views import Explanation, Page, Refused, Status, Story, Timeline
+from streams import calibration, evaluation, matching
+from streams.report import IngestReport
+from streams.settings import Settings
+from streams.sources.labelled import read_corpus
+from streams.sources.records import UnreadableError, to_article
+from streams.sources.source import Source
+
+if TYPE_CHECKING:
+    from streams.pipeline.engine import Engine
+    from streams.pipeline.pipeline import Pipeline
+
+MAX_PAGE = 1000
+Progress = Callable[[IngestReport], None]
+
+
+class Newsloom:
+    """A database of clustered news. Keywords are settings (see docs/usage.md). Threads may share one."""
+
+    def __init__(self, db: str | PathLike[str] | None = None, **settings: Any) -> None:
+        self._settings = Settings.load(db=db if db is None or isinstance(db, str) else Path(db), **settings)
+        self._database = Database(self._settings.db)
+        self._busy = threading.RLock()  # the matcher's caches serve one thread at a time
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def ingest(
+        self,
+        *sources: str | PathLike[str] | Mapping[str, Any] | Iterable[Mapping[str, Any]],
+        replace: bool = False,
+        progress: Progress | None = None,
+    ) -> IngestReport:
+        """Cluster articles from files, folders or dicts. `progress` is called with the counts after each batch."""
+        source = Source(sources, self._settings.namespace)
+        self._database.prepare()
+
+        from streams.ingestion import ingest
+
+        with self._busy:
+            return ingest(self._pipeline, source, replace=replace, progress=progress)
+
+    def stories(
+        self, *, sort: stories.Sort = "size", language: str | None = None, limit: int = 20, cursor: str | None = None
+    ) -> Page[Story]:
+        if sort not in get_args(stories.Sort):
+            raise BadQueryError(f"sort must be one of {', '.join(get_args(stories.Sort))}, not {sort!r}")
+        with self._database.reading() as connection:
+            return stories.list_stories(connection, sort, language, _page_size(limit), cursor)
+
+    def timeline(self, story_id: int) -> Timeline:
+        """The story's events in order. The id of a story that was merged away gives its heir."""
+        with self._database.reading() as connection:
+            return stories.timeline(connection, story_id)
+
+    def explain(self, article_id: str) -> Explanation:
+        from storage.reading.explanations import explain
+
+        with self._database.reading() as connection:
+            return explain(connection, str(article_id), self._settings.namespace)
+
+    def export(self) -> Iterator[dict[str, Any]]:
+        """Every article as read, with `event_id`, `story_id` and `duplicate_of`. A namespace, if set, narrows it."""
+        with self._database.reading() as connection:
+            yield from articles.export(connection, self._settings.namespace or None)
+
+    def status(self) -> Status:
+        with self._database.reading() as connection:
+            return status.status(connection, self._database.name)
+
+    def refused(self, limit: int = 100) -> list[Refused]:
+        """The latest records that could not be taken, each with its origin and the reason."""
+        with self._database.reading() as connection:
+            return status.refused(connection, _page_size(limit))
+
+    def migrate(self) -> tuple[str | None, str]:
+        """Create or upgrade the schema. Returns its version before and after."""
+        return self._database.migrate()
+
+    def match(self, a: Mapping[str, Any] | Path | str, b: Mapping[str, Any] | Path | str) -> matching.Match:
+        """Compare two articles, each a dict or the path of a file. The database is not used."""
+        first, second = _article(a), _article(b)
+        with self._busy:
+            return matching.match(self._engine, first, second)
+
+    def evaluate(
+        self, file: str | Path, *, level: Level | None = None, progress: Progress | None = None
+    ) -> list[evaluation.Evaluation]:
+        """Score on labelled articles or pairs. The database is not used. `level` is for the CNSE/CNSS layout."""
+        corpus = read_corpus(file, level)
+        with self._busy:
+            return evaluation.evaluate(self._engine, corpus, progress)
+
+    def calibrate(
+        self, file: str | Path, *, level: Level | None = None, progress: Callable[[str], None] = lambda _: None
+    ) -> list[calibration.Calibration]:
+        """Find the breadth settings that suit a labelled sample best, for one level or for all that it has."""
+        corpus = read_corpus(file, level)
+        levels = [each for each in corpus.levels() if level in (None, each)]
+        with self._busy:
+            return calibration.calibrate(self._engine, corpus, levels, progress)
+
+    @cached_property
+    def _engine(self) -> "Engine":
+        from streams.pipeline.engine import Engine
+
+        return Engine(self._settings)
+
+    @cached_property
+    def _pipeline(self) -> "Pipeline":
+        from streams.pipeline.pipeline import Pipeline
+        from streams.pipeline.session import Writer
+
+        return Pipeline(Writer(self._database, self._engine))
+
+
+def _page_size(limit: int) -> int:
+    if not 1 <= limit <= MAX_PAGE:
+        raise BadQueryError(f"limit must be from 1 to {MAX_PAGE}, not {limit}")
+    return limit
+
+
+def _article(given: Mapping[str, Any] | Path | str) -> Article:
+    if not isinstance(given, Mapping):
+        return matching.read_article(given)
+    try:
+        return to_article(dict(given))
+    except UnreadableError as error:
+        raise NewsloomError(f"cannot use the article: {error}") from None

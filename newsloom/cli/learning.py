@@ -1,0 +1,97 @@
+"""The commands that work with the model, and need no database."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from matcher.article import Level
+from matcher.scoring.variant import Variant
+from newsloom import Newsloom
+from newsloom.cli import options, render
+from newsloom.cli.terminal import progress_bar, say, show
+from streams.settings import SETTINGS_FILE, Settings, save_settings
+
+_FILES = click.argument("files", nargs=-1, required=True, type=options.PATH, metavar="FILE...")
+_OUT = click.option("--out", required=True, type=options.PATH, metavar="FOLDER", help="The model folder to write to.")
+
+
+@click.command()
+@click.argument("file_a")
+@click.argument("file_b")
+@options.together(options.model, options.as_json)
+def match(file_a: str, file_b: str, as_json: bool, **settings: Any) -> None:
+    """Say whether two articles report one event or one story, and why.
+
+    Each file holds one JSON object, or plain text with the title on its first line.
+    """
+    with Newsloom(**settings) as loom:
+        show(loom.match(file_a, file_b), as_json, render.match)
+
+
+@click.command()
+@click.argument("file")
+@options.together(options.level, options.clustering, options.as_json)
+def evaluate(file: str, level: Level | None, as_json: bool, **settings: Any) -> None:
+    """Score the clustering on labelled articles, or the matcher on labelled pairs."""
+    with Newsloom(**settings) as loom, progress_bar("evaluating") as progress:
+        results = loom.evaluate(file, level=level, progress=progress)
+    show(results, as_json, render.evaluations)
+
+
+@click.command()
+@click.argument("file")
+@click.option("--level", type=click.Choice(["event", "story"]), help="Fit this level only.")
+@click.option("--out", type=options.PATH, default=SETTINGS_FILE, show_default=True, help="The settings file to update.")
+@options.together(options.model, options.windows, options.as_json)
+def calibrate(file: str, level: Level | None, out: Path, as_json: bool, **settings: Any) -> None:
+    """Fit how broad events and stories are to a labelled sample, and write the settings."""
+    with Newsloom(**settings) as loom:
+        results = loom.calibrate(file, level=level, progress=say)
+    save_settings({result.setting: result.value for result in results}, out)
+    show(results, as_json, render.calibrations)
+    say(f"Written to {out}.")
+
+
+@click.group()
+def train() -> None:
+    """Learn a model from your own articles."""
+
+
+@train.command("lexicon")
+@options.together(_FILES, _OUT, options.dictionary)
+def train_lexicon(files: tuple[Path, ...], out: Path, **settings: Any) -> None:
+    """Learn document frequencies, names and word vectors. Labels are not needed."""
+    from streams.learning import train_lexicons
+
+    train_lexicons(files, out, Settings.load(**settings).dictionary, say)
+    say(f"Done. Next: newsloom train matcher FILE... --out {out}")
+
+
+@train.command("matcher")
+@options.together(_FILES, _OUT)
+@click.option("--feed", "feeds", multiple=True, type=options.PATH, help="Unlabelled articles to mix in. Repeatable.")
+@click.option("--sim/--no-sim", default=True, help="The view of term similarities.  [default: on]")
+@click.option("--siam", type=click.Choice(["convolution", "dcnn"]), help="Add the Siam view, with this encoder.")
+@click.option("--layers", type=click.IntRange(0, 4), default=2, show_default=True, help="Graph convolutions.")
+@click.option("--communities", is_flag=True, help="Make concepts of keyword communities, not of single keywords.")
+@click.option("--overall/--no-overall", default=True, help="Whole-article features and time.  [default: on]")
+@click.option("--epochs", type=click.IntRange(1), default=6, show_default=True)
+@click.option("--rounds", type=click.IntRange(1), default=3, show_default=True, help="Rehearsals for the judges.")
+@click.option("--unsure-days", type=float, default=0, help="Events of one story this close in time may be one.")
+@click.option("--seed", type=click.IntRange(0), default=0)
+@options.together(options.level, options.dictionary, options.device)
+def train_matcher(
+    files: tuple[Path, ...], feeds: tuple[Path, ...], out: Path, level: Level | None, **flags: Any
+) -> None:
+    """Learn to match and cluster, from labelled articles or pairs."""
+    variant = Variant(**{name: flags.pop(name) for name in ("sim", "siam", "layers", "communities", "overall")})
+    if not (variant.sim or variant.siam or variant.overall):
+        raise click.UsageError("--no-sim and --no-overall leave nothing to learn from; add --siam")
+    settings = Settings.load(dictionary=flags.pop("dictionary"), device=flags.pop("device"))
+
+    from streams import learning
+
+    recipe = learning.Recipe(variant, device=settings.device, **flags)
+    learning.train_matcher(files, feeds, out, recipe, level=level, dictionary=settings.dictionary, report=say)
+    say(f"Done. Use it with --model {out}")

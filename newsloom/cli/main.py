@@ -1,0 +1,42 @@
+"""The `newsloom` command."""
+
+import io
+import sys
+
+import click
+
+from matcher.errors import NewsloomError
+from newsloom.cli import learning, reading, writing
+from newsloom.cli.terminal import say
+from storage.reading.cursors import BadQueryError
+from streams.settings import SettingError
+
+FAILED, WRONG_CALL = 1, 2
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="newsloom")
+def cli() -> None:
+    """Sort Chinese and English news into events and stories.
+
+    Settings come from flags, then NEWSLOOM_* variables, then newsloom.toml. Exit status: 0 done, 1 failed,
+    2 wrong call, 3 done with some records refused.
+    """
+
+
+for command in (
+    *(writing.demo, writing.ingest, writing.migrate),
+    *(reading.stories, reading.timeline, reading.explain, reading.status, reading.export),
+    *(learning.match, learning.evaluate, learning.calibrate, learning.train),
+):
+    cli.add_command(command)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # results are UTF-8 whatever the locale
+    try:
+        cli(prog_name="newsloom")
+    except (NewsloomError, OSError) as error:
+        say(f"newsloom: {error}")
+        sys.exit(WRONG_CALL if isinstance(error, SettingError | BadQueryError) else FAILED)

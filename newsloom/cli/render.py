@@ -1,0 +1,122 @@
+"""How each result looks in the terminal."""
+
+from newsloom import Calibration, Evaluation, Explanation, Match, Page, Refused, Status, Story, Timeline
+from newsloom.cli.terminal import count, day, line, minute, say, table
+
+_CONCEPTS_SHOWN = 6
+_SENTENCE_CHARS = 160
+_DECISIONS = {
+    "repost": "It is a repost, and follows its original.",
+    "joined_event": "On arrival it joined an event.",
+    "joined_story": "On arrival it started an event, in an existing story.",
+    "new_story": "On arrival it started an event and a story.",
+}
+
+
+def _percent(value: float | None) -> str:
+    return "-" if value is None else f"{100 * value:.1f}%"
+
+
+def stories(page: Page[Story]) -> None:
+    if not page.items:
+        say("No stories. Add articles with `newsloom ingest FILE`.")
+        return
+    rows = ((s.id, s.event_count, s.article_count, day(s.first_at), day(s.last_at), s.title) for s in page)
+    table([">story", ">events", ">articles", ">from", ">to", "title"], rows)
+    if page.next:
+        say(f"More: add --cursor {page.next}")
+
+
+def timeline(result: Timeline) -> None:
+    story = result.story
+    line((story.title, "bold"))
+    facts = f"story {story.id}, {count(story.event_count, 'event')}, {count(story.article_count, 'article')}"
+    line((f"{facts}, {day(story.first_at)} to {day(story.last_at)} (UTC)" if story.first_at else facts, "dim"))
+    for event in result.events:
+        line()
+        facts = f"  event {event.id}, {count(event.article_count, 'article')}"
+        line((minute(event.first_at), "cyan"), "  ", (event.title, "bold"), (facts, "dim"))
+        for article in event.articles:
+            reposts = count(len(article.reposts), "repost") if article.reposts else None
+            facts = ", ".join(filter(None, (article.source, reposts, f"id {article.id}")))
+            line(f"{'':18}- {article.title}", (f"  {facts}", "dim"))
+
+
+def explanation(result: Explanation) -> None:
+    line((result.article.title, "bold"))
+    line(f"Article {result.article.id} is in event {result.event_id} of story {result.story_id}.")
+    line(_DECISIONS[result.decision])
+    if result.duplicate_of is None:
+        line(f"Best event {_percent(result.event_probability)}, best story {_percent(result.story_probability)}.")
+    line((f"model {result.model}, IDF snapshot {result.idf_snapshot}", "dim"))
+    line()
+    if not result.comparisons:
+        line("No earlier article was alike enough to compare.")
+    for other in result.comparisons:
+        line(other.article.title, (f"  id {other.article.id}, event {other.event_id}, story {other.story_id}", "dim"))
+        if other.cosine is not None:
+            scores = f"same event {_percent(other.same_event)}, same story {_percent(other.same_story)}"
+            line(f"    {scores}, cosine {other.cosine:.2f}")
+        line(f"    shared: {', '.join(other.shared_keywords) or 'no keyword'}")
+
+
+def status(result: Status) -> None:
+    line((result.database, "bold"), f"  schema {result.schema}, {count(result.last_change, 'change')}")
+    table(
+        ["language", ">articles", ">reposts", ">events", ">stories", ">from", ">to"],
+        (
+            (
+                each.language,
+                each.articles,
+                each.reposts,
+                each.events,
+                each.stories,
+                day(each.first_at),
+                day(each.last_at),
+            )
+            for each in result.languages
+        ),
+    )
+    line(f"{count(result.refused, 'record')} refused" + ("; see `newsloom status --refused`" if result.refused else ""))
+
+
+def refused(records: list[Refused]) -> None:
+    table(["origin", "reason", "content"], ((each.origin, each.reason, each.content[:60]) for each in records))
+
+
+def match(result: Match) -> None:
+    for name, value in (("Same event", result.same_event), ("Same story", result.same_story)):
+        line((f"{name}: {'yes' if value > 0.5 or result.repost else 'no'}", "bold"), f" ({_percent(value)})")
+    gap = "dates unknown" if result.days_apart is None else f"{result.days_apart:.1f} days apart"
+    line(f"{'A repost. ' if result.repost else ''}Cosine {result.cosine:.2f}, {gap}, model {result.model}")
+    shared = [concept for concept in result.concepts if concept.sentences_a and concept.sentences_b]
+    for concept in shared[:_CONCEPTS_SHOWN]:
+        line()
+        line((concept.name, "bold"), (f"  similarity {concept.similarity:.2f}", "dim"))
+        for side, sentences in (("A", concept.sentences_a), ("B", concept.sentences_b)):
+            line(f"  {side}: {' '.join(sentences)[:_SENTENCE_CHARS]}")
+    line()
+    line("Only in A: ", ", ".join(each.name for each in result.concepts if not each.sentences_b) or "-")
+    line("Only in B: ", ", ".join(each.name for each in result.concepts if not each.sentences_a) or "-")
+
+
+def calibrations(results: list[Calibration]) -> None:
+    rows = ((each.setting, each.value, _percent(each.f1_before), _percent(each.f1_after)) for each in results)
+    table(["setting", ">value", ">F1 at 0", ">F1 now"], rows)
+
+
+def evaluations(results: list[Evaluation]) -> None:
+    table(
+        ["level", ">labelled", "measure", ">precision", ">recall", ">F1", ">accuracy"],
+        (
+            (
+                result.level,
+                result.count,
+                name,
+                *map(_percent, (score.precision, score.recall, score.f1, result.accuracy)),
+            )
+            for result in results
+            for name, score in (("B-cubed", result.b_cubed), ("pairwise", result.pairwise))
+            if score
+        ),
+    )

@@ -1,0 +1,102 @@
+"""Writing to the terminal. Users' text is never markup there, and its control characters are never sent."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from time import monotonic
+from typing import Any
+
+import click
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from newsloom.formats import to_json
+from streams.report import IngestReport
+
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_LOG_EVERY_SECONDS = 10
+_PIPED_WIDTH = 200
+
+
+def safe(text: object) -> str:
+    return _CONTROL.sub(" ", str(text))
+
+
+def _console() -> Console:
+    console = Console(markup=False, emoji=False, highlight=False)
+    if not console.is_terminal:
+        console.width = _PIPED_WIDTH
+    return console
+
+
+def say(message: str) -> None:
+    click.echo(safe(message), err=True)
+
+
+def line(*parts: str | tuple[str, str]) -> None:
+    """Each part is text, or text and a style."""
+    styled = [(safe(part), "") if isinstance(part, str) else (safe(part[0]), part[1]) for part in parts]
+    _console().print(Text.assemble(*styled), soft_wrap=True)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A heading that starts with > is of a column aligned right."""
+    grid = Table(box=None, pad_edge=False)
+    for heading in headings:
+        right = heading.startswith(">")
+        grid.add_column(heading.lstrip(">"), justify="right" if right else "left", no_wrap=right, overflow="fold")
+    for row in rows:
+        grid.add_row(*(Text("" if cell is None else safe(cell)) for cell in row))
+    _console().print(grid)
+
+
+def show(result: Any, as_json: bool, render: Callable[[Any], None]) -> None:
+    if as_json:
+        click.echo(to_json(result, indent=2))
+    else:
+        render(result)
+
+
+def day(moment: datetime | None) -> str:
+    return moment.date().isoformat() if moment else "undated"
+
+
+def minute(moment: datetime | None) -> str:
+    return f"{day(moment)} {moment:%H:%M}" if moment else "undated".ljust(16)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {re.sub('y$', 'ie', noun)}s"
+
+
+def counts(report: IngestReport) -> str:
+    return f"{report.new:,} new, {report.repeated:,} repeated, {report.updated:,} updated, {report.refused:,} refused"
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[IngestReport], None]]:
+    """A bar on a terminal; elsewhere, a line now and then."""
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    console, last_logged = Console(stderr=True), monotonic()
+    columns = (
+        TextColumn(label),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+        TextColumn("{task.description}"),
+    )
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("loading the model (the very first run also compiles, for a minute)", total=None)
+
+        def update(report: IngestReport) -> None:
+            nonlocal last_logged
+            total = None if report.share_read is None else 1
+            bar.update(task, description=counts(report), completed=report.share_read or 0, total=total)
+            if not console.is_terminal and monotonic() - last_logged > _LOG_EVERY_SECONDS:
+                last_logged = monotonic()
+                say(f"{label}: {counts(report)}")
+
+        yield update

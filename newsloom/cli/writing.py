@@ -1,0 +1,65 @@
+"""The commands that write to a database."""
+
+import shlex
+from importlib.resources import as_file, files
+from typing import Any
+
+import click
+
+from newsloom import IngestReport, Newsloom
+from newsloom.cli import options, render
+from newsloom.cli.terminal import counts, line, progress_bar, say, show
+
+SOME_REFUSED = 3
+
+
+def finish(report: IngestReport, as_json: bool) -> None:
+    for refusal in report.refusals:
+        say(f"refused {refusal.origin}: {refusal.reason}")
+    if report.refused > len(report.refusals):
+        say(f"... and {report.refused - len(report.refusals):,} more; see `newsloom status --refused`")
+    totals = {name: getattr(report, name) for name in ("new", "repeated", "updated", "refused")}
+    show(totals, as_json, lambda _: line(counts(report)))
+    if report.refused:
+        raise click.exceptions.Exit(SOME_REFUSED)
+
+
+@click.command()
+@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+@click.option("--replace", is_flag=True, help="Let articles replace unrelated ones that have the same id.")
+@options.together(options.db, options.namespace, options.clustering, options.as_json)
+def ingest(sources: tuple[str, ...], replace: bool, as_json: bool, **settings: Any) -> None:
+    """Cluster articles.
+
+    A SOURCE is a JSON Lines file, plain or compressed, a folder of them, or - for standard input.
+    """
+    with Newsloom(**settings) as loom, progress_bar("ingesting") as progress:
+        report = loom.ingest(*sources, replace=replace, progress=progress)
+    finish(report, as_json)
+
+
+@click.command()
+@click.option("--db", default="newsloom-demo.db", show_default=True, metavar="URL", help="Where to keep the result.")
+@options.together(options.device, options.as_json)
+def demo(db: str, as_json: bool, **settings: Any) -> None:
+    """Cluster a bundled sample of fictional news, and show the result."""
+    with Newsloom(db, **settings) as loom:
+        with as_file(files("newsloom") / "sample.jsonl") as sample, progress_bar("clustering the sample") as progress:
+            say(f"The sample is fictional: {counts(loom.ingest(sample, progress=progress))}.")
+        page = loom.stories(limit=100)
+        show(page, as_json, render.stories)
+        if not as_json:
+            for language in ("en", "zh"):
+                line()
+                render.timeline(loom.timeline(next(story.id for story in page if story.language == language)))
+    say("")
+    say(f"Next: newsloom timeline {page.items[-1].id} --db {shlex.quote(db) if '://' not in db else 'URL'}")
+
+
+@click.command()
+@options.db
+def migrate(db: str | None) -> None:
+    """Create the schema, or upgrade it to this release's."""
+    with Newsloom(db) as loom:
+        before, after = loom.migrate()
+    say(f"The schema is up to date, at version {after}." if before == after else f"The schema is now version {after}.")

@@ -1,0 +1,51 @@
+"""Results as JSON and CSV."""
+
+import csv
+import dataclasses
+import json
+import re
+import tempfile
+from collections.abc import Iterable
+from datetime import datetime
+from typing import IO, Any
+
+# JSON escapes the first 32 control characters itself. These others upset terminals, encoders or line readers.
+_ESCAPED_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_UNWRITABLE_IN_CSV = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+
+
+def plain(value: Any) -> Any:
+    """For `json.dumps(default=...)`."""
+    if isinstance(value, datetime):
+        return value.isoformat().replace("+00:00", "Z")
+    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+
+
+def to_json(value: Any, indent: int | None = None) -> str:
+    text = json.dumps(value, default=plain, ensure_ascii=False, indent=indent)
+    return _ESCAPED_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def _cell(value: Any) -> str:
+    if value is None:
+        return ""
+    if not isinstance(value, str):
+        return to_json(value)
+    text = _UNWRITABLE_IN_CSV.sub("\ufffd", value)
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def write_csv(records: Iterable[dict[str, Any]], out: IO[str]) -> None:
+    """With a byte order mark, so that spreadsheets read Chinese, and with no cell that would run as a formula."""
+    columns: dict[str, None] = {}
+    # The header needs every record's field names, so the rows wait on disk.
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as spool:
+        for record in records:
+            columns |= dict.fromkeys(record)
+            print(json.dumps(record, default=plain), file=spool)
+        spool.seek(0)
+        out.write("\ufeff")
+        writer = csv.writer(out)
+        writer.writerow(map(_cell, columns))
+        writer.writerows([_cell(record.get(name)) for name in columns] for record in map(json.loads, spool))
