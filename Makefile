@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: demo test lint stack stack-down model clean-kernels
+
+demo: $(READY)
+	$(BIN)/newsloom demo
+
+test: lint
+	$(BIN)/pytest $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+stack:
+	@deploy/local/stack.sh start
+
+stack-down:
+	@deploy/local/stack.sh stop
+
+# Rebuilds the shipped model from the corpora in DATA.
+DATA ?= ../shared/data
+OUT ?= matcher/trained
+LABELLED := $(patsubst %,$(DATA)/%/train.jsonl.xz,zh-timelines en-roundups en-leads en-lookalikes en-shootings en-stories)
+FEEDS := $(patsubst %,$(DATA)/%/all.jsonl.xz,zh-feed zh-portal en-feed)
+model: $(READY)
+	$(BIN)/newsloom train lexicon $(LABELLED) $(FEEDS) --out $(OUT)
+	$(BIN)/newsloom train matcher $(LABELLED) $(addprefix --feed ,$(FEEDS)) --unsure-days 7 --out $(OUT)
+
+clean-kernels:
+	find matcher -name '*.nb[ic]' -delete
+
+$(READY): pyproject.toml constraints.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@

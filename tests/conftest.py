@@ -1,0 +1,65 @@
+import os
+import uuid
+
+import pytest
+
+from benchmarks.servers import LocalServer
+from matcher.article import Article
+from newsloom import Newsloom
+from streams.pipeline.engine import Engine
+from streams.settings import Settings
+from streams.sources.records import to_article
+from tests.support import unavailable
+
+
+@pytest.fixture(autouse=True)
+def _no_outside_settings(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    for name in [name for name in os.environ if name.startswith("NEWSLOOM_")]:
+        monkeypatch.delenv(name)
+
+
+def serve(name):
+    server = LocalServer(name)
+    if reason := server.missing():
+        unavailable(reason)
+    with server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    yield from serve("postgres")
+
+
+@pytest.fixture
+def postgres_db(postgres):
+    return postgres.new_database(f"test_{uuid.uuid4().hex}")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def db(request, tmp_path):
+    return str(tmp_path / "news.db") if request.param == "sqlite" else request.getfixturevalue("postgres_db")
+
+
+@pytest.fixture
+def loom(db):
+    with Newsloom(db) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def engine():
+    return Engine(Settings(device="cpu"))
+
+
+@pytest.fixture(scope="session")
+def weigh(engine):
+    """From a record, or an article, to its document."""
+    weighers = {language: engine.weigher(language) for language in ("en", "zh")}
+
+    def document(given):
+        article = given if isinstance(given, Article) else to_article(given)
+        return weighers[article.language](engine.profiler(article), article.published_at)
+
+    return document

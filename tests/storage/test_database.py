@@ -1,0 +1,74 @@
+import threading
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import text
+
+from newsloom import Newsloom, NewsloomError
+from storage import migrations, schema
+from storage.database import Database
+from storage.writing import lanes
+from tests.support import SAMPLE
+
+
+@pytest.fixture
+def database(db):
+    with closing(Database(db)) as opened:
+        yield opened
+
+
+def test_the_migrations_build_the_declared_schema(database):
+    with database.writing() as connection:
+        options = {"version_table": schema.VERSION_TABLE}
+        assert compare_metadata(MigrationContext.configure(connection, opts=options), schema.metadata) == []
+    scripts = ScriptDirectory(str(Path(migrations.__file__).parent))
+    assert tuple(script.revision for script in scripts.walk_revisions())[::-1] == schema.REVISIONS
+
+
+def test_a_database_from_a_newer_release_is_refused(db, database):
+    with database.writing() as connection:
+        connection.execute(text(f"UPDATE {schema.VERSION_TABLE} SET version_num = '9999'"))
+    with Newsloom(db) as loom:
+        for call in (loom.stories, loom.migrate, lambda: loom.ingest(SAMPLE)):
+            with pytest.raises(NewsloomError, match="newer release"):
+                call()
+
+
+def test_reading_creates_nothing(loom, tmp_path):
+    with pytest.raises(NewsloomError, match="newsloom ingest"):
+        loom.stories()
+    assert not list(tmp_path.iterdir())
+
+
+def test_readers_are_not_blocked_and_see_only_what_is_committed(loom, database):
+    loom.ingest(SAMPLE[:3])
+    with database.writing() as connection:
+        lanes.lock_lane(connection, "en")
+        connection.execute(schema.stories.update().values(articles=99))
+        assert loom.status().articles == 3
+
+
+def test_writers_take_turns(db):
+    order, both = [], threading.Barrier(2)
+
+    def write(name):
+        with closing(Database(db)) as database:
+            database.prepare()  # both at once, on an empty database
+            both.wait()
+            for _ in range(8):
+                with database.writing() as connection:
+                    lane = lanes.lock_lane(connection, "en")
+                    order.append((name, lane.next_arrival()))
+                    threading.Event().wait(0.05)
+                    lanes.save_lanes(connection, [lane])
+
+    threads = [threading.Thread(target=write, args=[name]) for name in "ab"]
+    for step in (threading.Thread.start, threading.Thread.join):
+        list(map(step, threads))
+    assert [arrival for _, arrival in order] == list(range(16))
+    turns = "".join(name for name, _ in order)
+    assert turns.count("ab") + turns.count("ba") >= 8

@@ -1,0 +1,57 @@
+"""What many tests share: the sample, the real corpora, servers and the command line."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+SAMPLE_FILE = ROOT / "newsloom" / "sample.jsonl"
+SAMPLE = [json.loads(line) for line in SAMPLE_FILE.read_text("utf-8").splitlines()]
+COMMAND = [sys.executable, "-m", "newsloom"]
+
+
+def unavailable(reason):
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def corpus_file(name, split):
+    path = ROOT.parent / "shared" / "data" / name / f"{split}.jsonl.xz"
+    if not path.exists():
+        unavailable(f"the corpus {name} is not in ../shared/data")
+    return path
+
+
+def of_event(label):
+    return [record for record in SAMPLE if record["event"] == label]
+
+
+def write_jsonl(path, records):
+    path.write_text("".join(f"{json.dumps(record)}\n" for record in records))
+    return path
+
+
+def run(*arguments, **options):
+    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=300, **options)
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.05)
+    return result
+
+
+def groups(records, field):
+    """The partition that a field makes, whatever its values are called."""
+    members = {}
+    for record in records:
+        members.setdefault(record[field], set()).add(record["id"])
+    return {frozenset(group) for group in members.values()}

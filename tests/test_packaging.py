@@ -1,0 +1,26 @@
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+from tests.support import ROOT
+
+
+def test_a_wheel_runs_the_demo_outside_the_checkout(tmp_path):
+    shutil.copytree(
+        ROOT, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "*.db*")
+    )
+    subprocess.run([sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, tmp_path / "source"], check=True)
+    (wheel,) = tmp_path.glob("*.whl")
+    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
+    script = "import matcher; from newsloom.cli.main import main; print(matcher.__file__); main()"
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    shown = subprocess.check_output([sys.executable, "-c", script, "demo"], env=environment, text=True)
+    assert shown.startswith(str(tmp_path / "site"))
+    assert "Marlin Star" in shown
+    assert "青岚" in shown
+
+
+def test_the_trained_files_stay_small():
+    assert 0 < sum(file.stat().st_size for file in ROOT.glob("matcher/trained/*.safetensors")) < 20e6
