@@ -29,7 +29,7 @@ LABELLED := $(patsubst %,$(DATA)/%/train.jsonl.xz,zh-timelines en-roundups en-le
 FEEDS := $(patsubst %,$(DATA)/%/all.jsonl.xz,zh-feed zh-portal en-feed)
 model: $(READY)
 	$(BIN)/newsloom train lexicon $(LABELLED) $(FEEDS) --out $(OUT)
-	$(BIN)/newsloom train matcher $(LABELLED) $(addprefix --feed ,$(FEEDS)) --unsure-days 7 --out $(OUT)
+	$(BIN)/newsloom train matcher $(LABELLED) $(addprefix --feed ,$(FEEDS)) --unsure-days 5 --out $(OUT) $(ARGS)
 
 clean-kernels:
 	find matcher -name '*.nb[ic]' -delete

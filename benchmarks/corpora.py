@@ -43,7 +43,7 @@ def crowded(corpus: Corpus) -> Corpus:
     """With three feed articles for each labelled one, re-dated to the same days."""
     shown = [(item, item.article) for item in corpus.articles]
     mixed = crowd(shown, feed_articles(corpus.name[:2]), 3, random.Random(0))
-    return corpus._replace(articles=[item for item, _ in mixed])
+    return corpus._replace(articles=[item._replace(article=article) for item, article in mixed])
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -8,6 +8,9 @@ from matcher.clustering.centroids import COMPARISONS
 from matcher.clustering.cluster import Cluster, Link
 
 _NO_RIVAL = -8.0
+# Larger clusters are judged as if they had this size. Most labelled events stop at three or four articles
+# because their collectors did, and a judge that could count further would learn that such an event is full.
+_LARGEST: dict[Level, int] = {"event": 2, "story": 64}
 _TIMES = ("dated", "days apart", "days since it began", "days it lasted")
 JOIN_EVIDENCE = (
     "best event link",
@@ -63,9 +66,8 @@ def _times(a: Cluster, b: Cluster) -> tuple[float, float, float, float]:
     return 1, log1p(round(apart / DAY)), log1p(round(since / DAY)), log1p(round(lasted / DAY))
 
 
-def _size(count: int) -> float:
-    """Capped where the training data ends, so that a huge cluster is judged like a large one."""
-    return log(min(count, 64))
+def _size(level: Level, count: int) -> float:
+    return log(min(count, _LARGEST[level]))
 
 
 def join_evidence(level: Level, article: Cluster, length: int, options: list[Option]) -> list[tuple[float, ...]]:
@@ -84,16 +86,16 @@ def join_evidence(level: Level, article: Cluster, length: int, options: list[Opt
                 sum(stories) / count,
                 min(events if level == "event" else stories),
                 max(cosines),
-                log(count),
-                count / min(cluster.originals, 10),
-                _size(cluster.originals),
+                _size(level, count),
+                min(count / min(cluster.originals, _LARGEST[level], 10), 1),
+                _size(level, cluster.originals),
                 cluster.originals == 1,
-                _size(cluster.events),
+                _size(level, cluster.events),
                 *option.comparison,
                 *_times(article, cluster),
                 max(rivals[0].best_link, _NO_RIVAL) if rivals else _NO_RIVAL,
                 max((other.comparison[0] for other in rivals), default=0),
-                _size(rivals[0].cluster.originals) if rivals else 0,
+                _size(level, rivals[0].cluster.originals) if rivals else 0,
                 sum(outside) / len(outside) if outside else 0,
                 log1p(min(length, 1000)),
             )
@@ -102,16 +104,16 @@ def join_evidence(level: Level, article: Cluster, length: int, options: list[Opt
 
 
 def merge_evidence(
-    chosen: Option, rival: Option, smaller: Cluster, larger: Cluster, comparison: tuple[float, ...]
+    level: Level, chosen: Option, rival: Option, smaller: Cluster, larger: Cluster, comparison: tuple[float, ...]
 ) -> tuple[float, ...]:
     """A row of MERGE_EVIDENCE for two clusters that one article matched."""
     return (
         *sorted((chosen.verdict, rival.verdict)),
         *sorted((chosen.best_link, rival.best_link)),
-        _size(smaller.originals),
-        _size(larger.originals),
-        _size(smaller.events),
-        _size(larger.events),
+        _size(level, smaller.originals),
+        _size(level, larger.originals),
+        _size(level, smaller.events),
+        _size(level, larger.events),
         *comparison,
         *_times(smaller, larger),
     )

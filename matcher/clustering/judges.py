@@ -19,6 +19,7 @@ class Judge(NamedTuple):
     hidden_bias: Array
     output: Array  # (outputs, units)
     output_bias: Array
+    lean: Array  # added to the verdict: a weight per piece of evidence, then a constant
 
     def __call__(self, rows: Sequence[tuple[float, ...]]) -> list[float]:
         """From rows of evidence to log-odds."""
@@ -32,7 +33,7 @@ def both_log_odds(first: float, second: float) -> float:
 
 
 @compiled
-def _forward(rows: Array, hidden: Array, hidden_bias: Array, output: Array, output_bias: Array) -> Array:
+def _forward(rows: Array, hidden: Array, hidden_bias: Array, output: Array, output_bias: Array, lean: Array) -> Array:
     verdicts = np.empty(len(rows))
     for row in range(len(rows)):
         units = hidden_bias.copy()
@@ -45,4 +46,5 @@ def _forward(rows: Array, hidden: Array, hidden_bias: Array, output: Array, outp
             for unit in range(len(units)):
                 heads[head] += max(units[unit], 0) * output[head, unit]
         verdicts[row] = heads[0] if len(heads) == 1 else both_log_odds(float(heads[0]), float(heads[1]))
+        verdicts[row] += (rows[row] * lean[:-1]).sum() + lean[-1]
     return verdicts

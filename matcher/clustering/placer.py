@@ -138,7 +138,7 @@ class Placer:
             if smaller is larger:
                 continue
             comparison = compare(centroid(smaller, self._documents), centroid(larger, self._documents))
-            row = merge_evidence(chosen, rival, smaller, larger, comparison)
+            row = merge_evidence(level, chosen, rival, smaller, larger, comparison)
             if self._observer:
                 self._observer(_MERGE[level], len(self.outcome.steps), smaller.id, larger.id, row)
             alike = smaller.originals < _LARGE or comparison[0] ** 2 >= _MIN_COSINE_OF_LARGE

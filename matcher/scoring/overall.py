@@ -19,6 +19,7 @@ _KINDS = {
     "names": m.NAME,
     "headline names": m.NAME | m.IN_HEADLINE,
     "lead names": m.NAME | m.IN_LEAD,
+    "headline places": m.PLACE | m.IN_HEADLINE,
     "lead places": m.PLACE | m.IN_LEAD,
     "numbers": m.NUMBER,
     "lead numbers": m.NUMBER | m.IN_LEAD,
@@ -54,6 +55,7 @@ OVERALL = (
 COSINE = OVERALL.index("cosine")
 _FIRST_KIND = len(OVERALL) - len(_KINDS) * len(_PER_KIND)
 _RARE_IDF = 7.0
+_LEAST_PLACE_IDF = 6.0  # two different places are evidence, however often each is in the news
 
 
 @compiled
@@ -104,9 +106,10 @@ def _agreement(aligned: Aligned, kind: int, out: Array) -> None:
     marks_a, marks_b, idf = aligned.marks[0], aligned.marks[1], aligned.idf
     count_a, count_b = aligned.stats[0, COUNT], aligned.stats[1, COUNT]
     zero, wanted = np.float32(0), np.uint8(kind)
+    floor = np.float32(_LEAST_PLACE_IDF if kind & m.PLACE else 0)
     all_a = all_b = found_a = found_b = zero
     for i in range(len(idf)):
-        rarity = idf[i] * idf[i]
+        rarity = idf[i] * idf[i] if idf[i] > floor else floor * floor
         in_a, in_b = rarity if count_a[i] > zero else zero, rarity if count_b[i] > zero else zero
         own_a, own_b = in_a if marks_a[i] & wanted == wanted else zero, in_b if marks_b[i] & wanted == wanted else zero
         all_a, all_b = all_a + own_a, all_b + own_b

@@ -25,3 +25,4 @@ LOCATIVE = 1 << 15  # "in", "near": a name after it is a place
 FRAGMENT = 1 << 16  # a lone Chinese character, often half of a word that the dictionary lacks
 CLOSING = 1 << 17  # a closing quote or bracket
 BLANK = 1 << 18
+ONE_SPELLING = 1 << 19  # a Chinese place or institution: 山西大学 is no variant of 山东大学

@@ -150,7 +150,7 @@ def _spellings(occurrences: Array, tokens: Array, firsts: Array, marks: Array, c
         if firsts[term] != i or not marks[term] & (m.NAME | m.MAYBE_NAME):
             continue
         ideographs = chars[start] >= _FIRST_IDEOGRAPH
-        if not (4 if ideographs else 6) <= end - start <= MAX_SPELLING or (ideographs and marks[term] & m.PLACE):
+        if not (4 if ideographs else 6) <= end - start <= MAX_SPELLING or occurrences[i, MARKS] & m.ONE_SPELLING:
             continue
         letters = True
         for char in chars[start:end]:

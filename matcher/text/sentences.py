@@ -47,9 +47,9 @@ def _compound_marks(before: int, after: int) -> int:
     if not before & after & m.CONTENT or both & m.NUMBER:
         return 0
     if before & after & m.NAME:
-        return m.NAME | (before & after & m.PLACE)
+        return m.NAME | (before & after & m.PLACE) | (both & m.ONE_SPELLING)
     if before & (m.FRAGMENT | m.NAME) and after & (m.FRAGMENT | m.NAME):
-        return m.MAYBE_NAME
+        return m.MAYBE_NAME | (both & m.ONE_SPELLING)
     return 0
 
 

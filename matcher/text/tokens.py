@@ -127,6 +127,9 @@ def _describe_chinese(tagged: tuple[str, str]) -> tuple[str, int, int]:
         marks = 0 if tag == "m" else m.CONTENT | m.FRAGMENT
     elif tag in _CHINESE_NAME_TAGS:
         marks = m.CONTENT | m.TOPICAL | m.NAME | (m.PLACE if tag == "ns" else 0)
+        marks |= m.ONE_SPELLING if tag in ("ns", "nt") else 0
+        if tag == "ns" and len(word) > 2 and word[-1] in "省市县":
+            term = word[:-1]  # 江苏省 is 江苏
     elif tag == "x":
         marks = m.CONTENT | m.TOPICAL | m.MAYBE_NAME
     else:

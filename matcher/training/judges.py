@@ -19,9 +19,20 @@ _STEPS, _BATCH = 1500, 512
 
 def _rule(evidence: Sequence[str], feature: str, threshold: float) -> Judge:
     """The judge whose verdict is one feature less a threshold."""
-    hidden = np.zeros((len(evidence), 2), np.float32)
-    hidden[evidence.index(feature)] = 1, -1
-    return Judge(hidden, np.zeros(2, "f4"), np.array([[1, -1]], "f4"), np.array([-threshold], "f4"))
+    lean = np.zeros(len(evidence) + 1, np.float32)
+    lean[evidence.index(feature)], lean[-1] = 1, -threshold
+    return Judge(np.zeros((len(evidence), 1), "f4"), np.zeros(1, "f4"), np.zeros((1, 1), "f4"), np.zeros(1, "f4"), lean)
+
+
+def leaning_when_undated(judges: dict[Question, Judge], log_odds: float) -> dict[Question, Judge]:
+    """The same judges, with this added to their verdicts on events wherever a date is missing."""
+    leaning = dict(judges)
+    asked: dict[Question, Sequence[str]] = {"join_event": JOIN_EVIDENCE, "merge_event": MERGE_EVIDENCE}
+    for question, evidence in asked.items():
+        lean = judges[question].lean.copy()
+        lean[[evidence.index("dated"), -1]] += -log_odds, log_odds
+        leaning[question] = judges[question]._replace(lean=lean)
+    return leaning
 
 
 def starting_judges() -> dict[Question, Judge]:
@@ -70,5 +81,6 @@ def train_judge(question: Question, examples: Array, weights: Array, seed: int) 
             hidden_bias.flatten() - centre @ joined,
             output.flatten(0, 1).T[:outputs] / _MEMBERS,
             output_bias.mean((0, 1))[:outputs],
+            torch.zeros(len(centre) + 1),
         )
     return Judge(*(np.ascontiguousarray(array.numpy()) for array in arrays))

@@ -7,6 +7,7 @@ from matcher.article import DAY, LEVELS, Article, Level
 
 UNKNOWN = float("nan")
 _VALIDATION_ONE_IN = 4
+_LONGEST_EVENT_DAYS = 5
 
 
 class Labelled(NamedTuple):
@@ -59,13 +60,18 @@ def relation(a: Labelled, b: Labelled, unsure_days: float = 0) -> tuple[float, f
     """Same event and same story, each 1, 0 or UNKNOWN. What follows from the other level is left UNKNOWN.
 
     Within one story, two event labels at most `unsure_days` apart are not taken to be different events.
+    Two unlabelled articles are different events if their true dates lie far apart. Shown with other dates, they
+    are real examples of one subject with different happenings.
     """
+    first, second = a.article.published_at, b.article.published_at
+    days = None if first is None or second is None else abs(first - second) / DAY
     labelled = [item.event is not None or item.story is not None for item in (a, b)]
+    if not any(labelled):
+        return 0 if days is not None and days > _LONGEST_EVENT_DAYS else UNKNOWN, UNKNOWN
     if not all(labelled):
-        return UNKNOWN, 0 if any(labelled) else UNKNOWN
+        return UNKNOWN, 0
     story = UNKNOWN if a.story is None or b.story is None else float(a.story == b.story)
     if story == 0 or a.event is None or b.event is None:
         return UNKNOWN, story
-    times = a.article.published_at, b.article.published_at
-    close = times[0] is not None and times[1] is not None and abs(times[0] - times[1]) < unsure_days * DAY
-    return UNKNOWN if story == 1 and close and a.event != b.event else float(a.event == b.event), story
+    unsure = story == 1 and a.event != b.event and days is not None and days < unsure_days
+    return UNKNOWN if unsure else float(a.event == b.event), story

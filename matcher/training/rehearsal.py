@@ -99,6 +99,7 @@ class Rehearsal:
             for name, _, first, second, row in waiting[done]:
                 own = members["event" if name.endswith("event") else "story"]
                 target = self._target([first] if name.startswith("join") else own[first], own[second])
+                target = target if name.endswith("event") else (UNKNOWN, target[1])
                 if not all(map(isnan, target)):
                     notes.questions[name].append(row + target)
             for step in outcome.steps[done : done + 1]:

@@ -1,6 +1,7 @@
 """Turns corpora into streams to rehearse on: as they are, crowded, and with fields withheld."""
 
 import random
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,9 +15,12 @@ from matcher.training.twins import TwinMaker
 from matcher.weighing.document import Weigher
 
 _STREAM_SIZE = 2000
+_CROWDED_STREAM_SIZE = 5000
 _SMALL_CORPUS = 1000
 _CROWDED_DAY = 60  # labelled articles a day, once their clusters are moved together
-_TWIN_SHARE = 0.2
+_TWIN_SHARE = 0.25
+_ENLARGED_SHARE = 0.12
+_SENTENCE = re.compile(r".+?(?:[。！？\n]+|[.!?]\s+|$)", re.S)
 
 
 @dataclass(slots=True)
@@ -40,14 +44,14 @@ def crowd(items: Sequence[Shown], feed: Sequence[Article], each: float, rng: ran
     for article in rng.sample(list(feed), min(len(feed), round(each * len(items)))):
         at = rng.randrange(len(items))
         moved = replace(article, published_at=items[at][1].published_at)
-        places.append((at + rng.uniform(-0.5, 0.5), (Labelled(moved), moved)))
+        places.append((at + rng.uniform(-0.5, 0.5), (Labelled(article), moved)))
     return [item for _, item in sorted(places, key=lambda place: place[0])]
 
 
-def _by_cluster(items: Sequence[Labelled]) -> list[list[Labelled]]:
+def _by_cluster(items: Sequence[Labelled], level: Level = "story") -> list[list[Labelled]]:
     clusters = defaultdict(list)
     for item in items:
-        clusters[item.story or item.event or item.article.id].append(item)
+        clusters[item.label(level) or item.event or item.article.id].append(item)
     return list(clusters.values())
 
 
@@ -65,9 +69,9 @@ class StreamMaker:
     def plain(self, corpus: Corpus) -> Stream:
         return self.stream(corpus, "plain", [(item, item.article) for item in self._own(corpus)])
 
-    def crowded(self, corpus: Corpus) -> Stream:
-        shown = [(item, item.article) for item in self._own(corpus)]
-        return self.stream(corpus, "crowded", crowd(shown, self._feed, 3, self._rng))
+    def undated(self, corpus: Corpus) -> Stream:
+        shown = [(item, replace(item.article, published_at=None)) for item in self._own(corpus)]
+        return self.stream(corpus, "undated", _in_arrival_order(shown, self._rng))
 
     def varied(self, corpus: Corpus) -> Iterator[Stream]:
         """Every view of the corpus. A small one is dealt several times, thinned differently each time."""
@@ -80,10 +84,13 @@ class StreamMaker:
             for part in self._parts(kept):
                 yield self.stream(corpus, "plain", _in_arrival_order([(i, i.article) for i in part], self._rng))
             for part in self._parts(kept):
-                shown = _in_arrival_order([(item, self._withhold(item.article, 0.2)) for item in part], self._rng)
-                yield self.stream(corpus, "undated", [(i, replace(a, published_at=None)) for i, a in shown])
-            for part in self._parts(kept):
-                shown = crowd(self._moved_together(part), self._feed, 1.5, self._rng)
+                shown = _in_arrival_order(
+                    [(item, self._withhold(item.article, 0.2)) for item in self._enlarged(part)], self._rng
+                )
+                undated = [(item, replace(article, published_at=None)) for item, article in shown]
+                yield self.stream(corpus, "undated", crowd(undated, self._feed, 0.3, self._rng))
+            for part in self._parts(kept, _CROWDED_STREAM_SIZE):
+                shown = crowd(self._moved_together(self._enlarged(part)), self._feed, 1.5, self._rng)
                 yield self.stream(corpus, "crowded", self._with_twins(shown, twin_of))
 
     def stream(self, corpus: Corpus, view: str, shown: Sequence[Shown]) -> Stream:
@@ -99,11 +106,23 @@ class StreamMaker:
             self._profiles[content] = self._profiler(article)
         return self._profiles[content]
 
-    def _parts(self, items: list[Labelled]) -> list[list[Labelled]]:
-        clusters, count = _by_cluster(items), max(1, round(len(items) / _STREAM_SIZE))
+    def _parts(self, items: list[Labelled], size: int = _STREAM_SIZE) -> list[list[Labelled]]:
+        clusters, count = _by_cluster(items), max(1, round(len(items) / size))
         self._rng.shuffle(clusters)
         parts = [[item for cluster in clusters[part::count] for item in cluster] for part in range(count)]
         return [part for part in parts if part]
+
+    def _enlarged(self, items: list[Labelled]) -> list[Labelled]:
+        """Real events draw far more reports than labelled ones have. Some gain excerpts of their own articles."""
+        excerpts = []
+        for event in _by_cluster([item for item in items if item.event], "event"):
+            if len(event) > 1 and self._rng.random() < _ENLARGED_SHARE:
+                for item in event:
+                    sentences = _SENTENCE.findall(item.article.text)[:40]
+                    parts = min(len(sentences) // 4, 3)
+                    texts = ["".join(sentences[part::parts]) for part in range(parts)] if parts > 1 else []
+                    excerpts += [item._replace(article=replace(item.article, title="", text=text)) for text in texts]
+        return [*items, *excerpts]
 
     def _withhold(self, article: Article, chance: float) -> Article:
         if self._rng.random() >= chance or not (article.title and article.text):
@@ -114,8 +133,12 @@ class StreamMaker:
 
     def _moved_together(self, items: list[Labelled]) -> list[Shown]:
         """Shift whole clusters into a few busy days, so that time alone cannot tell them apart."""
-        shown = []
+        shown, clusters = [], []
         for cluster in _by_cluster(items):
+            # In some stories each event is moved on its own, or time would tell their events apart.
+            apart = self._rng.random() < 0.3
+            clusters += _by_cluster(cluster, "event") if apart and cluster[0].event else [cluster]
+        for cluster in clusters:
             times = sorted(item.article.published_at for item in cluster if item.article.published_at is not None)
             day = self._rng.randrange(1 + len(items) // _CROWDED_DAY)
             shift = (day - times[len(times) // 2] // DAY) * DAY if times else 0

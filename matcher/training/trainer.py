@@ -19,14 +19,15 @@ from matcher.scoring.scorer import PairScorer, choose_device
 from matcher.scoring.variant import Variant
 from matcher.text.profiler import Profiler
 from matcher.training.given import weigh_pairs
-from matcher.training.judges import MIN_EXAMPLES, cosine_score, starting_judges, train_judge
+from matcher.training.judges import MIN_EXAMPLES, cosine_score, leaning_when_undated, starting_judges, train_judge
 from matcher.training.labels import UNKNOWN, Corpus
 from matcher.training.pairs import Example, PairSet, train_pairs
 from matcher.training.rehearsal import Rehearsal
 from matcher.training.streams import Stream, StreamMaker
 from matcher.weighing.document import Weigher
 
-_PAIRS_PER_CORPUS = 70_000
+_PAIRS_PER_CORPUS = 80_000
+_LEANS = (0, 0.25, 0.5, 0.75, 1, 1.25, -0.25, -0.5)
 _BALANCE = 0.6  # 0 would weigh examples alike, and 1 corpora alike
 
 
@@ -38,6 +39,10 @@ class Recipe:
     unsure_days: float = 0
     seed: int = 0
     device: str = "auto"
+
+
+def _main_language(corpus: Corpus) -> str:
+    return Counter(item.article.language for item in corpus.articles).most_common(1)[0][0]
 
 
 class Trainer:
@@ -119,6 +124,7 @@ class Trainer:
                     if question.endswith("event") or "story" in rehearsal.stream.levels:
                         asked[question].append((rehearsal.stream.corpus, np.array(rows, np.float32)))
             judges |= {question: judge for question in QUESTIONS if (judge := self._judge(question, asked[question]))}
+        judges = self._lean(validation, scorer, judges)
         for (name, level), f1 in self.validate(validation, scorer, judges).items():
             self._report(f"validation: {name}, {level} B-cubed F1 {100 * f1:.1f}")
         return Matcher(network.variant, weights, judges)
@@ -128,12 +134,25 @@ class Trainer:
     ) -> dict[tuple[str, Level], float]:
         """On each corpus's main language."""
         scores: dict[tuple[str, Level], float] = {}
-        for corpus in corpora:
-            for language, _ in Counter(item.article.language for item in corpus.articles).most_common(1):
-                rehearsal = self.rehearsal(self.maker(language).plain(corpus), score)
-                notes = rehearsal.run(judges, ClusteringOptions())
-                scores |= {(corpus.name, level): rehearsal.f1(notes, level) for level in corpus.levels()}
+        for corpus in (corpus for corpus in corpora if corpus.articles):
+            rehearsal = self.rehearsal(self.maker(_main_language(corpus)).plain(corpus), score)
+            notes = rehearsal.run(judges, ClusteringOptions())
+            scores |= {(corpus.name, level): rehearsal.f1(notes, level) for level in corpus.levels()}
         return scores
+
+    def _lean(self, validation: Sequence[Corpus], score: Score, judges: dict[Question, Judge]) -> dict[Question, Judge]:
+        """Without dates, how readily to join depends on how mixed the training streams were; validation settles it."""
+        sure = [c for c in validation if c.articles and "event" in c.levels()]
+        sure = [c for c in sure if not (self._recipe.unsure_days and "story" in c.levels())]
+        rehearsals = [self.rehearsal(self.maker(_main_language(c)).undated(c), score) for c in sure]
+
+        def total_f1(log_odds: float) -> float:
+            leaning = leaning_when_undated(judges, log_odds)
+            return sum(each.f1(each.run(leaning, ClusteringOptions()), "event") for each in rehearsals)
+
+        best = max(_LEANS, key=total_f1)
+        self._report(f"undated events: leaning by {best:+.2f}")
+        return leaning_when_undated(judges, best)
 
     def _judge(self, question: Question, asked: list[tuple[str, Array]]) -> Judge | None:
         sizes: Counter[str] = Counter()

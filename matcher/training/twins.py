@@ -30,9 +30,14 @@ class TwinMaker:
         document = self._weigher(self._profiler(article), None)
         names = [term for term, mark in enumerate(document.marks.tolist()) if mark & _NAMED == _NAMED]
         weight = document.stats[:, LEAD_WEIGHT] ** 2
-        changed = [term for term in names if document.marks[term] & m.IN_HEADLINE or self._rng.random() < 0.7]
-        in_headline = any(document.marks[term] & m.IN_HEADLINE for term in changed)
-        if not in_headline or weight[changed].sum() < _MIN_CHANGED_WEIGHT or not self._names[0]:
+        leading = [term for term in names if document.marks[term] & m.IN_HEADLINE]
+        # An article that opens with a place is about that place, however common its name.
+        opens_with_place = len(leading) and document.marks[document.tokens[0]] & m.PLACE
+        if opens_with_place and self._rng.random() < 0.5:
+            changed = [term for term in names if document.marks[term] & m.PLACE]
+        else:
+            changed = [term for term in names if term in leading or self._rng.random() < 0.7]
+        if not (leading and self._names[0] and (opens_with_place or weight[changed].sum() >= _MIN_CHANGED_WEIGHT)):
             return None
         stand_ins = {
             term: self._rng.choice(self._names[document.marks[term] & m.PLACE] or self._names[0]) for term in changed
