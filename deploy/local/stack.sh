@@ -3,7 +3,8 @@
 #
 #   stack.sh start|stop|check [postgres|kafka]
 #
-# check only says whether the programs are there. STACK_DIR, POSTGRES_PORT and KAFKA_PORT change the defaults.
+# check only says whether the programs are there. STACK_DIR, POSTGRES_PORT and KAFKA_PORT change the defaults;
+# KAFKA_PROPERTIES holds further lines for the broker's configuration.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -72,6 +73,7 @@ transaction.state.log.replication.factor=1
 transaction.state.log.min.isr=1
 group.initial.rebalance.delay.ms=0
 group.min.session.timeout.ms=1000
+${KAFKA_PROPERTIES:-}
 END
     local java=(java -Xmx768m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dorg.slf4j.simpleLogger.defaultLogLevel=warn -cp "$jars/*")
     "${java[@]}" kafka.tools.StorageTool format -g -t bmV3c2xvb20tbG9jYWwtMQ -c "$home/server.properties" >"$home/server.log" 2>&1

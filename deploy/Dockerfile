@@ -1,0 +1,33 @@
+# From the repository's root:
+#   docker build -f deploy/Dockerfile --target cpu -t newsloom:0.1.0 .
+#   docker build -f deploy/Dockerfile --target cuda -t newsloom:0.1.0-cuda .
+FROM python:3.11-slim-bookworm AS base
+ENV PIP_NO_CACHE_DIR=1 PYTHONUNBUFFERED=1 NUMBA_CACHE_DIR=/home/newsloom/kernels
+RUN useradd --create-home --uid 10001 newsloom
+WORKDIR /source
+COPY constraints.txt pyproject.toml README.md LICENSE ./
+COPY matcher matcher
+COPY storage storage
+COPY streams streams
+COPY newsloom newsloom
+ENTRYPOINT ["newsloom"]
+CMD ["worker"]
+
+# PyTorch's default Linux build brings the CUDA libraries along; the host provides the driver.
+FROM base AS cuda
+ENV NVIDIA_VISIBLE_DEVICES=all NVIDIA_DRIVER_CAPABILITIES=compute,utility
+RUN pip install --constraint constraints.txt .
+USER 10001
+WORKDIR /home/newsloom
+# Compiles the kernels now, so that workers on the same kind of CPU start without doing so.
+RUN newsloom demo --db warm-up.db && rm warm-up.db*
+
+FROM base AS cpu
+# Set it to PyTorch's index of CPU-only builds for an image that is several gigabytes smaller.
+ARG TORCH_INDEX=""
+RUN pip install --constraint constraints.txt ${TORCH_INDEX:+--index-url "$TORCH_INDEX"} --no-deps torch \
+    && pip install --constraint constraints.txt .
+ENV NEWSLOOM_DEVICE=cpu
+USER 10001
+WORKDIR /home/newsloom
+RUN newsloom demo --db warm-up.db && rm warm-up.db*

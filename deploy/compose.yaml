@@ -1,0 +1,67 @@
+# POSTGRES_PASSWORD=... docker compose -f deploy/compose.yaml up --build
+# The password goes into a URL, so use letters and digits only.
+name: newsloom
+
+x-newsloom: &newsloom
+  image: newsloom:0.1.0
+  build: {context: .., dockerfile: deploy/Dockerfile, target: cpu}
+  environment:
+    NEWSLOOM_DB: postgresql://newsloom:${POSTGRES_PASSWORD:?choose a password}@postgres/newsloom
+    NEWSLOOM_BROKERS: kafka:19092
+
+services:
+  postgres:
+    image: postgres:15
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: newsloom
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?choose a password}
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, newsloom]
+      interval: 3s
+      retries: 20
+
+  kafka:
+    image: apache/kafka:4.1.1
+    restart: unless-stopped
+    ports: ["127.0.0.1:9092:9092"]
+    environment:
+      KAFKA_NODE_ID: "1"
+      KAFKA_PROCESS_ROLES: broker,controller
+      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@localhost:9093
+      KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
+      KAFKA_LISTENERS: INSIDE://:19092,HOST://:9092,CONTROLLER://:9093
+      KAFKA_ADVERTISED_LISTENERS: INSIDE://kafka:19092,HOST://127.0.0.1:9092
+      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: INSIDE:PLAINTEXT,HOST:PLAINTEXT,CONTROLLER:PLAINTEXT
+      KAFKA_INTER_BROKER_LISTENER_NAME: INSIDE
+      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: "1"
+      KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: "1"
+      KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: "1"
+      KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
+      KAFKA_LOG_DIRS: /var/lib/kafka/data
+    volumes: ["kafka:/var/lib/kafka/data"]
+
+  migrate:
+    <<: *newsloom
+    command: [migrate]
+    depends_on:
+      postgres: {condition: service_healthy}
+
+  worker:
+    <<: *newsloom
+    command: [worker]
+    restart: unless-stopped
+    stop_grace_period: 60s
+    deploy: {replicas: 2}
+    depends_on:
+      kafka: {condition: service_started}
+      migrate: {condition: service_completed_successfully}
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:9464/healthz')"]
+      interval: 30s
+      start_period: 30s
+
+volumes:
+  postgres:
+  kafka:

@@ -1,0 +1,10 @@
+# Kafka and Postgres are yours to provide. Put the database's URL in a secret first:
+#   kubectl create secret generic newsloom --from-literal=NEWSLOOM_DB=postgresql://...
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: newsloom
+data:
+  NEWSLOOM_BROKERS: kafka:9092
+  NEWSLOOM_METRICS_ADDRESS: 0.0.0.0:9464
+  OMP_NUM_THREADS: "2"

@@ -1,0 +1,62 @@
+"""The deployment files: checked statically, and their commands run as written, outside any container."""
+
+import re
+import subprocess
+import sys
+
+import kubernetes_validate
+import pytest
+import yaml
+
+from streams.settings import Settings
+from tests.support import ROOT, SAMPLE, run, wait_for
+
+DEPLOY = ROOT / "deploy"
+SERVICES = yaml.safe_load((DEPLOY / "compose.yaml").read_text())["services"]
+MANIFESTS = {path.stem: yaml.safe_load(path.read_text()) for path in (DEPLOY / "kubernetes").glob("*.yaml")}
+
+
+def container(name):
+    return MANIFESTS[name]["spec"]["template"]["spec"]["containers"][0]
+
+
+@pytest.mark.parametrize("name", MANIFESTS)
+def test_manifests_fit_the_kubernetes_schema(name):
+    kubernetes_validate.validate(MANIFESTS[name], "1.32", strict=True)
+    with pytest.raises(kubernetes_validate.ValidationError):
+        kubernetes_validate.validate(MANIFESTS[name] | {"spek": {}}, "1.32", strict=True)
+
+
+def test_images_copy_what_exists_and_do_not_run_as_root():
+    base, *targets = (DEPLOY / "Dockerfile").read_text().split("\nFROM base AS ")
+    copied = {source for line in re.findall(r"^COPY (.*) \S+$", base, re.M) for source in line.split()}
+    assert all((ROOT / source).exists() for source in copied)
+    assert copied == set(re.findall(r"^!(.*)$", (DEPLOY / "Dockerfile.dockerignore").read_text(), re.M))
+    assert [(target.split()[0], re.findall(r"^USER (.*)", target, re.M)) for target in targets] == [
+        ("cuda", ["10001"]),
+        ("cpu", ["10001"]),
+    ]
+
+
+def test_every_variable_is_a_setting():
+    given = {*SERVICES["worker"]["environment"], *MANIFESTS["settings"]["data"]} - {"OMP_NUM_THREADS"}
+    assert given <= {f"NEWSLOOM_{name.upper()}" for name in Settings.__dataclass_fields__}
+
+
+def test_the_commands_and_probes_work_as_written(live, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    for arguments in (SERVICES["migrate"]["command"], container("migrate")["args"]):
+        assert run(*arguments, env=live.environment()).returncode == 0
+    assert "finds no GPU" in run(*container("gpu-scorers")["args"], env=live.environment()).stderr
+
+    workers = [
+        live.start(*arguments[1:]) for arguments in (SERVICES["worker"]["command"], container("workers")["args"])
+    ]
+    assert SERVICES["worker"]["command"][0] == container("workers")["args"][0] == "worker"
+    live.loom.publish(SAMPLE)
+    live.settle(SAMPLE)
+    wait_for(lambda: all(worker.logged("starting") for worker in workers))
+    _, _, *check = SERVICES["worker"]["healthcheck"]["test"]
+    subprocess.run([sys.executable, *(part.replace("9464", str(workers[0].port)) for part in check)], check=True)
+    for probe in ("startupProbe", "readinessProbe", "livenessProbe"):
+        assert workers[1].get(container("workers")[probe]["httpGet"]["path"])[0] == 200
