@@ -25,6 +25,7 @@ class LocalServer:
         self._folder = ""
         self.port = free_port()
         self._ports = {"POSTGRES_PORT": self.port, "KAFKA_PORT": self.port, "KAFKA_CONTROLLER_PORT": free_port()}
+        self.kafka_properties = ""
         self.address = f"127.0.0.1:{self.port}"
 
     def __enter__(self) -> Self:
@@ -52,5 +53,8 @@ class LocalServer:
         return f"postgresql://newsloom@{self.address}/{name}"
 
     def _run(self, action: str) -> None:
-        settings = {name: str(port) for name, port in self._ports.items()} | {"STACK_DIR": self._folder}
+        settings = {name: str(port) for name, port in self._ports.items()} | {
+            "STACK_DIR": self._folder,
+            "KAFKA_PROPERTIES": self.kafka_properties,
+        }
         subprocess.run([_SCRIPT, action, self._name], env=os.environ | settings, check=True, stdout=subprocess.DEVNULL)

@@ -29,7 +29,7 @@ from storage.reading.views import (
 from streams.calibration import Calibration
 from streams.evaluation import Evaluation
 from streams.matching import Concept, Match
-from streams.report import IngestReport
+from streams.report import IngestReport, PublishReport
 
 __all__ = [
     "Agreement",
@@ -48,6 +48,7 @@ __all__ = [
     "NotFoundError",
     "Original",
     "Page",
+    "PublishReport",
     "Refused",
     "Status",
     "Story",

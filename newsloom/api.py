@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -14,7 +15,7 @@ from storage.reading import articles, status, stories
 from storage.reading.cursors import BadQueryError
 from storage.reading.views import Explanation, Page, Refused, Status, Story, Timeline
 from streams import calibration, evaluation, matching
-from streams.report import IngestReport
+from streams.report import IngestReport, PublishReport
 from streams.settings import Settings
 from streams.sources.labelled import read_corpus
 from streams.sources.records import UnreadableError, to_article
@@ -59,6 +60,24 @@ class Newsloom:
 
         with self._busy:
             return ingest(self._pipeline, source, replace=replace, progress=progress)
+
+    def publish(
+        self,
+        *sources: str | PathLike[str] | Mapping[str, Any] | Iterable[Mapping[str, Any]],
+        rate: float | None = None,
+        progress: Callable[[PublishReport], None] | None = None,
+    ) -> PublishReport:
+        """Send articles to Kafka, at most `rate` a second, and wait until the brokers have them."""
+        from streams.live.publishing import publish
+
+        return publish(self._settings, Source(sources, self._settings.namespace), rate, progress)
+
+    def lag(self) -> dict[str, int]:
+        """For each Kafka topic that the workers read, how many messages wait."""
+        from streams.live.brokers import Brokers
+
+        with closing(Brokers(self._settings)) as brokers:
+            return brokers.lag()
 
     def stories(
         self, *, sort: stories.Sort = "size", language: str | None = None, limit: int = 20, cursor: str | None = None

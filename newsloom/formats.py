@@ -1,30 +1,16 @@
-"""Results as JSON and CSV."""
+"""Results as CSV."""
 
 import csv
-import dataclasses
 import json
 import re
 import tempfile
 from collections.abc import Iterable
-from datetime import datetime
 from typing import IO, Any
 
-# JSON escapes the first 32 control characters itself. These others upset terminals, encoders or line readers.
-_ESCAPED_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+from streams.serialising import plain, to_json
+
 _UNWRITABLE_IN_CSV = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-
-
-def plain(value: Any) -> Any:
-    """For `json.dumps(default=...)`."""
-    if isinstance(value, datetime):
-        return value.isoformat().replace("+00:00", "Z")
-    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-
-
-def to_json(value: Any, indent: int | None = None) -> str:
-    text = json.dumps(value, default=plain, ensure_ascii=False, indent=indent)
-    return _ESCAPED_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def _cell(value: Any) -> str:

@@ -40,6 +40,13 @@ def _cluster_columns(level: Level) -> list[Column[Any]]:
     return [CLUSTERS[level].c[name] for name in (*names, "story_id" if level == "event" else "events", "centroid")]
 
 
+def current_snapshot(connection: Connection, language: str) -> tuple[int, Snapshot | None]:
+    """Its version and its counts. Version 0 is the lexicon alone."""
+    query = select(snapshots.c.version, snapshots.c.counts).where(snapshots.c.language == language)
+    row = connection.execute(query).first()
+    return (row.version, Snapshot.from_bytes(row.counts)) if row else (0, None)
+
+
 class StoredArchive:
     def __init__(self, connection: Connection, language: str) -> None:
         self._connection = connection
@@ -80,10 +87,6 @@ class StoredArchive:
         table = CLUSTERS[level]
         query = select(*_cluster_columns(level)).where(among(self._connection, table.c.id, ids)).order_by(table.c.id)
         return {row[0]: _cluster(level, row) for row in self._connection.execute(query).all() if row.articles}
-
-    def snapshot(self) -> Snapshot | None:
-        counts = self._connection.scalar(select(snapshots.c.counts).where(snapshots.c.language == self._language))
-        return Snapshot.from_bytes(counts) if counts else None
 
     def snapshot_sample(self) -> Iterator[Entry]:
         """The central article of each of the latest stories."""

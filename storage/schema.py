@@ -35,7 +35,7 @@ ids = Sequence("ids", metadata=metadata)
 counters = Table(
     "counters",
     metadata,
-    Column("name", Text, primary_key=True),  # "changes"; and "ids" in SQLite, which has no sequences
+    Column("name", Text, primary_key=True),  # "changes", "published:TOPIC", and SQLite's "ids"
     Column("value", BigInteger, nullable=False),
 )
 
@@ -52,6 +52,7 @@ snapshots = Table(
     "snapshots",
     metadata,
     Column("language", Text, primary_key=True),
+    Column("version", BigInteger, nullable=False),
     Column("counts", LargeBinary, nullable=False),
 )
 

@@ -3,7 +3,7 @@
 import math
 import os
 import tomllib
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
@@ -18,7 +18,12 @@ _RANGES = {
     "story_window_days": (1, 7300),
     "event_breadth": (-10, 10),
     "story_breadth": (-10, 10),
+    "partitions": (1, 1000),
+    "batch_seconds": (0.01, 60),
+    "session_seconds": (3, 300),
+    "stuck_seconds": (1, 86_400),
 }
+_BOOLEANS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 
 
 class SettingError(NewsloomError):
@@ -27,7 +32,7 @@ class SettingError(NewsloomError):
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    db: str = "newsloom.db"
+    db: str = field(default="newsloom.db", repr=False)  # it may hold a password
     namespace: str = ""
     model: Path | None = None
     dictionary: Path | None = None
@@ -38,10 +43,26 @@ class Settings:
     event_breadth: float = _DEFAULT.event_breadth
     story_breadth: float = _DEFAULT.story_breadth
 
+    brokers: str = ""
+    topic_prefix: str = "newsloom"
+    group: str = ""  # the topic prefix, if empty
+    partitions: int = 12
+    batch_seconds: float = 0.1
+    session_seconds: int = 30
+    stuck_seconds: int = 300
+    metrics_address: str = "127.0.0.1:9464"
+    kafka_tls: bool = False
+    kafka_ca_file: Path | None = None
+    kafka_cert_file: Path | None = None
+    kafka_key_file: Path | None = None
+    kafka_sasl: Literal["none", "PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] = "none"
+    kafka_username: str = ""
+    kafka_password: str = field(default="", repr=False)
+
     @classmethod
     def load(cls, **given: Any) -> "Settings":
         """A given None counts as not given."""
-        names = [field.name for field in fields(cls)]
+        names = [each.name for each in fields(cls)]
         found = {name: (value, f"{name} in {SETTINGS_FILE}") for name, value in _from_file().items()}
         for name in names:
             if value := os.environ.get(variable := f"NEWSLOOM_{name.upper()}"):
@@ -54,7 +75,7 @@ class Settings:
 
     @property
     def clustering(self) -> ClusteringOptions:
-        return ClusteringOptions(**{field.name: getattr(self, field.name) for field in fields(ClusteringOptions)})
+        return ClusteringOptions(**{each.name: getattr(self, each.name) for each in fields(ClusteringOptions)})
 
 
 def _from_file() -> dict[str, Any]:
@@ -72,6 +93,10 @@ def _convert(name: str, value: Any, origin: str) -> Any:
         if value not in get_args(kind):
             raise SettingError(f"{origin} must be one of {', '.join(get_args(kind))}, not {value!r}")
         return value
+    if kind is bool:
+        if str(value).lower() not in _BOOLEANS:
+            raise SettingError(f"{origin} must be true or false, not {value!r}")
+        return _BOOLEANS[str(value).lower()]
     if kind in (int, float):
         least, most = _RANGES[name]
         try:

@@ -9,6 +9,7 @@ from newsloom import Newsloom
 from streams.pipeline.engine import Engine
 from streams.settings import Settings
 from streams.sources.records import to_article
+from tests.deployment import Deployment
 from tests.support import unavailable
 
 
@@ -63,3 +64,15 @@ def weigh(engine):
         return weighers[article.language](engine.profiler(article), article.published_at)
 
     return document
+
+
+@pytest.fixture(scope="session")
+def kafka():
+    yield from serve("kafka")
+
+
+@pytest.fixture
+def live(kafka, postgres_db, tmp_path):
+    deployment = Deployment(kafka.address, postgres_db, tmp_path)
+    yield deployment
+    deployment.close()

@@ -1,12 +1,13 @@
 """The `newsloom` command."""
 
 import io
+import os
 import sys
 
 import click
 
 from matcher.errors import NewsloomError
-from newsloom.cli import learning, reading, writing
+from newsloom.cli import learning, live, reading, writing
 from newsloom.cli.terminal import say
 from storage.reading.cursors import BadQueryError
 from streams.settings import SettingError
@@ -27,12 +28,15 @@ def cli() -> None:
 for command in (
     *(writing.demo, writing.ingest, writing.migrate),
     *(reading.stories, reading.timeline, reading.explain, reading.status, reading.export),
+    *(live.publish, live.worker),
     *(learning.match, learning.evaluate, learning.calibrate, learning.train),
 ):
     cli.add_command(command)
 
 
 def main() -> None:
+    # Idle OpenMP threads would otherwise spin, on cores that other stages and processes need.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # results are UTF-8 whatever the locale
     try:

@@ -28,6 +28,11 @@ level = click.option(
     "--level", type=click.Choice(["event", "story"]), help="What the labels mean, in a file of the CNSE/CNSS layout."
 )
 model = together(click.option("--model", type=PATH, metavar="FOLDER", help="A model of your own."), dictionary, device)
+kafka = together(
+    click.option("--brokers", metavar="HOSTS", help="Kafka's bootstrap servers, as host:port,host:port."),
+    click.option("--topic-prefix", metavar="NAME", help="The start of every topic's name.  [default: newsloom]"),
+)
+group = click.option("--group", metavar="NAME", help="The workers' consumer group.  [default: the topic prefix]")
 windows = together(
     click.option("--event-window-days", type=int, help="How far apart an event's articles may be.  [default: 7]"),
     click.option("--story-window-days", type=int, help="How long a story may be silent.  [default: 730]"),

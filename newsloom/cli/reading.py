@@ -9,8 +9,10 @@ from newsloom import Newsloom
 from newsloom.api import MAX_PAGE
 from newsloom.cli import options, render
 from newsloom.cli.terminal import say, show
-from newsloom.formats import to_json, write_csv
+from newsloom.formats import write_csv
 from storage.reading.stories import Sort
+from streams.serialising import plain, to_json
+from streams.settings import Settings
 
 
 @click.command()
@@ -48,14 +50,15 @@ def explain(article_id: str, as_json: bool, **settings: Any) -> None:
 
 @click.command()
 @click.option("--refused", is_flag=True, help="List the latest refused records instead.")
-@options.together(options.db, options.as_json)
+@options.together(options.db, options.kafka, options.group, options.as_json)
 def status(refused: bool, as_json: bool, **settings: Any) -> None:
-    """Show what the database holds."""
+    """Show what the database holds and, where brokers are set, how far behind the workers are."""
     with Newsloom(**settings) as loom:
         if refused:
             show(loom.refused(MAX_PAGE), as_json, render.refused)
-        else:
-            show(loom.status(), as_json, render.status)
+            return
+        held, lag = loom.status(), loom.lag() if Settings.load(**settings).brokers else None
+    show(plain(held) | {"lag": lag}, as_json, lambda _: render.status(held, lag))
 
 
 @click.command()

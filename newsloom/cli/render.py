@@ -60,7 +60,7 @@ def explanation(result: Explanation) -> None:
         line(f"    shared: {', '.join(other.shared_keywords) or 'no keyword'}")
 
 
-def status(result: Status) -> None:
+def status(result: Status, lag: dict[str, int] | None) -> None:
     line((result.database, "bold"), f"  schema {result.schema}, {count(result.last_change, 'change')}")
     table(
         ["language", ">articles", ">reposts", ">events", ">stories", ">from", ">to"],
@@ -78,6 +78,8 @@ def status(result: Status) -> None:
         ),
     )
     line(f"{count(result.refused, 'record')} refused" + ("; see `newsloom status --refused`" if result.refused else ""))
+    for topic, waiting in (lag or {}).items():
+        line(f"{topic}: {count(waiting, 'message')} waiting")
 
 
 def refused(records: list[Refused]) -> None:

@@ -12,12 +12,13 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from newsloom.formats import to_json
-from streams.report import IngestReport
+from streams.report import Report
+from streams.serialising import to_json
 
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _LOG_EVERY_SECONDS = 10
 _PIPED_WIDTH = 200
+_LOADING = "loading the model (the very first run also compiles, for a minute)"
 
 
 def safe(text: object) -> str:
@@ -71,12 +72,12 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {re.sub('y$', 'ie', noun)}s"
 
 
-def counts(report: IngestReport) -> str:
-    return f"{report.new:,} new, {report.repeated:,} repeated, {report.updated:,} updated, {report.refused:,} refused"
+def counts(report: Report) -> str:
+    return ", ".join(f"{number:,} {name}" for name, number in report.counts().items())
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[IngestReport], None]]:
+def progress_bar(label: str, first: str = _LOADING) -> Iterator[Callable[[Report], None]]:
     """A bar on a terminal; elsewhere, a line now and then."""
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
@@ -89,9 +90,9 @@ def progress_bar(label: str) -> Iterator[Callable[[IngestReport], None]]:
         TextColumn("{task.description}"),
     )
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("loading the model (the very first run also compiles, for a minute)", total=None)
+        task = bar.add_task(first, total=None)
 
-        def update(report: IngestReport) -> None:
+        def update(report: Report) -> None:
             nonlocal last_logged
             total = None if report.share_read is None else 1
             bar.update(task, description=counts(report), completed=report.share_read or 0, total=total)

@@ -6,20 +6,20 @@ from typing import Any
 
 import click
 
-from newsloom import IngestReport, Newsloom
+from newsloom import Newsloom
 from newsloom.cli import options, render
 from newsloom.cli.terminal import counts, line, progress_bar, say, show
+from streams.report import Report
 
 SOME_REFUSED = 3
 
 
-def finish(report: IngestReport, as_json: bool) -> None:
+def finish(report: Report, as_json: bool) -> None:
     for refusal in report.refusals:
         say(f"refused {refusal.origin}: {refusal.reason}")
     if report.refused > len(report.refusals):
         say(f"... and {report.refused - len(report.refusals):,} more; see `newsloom status --refused`")
-    totals = {name: getattr(report, name) for name in ("new", "repeated", "updated", "refused")}
-    show(totals, as_json, lambda _: line(counts(report)))
+    show(report.counts(), as_json, lambda _: line(counts(report)))
     if report.refused:
         raise click.exceptions.Exit(SOME_REFUSED)
 

@@ -93,6 +93,22 @@ class Explanation:
 
 
 @dataclass(frozen=True, slots=True)
+class Change:
+    """An entry of the change log. Fields that its kind does not use are None."""
+
+    seq: int
+    kind: str
+    language: str
+    namespace: str | None
+    article_id: str | None
+    duplicate_of: str | None
+    duplicate_of_namespace: str | None
+    event_id: int | None
+    story_id: int | None
+    heir_id: int | None
+
+
+@dataclass(frozen=True, slots=True)
 class LanguageStatus:
     language: str
     articles: int

@@ -40,7 +40,9 @@ def save_lanes(connection: Connection, locked: Iterable[Lane]) -> None:
 
 def save_snapshot(connection: Connection, lane: Lane, snapshot: Snapshot) -> None:
     lane.snapshot = lane.arrivals
-    upsert(connection, snapshots, [{"language": lane.language, "counts": snapshot.to_bytes()}])
+    upsert(
+        connection, snapshots, [{"language": lane.language, "version": lane.snapshot, "counts": snapshot.to_bytes()}]
+    )
 
 
 def advance_counter(connection: Connection, name: str, count: int) -> range:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from sqlalchemy import Connection, insert, select
 
 from storage.schema import changes, counters
+from storage.sql import upsert
 from storage.writing.lanes import advance_counter
 
 Kind = Literal["article.placed", "article.updated", "event.merged", "story.merged", "event.updated", "story.updated"]
@@ -44,3 +45,7 @@ def touched_since(connection: Connection, language: str, seq: int) -> tuple[set[
         keys.add(key)
         story_ids |= {story, heir} if kind == "story.merged" else {story}
     return keys - {None}, story_ids - {None}
+
+
+def mark_published(connection: Connection, topic: str, seq: int) -> None:
+    upsert(connection, counters, [{"name": f"published:{topic}", "value": seq}])

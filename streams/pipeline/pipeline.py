@@ -2,8 +2,8 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from matcher.archive import Entry
 from matcher.article import Article
@@ -11,7 +11,7 @@ from matcher.clusterer import Score
 from storage.errors import WriteConflictError
 from storage.writing import articles, clusters, lanes
 from streams.pipeline.guard import check_replacements
-from streams.pipeline.session import Session, Writer
+from streams.pipeline.session import Fence, Session, Writer
 from streams.pipeline.triage import Arrival, Incoming, triage
 from streams.pipeline.updates import apply_updates
 from streams.report import IngestReport
@@ -21,12 +21,12 @@ _CONFLICT_RETRIES = 3
 
 
 class Pipeline:
-    def __init__(self, writer: Writer, score: Score | None = None) -> None:
-        """`score` stands in for the engine's own scorer, to have the work done elsewhere."""
+    def __init__(self, writer: Writer, score_for: Callable[[lanes.Lane], Score] | None = None) -> None:
+        """`score_for` stands in for the engine's own scorer, to have the work done elsewhere."""
         self.writer = writer
         self.seconds: dict[str, float] = defaultdict(float)
         self._engine = writer.engine
-        self._score = score
+        self._score_for = score_for or (lambda _: self._engine.scorer)
 
     def take(self, batch: Sequence[Article | Refusal], *, replace: bool = False) -> IngestReport:
         incoming = self.profile([item for item in batch if isinstance(item, Article)])
@@ -46,21 +46,23 @@ class Pipeline:
                 for each in incoming
             ]
 
-    def commit(self, batch: Sequence[Incoming], refusals: Sequence[Refusal], *, replace: bool) -> IngestReport:
-        """When this returns, the whole batch is durable; when it raises, none of it is."""
-        if self._score is None and any(each.profile for each in batch):
-            self._score = self._engine.scorer  # loading it takes seconds, which no other writer should wait for
-        for _ in range(_CONFLICT_RETRIES):
-            try:
-                return self._commit(batch, refusals, replace)
-            except WriteConflictError:
-                continue
-        return self._commit(batch, refusals, replace)
+    def commit(
+        self, batch: Sequence[Incoming], refusals: Sequence[Refusal], *, replace: bool, fence: Fence | None = None
+    ) -> IngestReport:
+        """When this returns, the whole batch is durable. Only then may its source be told that it was taken."""
+        if any(each.profile for each in batch):
+            _ = self._engine.scorer  # loading it takes seconds, which no other writer should wait for
+        for _attempt in range(_CONFLICT_RETRIES):
+            with suppress(WriteConflictError):
+                return self._commit(batch, refusals, replace, fence)
+        return self._commit(batch, refusals, replace, fence)
 
-    def _commit(self, batch: Sequence[Incoming], refusals: Sequence[Refusal], replace: bool) -> IngestReport:
+    def _commit(
+        self, batch: Sequence[Incoming], refusals: Sequence[Refusal], replace: bool, fence: Fence | None
+    ) -> IngestReport:
         """The one place that orders a batch's steps."""
         report = IngestReport(refused=len(refusals), refusals=list(refusals))
-        with self._timed("commit"), self.writer.session() as session:
+        with self._timed("commit"), self.writer.session(fence) as session:
             connection = session.connection
             # 1. Lock the batch's languages, and those that its articles are stored under. Caches catch up.
             session.lock(each.article.language for each in batch if each.profile)
@@ -92,8 +94,7 @@ class Pipeline:
         with self._timed("retrieve"):
             candidates = clusterer.retriever.retrieve(archive, entries)
         with self._timed("score"):
-            assert self._score is not None
-            links = clusterer.score(entries, candidates, self._score)
+            links = clusterer.score(entries, candidates, self._score_for(locked.lane))
         with self._timed("place"):
             outcome = clusterer.decide(archive, entries, candidates, links, [a.fresh_id for a in arrivals])
             clusterer.remember(archive, outcome)

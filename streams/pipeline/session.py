@@ -1,6 +1,6 @@
 """One write transaction: its locks, its caught-up caches and its change-log entries."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -9,11 +9,12 @@ from matcher.clusterer import Clusterer
 from matcher.clustering.membership import summarise
 from matcher.weighing.document import take_snapshot
 from matcher.weighing.snapshot import snapshot_is_due
-from storage.archive import StoredArchive
+from storage.archive import StoredArchive, current_snapshot
 from storage.database import Connection, Database
 from storage.writing import clusters, lanes, log
 from streams.pipeline.engine import Engine
 
+Fence = Callable[[Connection], None]  # runs first in a transaction, and raises if this writer may not write
 _SUMMARY_SAMPLE = 100
 _MOST_TO_CATCH_UP = 50_000  # past that, loading the window afresh is quicker
 
@@ -73,7 +74,8 @@ class Session:
     def _caught_up(self, lane: lanes.Lane, archive: StoredArchive) -> Clusterer:
         cache, seq = self._caches.get(lane.language), log.last_seq(self.connection)
         if cache is None or cache.snapshot != lane.snapshot or seq - cache.seq > _MOST_TO_CATCH_UP:
-            cache = Cache(self._engine.clusterer(lane.language, archive.snapshot()), lane.snapshot, seq)
+            version, snapshot = current_snapshot(self.connection, lane.language)
+            cache = Cache(self._engine.clusterer(lane.language, snapshot), version, seq)
             self._caches[lane.language] = cache
         elif seq > cache.seq:
             cache.clusterer.retriever.refresh(archive, *log.touched_since(self.connection, lane.language, cache.seq))
@@ -89,10 +91,12 @@ class Writer:
         self.caches: dict[str, Cache] = {}
 
     @contextmanager
-    def session(self) -> Iterator[Session]:
+    def session(self, fence: Fence | None = None) -> Iterator[Session]:
         session = None
         try:
             with self.database.writing() as connection:
+                if fence:
+                    fence(connection)
                 session = Session(connection, self.engine, self.caches)
                 yield session
                 lanes.save_lanes(connection, (locked.lane for locked in session.locked.values()))

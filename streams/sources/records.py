@@ -10,10 +10,10 @@ from matcher.article import Article
 from matcher.text.language import detect_language
 
 EXPORT_FIELDS = ("event_id", "story_id", "duplicate_of")
-MAX_ID_CHARS = 512
+MAX_ID_CHARS = 300  # two of them, at four bytes a character, still fit a Postgres index entry
 MAX_RECORD_BYTES = 8 * 2**20
 MAX_NESTING = 64
-_EXCERPT_CHARS = 100_000
+_KEPT_BYTES = 2**19
 
 
 class UnreadableError(ValueError):
@@ -24,7 +24,12 @@ class UnreadableError(ValueError):
 class Refusal:
     origin: str  # such as "news.jsonl:17"
     reason: str
-    content: bytes = b""
+    content: bytes
+
+    @classmethod
+    def of(cls, origin: str, reason: str, content: bytes) -> "Refusal":
+        """Keeps the start of a record that is too long to keep whole."""
+        return cls(origin, reason, content[:_KEPT_BYTES])
 
 
 def digest(*parts: object) -> str:
@@ -68,8 +73,8 @@ def to_article(record: Any, namespace: str = "") -> Article:
     source, url, section = (_text(record, name).strip() or None for name in ("source", "url", "section"))
     published_at = _time(_text(record, "published_at"))
     given_id = _text(record, "id").strip()
-    if len(given_id) > MAX_ID_CHARS or not given_id.isprintable():
-        raise UnreadableError(f"id must be at most {MAX_ID_CHARS} printable characters")
+    if any(len(name) > MAX_ID_CHARS or not name.isprintable() for name in (given_id, namespace)):
+        raise UnreadableError(f"id and namespace must be at most {MAX_ID_CHARS} printable characters")
     language = _text(record, "language").strip().lower().replace("_", "-").partition("-")[0]
     return Article(
         id=given_id or (digest(url) if url else digest(title, text, source, published_at)),
@@ -88,6 +93,8 @@ def to_article(record: Any, namespace: str = "") -> Article:
 def parse_json(content: bytes) -> Any:
     if len(content) > MAX_RECORD_BYTES:
         raise UnreadableError(f"longer than the limit of {MAX_RECORD_BYTES // 2**20} MiB")
+    if not content.strip():
+        raise UnreadableError("it is empty")
     try:
         # NaN is how pandas and Python write a missing value.
         return json.loads(content.decode("utf-8-sig"), parse_constant=lambda _: None, strict=False)
@@ -104,4 +111,4 @@ def read_message(content: bytes, origin: str, namespace: str = "") -> Article | 
     try:
         return to_article(parse_json(content), namespace)
     except UnreadableError as error:
-        return Refusal(origin, str(error), content[:_EXCERPT_CHARS])
+        return Refusal.of(origin, str(error), content)

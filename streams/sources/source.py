@@ -55,5 +55,5 @@ class Source:
         try:
             content = json.dumps(dict(record) if isinstance(record, Mapping) else record, default=_to_json)
         except (TypeError, ValueError, RecursionError) as error:
-            return Refusal(origin, f"cannot be written as JSON: {error}")
+            return Refusal(origin, f"cannot be written as JSON: {error}", b"")
         return read_message(content.encode(), origin, self._namespace)

@@ -114,8 +114,8 @@ def test_levenshtein_agrees_with_rapidfuzz(a, b):
 
 def test_different_names_and_numbers_in_one_role_are_evidence(weigh):
     text = "Police in {} arrested {} suspects."
-    first = {"text": text.format("Averly", 14), "published_at": "2031-03-01"}
-    found = overall(weigh, first, {"text": text.format("Kelsworth", 30), "published_at": "2031-03-04"})
+    first = {"text": text.format("Averly", 14), "published_at": "2025-03-01"}
+    found = overall(weigh, first, {"text": text.format("Kelsworth", 30), "published_at": "2025-03-04"})
     assert found["roles disagreeing"] == pytest.approx(math.log1p(2))
     assert (found["dated"], found["days apart"]) == (1, pytest.approx(math.log1p(3)))
     same = overall(weigh, first, {"text": first["text"]})

@@ -102,7 +102,7 @@ def test_top_keywords_side_by_side_become_a_phrase():
     [
         ("<p>Tugs &amp; <b>lifeboats</b> arrived</p>", "Tugs & lifeboats arrived", "en"),
         ("Tugs arrived https://news.example/tugs?id=7", "Tugs arrived", "en"),
-        ("By Staff Writer\nAVERLY (AP) Tugs arrived.\nCopyright 2031 Northwire.", "AVERLY Tugs arrived.", "en"),
+        ("By Staff Writer\nAVERLY (AP) Tugs arrived.\nCopyright 2025 Northwire.", "AVERLY Tugs arrived.", "en"),
         ("Tu\0gs arri\u200bved \ud83d", "Tugs arrived", "en"),
         ("汽車召回１２萬輛ＳＵＶ", "汽车召回12万辆SUV", "zh"),
         ("青岚 县 发生 地震 ， 房屋 倒塌 。", "青岚县发生地震，房屋倒塌。", "zh"),

@@ -56,7 +56,7 @@ def test_taking_articles_twice_changes_nothing(loom):
 def test_an_update_keeps_its_place_and_a_replay_does_not_revert_it(db, loom):
     loom.ingest(FERRY, SECOND)
     before = exported(loom)[FERRY["id"]]
-    revised = FERRY | {"title": "Ferry Marlin Star aground: all safe", "published_at": "2031-03-02T23:00:00Z"}
+    revised = FERRY | {"title": "Ferry Marlin Star aground: all safe", "published_at": "2025-03-02T23:00:00Z"}
     assert counts(loom.ingest(revised, FERRY)) == (0, 1, 1, 0)
     assert exported(loom)[FERRY["id"]] == before | revised
     assert loom.stories().items[0].first_at.day == 2

@@ -66,9 +66,9 @@ def test_identity_comes_from_the_id_then_the_url_then_the_content():
 
 
 def test_times_without_a_zone_are_utc_and_datetimes_are_taken():
-    given = ["2031-03-05", "2031-03-05T08:00:00+08:00", datetime(2031, 3, 5, tzinfo=UTC)]
+    given = ["2025-03-05", "2025-03-05T08:00:00+08:00", datetime(2025, 3, 5, tzinfo=UTC)]
     found = {article.published_at for article in Source([[{"title": "a", "published_at": each} for each in given]])}
-    assert found == {datetime(2031, 3, 5, tzinfo=UTC).timestamp()}
+    assert found == {datetime(2025, 3, 5, tzinfo=UTC).timestamp()}
 
 
 def test_pairs_as_json_lines(tmp_path):
@@ -82,7 +82,7 @@ def test_pairs_as_json_lines(tmp_path):
 def test_pairs_in_the_papers_layout(tmp_path):
     file = tmp_path / "pairs.txt"
     header = "label|doc_id1|doc_id2|title1|title2|content1|content2|keywords1|keywords2|time1|time2"
-    file.write_text(f"{header}\n1|1|2|青岚 地震|标题|房屋 倒塌 。|New York 发生 地震|a,b|c|2031-03-05|\n", "utf-8")
+    file.write_text(f"{header}\n1|1|2|青岚 地震|标题|房屋 倒塌 。|New York 发生 地震|a,b|c|2025-03-05|\n", "utf-8")
     with pytest.raises(NewsloomError, match="--level"):
         read_corpus(file)
     (pair,) = read_corpus(file, "event").pairs

@@ -110,6 +110,7 @@ def upgrade() -> None:
     op.create_table(
         "snapshots",
         sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("version", sa.BigInteger(), nullable=False),
         sa.Column("counts", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("language"),
     )

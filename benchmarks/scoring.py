@@ -1,0 +1,42 @@
+"""Pairs a second on the CPU and, where there is one, the GPU."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import torch
+
+from benchmarks.corpora import load, print_table
+from matcher.scoring.graph import build_graphs
+from matcher.scoring.packing import in_order
+from matcher.scoring.scorer import PairScorer
+from streams.pipeline.engine import Engine
+from streams.settings import Settings
+
+
+def best_seconds(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(3):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return min(times)
+
+
+def rows() -> Iterator[list[object]]:
+    engine = Engine(Settings())
+    weigher, matcher = engine.weigher("zh"), engine.model.matcher
+    documents = [weigher(engine.profiler(item.article), None) for item in load("zh-feed").articles[:2048]]
+    pairs = [in_order(document, documents[at - back]) for at, document in enumerate(documents) for back in range(1, 9)]
+    building = best_seconds(lambda: [build_graphs(pairs[at : at + 512]) for at in range(0, len(pairs), 512)])
+    yield ["building the graphs alone (CPU)", round(len(pairs) / building)]
+    for device in ("cpu", "cuda"):
+        if device == "cuda" and not torch.cuda.is_available():
+            yield ["graphs and network on cuda", "no GPU"]
+            continue
+        scorer = PairScorer.of(matcher.variant, matcher.weights, device)
+        yield [f"graphs and network on {device}", round(len(pairs) / best_seconds(partial(scorer, pairs)))]
+
+
+if __name__ == "__main__":
+    print_table(["zh-feed", "pairs a second"], rows())

@@ -1,0 +1,1 @@
+"""Live ingestion: the pipeline's stages, spread over Kafka workers."""
