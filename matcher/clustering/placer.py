@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from math import log
 
 from matcher.archive import Entry
 from matcher.article import Level
@@ -16,6 +17,7 @@ _OPTIONS = 5
 _HOPELESS_LINK = -7.0
 _WORTH_A_MERGE = -2.5  # a rival with a worse verdict is no reason to compare two clusters
 _LARGE = 3
+_MERGE_MARGIN = 1.0
 _MIN_COSINE_OF_LARGE = 0.2  # whatever the judge says, large clusters merge only if they are alike as wholes
 _JOIN: dict[Level, Question] = {"event": "join_event", "story": "join_story"}
 _MERGE: dict[Level, Question] = {"event": "merge_event", "story": "merge_story"}
@@ -141,8 +143,10 @@ class Placer:
             row = merge_evidence(level, chosen, rival, smaller, larger, comparison)
             if self._observer:
                 self._observer(_MERGE[level], len(self.outcome.steps), smaller.id, larger.id, row)
+            # A wrong merge stays, while a missed one is asked again with each article that fits both events.
+            margin = _MERGE_MARGIN * log(smaller.originals) if level == "event" else 0
             alike = smaller.originals < _LARGE or comparison[0] ** 2 >= _MIN_COSINE_OF_LARGE
-            if alike and self._judges[_MERGE[level]]([row])[0] + self._options.breadth(level) > 0:
+            if alike and self._judges[_MERGE[level]]([row])[0] + self._options.breadth(level) > margin:
                 if level == "story":
                     self._merge("story", smaller, larger)
                 else:

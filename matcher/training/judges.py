@@ -25,14 +25,10 @@ def _rule(evidence: Sequence[str], feature: str, threshold: float) -> Judge:
 
 
 def leaning_when_undated(judges: dict[Question, Judge], log_odds: float) -> dict[Question, Judge]:
-    """The same judges, with this added to their verdicts on events wherever a date is missing."""
-    leaning = dict(judges)
-    asked: dict[Question, Sequence[str]] = {"join_event": JOIN_EVIDENCE, "merge_event": MERGE_EVIDENCE}
-    for question, evidence in asked.items():
-        lean = judges[question].lean.copy()
-        lean[[evidence.index("dated"), -1]] += -log_odds, log_odds
-        leaning[question] = judges[question]._replace(lean=lean)
-    return leaning
+    """The same judges, with this added to the verdict on joining an event wherever a date is missing."""
+    lean = judges["join_event"].lean.copy()
+    lean[[JOIN_EVIDENCE.index("dated"), -1]] += -log_odds, log_odds
+    return judges | {"join_event": judges["join_event"]._replace(lean=lean)}
 
 
 def starting_judges() -> dict[Question, Judge]:

@@ -8,6 +8,7 @@ from matcher.article import DAY, LEVELS, Article, Level
 UNKNOWN = float("nan")
 _VALIDATION_ONE_IN = 4
 _LONGEST_EVENT_DAYS = 5
+_OFTEN = 0.65
 
 
 class Labelled(NamedTuple):
@@ -56,10 +57,12 @@ def _is_held_out(label: str) -> bool:
     return zlib.crc32(label.encode(errors="replace")) % _VALIDATION_ONE_IN == 0
 
 
-def relation(a: Labelled, b: Labelled, unsure_days: float = 0) -> tuple[float, float]:
-    """Same event and same story, each 1, 0 or UNKNOWN. What follows from the other level is left UNKNOWN.
+def relation(a: Labelled, b: Labelled, unsure_days: float = 0, shown_undated: bool = False) -> tuple[float, float]:
+    """Same event and same story, each a probability or UNKNOWN. What follows from the other level is left UNKNOWN.
 
     Within one story, two event labels at most `unsure_days` apart are not taken to be different events.
+    Shown without dates, those of one day count as probably the same: leaving them out, and keeping the far-apart
+    ones as negatives, would teach that a large event is never joined.
     Two unlabelled articles are different events if their true dates lie far apart. Shown with other dates, they
     are real examples of one subject with different happenings.
     """
@@ -73,5 +76,6 @@ def relation(a: Labelled, b: Labelled, unsure_days: float = 0) -> tuple[float, f
     story = UNKNOWN if a.story is None or b.story is None else float(a.story == b.story)
     if story == 0 or a.event is None or b.event is None:
         return UNKNOWN, story
-    unsure = story == 1 and a.event != b.event and days is not None and days < unsure_days
-    return UNKNOWN if unsure else float(a.event == b.event), story
+    if story == 1 and a.event != b.event and days is not None and days < unsure_days:
+        return _OFTEN if shown_undated and days <= 1 else UNKNOWN, story
+    return float(a.event == b.event), story

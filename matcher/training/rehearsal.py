@@ -113,7 +113,8 @@ class Rehearsal:
         """The share of pairs across two groups that match, where at least half are known."""
         truth = self.stream.truth
         first, second = (group[:: 1 + len(group) // _MEMBERS_COMPARED] for group in (first, second))
-        relations = [relation(truth[a], truth[b], self._unsure_days) for a in first for b in second]
+        undated = self.stream.entries[first[0]].time is None
+        relations = [relation(truth[a], truth[b], self._unsure_days, undated) for a in first for b in second]
         if len(relations) == 1:
             return relations[0]
         events = [0 if story == 0 else event for event, story in relations]

@@ -27,7 +27,8 @@ from matcher.training.streams import Stream, StreamMaker
 from matcher.weighing.document import Weigher
 
 _PAIRS_PER_CORPUS = 80_000
-_LEANS = (0, 0.25, 0.5, 0.75, 1, 1.25, -0.25, -0.5)
+_LEANS = (0, 0.25, -0.25, 0.5, -0.5, 0.75, 1)
+_NOISE = 0.003
 _BALANCE = 0.6  # 0 would weigh examples alike, and 1 corpora alike
 
 
@@ -150,7 +151,9 @@ class Trainer:
             leaning = leaning_when_undated(judges, log_odds)
             return sum(each.f1(each.run(leaning, ClusteringOptions()), "event") for each in rehearsals)
 
-        best = max(_LEANS, key=total_f1)
+        # Validation holds few look-alike events, so it flatters leaning: take the least that does about as well.
+        totals = {log_odds: total_f1(log_odds) for log_odds in _LEANS}
+        best = next(each for each in _LEANS if totals[each] >= max(totals.values()) - _NOISE * len(rehearsals))
         self._report(f"undated events: leaning by {best:+.2f}")
         return leaning_when_undated(judges, best)
 
