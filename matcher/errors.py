@@ -7,3 +7,11 @@ class NewsloomError(Exception):
 
 class NotFoundError(NewsloomError, LookupError):
     """No article, event or story has the id asked for."""
+
+
+class BadQueryError(NewsloomError, ValueError):
+    """An argument is not one that the call can take."""
+
+
+class ConflictError(NewsloomError):
+    """What was asked contradicts what is stored."""

@@ -10,7 +10,7 @@ from matcher.article import Level
 from matcher.clustering.cluster import Centroid, Cluster
 from matcher.text.profile import Profile
 from matcher.weighing.snapshot import SAMPLE, Snapshot
-from storage.schema import CLUSTERS, articles, contents, snapshots, stories
+from storage.schema import CLUSTERS, articles, contents, lanes, snapshots, stories
 from storage.sql import AnyRow, among
 
 _ENTRIES = (
@@ -21,10 +21,12 @@ _ENTRIES = (
 _CHUNK = 2000
 
 
-def _within(stretch: Stretch, time: Column[Any], arrival: Column[Any]) -> ColumnElement[bool]:
+def _within(
+    stretch: Stretch, time: Column[Any], arrival: Column[Any], undated: ColumnElement[bool]
+) -> ColumnElement[bool]:
     position = time if stretch.axis == "time" else arrival
     inside = and_(position >= stretch.start, position < stretch.stop)
-    return and_(inside, time.is_(None)) if stretch.axis == "undated" else inside
+    return and_(inside, undated) if stretch.axis == "undated" else inside
 
 
 def _cluster(level: Level, row: AnyRow) -> Cluster:
@@ -47,13 +49,21 @@ def current_snapshot(connection: Connection, language: str) -> tuple[int, Snapsh
     return (row.version, Snapshot.from_bytes(row.counts)) if row else (0, None)
 
 
+def snapshot_version(connection: Connection, language: str) -> int:
+    return connection.scalar(select(snapshots.c.version).where(snapshots.c.language == language)) or 0
+
+
+def arrivals(connection: Connection, language: str) -> int:
+    return connection.scalar(select(lanes.c.arrivals).where(lanes.c.language == language)) or 0
+
+
 class StoredArchive:
     def __init__(self, connection: Connection, language: str) -> None:
         self._connection = connection
         self._language = language
 
     def originals_in(self, stretch: Stretch) -> Iterator[Entry]:
-        inside = _within(stretch, articles.c.published_at, articles.c.arrival)
+        inside = _within(stretch, articles.c.published_at, articles.c.arrival, articles.c.published_at.is_(None))
         keys = self._connection.scalars(select(articles.c.key).where(articles.c.language == self._language, inside))
         return self.entries(keys.all())
 
@@ -61,7 +71,7 @@ class StoredArchive:
         ids = self._connection.scalars(
             select(stories.c.id)
             .where(stories.c.language == self._language, stories.c.articles > 0)
-            .where(_within(stretch, stories.c.last_at, stories.c.last_arrival))
+            .where(_within(stretch, stories.c.recency, stories.c.last_arrival, stories.c.last_at.is_(None)))
             .order_by(stories.c.originals.desc(), stories.c.id.desc())
             .limit(limit)
         )

@@ -19,6 +19,8 @@ from matcher.article import Level
 
 REVISIONS = ("0001",)  # every schema version, oldest first
 VERSION_TABLE = "newsloom_version"
+FULL_TEXT = "full_text"  # differs between the databases, so only the migration declares it
+UNDATED = -(2**62)
 
 metadata = MetaData()
 # In SQLite only INTEGER makes the primary key the row id.
@@ -69,6 +71,7 @@ articles = Table(
     Column("published_at", BigInteger),
     Column("headline", Text, nullable=False),  # the title, or else the first sentence
     Column("source", Text),
+    Column("outlet", BigInteger),  # see outlets.py
     Column("url", Text),
     Column("section", Text),
     Column("event_id", BigInteger),
@@ -80,10 +83,12 @@ articles = Table(
     Column("model", Text),
     Column("snapshot", BigInteger),
     Index("articles_identity", "namespace", "id", unique=True),
-    Index("articles_time", "language", "published_at", "arrival"),
-    Index("articles_arrival", "language", "arrival"),
+    Index("articles_time", "published_at"),
+    Index("articles_ingested", "ingested_at"),
+    Index("articles_outlet", "outlet", "story_id"),
+    Index("articles_arrival", "arrival"),
     Index("articles_event", "event_id"),
-    Index("articles_story", "story_id"),
+    Index("articles_story", "story_id", "published_at"),
 )
 
 contents = Table(
@@ -146,10 +151,11 @@ stories = Table(
     metadata,
     *_cluster_columns(),
     Column("events", Integer, nullable=False),
+    Column("recency", BigInteger, nullable=False),  # last_at, or UNDATED: an order that an index can give
     Column("centroid", LargeBinary),
-    Index("stories_time", "last_at", "id"),
+    Index("stories_time", "recency", "id"),
     Index("stories_size", "articles", "id"),
-    Index("stories_arrival", "language", "last_arrival"),
+    Index("stories_arrival", "last_arrival"),
     Index("stories_heir", "merged_into"),
 )
 

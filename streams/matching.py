@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from matcher.article import Article
-from matcher.errors import NewsloomError
+from matcher.errors import BadQueryError, NewsloomError
 from streams.sources.files import opened
 from streams.sources.records import MAX_RECORD_BYTES, UnreadableError, parse_json, to_article
 
@@ -56,7 +56,7 @@ def match(engine: "Engine", a: Article, b: Article) -> Match:
     from matcher.scoring.drawing import draw_graph
 
     if a.language != b.language:
-        raise NewsloomError(f"the articles are in different languages ({a.language}, {b.language}), which never match")
+        raise BadQueryError(f"the articles are in different languages ({a.language}, {b.language}), which never match")
     weigher = engine.weigher(a.language)
     first, second = (weigher(engine.profiler(article), article.published_at) for article in (a, b))
     cosine, event, story = engine.scorer([(first, second)])[0].tolist()

@@ -18,6 +18,7 @@ _RANGES = {
     "story_window_days": (1, 7300),
     "event_breadth": (-10, 10),
     "story_breadth": (-10, 10),
+    "port": (0, 65_535),
     "partitions": (1, 1000),
     "batch_seconds": (0.01, 60),
     "session_seconds": (3, 300),
@@ -42,6 +43,11 @@ class Settings:
     story_window_days: int = _DEFAULT.story_window_days
     event_breadth: float = _DEFAULT.event_breadth
     story_breadth: float = _DEFAULT.story_breadth
+
+    host: str = "127.0.0.1"
+    port: int = 8000
+    token: str = field(default="", repr=False)
+    public: bool = False
 
     brokers: str = ""
     topic_prefix: str = "newsloom"
@@ -72,6 +78,11 @@ class Settings:
             if name not in names:
                 raise SettingError(f"{origin}: no such setting; there are {', '.join(names)}")
         return cls(**{name: _convert(name, *setting) for name, setting in found.items()})
+
+    @property
+    def site(self) -> str:
+        """Where `serve` answers."""
+        return f"http://{f'[{self.host}]' if ':' in self.host else self.host}:{self.port}/"
 
     @property
     def clustering(self) -> ClusteringOptions:

@@ -85,7 +85,7 @@ def _unescape(match: re.Match[str]) -> str:
     return html.unescape(match[0]).ljust(len(match[0]), GAP)
 
 
-def _plain(text: str, language: str) -> str:
+def plain(text: str, language: str) -> str:
     if "<" in text:
         text = _MARKUP.sub(_drop_tag, text)
     if "&" in text:
@@ -98,7 +98,7 @@ def _plain(text: str, language: str) -> str:
 
 def normalise_title(title: str, language: str) -> str:
     """The title at its original length, with GAP where a character is to be skipped."""
-    title = _plain(title, language).replace("\n", " ")
+    title = plain(title, language).replace("\n", " ")
     if language == "en" and not title.isupper():
         suffix = _SITE_SUFFIX.search(title)
         if suffix and re.search(r"News|\.com|TV|Times|Post|Journal|Tribune|Herald|CBS|NBC|ABC|FOX", suffix[0]):
@@ -108,7 +108,7 @@ def normalise_title(title: str, language: str) -> str:
 
 def normalise_body(text: str, language: str) -> str:
     """The body at its original length, with GAP where a character is to be skipped."""
-    text = _plain(text, language)
+    text = plain(text, language)
     if language == "zh":
         return _CHINESE_CREDITS.sub(_blank, text.replace("  ", "\n "))
     text = _ENGLISH_CREDITS.sub(_blank, text)

@@ -7,17 +7,24 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from matcher.errors import NotFoundError
-from storage.reading.views import ArticleSummary, moment
+from storage.outlets import outlet_name
+from storage.reading.views import Article, ArticleSummary, moment
 from storage.records import unpack_fields
 from storage.schema import articles, contents
 from storage.sql import AnyRow, storable
 
-SUMMARY = tuple(articles.c[name] for name in ("id", "namespace", "headline", "published_at", "source", "url"))
+SUMMARY = tuple(
+    articles.c[name] for name in ("id", "namespace", "headline", "published_at", "source", "url", "ingested_at")
+)
+WHOLE = select(articles, contents.c.title, contents.c.text, contents.c.profile).join(
+    contents, contents.c.key == articles.c.key
+)
 _EXPORT_CHUNK = 500
 
 
-def summary_fields(row: AnyRow) -> tuple[str, str, str, datetime | None, str | None, str | None]:
-    return row.id, row.namespace, row.headline, moment(row.published_at), row.source, row.url
+def summary_fields(row: AnyRow) -> tuple[str, str, str, datetime | None, str | None, str | None, datetime | None]:
+    source = outlet_name(row.source, row.url)
+    return row.id, row.namespace, row.headline, moment(row.published_at), source, row.url, moment(row.ingested_at)
 
 
 def summary(row: AnyRow) -> ArticleSummary:
@@ -32,6 +39,12 @@ def key_of(connection: Connection, article_id: str, namespace: str) -> int:
             f"there is no article {article_id!r}" + (f" in namespace {namespace!r}" if namespace else "")
         )
     return key
+
+
+def article(connection: Connection, article_id: str, namespace: str) -> Article:
+    row = connection.execute(WHOLE.where(articles.c.key == key_of(connection, article_id, namespace))).one()
+    original = row.duplicate_of and connection.scalar(select(articles.c.id).where(articles.c.key == row.duplicate_of))
+    return Article(*summary_fields(row), row.text, row.language, row.section, row.event_id, row.story_id, original)
 
 
 def export(connection: Connection, namespace: str | None = None) -> Iterator[dict[str, Any]]:

@@ -20,5 +20,9 @@ def changes_after(connection: Connection, seq: int, limit: int) -> list[Change]:
     return [Change(*row) for row in rows]
 
 
+def last_seq(connection: Connection) -> int:
+    return int(connection.execute(select(counters.c.value).where(counters.c.name == "changes")).scalar_one())
+
+
 def published_up_to(connection: Connection, topic: str) -> int:
     return connection.scalar(select(counters.c.value).where(counters.c.name == f"published:{topic}")) or 0

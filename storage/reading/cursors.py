@@ -3,14 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from matcher.errors import NewsloomError
+from matcher.errors import BadQueryError
 
 Row = TypeVar("Row")
 MAX_INTEGER = 2**63 - 1
-
-
-class BadQueryError(NewsloomError, ValueError):
-    """An argument of a query is not one that it can take."""
 
 
 def decode(cursor: str, kind: str, count: int) -> list[int]:

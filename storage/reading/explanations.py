@@ -1,52 +1,63 @@
 """Why an article is where it is."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import Connection, select
 
-from matcher.clustering.cluster import probability
+from matcher.clustering.cluster import Link, probability
 from matcher.text.display import shared_keywords
 from matcher.text.profile import Profile
 from storage.links import unpack_links
-from storage.reading.articles import key_of, summary
+from storage.reading.articles import WHOLE, key_of, summary
 from storage.reading.views import Comparison, Explanation
-from storage.schema import articles, contents, pair_scores
+from storage.schema import articles, pair_scores
 from storage.sql import AnyRow, among
 
-_WHOLE = select(articles, contents.c.title, contents.c.text, contents.c.profile).join(
-    contents, contents.c.key == articles.c.key
-)
+_Text = tuple[str, str, Profile]
+_ARTICLES_FOLLOWED = 30
 
 
-def _shared(a: AnyRow, b: AnyRow) -> list[str]:
-    if not (a.profile and b.profile):
-        return []
-    first, second = ((row.title, row.text, Profile.from_bytes(row.profile)) for row in (a, b))
-    return shared_keywords(first, second)
+def _text(row: AnyRow) -> _Text:
+    return row.title, row.text, Profile.from_bytes(row.profile)
+
+
+def comparisons(connection: Connection, own: _Text, links: Sequence[Link], original: int | None) -> list[Comparison]:
+    """The likeliest first; for a repost, just its original."""
+    scores: dict[int, tuple[float | None, float | None, float | None]] = {
+        link.other: (link.cosine, probability(link.event), probability(link.story))
+        for link in sorted(links, key=lambda link: -link.event - link.story)
+    }
+    if original is not None:
+        scores = {original: (None, None, None)}
+    others = {row.key: row for row in connection.execute(WHOLE.where(among(connection, articles.c.key, scores)))}
+    return [
+        Comparison(summary(row), row.event_id, row.story_id, *values, shared_keywords(own, _text(row)))
+        for other, values in scores.items()
+        if (row := others.get(other))
+    ]
 
 
 def explain(connection: Connection, article_id: str, namespace: str) -> Explanation:
     key = key_of(connection, article_id, namespace)
-    own = connection.execute(_WHOLE.where(articles.c.key == key)).one()
+    own = connection.execute(WHOLE.where(articles.c.key == key)).one()
     packed = connection.scalar(select(pair_scores.c.links).where(pair_scores.c.key == key))
-    links = sorted(unpack_links(packed) if packed else [], key=lambda link: -link.event)
-    scores: dict[int, tuple[float | None, float | None, float | None]] = {
-        link.other: (link.cosine, probability(link.event), probability(link.story)) for link in links
-    }
-    if own.duplicate_of is not None:
-        scores = {own.duplicate_of: (None, None, None)}
-    others = {row.key: row for row in connection.execute(_WHOLE.where(among(connection, articles.c.key, scores)))}
+    compared = comparisons(connection, _text(own), unpack_links(packed) if packed else [], own.duplicate_of)
     return Explanation(
         article=summary(own),
         event_id=own.event_id,
         story_id=own.story_id,
-        duplicate_of=others[own.duplicate_of].id if own.duplicate_of is not None else None,
+        duplicate_of=None if own.duplicate_of is None else compared[0].article.id,
         decision=own.decision,
         event_probability=own.event_probability,
         story_probability=own.story_probability,
         model=own.model,
         idf_snapshot=own.snapshot,
-        comparisons=[
-            Comparison(summary(row), row.event_id, row.story_id, *values, _shared(own, row))
-            for other, values in scores.items()
-            if (row := others.get(other))
-        ],
+        comparisons=compared,
     )
+
+
+def stories_compared_with(connection: Connection, story_id: int) -> set[int]:
+    members = select(articles.c.key).where(articles.c.story_id == story_id).order_by(articles.c.published_at)
+    packed = select(pair_scores.c.links).where(pair_scores.c.key.in_(members.limit(_ARTICLES_FOLLOWED)))
+    keys = {link.other for links in connection.scalars(packed) for link in unpack_links(links)}
+    return set(connection.scalars(select(articles.c.story_id).where(among(connection, articles.c.key, keys))))

@@ -1,9 +1,12 @@
 """What a database holds."""
 
+import time
+
 from sqlalchemy import Connection, func, select
 
+from storage.reading.changes import last_seq
 from storage.reading.views import LanguageStatus, Refused, Status, moment
-from storage.schema import REVISIONS, counters, refusals, stories
+from storage.schema import REVISIONS, articles, refusals, stories
 
 _EXCERPT_BYTES = 300
 
@@ -20,6 +23,11 @@ def status(connection: Connection, name: str) -> Status:
         LanguageStatus(language, total, total - originals, events, count, moment(first), moment(last))
         for language, total, originals, events, count, first, last in map(list, rows)
     ]
+    now = int(time.time())
+    minute, hour = (
+        connection.execute(select(func.count()).where(articles.c.ingested_at > now - seconds)).scalar_one()
+        for seconds in (60, 3600)
+    )
     return Status(
         database=name,
         schema=REVISIONS[-1],
@@ -28,7 +36,10 @@ def status(connection: Connection, name: str) -> Status:
         events=sum(each.events for each in languages),
         stories=sum(each.stories for each in languages),
         refused=connection.execute(select(func.count()).select_from(refusals)).scalar_one(),
-        last_change=connection.execute(select(counters.c.value).where(counters.c.name == "changes")).scalar_one(),
+        last_change=last_seq(connection),
+        last_ingested_at=moment(connection.scalar(select(func.max(articles.c.ingested_at)))),
+        ingested_last_minute=minute,
+        ingested_last_hour=hour,
         languages=languages,
     )
 

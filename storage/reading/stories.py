@@ -1,23 +1,25 @@
-"""Lists of stories, and timelines."""
+"""Lists of stories."""
 
-from collections import defaultdict
-from typing import Literal
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any, Literal
 
-from sqlalchemy import Connection, func, select, tuple_
+from sqlalchemy import BigInteger, ColumnElement, Connection, Select, exists, func, literal, select, tuple_
 
-from matcher.article import Level
+from matcher.article import DAY, Level
 from matcher.errors import NotFoundError
+from matcher.text.search_terms import parse_query
 from storage.reading import cursors
-from storage.reading.articles import SUMMARY, summary_fields
-from storage.reading.views import ArticleSummary, Event, Original, Page, Story, Timeline, moment
-from storage.schema import CLUSTERS, articles, events, stories
-from storage.sql import AnyRow
+from storage.reading.filters import Filters
+from storage.reading.matches import latest_matches
+from storage.reading.views import Page, Story, moment
+from storage.schema import CLUSTERS, UNDATED, articles, stories
+from storage.sql import AnyRow, among, storable
 
-Sort = Literal["latest", "size"]
-_UNDATED = -(2**62)
-_STORIES = select(
-    *(stories.c[name] for name in ("id", "language", "first_at", "last_at", "events", "articles")), articles.c.headline
-).join(articles, articles.c.key == stories.c.central)
+Sort = Literal["trending", "latest", "size"]
+RECENT = DAY
+# An original with no source or URL is its own outlet, and its reposts are the same one.
+OUTLET = func.coalesce(articles.c.outlet, -func.coalesce(articles.c.duplicate_of, articles.c.key))
 
 
 def _story(row: AnyRow) -> Story:
@@ -25,18 +27,10 @@ def _story(row: AnyRow) -> Story:
     return Story(row.id, title, row.language, moment(row.first_at), moment(row.last_at), row.events, row.articles)
 
 
-def list_stories(
-    connection: Connection, sort: Sort, language: str | None, limit: int, cursor: str | None
-) -> Page[Story]:
-    rank = stories.c.articles if sort == "size" else func.coalesce(stories.c.last_at, _UNDATED)
-    query = _STORIES.add_columns(rank.label("rank")).where(stories.c.articles > 0)
-    if language:
-        query = query.where(stories.c.language == language)
-    if cursor:
-        query = query.where(tuple_(rank, stories.c.id) < tuple(cursors.decode(cursor, sort, 2)))
-    rows = connection.execute(query.order_by(rank.desc(), stories.c.id.desc()).limit(limit + 1)).all()
-    page, following = cursors.cut(rows, limit, sort, lambda row: (row.rank, row.id))
-    return Page([_story(row) for row in page], following)
+def stories_by_id(connection: Connection, ids: Collection[int]) -> dict[int, Story]:
+    columns = (stories.c[name] for name in ("id", "language", "first_at", "last_at", "events", "articles"))
+    query = select(*columns, articles.c.headline).join(articles, articles.c.key == stories.c.central)
+    return {row.id: _story(row) for row in connection.execute(query.where(among(connection, stories.c.id, ids)))}
 
 
 def resolve(connection: Connection, level: Level, cluster_id: int) -> int:
@@ -49,31 +43,99 @@ def resolve(connection: Connection, level: Level, cluster_id: int) -> int:
     return current
 
 
-def timeline(connection: Connection, story_id: int) -> Timeline:
-    story_id = resolve(connection, "story", story_id)
-    story = _story(connection.execute(_STORIES.where(stories.c.id == story_id)).one())
-    members = connection.execute(
-        select(*SUMMARY, articles.c.key, articles.c.event_id, articles.c.duplicate_of)
-        .where(articles.c.story_id == story_id)
-        .order_by(articles.c.published_at.nulls_last(), articles.c.key)
-    ).all()
-    reposts: dict[int, list[ArticleSummary]] = defaultdict(list)
-    originals = defaultdict(list)
-    for row in members:
-        if row.duplicate_of is None:
-            originals[row.event_id].append(Original(*summary_fields(row), reposts[row.key]))
-        else:
-            reposts[row.duplicate_of].append(ArticleSummary(*summary_fields(row)))
-    headlines = {row.key: row.headline for row in members}
-    rows = connection.execute(
-        select(events.c.id, events.c.central, events.c.first_at, events.c.last_at, events.c.articles)
-        .where(events.c.story_id == story_id, events.c.articles > 0)
-        .order_by(events.c.first_at.nulls_last(), events.c.id)
+def list_stories(
+    connection: Connection,
+    sort: Sort,
+    filters: Filters,
+    keyword: str | None,
+    at: int | None,
+    limit: int,
+    cursor: str | None,
+) -> Page[Story]:
+    conditions = _conditions(connection, filters, keyword)
+    if sort == "trending":
+        return _trending(connection, filters, conditions, at, limit, cursor)
+    rank = stories.c.articles if sort == "size" else stories.c.recency
+    rows = _ranked(
+        connection, select(rank, stories.c.id).where(*conditions), limit + 1, cursor and cursors.decode(cursor, sort, 2)
     )
-    return Timeline(
-        story,
-        [
-            Event(event, story_id, headlines[central], moment(first), moment(last), count, originals[event])
-            for event, central, first, last, count in rows
-        ],
+    page, following = cursors.cut(rows, limit, sort, lambda row: row)
+    found = stories_by_id(connection, [story_id for _, story_id in page])
+    return Page([found[story_id] for _, story_id in page], following)
+
+
+def _conditions(connection: Connection, filters: Filters, keyword: str | None) -> list[ColumnElement[bool]]:
+    """A story passes a time range that it overlaps, and a source or keyword that one of its articles has."""
+    conditions = [stories.c.articles > 0]
+    if filters.since is not None:
+        conditions.append(stories.c.recency >= filters.since)
+    if filters.until is not None:
+        conditions.append(stories.c.first_at <= filters.until)
+    if filters.language:
+        conditions.append(stories.c.language == storable(filters.language))
+    if filters.source:
+        own = Filters(source=filters.source).on_articles()
+        conditions.append(exists().where(articles.c.story_id == stories.c.id, *own).correlate(stories))
+    if keyword:
+        matches = latest_matches(connection, parse_query(keyword), filters)
+        conditions.append(among(connection, stories.c.id, {row.story_id for row in matches}))
+    return conditions
+
+
+def _ranked(connection: Connection, query: Select[*tuple[Any, ...]], limit: int, after: Any) -> list[tuple[int, ...]]:
+    """The query's rows, in descending order of all their columns."""
+    columns = query.selected_columns
+    if after:
+        query = query.where(tuple_(*columns) < tuple_(*(literal(value, BigInteger) for value in after)))
+    return [tuple(row) for row in connection.execute(query.order_by(*(each.desc() for each in columns)).limit(limit))]
+
+
+def _trending(
+    connection: Connection,
+    filters: Filters,
+    conditions: list[ColumnElement[bool]],
+    at: int | None,
+    limit: int,
+    cursor: str | None,
+) -> Page[Story]:
+    """By distinct outlets in the day up to `at`. The stories that had none follow, latest first."""
+    after = None
+    if cursor:
+        at, *after = cursors.decode(cursor, "trending", 4)
+    elif at is None:
+        at = connection.scalar(select(stories.c.recency).where(*conditions).order_by(stories.c.recency.desc()).limit(1))
+        at = at if at is None or filters.until is None else min(at, filters.until)
+    at = UNDATED if at is None else at
+    recent = articles.c.published_at.between(max(at - RECENT, UNDATED), at)
+    rows: list[tuple[int, ...]] = []
+    if not after or after[0]:
+        voices = select(articles.c.story_id, OUTLET).where(recent).distinct().subquery()
+        counted = select(func.count().label("sources"), voices.c.story_id).group_by(voices.c.story_id).subquery()
+        active = select(counted.c.sources, counted.c.story_id)
+        if len(conditions) > 1:
+            active = active.join(stories, stories.c.id == counted.c.story_id).where(*conditions)
+        found = _ranked(connection, active, limit + 1, after and after[::2])
+        rows, after = [(sources, 0, story_id) for sources, story_id in found], None
+    if len(rows) <= limit:
+        spoken_of = exists().where(articles.c.story_id == stories.c.id, recent).correlate(stories)
+        begun = stories.c.first_at.is_(None) | (stories.c.first_at <= at)
+        quiet = select(stories.c.recency, stories.c.id).where(*conditions, begun, ~spoken_of)
+        rows += [(0, *row) for row in _ranked(connection, quiet, limit + 1 - len(rows), after and after[1:])]
+    page, following = cursors.cut(rows, limit, "trending", lambda row: (at, *row))
+    known = stories_by_id(connection, [story_id for *_, story_id in page])
+    return Page([replace(known[story_id], recent_sources=sources) for sources, _, story_id in page], following)
+
+
+def volumes(connection: Connection, story_ids: Collection[int], buckets: int) -> dict[int, list[int]]:
+    """Each dated story's articles, counted in equal stretches from its first to its last."""
+    bucket = (articles.c.published_at - stories.c.first_at) * buckets // (stories.c.last_at - stories.c.first_at + 1)
+    inner = (
+        select(stories.c.id, bucket.label("bucket"))
+        .join(articles, articles.c.story_id == stories.c.id)
+        .where(among(connection, stories.c.id, story_ids), articles.c.published_at.is_not(None))
+        .subquery()
     )
+    counts: dict[int, list[int]] = {}
+    for story_id, at, count in connection.execute(select(inner.c.id, inner.c.bucket, func.count()).group_by(*inner.c)):
+        counts.setdefault(story_id, [0] * buckets)[int(at)] = count
+    return counts

@@ -30,6 +30,17 @@ class ArticleSummary:
     published_at: datetime | None
     source: str | None
     url: str | None
+    ingested_at: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Article(ArticleSummary):
+    text: str
+    language: str
+    section: str | None
+    event_id: int
+    story_id: int
+    duplicate_of: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +57,31 @@ class Story:
     last_at: datetime | None
     event_count: int
     article_count: int
+    recent_sources: int | None = None  # in a list by trending
+
+
+@dataclass(frozen=True, slots=True)
+class Related:
+    story: Story
+    cosine: float
+
+
+@dataclass(frozen=True, slots=True)
+class Hit(ArticleSummary):
+    excerpt: str
+
+
+@dataclass(frozen=True, slots=True)
+class SearchResult:
+    story: Story
+    match_count: int
+    hits: list[Hit]  # the best few
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    text: str
+    article: ArticleSummary
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +92,13 @@ class Event:
     first_at: datetime | None
     last_at: datetime | None
     article_count: int
+    source_count: int
+    first_report: ArticleSummary | None  # None only for an event that no longer has articles
+    summary: list[Sentence]
+    keywords: list[str]
     articles: list[Original]
+    parent_id: int | None = None  # in a timeline: the event that it follows from
+    branch: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +131,18 @@ class Explanation:
     story_probability: float | None
     model: str
     idf_snapshot: int
+    comparisons: list[Comparison]
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """Where an article would go. What it would start has no id yet."""
+
+    decision: str
+    event_id: int | None
+    story: Story | None
+    event_probability: float | None
+    story_probability: float | None
     comparisons: list[Comparison]
 
 
@@ -137,4 +191,7 @@ class Status:
     stories: int
     refused: int
     last_change: int
+    last_ingested_at: datetime | None
+    ingested_last_minute: int
+    ingested_last_hour: int
     languages: list[LanguageStatus]

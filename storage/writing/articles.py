@@ -13,6 +13,8 @@ from matcher.archive import Entry
 from matcher.article import Article
 from matcher.text.display import headline_of
 from matcher.text.profile import Profile
+from storage import fulltext
+from storage.outlets import outlet_id, outlet_name
 from storage.records import pack_fields
 from storage.schema import articles, contents, refusals, versions
 from storage.sql import among, insert_into, storable, upsert
@@ -60,7 +62,8 @@ def profiles(connection: Connection, keys: Collection[int]) -> dict[int, Profile
 def save(connection: Connection, saved: Sequence[Version], placements: Sequence[dict[str, Any]] = ()) -> None:
     """Write new articles or new versions. Without `placements`, each stays where it is."""
     now = int(time.time())
-    rows, texts = [], []
+    rows = []
+    texts: list[dict[str, Any]] = []
     for at, (article, entry) in enumerate(saved):
         stored = {"title": storable(article.title), "text": storable(article.text)}
         labels = {name: getattr(article, name) for name in ("source", "url", "section")}
@@ -74,6 +77,7 @@ def save(connection: Connection, saved: Sequence[Version], placements: Sequence[
                 "ingested_at": now,
                 "published_at": article.published_at,
                 "headline": headline_of(stored["title"], stored["text"], entry.profile),
+                "outlet": outlet_id(outlet) if (outlet := outlet_name(article.source, article.url)) else None,
                 **{name: value and storable(value) for name, value in labels.items()},
                 **(placements[at] if placements else {}),
             }
@@ -81,6 +85,8 @@ def save(connection: Connection, saved: Sequence[Version], placements: Sequence[
         texts.append(
             {"key": entry.key, "fields": pack_fields(article, stored), "profile": entry.profile.to_bytes(), **stored}
         )
+    fulltext.remove(connection, [entry.key for _, entry in saved])
+    fulltext.add(connection, {each["key"]: (each["title"], each["text"]) for each in texts})
     upsert(connection, articles, rows)
     upsert(connection, contents, texts)
 

@@ -8,7 +8,7 @@ from sqlalchemy import BigInteger, Connection, bindparam, case, distinct, func, 
 from matcher.article import LEVELS, Level
 from matcher.clustering.cluster import Cluster, Merge, Outcome, Placement
 from storage.links import pack_links
-from storage.schema import CLUSTERS, MEMBERSHIP, articles, events, pair_scores
+from storage.schema import CLUSTERS, MEMBERSHIP, UNDATED, articles, events, pair_scores
 from storage.sql import upsert
 from storage.writing import articles as article_rows
 from storage.writing.lanes import Lane
@@ -46,10 +46,10 @@ def save_outcome(
     for level in LEVELS:
         save_clusters(connection, lane.language, level, outcome.changed[level].values())
         redirect(connection, level, {absorbed: outcome.resolve(level, absorbed) for absorbed in outcome.heirs[level]})
-    return [_log_entry(lane.language, step, outcome) for step in outcome.steps]
+    return [_log_entry(lane.language, step) for step in outcome.steps]
 
 
-def _log_entry(language: str, step: Placement | Merge, outcome: Outcome) -> LogEntry:
+def _log_entry(language: str, step: Placement | Merge) -> LogEntry:
     if isinstance(step, Placement):
         return LogEntry("article.placed", language, step.key, step.original, step.event, step.story)
     if step.level == "story":
@@ -70,11 +70,19 @@ def save_clusters(connection: Connection, language: str, level: Level, clusters:
             "originals": cluster.originals,
             "articles": cluster.articles,
             "centroid": cluster.centroid.to_bytes() if cluster.centroid and cluster.originals > 1 else None,
-            **({"story_id": cluster.story} if level == "event" else {"events": cluster.events}),
+            **(
+                {"story_id": cluster.story}
+                if level == "event"
+                else {"events": cluster.events, "recency": _recency(cluster)}
+            ),
         }
         for cluster in clusters
     ]
     upsert(connection, CLUSTERS[level], rows)
+
+
+def _recency(story: Cluster) -> int:
+    return UNDATED if story.last_at is None else story.last_at
 
 
 def redirect(connection: Connection, level: Level, heirs: dict[int, int]) -> None:

@@ -31,10 +31,6 @@ def append(connection: Connection, entries: Sequence[LogEntry]) -> int:
     return numbers.stop - 1
 
 
-def last_seq(connection: Connection) -> int:
-    return int(connection.execute(select(counters.c.value).where(counters.c.name == "changes")).scalar_one())
-
-
 def touched_since(connection: Connection, language: str, seq: int) -> tuple[set[int], set[int]]:
     """The keys of the articles, and the ids of the stories, that later entries name."""
     keys, story_ids = set(), set()

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from matcher.errors import NewsloomError
+from matcher.errors import ConflictError
 from matcher.text.profile import Profile
 from storage.writing.articles import Identity, Stored
 from streams.pipeline.triage import Incoming
@@ -35,7 +35,7 @@ def check_replacements(
                 unrelated.append(incoming.article.id)
         current[incoming.identity] = incoming.profile
     if len(unrelated) >= _MANY and 2 * len(unrelated) > updates:
-        raise NewsloomError(
+        raise ConflictError(
             f"stopped: {len(unrelated)} articles (ids {', '.join(unrelated[:3])}, ...) would replace unrelated ones "
             "with the same id. Give this source its own --namespace, or pass --replace if that is meant"
         )

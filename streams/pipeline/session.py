@@ -9,8 +9,9 @@ from matcher.clusterer import Clusterer
 from matcher.clustering.membership import summarise
 from matcher.weighing.document import take_snapshot
 from matcher.weighing.snapshot import snapshot_is_due
-from storage.archive import StoredArchive, current_snapshot
+from storage.archive import StoredArchive, current_snapshot, snapshot_version
 from storage.database import Connection, Database
+from storage.reading.changes import last_seq
 from storage.writing import clusters, lanes, log
 from streams.pipeline.engine import Engine
 
@@ -36,12 +37,11 @@ class Locked:
 
 
 class Session:
-    def __init__(self, connection: Connection, engine: Engine, caches: dict[str, Cache]) -> None:
+    def __init__(self, connection: Connection, writer: "Writer") -> None:
         self.connection = connection
         self.entries: list[log.LogEntry] = []
         self.locked: dict[str, Locked] = {}
-        self._engine = engine
-        self._caches = caches
+        self._writer = writer
 
     def lock(self, languages: Iterable[str]) -> None:
         for language in sorted(set(languages) - self.locked.keys()):
@@ -49,7 +49,7 @@ class Session:
             if snapshot_is_due(lane.snapshot, lane.arrivals):
                 sample = (entry.profile for entry in archive.snapshot_sample())
                 lanes.save_snapshot(self.connection, lane, take_snapshot(sample))
-            self.locked[language] = Locked(lane, archive, self._caught_up(lane, archive))
+            self.locked[language] = Locked(lane, archive, self._writer.caught_up(self.connection, language))
 
     def resummarise(self, language: str, keys: Collection[int], changed: dict[Level, set[int]]) -> None:
         """After these articles changed or moved, work out these clusters again from what they now hold."""
@@ -71,16 +71,6 @@ class Session:
             clusters.save_clusters(self.connection, language, level, found)
         locked.clusterer.retriever.refresh(locked.archive, keys, changed["story"])
 
-    def _caught_up(self, lane: lanes.Lane, archive: StoredArchive) -> Clusterer:
-        cache, seq = self._caches.get(lane.language), log.last_seq(self.connection)
-        if cache is None or cache.snapshot != lane.snapshot or seq - cache.seq > _MOST_TO_CATCH_UP:
-            version, snapshot = current_snapshot(self.connection, lane.language)
-            cache = Cache(self._engine.clusterer(lane.language, snapshot), version, seq)
-            self._caches[lane.language] = cache
-        elif seq > cache.seq:
-            cache.clusterer.retriever.refresh(archive, *log.touched_since(self.connection, lane.language, cache.seq))
-        return cache.clusterer
-
 
 class Writer:
     """Keeps each language's caches between transactions. For one thread at a time."""
@@ -90,6 +80,23 @@ class Writer:
         self.engine = engine
         self.caches: dict[str, Cache] = {}
 
+    def caught_up(self, connection: Connection, language: str) -> Clusterer:
+        """The language's clusterer, after it has read what other writers did."""
+        cache, seq = self.caches.pop(language, None), last_seq(connection)
+        if (
+            cache is None
+            or cache.snapshot != snapshot_version(connection, language)
+            or seq - cache.seq > _MOST_TO_CATCH_UP
+        ):
+            version, snapshot = current_snapshot(connection, language)
+            cache = Cache(self.engine.clusterer(language, snapshot), version, seq)
+        elif seq > cache.seq:
+            touched = log.touched_since(connection, language, cache.seq)
+            cache.clusterer.retriever.refresh(StoredArchive(connection, language), *touched)
+            cache.seq = seq
+        self.caches[language] = cache
+        return cache.clusterer
+
     @contextmanager
     def session(self, fence: Fence | None = None) -> Iterator[Session]:
         session = None
@@ -97,7 +104,7 @@ class Writer:
             with self.database.writing() as connection:
                 if fence:
                     fence(connection)
-                session = Session(connection, self.engine, self.caches)
+                session = Session(connection, self)
                 yield session
                 lanes.save_lanes(connection, (locked.lane for locked in session.locked.values()))
                 seq = log.append(connection, session.entries)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -80,7 +81,9 @@ def to_article(record: Any, namespace: str = "") -> Article:
         id=given_id or (digest(url) if url else digest(title, text, source, published_at)),
         title=title,
         text=text,
-        language=language if len(language) == 2 and language.isalpha() else detect_language(title, text),
+        language=language
+        if len(language) == 2 and language.isascii() and language.isalpha()
+        else detect_language(title, text),
         published_at=published_at,
         source=source,
         url=url,
@@ -90,14 +93,19 @@ def to_article(record: Any, namespace: str = "") -> Article:
     )
 
 
-def parse_json(content: bytes) -> Any:
-    if len(content) > MAX_RECORD_BYTES:
-        raise UnreadableError(f"longer than the limit of {MAX_RECORD_BYTES // 2**20} MiB")
+def _finite(number: str) -> float | str:
+    """One too large for a float stays text, or it would be written back as Infinity, which is not JSON."""
+    return float(number) if math.isfinite(float(number)) else number
+
+
+def parse_json(content: bytes, limit: int = MAX_RECORD_BYTES) -> Any:
+    if len(content) > limit:
+        raise UnreadableError(f"longer than the limit of {limit // 2**20} MiB")
     if not content.strip():
         raise UnreadableError("it is empty")
     try:
         # NaN is how pandas and Python write a missing value.
-        return json.loads(content.decode("utf-8-sig"), parse_constant=lambda _: None, strict=False)
+        return json.loads(content.decode("utf-8-sig"), parse_constant=lambda _: None, parse_float=_finite, strict=False)
     except UnicodeDecodeError as error:
         raise UnreadableError(f"not UTF-8 at byte {error.start + 1}") from None
     except json.JSONDecodeError as error:

@@ -21,6 +21,7 @@ def upgrade() -> None:
         sa.Column("published_at", sa.BigInteger()),
         sa.Column("headline", sa.Text(), nullable=False),
         sa.Column("source", sa.Text()),
+        sa.Column("outlet", sa.BigInteger()),
         sa.Column("url", sa.Text()),
         sa.Column("section", sa.Text()),
         sa.Column("event_id", sa.BigInteger()),
@@ -33,11 +34,13 @@ def upgrade() -> None:
         sa.Column("snapshot", sa.BigInteger()),
         sa.PrimaryKeyConstraint("key"),
     )
-    op.create_index("articles_arrival", "articles", ["language", "arrival"])
+    op.create_index("articles_arrival", "articles", ["arrival"])
     op.create_index("articles_event", "articles", ["event_id"])
     op.create_index("articles_identity", "articles", ["namespace", "id"], unique=True)
-    op.create_index("articles_story", "articles", ["story_id"])
-    op.create_index("articles_time", "articles", ["language", "published_at", "arrival"])
+    op.create_index("articles_ingested", "articles", ["ingested_at"])
+    op.create_index("articles_outlet", "articles", ["outlet", "story_id"])
+    op.create_index("articles_story", "articles", ["story_id", "published_at"])
+    op.create_index("articles_time", "articles", ["published_at"])
     op.create_table(
         "changes",
         sa.Column("seq", KEY, autoincrement=False, nullable=False),
@@ -127,13 +130,14 @@ def upgrade() -> None:
         sa.Column("originals", sa.Integer(), nullable=False),
         sa.Column("articles", sa.Integer(), nullable=False),
         sa.Column("events", sa.Integer(), nullable=False),
+        sa.Column("recency", sa.BigInteger(), nullable=False),
         sa.Column("centroid", sa.LargeBinary()),
         sa.PrimaryKeyConstraint("id"),
     )
-    op.create_index("stories_arrival", "stories", ["language", "last_arrival"])
+    op.create_index("stories_arrival", "stories", ["last_arrival"])
     op.create_index("stories_heir", "stories", ["merged_into"])
     op.create_index("stories_size", "stories", ["articles", "id"])
-    op.create_index("stories_time", "stories", ["last_at", "id"])
+    op.create_index("stories_time", "stories", ["recency", "id"])
     op.create_table(
         "versions",
         sa.Column("key", KEY, autoincrement=False, nullable=False),
@@ -144,5 +148,10 @@ def upgrade() -> None:
     op.execute("INSERT INTO counters (name, value) VALUES ('changes', 0)")
     if op.get_bind().dialect.name == "postgresql":
         op.execute("CREATE SEQUENCE ids")
+        op.execute("CREATE TABLE full_text (key bigint PRIMARY KEY, terms tsvector NOT NULL)")
+        op.execute("CREATE INDEX full_text_terms ON full_text USING gin (terms)")
     else:
         op.execute("INSERT INTO counters (name, value) VALUES ('ids', 0)")
+        op.execute(
+            "CREATE VIRTUAL TABLE full_text USING fts5 (terms, content='', columnsize=0, detail=none, tokenize=ascii)"
+        )

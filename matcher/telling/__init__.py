@@ -1,0 +1,1 @@
+"""How clusters are told to a reader: summaries, keywords and story trees."""

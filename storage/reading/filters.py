@@ -1,0 +1,29 @@
+"""What a list of stories, or a search, can be narrowed by."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement
+
+from storage.outlets import outlet_id
+from storage.schema import articles
+from storage.sql import storable
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    since: int | None = None  # both ends are included
+    until: int | None = None
+    language: str | None = None
+    source: str | None = None
+
+    def on_articles(self) -> list[ColumnElement[bool]]:
+        conditions = []
+        if self.since is not None:
+            conditions.append(articles.c.published_at >= self.since)
+        if self.until is not None:
+            conditions.append(articles.c.published_at <= self.until)
+        if self.language:
+            conditions.append(articles.c.language == storable(self.language))
+        if self.source:
+            conditions.append(articles.c.outlet == outlet_id(self.source))
+        return conditions

@@ -1,0 +1,39 @@
+"""Finds the latest articles that hold all of a query's terms."""
+
+from sqlalchemy import Connection, func, select
+
+from matcher.text.search_terms import Query
+from storage import fulltext
+from storage.reading.filters import Filters
+from storage.schema import articles
+from storage.sql import AnyRow, is_postgres
+
+MAX_MATCHES = 2000
+_FIRST_REACH, _GROWTH = 10_000, 10
+
+
+def latest_matches(connection: Connection, query: Query, filters: Filters, limit: int = MAX_MATCHES) -> list[AnyRow]:
+    """Rows of key, story_id, duplicate_of and headline."""
+    if not (query.terms or query.prefixes):
+        return []
+    index, key, matches = fulltext.matching(connection, query)
+    found = (
+        select(articles.c.key, articles.c.story_id, articles.c.duplicate_of, articles.c.headline)
+        .select_from(index)
+        .join(articles, articles.c.key == key)
+        .where(matches, *filters.on_articles())
+    )
+    if not is_postgres(connection):
+        return list(connection.execute(found.order_by(key.desc()).limit(limit)))
+
+    # A GIN index gives matches in no order, so a common word would fetch them all. Look back in growing steps.
+    # Without a sequential or ordered scan to choose, the plan cannot depend on a guess at how common a word is.
+    rows: list[AnyRow] = []
+    newest, reach = connection.scalar(select(func.max(articles.c.key))) or 0, _FIRST_REACH
+    connection.exec_driver_sql("SET LOCAL enable_seqscan = off; SET LOCAL work_mem = '32MB'")
+    while newest > 0 and len(rows) < limit:
+        keys = select(key).where(matches, key > newest - reach, key <= newest).cte().prefix_with("MATERIALIZED")
+        step = select(*found.selected_columns).join(keys, keys.c.key == articles.c.key).where(*filters.on_articles())
+        rows += connection.execute(step.order_by(keys.c.key.desc()).limit(limit - len(rows)))
+        newest, reach = newest - reach, reach * _GROWTH
+    return rows

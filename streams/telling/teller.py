@@ -1,0 +1,54 @@
+"""Digests events when they are read, and remembers the results. Nothing of them is stored, so none goes stale."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from matcher.model import Model
+from matcher.telling.digests import Digest, Text, digest
+from matcher.text.profile import Profile
+from matcher.weighing.document import Weigher
+from storage.archive import current_snapshot, snapshot_version
+from storage.database import Connection
+from storage.reading.events import texts_of
+
+_REMEMBERED = 20_000
+
+
+class Subject(NamedTuple):
+    """The articles that an event is digested from, most central first, and what shows that they are unchanged."""
+
+    keys: tuple[int, ...]
+    last_arrival: int
+
+
+class Teller:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._weighers: dict[str, tuple[int, Weigher]] = {}
+        self._digests: OrderedDict[tuple[Subject, int], Digest] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def weigher(self, connection: Connection, language: str) -> tuple[int, Weigher]:
+        known = self._weighers.get(language)
+        if known is None or known[0] != snapshot_version(connection, language):
+            version, snapshot = current_snapshot(connection, language)
+            known = self._weighers[language] = version, Weigher(self._model.lexicon(language), snapshot)
+        return known
+
+    def digests(self, connection: Connection, language: str, subjects: Sequence[Subject]) -> list[Digest]:
+        version, weigher = self.weigher(connection, language)
+        with self._lock:
+            found = {subject: self._digests.pop((subject, version), None) for subject in subjects}
+        rows = texts_of(connection, [key for subject, known in found.items() if known is None for key in subject.keys])
+
+        def text(key: int) -> Text:
+            return Text(rows[key].title, rows[key].text, weigher(Profile.from_bytes(rows[key].profile), None))
+
+        made = [found[subject] or digest([text(key) for key in subject.keys]) for subject in subjects]
+        with self._lock:
+            self._digests.update(((subject, version), each) for subject, each in zip(subjects, made, strict=True))
+            while len(self._digests) > _REMEMBERED:
+                self._digests.popitem(last=False)
+        return made
