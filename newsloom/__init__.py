@@ -10,18 +10,25 @@
 The names in `__all__` are the whole public Python API.
 """
 
-from matcher.errors import NewsloomError, NotFoundError
+from matcher.errors import BadQueryError, NewsloomError, NotFoundError
 from matcher.metrics import Agreement
 from newsloom.api import Newsloom
 from storage.reading.views import (
+    Article,
     ArticleSummary,
+    Change,
     Comparison,
     Event,
     Explanation,
+    Hit,
     LanguageStatus,
     Original,
     Page,
+    Preview,
     Refused,
+    Related,
+    SearchResult,
+    Sentence,
     Status,
     Story,
     Timeline,
@@ -33,13 +40,17 @@ from streams.report import IngestReport, PublishReport
 
 __all__ = [
     "Agreement",
+    "Article",
     "ArticleSummary",
+    "BadQueryError",
     "Calibration",
+    "Change",
     "Comparison",
     "Concept",
     "Evaluation",
     "Event",
     "Explanation",
+    "Hit",
     "IngestReport",
     "LanguageStatus",
     "Match",
@@ -48,8 +59,12 @@ __all__ = [
     "NotFoundError",
     "Original",
     "Page",
+    "Preview",
     "PublishReport",
     "Refused",
+    "Related",
+    "SearchResult",
+    "Sentence",
     "Status",
     "Story",
     "Timeline",

@@ -1,19 +1,17 @@
 """The Python API, which the command line is built on. Reading imports neither torch nor the compiled kernels."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, get_args
+from typing import TYPE_CHECKING, Any, Self
 
 from matcher.article import Article, Level
-from matcher.errors import NewsloomError
-from storage.database import Database
-from storage.reading import articles, status, stories
-from storage.reading.cursors import BadQueryError
-from storage.reading.views import Explanation, Page, Refused, Status, Story, Timeline
+from matcher.errors import BadQueryError
+from newsloom.queries import Queries
+from storage.reading.views import Preview
 from streams import calibration, evaluation, matching
 from streams.report import IngestReport, PublishReport
 from streams.settings import Settings
@@ -25,16 +23,14 @@ if TYPE_CHECKING:
     from streams.pipeline.engine import Engine
     from streams.pipeline.pipeline import Pipeline
 
-MAX_PAGE = 1000
 Progress = Callable[[IngestReport], None]
 
 
-class Newsloom:
+class Newsloom(Queries):
     """A database of clustered news. Keywords are settings (see docs/usage.md). Threads may share one."""
 
     def __init__(self, db: str | PathLike[str] | None = None, **settings: Any) -> None:
-        self._settings = Settings.load(db=db if db is None or isinstance(db, str) else Path(db), **settings)
-        self._database = Database(self._settings.db)
+        super().__init__(Settings.load(db=db if db is None or isinstance(db, str) else Path(db), **settings))
         self._busy = threading.RLock()  # the matcher's caches serve one thread at a time
 
     def __enter__(self) -> Self:
@@ -49,12 +45,15 @@ class Newsloom:
     def ingest(
         self,
         *sources: str | PathLike[str] | Mapping[str, Any] | Iterable[Mapping[str, Any]],
+        namespace: str | None = None,
         replace: bool = False,
         progress: Progress | None = None,
     ) -> IngestReport:
         """Cluster articles from files, folders or dicts. `progress` is called with the counts after each batch."""
-        source = Source(sources, self._settings.namespace)
+        source = Source(sources, self._namespace(namespace))
         self._database.prepare()
+        if not sources:
+            return IngestReport()
 
         from streams.ingestion import ingest
 
@@ -64,13 +63,14 @@ class Newsloom:
     def publish(
         self,
         *sources: str | PathLike[str] | Mapping[str, Any] | Iterable[Mapping[str, Any]],
+        namespace: str | None = None,
         rate: float | None = None,
         progress: Callable[[PublishReport], None] | None = None,
     ) -> PublishReport:
         """Send articles to Kafka, at most `rate` a second, and wait until the brokers have them."""
         from streams.live.publishing import publish
 
-        return publish(self._settings, Source(sources, self._settings.namespace), rate, progress)
+        return publish(self._settings, Source(sources, self._namespace(namespace)), rate, progress)
 
     def lag(self) -> dict[str, int]:
         """For each Kafka topic that the workers read, how many messages wait."""
@@ -78,39 +78,6 @@ class Newsloom:
 
         with closing(Brokers(self._settings)) as brokers:
             return brokers.lag()
-
-    def stories(
-        self, *, sort: stories.Sort = "size", language: str | None = None, limit: int = 20, cursor: str | None = None
-    ) -> Page[Story]:
-        if sort not in get_args(stories.Sort):
-            raise BadQueryError(f"sort must be one of {', '.join(get_args(stories.Sort))}, not {sort!r}")
-        with self._database.reading() as connection:
-            return stories.list_stories(connection, sort, language, _page_size(limit), cursor)
-
-    def timeline(self, story_id: int) -> Timeline:
-        """The story's events in order. The id of a story that was merged away gives its heir."""
-        with self._database.reading() as connection:
-            return stories.timeline(connection, story_id)
-
-    def explain(self, article_id: str) -> Explanation:
-        from storage.reading.explanations import explain
-
-        with self._database.reading() as connection:
-            return explain(connection, str(article_id), self._settings.namespace)
-
-    def export(self) -> Iterator[dict[str, Any]]:
-        """Every article as read, with `event_id`, `story_id` and `duplicate_of`. A namespace, if set, narrows it."""
-        with self._database.reading() as connection:
-            yield from articles.export(connection, self._settings.namespace or None)
-
-    def status(self) -> Status:
-        with self._database.reading() as connection:
-            return status.status(connection, self._database.name)
-
-    def refused(self, limit: int = 100) -> list[Refused]:
-        """The latest records that could not be taken, each with its origin and the reason."""
-        with self._database.reading() as connection:
-            return status.refused(connection, _page_size(limit))
 
     def migrate(self) -> tuple[str | None, str]:
         """Create or upgrade the schema. Returns its version before and after."""
@@ -121,6 +88,14 @@ class Newsloom:
         first, second = _article(a), _article(b)
         with self._busy:
             return matching.match(self._engine, first, second)
+
+    def preview(self, article: Mapping[str, Any] | Path | str) -> Preview:
+        """Which event and story an article, given as a dict or the path of a file, would join. Nothing is stored."""
+        from streams.pipeline.preview import preview
+
+        given = _article(article)
+        with self._busy:
+            return preview(self._pipeline.writer, given)
 
     def evaluate(
         self, file: str | Path, *, level: Level | None = None, progress: Progress | None = None
@@ -153,16 +128,10 @@ class Newsloom:
         return Pipeline(Writer(self._database, self._engine))
 
 
-def _page_size(limit: int) -> int:
-    if not 1 <= limit <= MAX_PAGE:
-        raise BadQueryError(f"limit must be from 1 to {MAX_PAGE}, not {limit}")
-    return limit
-
-
 def _article(given: Mapping[str, Any] | Path | str) -> Article:
     if not isinstance(given, Mapping):
         return matching.read_article(given)
     try:
         return to_article(dict(given))
     except UnreadableError as error:
-        raise NewsloomError(f"cannot use the article: {error}") from None
+        raise BadQueryError(f"cannot use the article: {error}") from None

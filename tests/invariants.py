@@ -9,12 +9,12 @@ from storage import schema
 from storage.database import Database
 
 
-def mirror(changes):
+def mirror(changes, article=lambda change: change.article):
     """Each article's event, story and original, from the change log alone."""
     event_of, story_of, original_of = {}, {}, {}
     for change in changes:
         if change.kind == "article.placed":
-            event_of[change.article], original_of[change.article] = change.event_id, change.duplicate_of
+            event_of[article(change)], original_of[article(change)] = change.event_id, change.duplicate_of
             story_of[change.event_id] = change.story_id
         elif change.kind == "event.merged":
             event_of = {key: change.heir_id if event == change.event_id else event for key, event in event_of.items()}

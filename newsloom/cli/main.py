@@ -6,10 +6,9 @@ import sys
 
 import click
 
-from matcher.errors import NewsloomError
-from newsloom.cli import learning, live, reading, writing
+from matcher.errors import BadQueryError, NewsloomError
+from newsloom.cli import learning, live, reading, serving, writing
 from newsloom.cli.terminal import say
-from storage.reading.cursors import BadQueryError
 from streams.settings import SettingError
 
 FAILED, WRONG_CALL = 1, 2
@@ -28,6 +27,7 @@ def cli() -> None:
 for command in (
     *(writing.demo, writing.ingest, writing.migrate),
     *(reading.stories, reading.timeline, reading.explain, reading.status, reading.export),
+    *(reading.search, reading.related, reading.preview, reading.changes, serving.serve),
     *(live.publish, live.worker),
     *(learning.match, learning.evaluate, learning.calibrate, learning.train),
 ):

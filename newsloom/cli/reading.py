@@ -5,38 +5,83 @@ from typing import Any, get_args
 
 import click
 
-from newsloom import Newsloom
-from newsloom.api import MAX_PAGE
+from newsloom import Newsloom, Page
 from newsloom.cli import options, render
 from newsloom.cli.terminal import say, show
-from newsloom.formats import write_csv
+from newsloom.formats.atom import search_feed, stories_feed
+from newsloom.formats.tables import write_csv
+from newsloom.formats.timelines import Format, timeline_as
+from newsloom.queries import MAX_PAGE
 from storage.reading.stories import Sort
 from streams.serialising import plain, to_json
 from streams.settings import Settings
 
+_LISTING = options.together(
+    click.option("--since", metavar="TIME", help="An ISO 8601 date or time; UTC unless it has a zone."),
+    click.option("--until", metavar="TIME", help="A date alone includes that whole day."),
+    click.option("--language", metavar="CODE", help="Such as zh or en."),
+    click.option("--source", metavar="NAME", help="A source's name, or else a URL's host."),
+    click.option("--limit", type=click.IntRange(1, MAX_PAGE), default=20, show_default=True),
+    click.option("--cursor", help="Go on where an earlier page ended."),
+    click.option("--format", "form", type=click.Choice(["atom"]), help="Print a feed."),
+    options.db,
+    options.as_json,
+)
+
 
 @click.command()
-@click.option("--sort", type=click.Choice(get_args(Sort)), default="size", show_default=True)
-@click.option("--language", metavar="CODE", help="Only stories in this language, such as zh or en.")
-@click.option("--limit", type=click.IntRange(1, MAX_PAGE), default=20, show_default=True)
-@click.option("--cursor", help="Go on where an earlier page ended.")
-@options.together(options.db, options.as_json)
-def stories(db: str | None, as_json: bool, **query: Any) -> None:
+@click.option("--sort", type=click.Choice(get_args(Sort)), default="trending", show_default=True)
+@click.option("--keyword", metavar="TEXT", help="Only stories with an article that holds these words.")
+@click.option("--at", metavar="TIME", help="When to measure trending.  [default: the newest article's time]")
+@_LISTING
+def stories(db: str | None, form: str | None, as_json: bool, **query: Any) -> None:
     """List stories."""
     with Newsloom(db) as loom:
-        show(loom.stories(**query), as_json, render.stories)
+        page = loom.stories(**query)
+    if form:
+        sys.stdout.write(stories_feed(page, Settings.load().site))
+    else:
+        show(page, as_json, render.stories)
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True, metavar="TEXT")
+@_LISTING
+def search(words: tuple[str, ...], db: str | None, form: str | None, as_json: bool, **query: Any) -> None:
+    """Find the stories whose articles hold every word of TEXT."""
+    with Newsloom(db) as loom:
+        page = loom.search(" ".join(words), **query)
+    if form:
+        sys.stdout.write(search_feed(" ".join(words), page, Settings.load().site))
+    else:
+        show(page, as_json, render.search)
 
 
 @click.command()
 @click.argument("story_id", type=int)
+@click.option("--key-events", type=int, metavar="N", help="Only the N most reported events.")
+@click.option("--format", "form", type=click.Choice(get_args(Format)))
 @options.together(options.db, options.as_json)
-def timeline(story_id: int, db: str | None, as_json: bool) -> None:
+def timeline(story_id: int, key_events: int | None, form: Format | None, db: str | None, as_json: bool) -> None:
     """Show how a story unfolded."""
     with Newsloom(db) as loom:
-        result = loom.timeline(story_id)
+        result = loom.timeline(story_id, key_events=key_events)
     if result.story.id != story_id:
         say(f"Story {story_id} was merged into story {result.story.id}.")
-    show(result, as_json, render.timeline)
+    if form:
+        sys.stdout.write(timeline_as(form, result, Settings.load().site))
+    else:
+        show(result, as_json, render.timeline)
+
+
+@click.command()
+@click.argument("story_id", type=int)
+@click.option("--limit", type=click.IntRange(1, MAX_PAGE), default=5, show_default=True)
+@options.together(options.db, options.as_json)
+def related(story_id: int, limit: int, db: str | None, as_json: bool) -> None:
+    """List the stories nearest to one."""
+    with Newsloom(db) as loom:
+        show(Page(loom.related(story_id, limit=limit), None), as_json, render.related)
 
 
 @click.command()
@@ -49,13 +94,36 @@ def explain(article_id: str, as_json: bool, **settings: Any) -> None:
 
 
 @click.command()
+@click.argument("file")
+@options.together(options.db, options.clustering, options.as_json)
+def preview(file: str, as_json: bool, **settings: Any) -> None:
+    """Show which event an article would join, without storing it.
+
+    FILE holds one JSON object, or plain text with the title on its first line; - is standard input.
+    """
+    with Newsloom(**settings) as loom:
+        show(loom.preview(file), as_json, render.preview)
+
+
+@click.command()
+@click.option("--after", type=int, default=0, metavar="SEQ", help="The last sequence number that you have.")
+@options.together(options.db, click.option("--json", is_flag=True, expose_value=False, help="It is JSON anyway."))
+def changes(after: int, db: str | None) -> None:
+    """Write the change log, as JSON Lines."""
+    with Newsloom(db) as loom:
+        while items := loom.changes(after).items:
+            sys.stdout.writelines(f"{to_json(change)}\n" for change in items)
+            after = items[-1].seq
+
+
+@click.command()
 @click.option("--refused", is_flag=True, help="List the latest refused records instead.")
 @options.together(options.db, options.kafka, options.group, options.as_json)
 def status(refused: bool, as_json: bool, **settings: Any) -> None:
     """Show what the database holds and, where brokers are set, how far behind the workers are."""
     with Newsloom(**settings) as loom:
         if refused:
-            show(loom.refused(MAX_PAGE), as_json, render.refused)
+            show(loom.refused(limit=MAX_PAGE), as_json, render.refused)
             return
         held, lag = loom.status(), loom.lag() if Settings.load(**settings).brokers else None
     show(plain(held) | {"lag": lag}, as_json, lambda _: render.status(held, lag))

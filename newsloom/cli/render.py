@@ -1,16 +1,25 @@
 """How each result looks in the terminal."""
 
-from newsloom import Calibration, Evaluation, Explanation, Match, Page, Refused, Status, Story, Timeline
+from newsloom import (
+    Calibration,
+    Comparison,
+    Evaluation,
+    Explanation,
+    Match,
+    Page,
+    Preview,
+    Refused,
+    Related,
+    SearchResult,
+    Status,
+    Story,
+    Timeline,
+)
 from newsloom.cli.terminal import count, day, line, minute, say, table
+from newsloom.formats.decisions import DECISIONS
 
 _CONCEPTS_SHOWN = 6
 _SENTENCE_CHARS = 160
-_DECISIONS = {
-    "repost": "It is a repost, and follows its original.",
-    "joined_event": "On arrival it joined an event.",
-    "joined_story": "On arrival it started an event, in an existing story.",
-    "new_story": "On arrival it started an event and a story.",
-}
 
 
 def _percent(value: float | None) -> str:
@@ -19,12 +28,34 @@ def _percent(value: float | None) -> str:
 
 def stories(page: Page[Story]) -> None:
     if not page.items:
-        say("No stories. Add articles with `newsloom ingest FILE`.")
+        say("No stories. Add articles with `newsloom ingest FILE`, or widen the filters.")
         return
     rows = ((s.id, s.event_count, s.article_count, day(s.first_at), day(s.last_at), s.title) for s in page)
     table([">story", ">events", ">articles", ">from", ">to", "title"], rows)
-    if page.next:
-        say(f"More: add --cursor {page.next}")
+    _more(page.next)
+
+
+def _more(cursor: str | None) -> None:
+    if cursor:
+        say(f"More: add --cursor {cursor}")
+
+
+def search(page: Page[SearchResult]) -> None:
+    if not page.items:
+        say("Nothing matches. Try fewer words, or wider filters.")
+    for result in page:
+        story = result.story
+        facts = (
+            f"  story {story.id}, {day(story.last_at)}, {result.match_count} of {count(story.article_count, 'article')}"
+        )
+        line((story.title, "bold"), (facts, "dim"))
+        line(f"    {result.hits[0].excerpt or result.hits[0].title}")
+    _more(page.next)
+
+
+def related(page: Page[Related]) -> None:
+    rows = ((each.story.id, f"{each.cosine:.2f}", day(each.story.last_at), each.story.title) for each in page)
+    table([">story", ">cosine", ">to", "title"], rows)
 
 
 def timeline(result: Timeline) -> None:
@@ -32,10 +63,18 @@ def timeline(result: Timeline) -> None:
     line((story.title, "bold"))
     facts = f"story {story.id}, {count(story.event_count, 'event')}, {count(story.article_count, 'article')}"
     line((f"{facts}, {day(story.first_at)} to {day(story.last_at)} (UTC)" if story.first_at else facts, "dim"))
+    previous = None
     for event in result.events:
         line()
         facts = f"  event {event.id}, {count(event.article_count, 'article')}"
         line((minute(event.first_at), "cyan"), "  ", (event.title, "bold"), (facts, "dim"))
+        if event.parent_id not in (None, previous):
+            line((f"{'':18}follows from event {event.parent_id}", "dim"))
+        previous = event.id
+        for sentence in event.summary:
+            line(f"{'':18}{sentence.text}", (f" [{sentence.article.source}]" if sentence.article.source else "", "dim"))
+        first = event.first_report and event.first_report.source
+        line((f"{'':18}{', '.join(event.keywords)}" + (f"; first reported by {first}" if first else ""), "dim"))
         for article in event.articles:
             reposts = count(len(article.reposts), "repost") if article.reposts else None
             facts = ", ".join(filter(None, (article.source, reposts, f"id {article.id}")))
@@ -45,14 +84,28 @@ def timeline(result: Timeline) -> None:
 def explanation(result: Explanation) -> None:
     line((result.article.title, "bold"))
     line(f"Article {result.article.id} is in event {result.event_id} of story {result.story_id}.")
-    line(_DECISIONS[result.decision])
+    line(DECISIONS[result.decision])
     if result.duplicate_of is None:
         line(f"Best event {_percent(result.event_probability)}, best story {_percent(result.story_probability)}.")
     line((f"model {result.model}, IDF snapshot {result.idf_snapshot}", "dim"))
+    _comparisons(result.comparisons)
+
+
+def preview(result: Preview) -> None:
+    if result.story is None:
+        line(("It would start a story.", "bold"))
+    else:
+        what = {"repost": "be a repost in event", "joined_event": "join event"}.get(result.decision)
+        where = f"{what} {result.event_id} of" if what else "start an event in"
+        line((f"It would {where} story {result.story.id}: ", "bold"), result.story.title)
+    _comparisons(result.comparisons)
+
+
+def _comparisons(comparisons: list[Comparison]) -> None:
     line()
-    if not result.comparisons:
+    if not comparisons:
         line("No earlier article was alike enough to compare.")
-    for other in result.comparisons:
+    for other in comparisons:
         line(other.article.title, (f"  id {other.article.id}, event {other.event_id}, story {other.story_id}", "dim"))
         if other.cosine is not None:
             scores = f"same event {_percent(other.same_event)}, same story {_percent(other.same_story)}"

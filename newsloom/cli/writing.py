@@ -1,7 +1,9 @@
 """The commands that write to a database."""
 
 import shlex
+import sys
 from importlib.resources import as_file, files
+from pathlib import Path
 from typing import Any
 
 import click
@@ -10,6 +12,7 @@ from newsloom import Newsloom
 from newsloom.cli import options, render
 from newsloom.cli.terminal import counts, line, progress_bar, say, show
 from streams.report import Report
+from streams.settings import Settings
 
 SOME_REFUSED = 3
 
@@ -46,14 +49,16 @@ def demo(db: str, as_json: bool, **settings: Any) -> None:
     with Newsloom(db, **settings) as loom:
         with as_file(files("newsloom") / "sample.jsonl") as sample, progress_bar("clustering the sample") as progress:
             say(f"The sample is fictional: {counts(loom.ingest(sample, progress=progress))}.")
-        page = loom.stories(limit=100)
+        page = loom.stories(sort="size", limit=100)
         show(page, as_json, render.stories)
         if not as_json:
             for language in ("en", "zh"):
                 line()
                 render.timeline(loom.timeline(next(story.id for story in page if story.language == language)))
     say("")
-    say(f"Next: newsloom timeline {page.items[-1].id} --db {shlex.quote(db) if '://' not in db else 'URL'}")
+    command = sys.argv[0] if Path(sys.argv[0]).name == "newsloom" else "newsloom"
+    say(f"To see it in a browser, run `{command} serve --db {shlex.quote(db) if '://' not in db else 'URL'}`")
+    say(f"and open {Settings.load().site}")
 
 
 @click.command()

@@ -4,9 +4,10 @@ import csv
 import json
 import re
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
+from newsloom import Timeline
 from streams.serialising import plain, to_json
 
 _UNWRITABLE_IN_CSV = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -35,3 +36,21 @@ def write_csv(records: Iterable[dict[str, Any]], out: IO[str]) -> None:
         writer = csv.writer(out)
         writer.writerow(map(_cell, columns))
         writer.writerows([_cell(record.get(name)) for name in columns] for record in map(json.loads, spool))
+
+
+def timeline_rows(timeline: Timeline) -> Iterator[dict[str, Any]]:
+    for event in timeline.events:
+        first = event.first_report
+        yield {
+            "event_id": event.id,
+            "parent_id": event.parent_id,
+            "first_at": event.first_at,
+            "last_at": event.last_at,
+            "title": event.title,
+            "summary": " ".join(sentence.text for sentence in event.summary),
+            "keywords": ", ".join(event.keywords),
+            "article_count": event.article_count,
+            "source_count": event.source_count,
+            "first_source": first and first.source,
+            "first_url": first and first.url,
+        }

@@ -11,16 +11,21 @@ def filled(loom):
     return loom
 
 
-@pytest.mark.parametrize("sort", ["size", "latest"])
+@pytest.mark.parametrize("sort", ["size", "latest", "trending"])
 def test_pages_hold_every_story_once_and_in_order(filled, sort):
     found, cursor = [], None
     while True:
-        page = filled.stories(sort=sort, limit=4, cursor=cursor)
+        page = filled.stories(sort=sort, limit=2, cursor=cursor)
         found += page.items
         if not (cursor := page.next):
             break
     assert len({story.id for story in found}) == len(found) == filled.status().stories
     ranks = [s.article_count if sort == "size" else s.last_at.timestamp() if s.last_at else 0 for s in found]
+    ranks = (
+        [(story.recent_sources, 0 if story.recent_sources else rank) for story, rank in zip(found, ranks, strict=True)]
+        if sort == "trending"
+        else ranks
+    )
     assert ranks == sorted(ranks, reverse=True)
 
 

@@ -58,14 +58,26 @@ def test_asking_for_a_missing_gpu_is_a_clear_error(monkeypatch):
     assert "finds no GPU" in result.stderr
 
 
-@pytest.mark.parametrize("command", [["stories"], ["timeline", "1"], ["explain", "sample-03"], ["status"], ["export"]])
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["stories"],
+        ["timeline", "1"],
+        ["explain", "sample-03"],
+        ["search", "ferry"],
+        ["status"],
+        ["export"],
+        ["changes"],
+    ],
+)
 def test_reading_commands_import_nothing_heavy(filled, command):
     python = [sys.executable, "-X", "importtime", "-m", "newsloom"]
     result = subprocess.run([*python, *command], capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert result.stdout
     assert "sqlalchemy" in imported
-    assert not imported & {"torch", "faiss", "numba", "alembic"}
+    assert not imported & {"torch", "faiss", "alembic"}
+    assert "numba" not in imported or command[0] == "timeline"  # which ranks sentences
 
 
 def test_users_text_stays_text(filled):
@@ -78,6 +90,16 @@ def test_users_text_stays_text(filled):
     assert table.startswith("\ufeffid,")
     row = list(csv.DictReader(io.StringIO(table)))[-1]
     assert (row["title"][:5], row["source"], row["text"]) == ("'=1+1", "'@x", HOSTILE["text"])
+
+
+def test_the_other_queries(filled, tmp_path):
+    assert "青岚" in run("search", "地震", "--language", "zh").stdout
+    assert run("timeline", 1, "--format", "markdown", "--key-events", 2).stdout.count("\n## ") == 2
+    assert "<entry>" in run("stories", "--format", "atom", "--since", "2025-03-20").stdout
+    assert json.loads(run("related", filled, "--json").stdout) == {"items": [], "next": None}
+    assert json.loads(run("changes", "--after", 3).stdout.partition("\n")[0])["seq"] == 4
+    assert "would be a repost in event 1 " in run("preview", write_jsonl(tmp_path / "a.json", SAMPLE[:1])).stdout
+    assert run("stories", "--since", "yesterday").returncode == 2
 
 
 def test_match_reads_json_and_plain_text(tmp_path):

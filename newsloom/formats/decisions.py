@@ -1,0 +1,8 @@
+"""What each placement decision means, in words."""
+
+DECISIONS = {
+    "repost": "It is a repost, and follows its original.",
+    "joined_event": "On arrival it joined an event.",
+    "joined_story": "On arrival it started an event, in an existing story.",
+    "new_story": "On arrival it started an event and a story.",
+}

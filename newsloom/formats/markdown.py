@@ -1,0 +1,34 @@
+"""A timeline as Markdown."""
+
+import re
+
+from newsloom import ArticleSummary, Timeline
+from newsloom.formats.links import safe_link
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+def _text(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", _CONTROL.sub(" ", text))
+
+
+def _linked(label: str, article: ArticleSummary) -> str:
+    link = safe_link(article.url)
+    return f"[{_text(label)}]({link})" if link else _text(label)
+
+
+def timeline_markdown(timeline: Timeline) -> str:
+    lines = [f"# {_text(timeline.story.title)}"]
+    for event in timeline.events:
+        when = f"{event.first_at:%Y-%m-%d %H:%M} UTC" if event.first_at else "Undated"
+        lines += ["", f"## {when}: {_text(event.title)}", ""]
+        for sentence in event.summary:
+            credit = f" ({_linked(sentence.article.source, sentence.article)})" if sentence.article.source else ""
+            lines += [f"> {_text(sentence.text)}{credit}", ""]
+        if event.keywords:
+            lines += [f"Keywords: {_text(', '.join(event.keywords))}", ""]
+        for article in event.articles:
+            notes = [_text(article.source or ""), f"reposts: {len(article.reposts)}" if article.reposts else ""]
+            lines.append(", ".join(filter(None, [f"- {_linked(article.title, article)}", *notes])))
+    return "\n".join([*lines, ""])

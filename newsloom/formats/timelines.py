@@ -1,0 +1,19 @@
+"""A timeline in each of its text formats."""
+
+import io
+from typing import Literal
+
+from newsloom import Timeline
+from newsloom.formats.atom import timeline_feed
+from newsloom.formats.markdown import timeline_markdown
+from newsloom.formats.tables import timeline_rows, write_csv
+
+Format = Literal["markdown", "csv", "atom"]
+
+
+def timeline_as(form: Format, timeline: Timeline, site: str) -> str:
+    if form == "csv":
+        table = io.StringIO()
+        write_csv(timeline_rows(timeline), table)
+        return table.getvalue()
+    return timeline_markdown(timeline) if form == "markdown" else timeline_feed(timeline, site)

@@ -1,0 +1,69 @@
+"""Who may read and who may write."""
+
+import hashlib
+import hmac
+import ipaddress
+import re
+import time
+
+from fastapi import HTTPException, Request
+
+from streams.settings import SettingError, Settings
+
+COOKIE = "newsloom_session"
+SESSION_SECONDS = 30 * 86_400
+_LEAST_TOKEN_CHARS = 16
+_HOST_HEADER = re.compile(r"(?:\[([^\]]+)\]|([^:\[\]]+))(?::\d+)?")
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host.lower() == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def _same(a: str, b: str) -> bool:
+    """Hashed first, so that not even the length shows in the time taken."""
+    first, second = (hashlib.sha256(text.encode(errors="replace")).digest() for text in (a, b))
+    return hmac.compare_digest(first, second)
+
+
+class Access:
+    def __init__(self, settings: Settings) -> None:
+        self._token = settings.token
+        self._local = is_loopback(settings.host)
+        self.reads_need_token = not (self._local or settings.public)
+        if self.reads_need_token and not self._token:
+            raise SettingError(f"to listen on {settings.host}, set NEWSLOOM_TOKEN, or pass --public to let anyone read")
+        if self._token and not self._local and len(self._token) < _LEAST_TOKEN_CHARS:
+            raise SettingError(f"beyond loopback the token must have at least {_LEAST_TOKEN_CHARS} characters")
+
+    def allows_host(self, header: str) -> bool:
+        """On loopback, another name means that a foreign page has pointed its own at this machine."""
+        parts = _HOST_HEADER.fullmatch(header)
+        return parts is not None and (not self._local or is_loopback(parts[1] or parts[2]))
+
+    def is_token(self, given: str) -> bool:
+        return bool(self._token) and _same(given, self._token)
+
+    def session(self, expires: int) -> str:
+        """A cookie that allows reading until then. It does not hold the token, and ends when the token changes."""
+        return f"{expires}.{hmac.new(self._token.encode(), f'session {expires}'.encode(), 'sha256').hexdigest()}"
+
+    def may_read(self, request: Request) -> bool:
+        if not self.reads_need_token or self._has_token(request):
+            return True
+        cookie = request.cookies.get(COOKIE, "")
+        expires = re.match(r"[0-9]{1,12}", cookie)
+        return expires is not None and int(expires[0]) > time.time() and _same(cookie, self.session(int(expires[0])))
+
+    def require_write(self, request: Request) -> None:
+        if not self._token:
+            raise HTTPException(403, "writes are off: start the server with NEWSLOOM_TOKEN set")
+        if not self._has_token(request):
+            raise HTTPException(401, "send the token as `Authorization: Bearer TOKEN`", {"WWW-Authenticate": "Bearer"})
+
+    def _has_token(self, request: Request) -> bool:
+        scheme, _, given = request.headers.get("authorization", "").partition(" ")
+        return scheme.lower() == "bearer" and self.is_token(given.strip())

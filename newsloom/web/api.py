@@ -1,0 +1,214 @@
+"""The routes under /api/v1."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+
+from newsloom import (
+    Article,
+    Change,
+    Event,
+    Explanation,
+    Match,
+    Page,
+    Preview,
+    Related,
+    SearchResult,
+    Status,
+    Story,
+    Timeline,
+)
+from newsloom.formats.atom import search_feed, stories_feed
+from newsloom.formats.timelines import Format, timeline_as
+from newsloom.queries import MAX_PAGE, MAX_QUERY_CHARS
+from newsloom.web.common import MAX_BODY_BYTES, Body, Filters, Loom, json_response, moved
+from newsloom.web.problems import MEDIA_TYPE
+from storage.reading.stories import Sort
+from streams.sources.records import UnreadableError, parse_json
+
+PREFIX = "/api/v1"
+MAX_POSTED = 1000
+_MEDIA_TYPES = {"atom": "application/atom+xml", "markdown": "text/markdown", "csv": "text/csv"}
+_PROBLEM = {"description": "What went wrong.", "content": {MEDIA_TYPE: {"schema": {"type": "object"}}}}
+_MERGED: dict[int | str, dict[str, Any]] = {307: {"description": "It was merged; `Location` is its heir."}}
+_ARTICLE = {
+    "type": "object",
+    "description": "Needs a title or a text.",
+    "properties": {
+        name: {"type": "string"}
+        for name in ("id", "title", "text", "published_at", "source", "url", "language", "section")
+    },
+}
+
+router = APIRouter(prefix=PREFIX, responses={"4XX": _PROBLEM, 503: _PROBLEM})
+Limit = Annotated[int, Query(ge=1, le=MAX_PAGE)]
+ListFormat = Annotated[Literal["json", "atom"], Query(alias="format")]
+
+
+@dataclass(frozen=True)
+class Refusal:
+    origin: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Ingested:
+    new: int
+    repeated: int
+    updated: int
+    refused: int
+    refusals: list[Refusal]  # the first few
+
+
+def _takes(schema: dict[str, Any]) -> dict[str, Any]:
+    return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}
+
+
+def _parsed(body: bytes) -> Any:
+    try:
+        return parse_json(body, MAX_BODY_BYTES)
+    except UnreadableError as error:
+        raise HTTPException(400, f"the body: {error}") from None
+
+
+def _object(value: Any, name: str) -> dict[str, Any]:
+    """Only a dict may reach the Python API from here: it would take a string for the path of a file."""
+    if not isinstance(value, dict):
+        raise HTTPException(422, f"{name} must be a JSON object")
+    return value
+
+
+def _may_write(request: Request) -> None:
+    request.app.state.access.require_write(request)
+
+
+@router.get("/stories", response_model=Page[Story])
+def stories(
+    request: Request,
+    loom: Loom,
+    filters: Filters,
+    sort: Sort = "trending",
+    keyword: Annotated[str | None, Query(max_length=MAX_QUERY_CHARS)] = None,
+    at: Annotated[str | None, Query(description="The moment that trending is measured at.", max_length=40)] = None,
+    limit: Limit = 20,
+    form: ListFormat = "json",
+) -> Response:
+    page = loom.stories(sort=sort, keyword=keyword, at=at, limit=limit, **vars(filters))
+    if form == "atom":
+        return Response(stories_feed(page, str(request.base_url)), media_type=_MEDIA_TYPES[form])
+    return json_response(page)
+
+
+@router.get("/stories/{story_id}", response_model=Story, responses=_MERGED)
+def story(request: Request, loom: Loom, story_id: int) -> Response:
+    found = loom.story(story_id)
+    return json_response(found) if found.id == story_id else moved(request, f"{PREFIX}/stories/{found.id}")
+
+
+@router.get("/stories/{story_id}/timeline", response_model=Timeline, responses=_MERGED)
+def timeline(
+    request: Request,
+    loom: Loom,
+    story_id: int,
+    key_events: Annotated[int | None, Query(ge=1, description="Only this many: the most reported.")] = None,
+    form: Annotated[Literal["json", Format], Query(alias="format")] = "json",
+) -> Response:
+    found = loom.timeline(story_id, key_events=key_events)
+    if found.story.id != story_id:
+        return moved(request, f"{PREFIX}/stories/{found.story.id}/timeline")
+    if form == "json":
+        return json_response(found)
+    headers = {"Content-Disposition": f'attachment; filename="story-{story_id}.csv"'} if form == "csv" else None
+    return Response(timeline_as(form, found, str(request.base_url)), 200, headers, _MEDIA_TYPES[form])
+
+
+@router.get("/stories/{story_id}/related", response_model=Page[Related], responses=_MERGED)
+def related(request: Request, loom: Loom, story_id: int, limit: Limit = 5) -> Response:
+    if (heir := loom.story(story_id).id) != story_id:
+        return moved(request, f"{PREFIX}/stories/{heir}/related")
+    return json_response(Page(loom.related(story_id, limit=limit), None))
+
+
+@router.get("/events/{event_id}", response_model=Event, responses=_MERGED)
+def event(request: Request, loom: Loom, event_id: int) -> Response:
+    found = loom.event(event_id)
+    return json_response(found) if found.id == event_id else moved(request, f"{PREFIX}/events/{found.id}")
+
+
+@router.get("/articles/{article_id:path}", response_model=Article)
+def article(loom: Loom, article_id: str, namespace: str | None = None) -> Response:
+    return json_response(loom.article(article_id, namespace=namespace))
+
+
+@router.get("/explanations/{article_id:path}", response_model=Explanation)
+def explanation(loom: Loom, article_id: str, namespace: str | None = None) -> Response:
+    """Why an article is where it is."""
+    return json_response(loom.explain(article_id, namespace=namespace))
+
+
+@router.get("/search", response_model=Page[SearchResult])
+def search(
+    request: Request,
+    loom: Loom,
+    filters: Filters,
+    q: Annotated[str, Query(max_length=MAX_QUERY_CHARS, description="Words that must all occur.")],
+    limit: Limit = 20,
+    form: ListFormat = "json",
+) -> Response:
+    page = loom.search(q, limit=limit, **vars(filters))
+    if form == "atom":
+        return Response(search_feed(q, page, str(request.base_url)), media_type=_MEDIA_TYPES[form])
+    return json_response(page)
+
+
+@router.get("/changes", response_model=Page[Change])
+def changes(
+    loom: Loom, after: Annotated[int, Query(ge=0)] = 0, cursor: int | None = None, limit: Limit = MAX_PAGE
+) -> Response:
+    """The change log, from which a client can keep an exact mirror."""
+    return json_response(loom.changes(after if cursor is None else cursor, limit=limit))
+
+
+@router.get("/status", response_model=Status)
+def status(loom: Loom) -> Response:
+    return json_response(replace(loom.status(), database=""))
+
+
+@router.post(
+    "/articles",
+    response_model=Ingested,
+    dependencies=[Depends(_may_write)],
+    openapi_extra=_takes({"oneOf": [_ARTICLE, {"type": "array", "items": _ARTICLE, "maxItems": MAX_POSTED}]})
+    | {"security": [{"token": []}]},
+)
+def post_articles(
+    loom: Loom, body: Body, namespace: str | None = None, overwrite: Annotated[bool, Query(alias="replace")] = False
+) -> Response:
+    """Cluster one article or a list. They are stored when this answers."""
+    parsed = _parsed(body)
+    records = parsed if isinstance(parsed, list) else [parsed]
+    if len(records) > MAX_POSTED:
+        raise HTTPException(413, f"send at most {MAX_POSTED} articles at once")
+    report = loom.ingest(records, namespace=namespace, replace=overwrite)
+    refusals = [Refusal(each.origin, each.reason) for each in report.refusals]
+    if records and report.refused == len(records):
+        raise HTTPException(422, f"{refusals[0].origin}: {refusals[0].reason}")
+    return json_response(Ingested(refusals=refusals, **report.counts()))
+
+
+@router.post(
+    "/match",
+    response_model=Match,
+    openapi_extra=_takes({"type": "object", "properties": {"a": _ARTICLE, "b": _ARTICLE}, "required": ["a", "b"]}),
+)
+def match(loom: Loom, body: Body) -> Response:
+    """Same event? Same story? Why? Nothing is stored."""
+    pair = _object(_parsed(body), "the body")
+    return json_response(loom.match(_object(pair.get("a"), "a"), _object(pair.get("b"), "b")))
+
+
+@router.post("/preview", response_model=Preview, openapi_extra=_takes(_ARTICLE))
+def preview(loom: Loom, body: Body) -> Response:
+    """Which event and story an article would join. Nothing is stored."""
+    return json_response(loom.preview(_object(_parsed(body), "the body")))

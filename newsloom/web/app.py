@@ -1,0 +1,80 @@
+"""Puts the server together."""
+
+import time
+from collections.abc import Awaitable, Callable
+from importlib.metadata import version
+from pathlib import Path
+from urllib.parse import urlencode
+
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import PlainTextResponse, RedirectResponse
+from fastapi.staticfiles import StaticFiles
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Histogram, ProcessCollector, generate_latest
+
+from newsloom import Newsloom
+from newsloom.web import api, pages
+from newsloom.web.access import Access
+from newsloom.web.common import Loom, json_response
+from newsloom.web.problems import MEDIA_TYPE, Problem, handle_errors, is_page, problem
+from streams.settings import Settings
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "private, no-cache",
+}
+_OPEN_TO_ALL = ("/healthz", "/sign-in")
+Next = Callable[[Request], Awaitable[Response]]
+
+
+def create_app(loom: Newsloom, settings: Settings) -> FastAPI:
+    # The interactive documentation is off, because it loads scripts from another host.
+    app = FastAPI(title="newsloom", version=version("newsloom"), docs_url=None, redoc_url=None, redirect_slashes=False)
+    access = Access(settings)
+    app.state.loom, app.state.access, app.state.has_brokers = loom, access, bool(settings.brokers)
+    registry = CollectorRegistry()
+    ProcessCollector(registry=registry)
+    seconds = Histogram("newsloom_http_seconds", "Time to answer", ["route", "status"], registry=registry)
+
+    @app.middleware("http")
+    async def guard(request: Request, call_next: Next) -> Response:
+        started = time.perf_counter()
+        response = _refusal(request, access) or await call_next(request)
+        response.headers.update(_HEADERS)
+        route = getattr(request.scope.get("route"), "name", "none")
+        seconds.labels(route, response.status_code).observe(time.perf_counter() - started)
+        return response
+
+    @app.get("/healthz", response_class=PlainTextResponse)
+    def healthz(loom: Loom) -> str:
+        """200 if the database answers."""
+        loom.last_change()
+        return "ok\n"
+
+    @app.get("/metrics", response_class=PlainTextResponse)
+    def metrics() -> Response:
+        return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
+
+    app.include_router(api.router)
+    app.include_router(pages.router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    handle_errors(app)
+    document = app.openapi()
+    document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    app.openapi = lambda: document  # type: ignore[method-assign]
+    return app
+
+
+def _refusal(request: Request, access: Access) -> Response | None:
+    path = request.scope["path"]
+    if not access.allows_host(request.headers.get("host", "")):
+        body = Problem("about:blank", "Bad Request", 400, "this server does not answer to that Host")
+        return json_response(body, 400, MEDIA_TYPE)
+    if path in _OPEN_TO_ALL or path.startswith("/static/") or access.may_read(request):
+        return None
+    if is_page(request):
+        wanted = f"{path}?{request.scope['query_string'].decode('latin-1')}".removesuffix("?")
+        return RedirectResponse(f"/sign-in?{urlencode({'next': wanted})}", 303)
+    return problem(request, 401, "send the token as `Authorization: Bearer TOKEN`", {"WWW-Authenticate": "Bearer"})

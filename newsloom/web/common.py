@@ -1,0 +1,55 @@
+"""What the routes share: the database, filters, bodies and JSON."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import Depends, HTTPException, Query, Request, Response
+from fastapi.responses import RedirectResponse
+
+from newsloom import Newsloom
+from streams.serialising import to_json
+
+MAX_BODY_BYTES = 16 * 2**20
+_TIME = "An ISO 8601 date or time; UTC unless it has a zone."
+
+
+async def _loom(request: Request) -> Newsloom:
+    loom: Newsloom = request.app.state.loom
+    return loom
+
+
+async def read_body(request: Request, limit: int) -> bytes:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise HTTPException(413, f"the body is larger than {limit:,} bytes")
+    return bytes(body)
+
+
+async def _body(request: Request) -> bytes:
+    return await read_body(request, MAX_BODY_BYTES)
+
+
+@dataclass
+class Narrowing:
+    since: Annotated[str | None, Query(description=_TIME, max_length=40)] = None
+    until: Annotated[str | None, Query(description=_TIME, max_length=40)] = None
+    language: Annotated[str | None, Query(max_length=8)] = None
+    source: Annotated[str | None, Query(description="A source's name, or else a URL's host.", max_length=200)] = None
+    cursor: Annotated[str | None, Query(description="The previous page's `next`.", max_length=200)] = None
+
+
+Loom = Annotated[Newsloom, Depends(_loom)]
+Body = Annotated[bytes, Depends(_body)]
+Filters = Annotated[Narrowing, Depends()]
+
+
+def json_response(value: Any, status: int = 200, media_type: str = "application/json") -> Response:
+    return Response(to_json(value), status, media_type=media_type)
+
+
+def moved(request: Request, path: str) -> Response:
+    """307 and not 301, because a merge can be undone."""
+    query = request.scope["query_string"].decode("latin-1")
+    return RedirectResponse(f"{path}?{query}" if query else path, 307)

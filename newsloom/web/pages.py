@@ -1,0 +1,122 @@
+"""The pages for people."""
+
+import re
+import time
+from collections import Counter
+from typing import Annotated, Any
+from urllib.parse import parse_qs
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import RedirectResponse
+
+from newsloom import Article, NewsloomError, Timeline
+from newsloom.web import charts
+from newsloom.web.access import COOKIE, SESSION_SECONDS
+from newsloom.web.common import Filters, Loom, moved, read_body
+from newsloom.web.rendering import render
+from storage.reading.stories import Sort
+
+_PAGE = 25
+_KEY_EVENTS = 40
+_CHART_BARS = 60
+_FORM_BYTES = 4096
+_LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/")
+def front(
+    request: Request, loom: Loom, filters: Filters, sort: Sort = "trending", keyword: str = "", at: str = ""
+) -> Response:
+    last_change = loom.last_change()
+    page = loom.stories(sort=sort, keyword=keyword, at=at, limit=_PAGE, **vars(filters))
+    volumes = loom.volumes(story.id for story in page)
+    narrowed = any(vars(filters).values()) or keyword or at
+    return render(
+        request, "front.html", page=page, volumes=volumes, sort=sort, narrowed=narrowed, last_change=last_change
+    )
+
+
+@router.get("/search")
+def search(request: Request, loom: Loom, filters: Filters, q: str = "") -> Response:
+    return render(request, "search.html", page=loom.search(q, limit=_PAGE, **vars(filters)), q=q)
+
+
+def _sources(timeline: Timeline) -> list[tuple[str, int]]:
+    originals = [article for event in timeline.events for article in event.articles]
+    everything = (each for article in originals for each in (article, *article.reposts))
+    return Counter(each.source for each in everything if each.source).most_common()
+
+
+@router.get("/stories/{story_id}")
+def story(request: Request, loom: Loom, story_id: int, whole: Annotated[bool, Query(alias="all")] = False) -> Response:
+    timeline = loom.timeline(story_id, key_events=None if whole else _KEY_EVENTS)
+    if timeline.story.id != story_id:
+        return moved(request, f"/stories/{timeline.story.id}")
+    volume = loom.volumes([story_id], buckets=charts.bar_count(timeline.story, _CHART_BARS)).get(story_id)
+    return render(
+        request,
+        "story.html",
+        story=timeline.story,
+        events=timeline.events,
+        by_id={event.id: event for event in timeline.events},
+        volume=volume,
+        tree=charts.tree(timeline.events),
+        sources=_sources(timeline),
+        related=loom.related(story_id),
+    )
+
+
+@router.get("/events/{event_id}")
+def event(loom: Loom, event_id: int) -> Response:
+    found = loom.event(event_id)
+    whole = "?all=1" if loom.story(found.story_id).event_count > _KEY_EVENTS else ""
+    return RedirectResponse(f"/stories/{found.story_id}{whole}#event-{found.id}", 307)
+
+
+@router.get("/article")
+def article(
+    request: Request, loom: Loom, article_id: Annotated[str, Query(alias="id")], namespace: str = ""
+) -> Response:
+    found, why = loom.article(article_id, namespace=namespace), loom.explain(article_id, namespace=namespace)
+    return render(request, "article.html", article=found, why=why, story=loom.story(found.story_id))
+
+
+def _as_record(article: Article) -> dict[str, Any]:
+    # An untitled article's headline is its first sentence, which must not be read twice.
+    title = "" if article.text.lstrip().startswith(article.title.removesuffix("…")) else article.title
+    published_at = article.published_at and article.published_at.isoformat()
+    return {"title": title, "text": article.text, "language": article.language, "published_at": published_at}
+
+
+@router.get("/why")
+def why(request: Request, loom: Loom, a: str, b: str, a_namespace: str = "", b_namespace: str = "") -> Response:
+    pair = loom.article(a, namespace=a_namespace), loom.article(b, namespace=b_namespace)
+    match = loom.match(*map(_as_record, pair))
+    return render(request, "why.html", pair=pair, match=match, graph=charts.concept_graph(match.concepts))
+
+
+@router.get("/status")
+def status(request: Request, loom: Loom) -> Response:
+    try:
+        lag = loom.lag() if request.app.state.has_brokers else {}
+    except NewsloomError:
+        lag = None
+    return render(request, "status.html", status=loom.status(), refused=loom.refused(limit=50), lag=lag)
+
+
+@router.get("/sign-in")
+def sign_in_form(request: Request) -> Response:
+    return render(request, "sign_in.html", wrong=False)
+
+
+@router.post("/sign-in")
+async def sign_in(request: Request, wanted: Annotated[str, Query(alias="next")] = "/") -> Response:
+    form, access = parse_qs((await read_body(request, _FORM_BYTES)).decode("latin-1")), request.app.state.access
+    if not access.is_token(form.get("token", [""])[0]):
+        return render(request, "sign_in.html", 401, wrong=True)
+    response = RedirectResponse(wanted if _LOCAL_PATH.fullmatch(wanted) else "/", 303)
+    session, secure = access.session(int(time.time()) + SESSION_SECONDS), request.url.scheme == "https"
+    response.set_cookie(COOKIE, session, SESSION_SECONDS, httponly=True, samesite="lax", secure=secure)
+    return response

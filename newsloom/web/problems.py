@@ -1,0 +1,62 @@
+"""Errors, as application/problem+json (RFC 9457) for programs and as a page for people."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from matcher.errors import BadQueryError, ConflictError, NewsloomError, NotFoundError
+from newsloom.web.common import json_response
+from newsloom.web.rendering import render
+
+log = logging.getLogger(__name__)
+
+MEDIA_TYPE = "application/problem+json"
+_STATUSES: dict[type, int] = {NotFoundError: 404, ConflictError: 409, BadQueryError: 422}
+
+
+@dataclass(frozen=True)
+class Problem:
+    type: str
+    title: str
+    status: int
+    detail: str
+
+
+def is_page(request: Request) -> bool:
+    return not request.scope["path"].startswith(("/api/", "/healthz", "/metrics", "/openapi.json", "/static/"))
+
+
+def problem(request: Request, status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+    body = Problem("about:blank", HTTPStatus(status).phrase, status, detail)
+    response = (
+        render(request, "problem.html", status, problem=body)
+        if is_page(request)
+        else json_response(body, status, MEDIA_TYPE)
+    )
+    response.headers.update(headers or {})
+    return response
+
+
+def _handle(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return problem(request, error.status_code, error.detail, error.headers)
+    if isinstance(error, RequestValidationError):
+        return problem(request, 422, "; ".join(f"{each['loc'][-1]}: {each['msg']}" for each in error.errors()))
+    if isinstance(error, ClientDisconnect):
+        return problem(request, 400, "the body was cut short")
+    if status := _STATUSES.get(type(error)):
+        return problem(request, status, str(error))
+    # The cause names hosts and paths, which are for the operator.
+    log.error("%s", error)
+    return problem(request, 503, "the database or the model cannot be used now; the server's log says why")
+
+
+def handle_errors(app: FastAPI) -> None:
+    for kind in (HTTPException, RequestValidationError, ClientDisconnect, NewsloomError):
+        app.add_exception_handler(kind, _handle)

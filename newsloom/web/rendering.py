@@ -1,0 +1,55 @@
+"""Templates. Everything put into one is escaped."""
+
+import re
+from functools import partial
+from typing import Any
+from urllib.parse import urlencode
+
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from matcher.text.display import tidy
+from matcher.text.search_terms import parse_query
+from newsloom.formats.decisions import DECISIONS
+from newsloom.formats.links import safe_link
+from newsloom.web.wording import counted, say
+
+
+def _highlights(text: str, query: str) -> list[tuple[str, bool]]:
+    """The text in pieces, each with whether it matches."""
+    pieces = parse_query(query).pieces
+    words = "|".join(rf"\b{re.escape(each)}[a-z]*" if each.isascii() else re.escape(each) for each in pieces)
+    parts = re.split(f"({words})", text, flags=re.I | re.ASCII) if pieces else [text]
+    return [(part, at % 2 == 1) for at, part in enumerate(parts)]
+
+
+def _paragraphs(text: str) -> list[str]:
+    lines = text.split("\n")
+    hard_wrapped = len(lines) > 2 and text.isascii() and max(map(len, lines)) <= 100
+    breaks = r"\n\s+" if hard_wrapped else r"\n|\u3000\u3000|</p>|<br ?/?>"
+    return [paragraph for piece in re.split(breaks, text) if (paragraph := tidy(piece))]
+
+
+def _link(request: Request, path: str, **changes: Any) -> str:
+    """`path` with the request's own query, changed as given, and back at the first page unless a cursor is."""
+    query = dict(request.query_params) | {"cursor": None} | changes
+    return f"{path}?{urlencode({name: value for name, value in query.items() if value})}".removesuffix("?")
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("newsloom.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.globals["decisions"] = DECISIONS
+_TEMPLATES.filters |= {"safe_link": safe_link, "highlights": _highlights, "paragraphs": _paragraphs}
+
+
+def render(request: Request, template: str, code: int = 200, /, **values: Any) -> Response:
+    ui = "zh" if request.headers.get("accept-language", "").lower().startswith("zh") else "en"
+    helpers = {"t": partial(say, ui), "n": partial(counted, ui), "link": partial(_link, request)}
+    html = _TEMPLATES.get_template(template).render(ui=ui, asked=request.query_params, **helpers, **values)
+    return HTMLResponse(html.encode(errors="replace"), code, {"Vary": "Accept-Language"})

@@ -1,0 +1,60 @@
+// The pages work without this. It adds local times, "new" marks, a notice of arrivals, and / for search.
+"use strict";
+
+const POLL_MILLISECONDS = 5000;
+const REMEMBERED_STORIES = 500;
+const twoDigits = (number) => String(number).padStart(2, "0");
+
+for (const element of document.querySelectorAll("time[data-local]")) {
+  const moment = new Date(element.dateTime);
+  const date = [moment.getFullYear(), moment.getMonth() + 1, moment.getDate()].map(twoDigits).join("-");
+  const clock = [moment.getHours(), moment.getMinutes()].map(twoDigits).join(":");
+  element.title = element.textContent;
+  element.textContent = element.dataset.local === "time" ? `${date} ${clock}` : date;
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "/" && !event.target.matches("input, select") && !event.ctrlKey && !event.metaKey) {
+    event.preventDefault();
+    document.querySelector("input[type=search]").select();
+  }
+});
+
+// What this browser last saw of each story that it opened.
+function markWhatIsNew() {
+  const seen = new Map(JSON.parse(localStorage.getItem("seen") ?? "[]"));
+  for (const item of document.querySelectorAll("[data-story]")) {
+    const added = item.dataset.articles - seen.get(item.dataset.story)?.articles;
+    if (added > 0) {
+      const badge = item.querySelector(".badge");
+      badge.textContent = `+${added} ${badge.textContent}`;
+      badge.hidden = false;
+    }
+  }
+  const open = document.querySelector("[data-open-story]");
+  if (!open) return;
+  const events = [...open.querySelectorAll("[data-ingested]")];
+  const before = seen.get(open.dataset.openStory);
+  for (const event of events) {
+    event.querySelector(".badge").hidden = !(Number(event.dataset.ingested) > before?.ingested);
+  }
+  const ingested = Math.max(before?.ingested ?? 0, ...events.map((event) => event.dataset.ingested));
+  seen.delete(open.dataset.openStory);
+  seen.set(open.dataset.openStory, { articles: open.dataset.articles, ingested });
+  localStorage.setItem("seen", JSON.stringify([...seen].slice(-REMEMBERED_STORIES)));
+}
+
+async function watchForArrivals(notice) {
+  const address = `/api/v1/changes?limit=1&after=${notice.dataset.lastChange}`;
+  for (;;) {
+    await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS));
+    if (document.hidden) continue;
+    const answer = await fetch(address).then((response) => response.json()).catch(() => null);
+    if (answer?.items?.length) break;
+  }
+  notice.querySelector("a").hidden = false;
+}
+
+const notice = document.querySelector("[data-last-change]");
+if (notice) watchForArrivals(notice);
+markWhatIsNew(); // last, since a browser may forbid storage

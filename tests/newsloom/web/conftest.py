@@ -1,0 +1,46 @@
+import uuid
+from types import SimpleNamespace
+
+import pytest
+
+from benchmarks.serving import serving
+from newsloom import Newsloom
+from tests.support import SAMPLE, of_event
+
+MARKUP = '<img src=x onerror="window.hacked=1"><script>window.hacked=1</script>[a](b)\x0b'
+
+
+def merge_two_stories(db):
+    """Returns the id that was merged away. Narrow settings part two reports, and broad ones join them."""
+    first, second = (of_event("ferry-aground")[at] | {"id": f"old {at}", "published_at": "1990-01-01"} for at in (0, 2))
+    with Newsloom(db, event_breadth=-10, story_breadth=-10) as loom:
+        loom.ingest(first, second)
+        absorbed = loom.article(second["id"]).story_id
+    with Newsloom(db, event_breadth=6, story_breadth=6) as loom:
+        loom.ingest(of_event("ferry-aground")[3] | {"id": "old 3", "published_at": "1990-01-01"})
+    return absorbed
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgres"])
+def site(request, tmp_path_factory):
+    db = str(tmp_path_factory.mktemp("site") / "news.db")
+    if request.param == "postgres":
+        db = request.getfixturevalue("postgres").new_database(f"site_{uuid.uuid4().hex}")
+    text = f"Zeppelin pilots circled the harbour twice before landing {MARKUP} on the quay."
+    hostile = [
+        {
+            "id": f"a/b?{MARKUP[:20]}",
+            "title": f"=Zeppelin {MARKUP}",
+            "source": MARKUP,
+            "url": "javascript:window.hacked=1",
+        },
+        {"id": "..", "title": f"Zeppelin lands {MARKUP}", "source": MARKUP, "url": f"https://news.example/{MARKUP}"},
+    ]
+    with Newsloom(db) as loom:
+        loom.ingest(SAMPLE, (each | {"text": text, "published_at": "2025-03-30"} for each in hostile), {"id": MARKUP})
+        hostile_story = loom.article("..").story_id
+    absorbed, token = merge_two_stories(db), "correct horse battery"
+    with serving(db, token=token) as url:
+        yield SimpleNamespace(
+            url=url, db=db, token=token, absorbed=absorbed, hostile_story=hostile_story, markup=MARKUP
+        )

@@ -1,0 +1,117 @@
+"""The pages, in a real Chromium."""
+
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.serving import serving
+from newsloom import Newsloom
+from newsloom.web.wording import CHINESE
+from tests.support import ROOT, of_event, unavailable
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or unavailable("Chromium is not installed (Debian: apt install chromium)")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def open_page(browser):
+    """A page fails its test if it logs an error, breaks the security policy or asks another host for anything."""
+    contexts, faults = [], []
+
+    def opened(url, **options):
+        contexts.append(browser.new_context(**options))
+        page, origin = contexts[-1].new_page(), re.match(r"http://[^/]+", url)[0]
+        page.set_default_timeout(60_000)
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", faults.append)
+        page.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
+        page.goto(url)
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def test_from_the_front_page_to_why_two_articles_belong_together(site, open_page):
+    page = open_page(f"{site.url}/?sort=size&since=2025-01-01&language=en")
+    expect(page.locator(".sparkline rect").first).to_be_visible()
+    page.get_by_role("link", name="Marlin Star").click()
+    expect(page.locator(".timeline > li")).to_have_count(3)
+    expect(page.locator(".timeline > li").first).to_contain_text("First reported by Coast Radio")
+    expect(page.locator(".volume rect")).to_have_count(3)
+    page.get_by_text("4 articles · 4 sources").click()
+    page.get_by_role("link", name="Why here?").last.click()
+    page.get_by_role("link", name="Why these two?").first.click()
+    expect(page.locator(".concepts text", has_text="Marlin")).to_be_visible()
+    expect(page.locator(".concept .side-b mark", has_text="Skerrow").first).to_be_visible()
+
+
+def test_markup_in_titles_sources_and_urls_stays_text(site, open_page):
+    page, hostile = open_page(site.url), f"a%2Fb%3F{site.markup[:20]}"
+    paths = ["/", f"/stories/{site.hostile_story}", "/search?q=zeppelin", f"/search?q={site.markup}", "/status"]
+    for path in [*paths, "/article?id=..", f"/why?a=..&b={hostile}"]:
+        page.goto(site.url + path)
+        assert "<script>" in page.locator("main").text_content()
+        assert page.locator("main img, main script").count() == 0
+        links = page.locator("main a").evaluate_all("links => links.map(link => link.getAttribute('href'))")
+        assert all(re.match(r"[/?#]|https://news\.example/[^<>\"]*$", link) for link in links)
+        assert page.evaluate("window.hacked") is None
+
+
+def test_by_keyboard(site, open_page):
+    page = open_page(site.url)
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("link", name="Skip to the content")).to_be_focused()
+    page.keyboard.press("/")
+    page.keyboard.type("地震")
+    page.keyboard.press("Enter")
+    expect(page.locator("mark").first).to_have_text("地震")
+    for key in ("Tab", "Enter", "Tab", "Tab", "Enter"):  # skip to the content, pass the filters, open the first story
+        page.keyboard.press(key)
+    expect(page.locator(".timeline > li")).to_have_count(3)
+
+
+def test_in_chinese_on_a_phone_in_the_dark(site, open_page):
+    options = {"viewport": {"width": 360, "height": 700}, "color_scheme": "dark", "timezone_id": "Asia/Shanghai"}
+    page = open_page(site.url, locale="zh-CN", **options)
+    for path in ("/", "/status", "/why?a=sample-01&b=sample-03", f"/stories/{site.hostile_story}", "/stories/1"):
+        page.goto(site.url + path)
+        expect(page.get_by_role("link", name="状态")).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(23, 23, 22)"
+    expect(page.locator(".timeline time").first).to_have_text("2025-03-03 15:10")
+
+
+def test_an_empty_page_says_what_to_do_notices_arrivals_and_marks_what_is_new(open_page, tmp_path):
+    db = str(tmp_path / "news.db")
+    with serving(db) as url, Newsloom(db) as loom:
+        page = open_page(url)
+        expect(page.get_by_text("newsloom ingest")).to_be_visible()
+        loom.ingest(of_event("ferry-aground"))
+        page.get_by_text("New articles have arrived").click()
+        page.get_by_role("link", name="Marlin Star").click()
+        expect(page.locator(".badge:visible")).to_have_count(0)
+        page.wait_for_timeout(1100)  # arrivals are timed to the second
+        loom.ingest(of_event("ferry-refloated"))
+        page.goto(url)
+        expect(page.locator(".badge")).to_have_text("+2 new")
+        page.get_by_role("link", name="Marlin Star").click()
+        expect(page.locator(".timeline .badge").last).to_be_visible()
+        expect(page.locator(".timeline .badge").first).to_be_hidden()
+
+
+def test_every_phrase_has_its_chinese():
+    templates = "".join(path.read_text() for path in (ROOT / "newsloom/web/templates").iterdir())
+    phrases = {phrase for _, phrase in re.findall(r"""\bt\((["'])(.*?)\1""", templates)}
+    assert len(phrases) > 40
+    assert phrases <= CHINESE.keys()
