@@ -9,9 +9,9 @@ from threading import Thread
 
 
 @contextmanager
-def serving(db: str, *arguments: str, token: str = "") -> Iterator[str]:
+def serving(db: str, token: str = "") -> Iterator[str]:
     """Yields its address, with no closing slash."""
-    command = [sys.executable, "-m", "newsloom", "serve", "--db", db, "--port", "0", *arguments]
+    command = [sys.executable, "-m", "newsloom", "serve", "--db", db, "--port", "0"]
     with subprocess.Popen(
         command, stderr=subprocess.PIPE, text=True, env=os.environ | {"NEWSLOOM_TOKEN": token}
     ) as server:

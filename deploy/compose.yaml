@@ -1,11 +1,11 @@
-# POSTGRES_PASSWORD=... docker compose -f deploy/compose.yaml up --build
+# POSTGRES_PASSWORD=... NEWSLOOM_TOKEN=... docker compose -f deploy/compose.yaml up --build
 # The password goes into a URL, so use letters and digits only.
 name: newsloom
 
 x-newsloom: &newsloom
   image: newsloom:0.1.0
   build: {context: .., dockerfile: deploy/Dockerfile, target: cpu}
-  environment:
+  environment: &settings
     NEWSLOOM_DB: postgresql://newsloom:${POSTGRES_PASSWORD:?choose a password}@postgres/newsloom
     NEWSLOOM_BROKERS: kafka:19092
 
@@ -61,6 +61,21 @@ services:
       test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:9464/healthz')"]
       interval: 30s
       start_period: 30s
+
+  web:
+    <<: *newsloom
+    command: [serve]
+    restart: unless-stopped
+    environment:
+      <<: *settings
+      NEWSLOOM_HOST: 0.0.0.0
+      NEWSLOOM_TOKEN: ${NEWSLOOM_TOKEN:?choose a token of at least 16 characters}
+    ports: ["127.0.0.1:8000:8000"]
+    depends_on:
+      migrate: {condition: service_completed_successfully}
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:8000/healthz')"]
+      interval: 30s
 
 volumes:
   postgres:

@@ -4,10 +4,12 @@ import re
 import subprocess
 import sys
 
+import httpx
 import kubernetes_validate
 import pytest
 import yaml
 
+from benchmarks.serving import serving
 from streams.settings import Settings
 from tests.support import ROOT, SAMPLE, run, wait_for
 
@@ -39,7 +41,7 @@ def test_images_copy_what_exists_and_do_not_run_as_root():
 
 
 def test_every_variable_is_a_setting():
-    given = {*SERVICES["worker"]["environment"], *MANIFESTS["settings"]["data"]} - {"OMP_NUM_THREADS"}
+    given = {*SERVICES["web"]["environment"], *MANIFESTS["settings"]["data"]} - {"OMP_NUM_THREADS"}
     assert given <= {f"NEWSLOOM_{name.upper()}" for name in Settings.__dataclass_fields__}
 
 
@@ -60,3 +62,11 @@ def test_the_commands_and_probes_work_as_written(live, monkeypatch):
     subprocess.run([sys.executable, *(part.replace("9464", str(workers[0].port)) for part in check)], check=True)
     for probe in ("startupProbe", "readinessProbe", "livenessProbe"):
         assert workers[1].get(container("workers")[probe]["httpGet"]["path"])[0] == 200
+
+
+def test_the_web_command_and_its_probes_work_as_written(postgres_db):
+    assert SERVICES["web"]["command"] == container("web")["args"] == ["serve"]
+    with serving(postgres_db) as url:
+        _, _, *check = SERVICES["web"]["healthcheck"]["test"]
+        subprocess.run([sys.executable, *(part.replace("http://127.0.0.1:8000", url) for part in check)], check=True)
+        assert httpx.get(url + container("web")["readinessProbe"]["httpGet"]["path"]).status_code == 200

@@ -23,7 +23,8 @@ _SUMMARY_BYTES = 560
 _FINISHED = re.compile(r"[.。!！][\"'”’」)）]*$")
 _DATELINE = re.compile(
     r"^[^。，,]{0,24}?(?:\d日[电讯]|[】\]])\s*(?:[(（][^)）]{0,30}[)）])?\s*(?:题[：:]\s*)?"
-    r"|^[(（][^)）]{0,16}记者[^)）]{0,24}[)）]\s*|^[A-Z][A-Za-z.,' ]{2,40}(?:\([\w-]+\))? ?(?:—|–|--|- ) ?"
+    r"|^[^。，,]{0,30}?[(（][^)）]{0,16}记者[^)）]{0,24}[)）]\s*|^[^。，,]{2,12}[报网闻]讯[ ，,：:]?"
+    r"|^[A-Z][A-Za-z.,' ]{2,40}(?:\([\w-]+\))? ?(?:—|–|--|- ) ?"
 )
 _LEANS_BACK = re.compile(
     r"(?:He|She|They|It|This|That|But|And|However)\b|[他她它这但而也“\"]|对此|此外|其中|同时|然而|因此"
@@ -124,15 +125,16 @@ def _keywords(texts: Sequence[Text], vector: dict[int, float]) -> list[str]:
     lowered = everything.lower()
     repeats = Counter({phrase: count for phrase in sorted(phrases) if (count := lowered.count(phrase)) > 1})
     chosen: list[str] = []
+
+    def is_new(text: str) -> bool:
+        return not any(text in each.lower() or part in text for each in chosen for part in each.lower().split())
+
     for hashed in sorted(merit, key=lambda hashed: -merit[hashed]):
         word = spelled[hashed].lower()
-        if len(chosen) < _KEYWORDS and not any(word in each.lower() or each.lower() in word for each in chosen):
-            longer = (
-                each
-                for each, count in repeats.most_common()
-                if word in each != word and 2 * count >= lowered.count(word)
-            )
+        if len(chosen) < _KEYWORDS and is_new(word):
+            usual = (each for each, count in repeats.most_common() if 2 * count >= lowered.count(word))
+            best = next((each for each in usual if word in each != word and is_new(each)), word)
             # The body's spelling comes first, since a title's capitals mean nothing.
-            found = re.search(re.escape(next(longer, word)), everything, re.I)
+            found = re.search(rf"(?<![a-z]){re.escape(best)}(?![a-z])", everything, re.I)
             chosen.append(re.sub(r"['’]s$", "", found[0] if found else spelled[hashed]))
     return chosen

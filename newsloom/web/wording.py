@@ -30,6 +30,7 @@ CHINESE = {
     "Nothing matches": "没有匹配的结果",
     "Try fewer words, or wider filters.": "请减少关键词，或放宽筛选条件。",
     "Type a word or two into the search box.": "请在搜索框中输入关键词。",
+    "Peak": "峰值",
     "Timeline": "时间线",
     "How the events branch": "事件脉络",
     "Showing the key events.": "当前只显示关键事件。",

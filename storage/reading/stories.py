@@ -20,17 +20,24 @@ Sort = Literal["trending", "latest", "size"]
 RECENT = DAY
 # An original with no source or URL is its own outlet, and its reposts are the same one.
 OUTLET = func.coalesce(articles.c.outlet, -func.coalesce(articles.c.duplicate_of, articles.c.key))
+_CENTRAL, _LATEST = articles.alias(), articles.alias()
+_STORIES = (
+    select(*(stories.c[name] for name in ("id", "language", "first_at", "last_at", "events", "articles")))
+    .add_columns(_CENTRAL.c.headline.label("title"), _LATEST.c.headline.label("latest_title"))
+    .join(_CENTRAL, _CENTRAL.c.key == stories.c.central)
+    .join(_LATEST, _LATEST.c.key == stories.c.latest)
+)
 
 
 def _story(row: AnyRow) -> Story:
-    title = row.headline if row.articles else ""
-    return Story(row.id, title, row.language, moment(row.first_at), moment(row.last_at), row.events, row.articles)
+    title, latest = (row.title, row.latest_title) if row.articles else ("", "")
+    return Story(
+        row.id, title, latest, row.language, moment(row.first_at), moment(row.last_at), row.events, row.articles
+    )
 
 
 def stories_by_id(connection: Connection, ids: Collection[int]) -> dict[int, Story]:
-    columns = (stories.c[name] for name in ("id", "language", "first_at", "last_at", "events", "articles"))
-    query = select(*columns, articles.c.headline).join(articles, articles.c.key == stories.c.central)
-    return {row.id: _story(row) for row in connection.execute(query.where(among(connection, stories.c.id, ids)))}
+    return {row.id: _story(row) for row in connection.execute(_STORIES.where(among(connection, stories.c.id, ids)))}
 
 
 def resolve(connection: Connection, level: Level, cluster_id: int) -> int:

@@ -52,6 +52,7 @@ class Original(ArticleSummary):
 class Story:
     id: int
     title: str
+    latest_title: str  # of the last original to arrive
     language: str
     first_at: datetime | None
     last_at: datetime | None

@@ -22,6 +22,7 @@ def test_key_sentences_agree_with_networkx():
     ("dateline", "lead"),
     [
         ("PORT AVERLY (Northwire) — ", "Three tugs pulled the stranded ferry off the rocks on Wednesday."),
+        ("澜江日报讯(记者 某某)", "青岚县今天上午发生地震，部分房屋倒塌，救援人员正赶赴震区。"),
         ("云帆网青岚3月5日电 (记者 某某)", "青岚县今天上午发生地震，部分房屋倒塌，救援人员正赶赴震区。"),
     ],
 )
