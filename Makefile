@@ -8,7 +8,7 @@ demo: $(READY)
 	$(BIN)/newsloom demo
 
 test: lint
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

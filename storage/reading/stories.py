@@ -1,5 +1,6 @@
 """Lists of stories."""
 
+import time
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, Literal
@@ -110,7 +111,10 @@ def _trending(
     if cursor:
         at, *after = cursors.decode(cursor, "trending", 4)
     elif at is None:
-        at = connection.scalar(select(stories.c.recency).where(*conditions).order_by(stories.c.recency.desc()).limit(1))
+        newest = select(stories.c.recency).where(*conditions).order_by(stories.c.recency.desc()).limit(1)
+        # One article dated next century must not become the present.
+        at = connection.scalar(newest.where(stories.c.recency.between(UNDATED + 1, int(time.time()) + DAY)))
+        at = connection.scalar(newest) if at is None else at
         at = at if at is None or filters.until is None else min(at, filters.until)
     at = UNDATED if at is None else at
     recent = articles.c.published_at.between(max(at - RECENT, UNDATED), at)
