@@ -9,12 +9,13 @@ from tests.support import corpus_file
 @pytest.mark.parametrize(
     ("corpus", "level", "floor"),
     [
-        ("zh-events", "event", 0.80),
+        ("zh-events", "event", 0.86),
         ("en-roundups", "event", 0.92),
-        ("en-lookalikes", "event", 0.80),
-        ("zh-timelines", "story", 0.86),
+        ("en-leads", "event", 0.80),
+        ("en-lookalikes", "event", 0.88),
+        ("zh-timelines", "story", 0.88),
         ("en-shootings", "story", 0.94),
-        ("en-stories", "story", 0.86),
+        ("en-stories", "story", 0.87),
     ],
 )
 def test_b_cubed_f1(corpus, level, floor):
