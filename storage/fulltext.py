@@ -2,12 +2,34 @@
 
 from collections.abc import Collection, Mapping
 
-from sqlalchemy import BigInteger, ColumnElement, Connection, TableClause, cast, column, select, table, text
-from sqlalchemy.dialects.postgresql import TSQUERY
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Connection,
+    TableClause,
+    cast,
+    column,
+    literal,
+    literal_column,
+    select,
+    table,
+    text,
+)
+from sqlalchemy.dialects.postgresql import ARRAY, TSQUERY
 
 from matcher.text.search_terms import Query, index_terms
 from storage.schema import FULL_TEXT, contents
 from storage.sql import among, is_postgres
+
+BLOCK = 8192  # Postgres also indexes each key's block, so that a search can ask for recent articles only
+_MOST_BLOCKS_LISTED = 32
+
+
+def in_blocks(blocks: range) -> ColumnElement[bool]:
+    """For Postgres. Neither form can use the primary key, which would have the planner read and test every row."""
+    if len(blocks) > _MOST_BLOCKS_LISTED:
+        return literal_column(f"key / {BLOCK}").between(blocks.start, blocks.stop - 1)
+    return literal_column(f"ARRAY[key / {BLOCK}]").bool_op("&&")(literal(list(blocks), ARRAY(BigInteger)))
 
 
 def add(connection: Connection, texts: Mapping[int, tuple[str, str]]) -> None:

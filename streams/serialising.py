@@ -1,6 +1,5 @@
 """Results as JSON: one form for the command line, HTTP and Kafka."""
 
-import dataclasses
 import json
 import re
 from datetime import datetime
@@ -14,7 +13,7 @@ def plain(value: Any) -> Any:
     """For `json.dumps(default=...)`."""
     if isinstance(value, datetime):
         return value.isoformat().replace("+00:00", "Z")
-    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    return {name: getattr(value, name) for name in value.__dataclass_fields__}
 
 
 def to_json(value: Any, indent: int | None = None) -> str:

@@ -1,4 +1,4 @@
-"""Sentence encoders for the Siam view. Both read (sentences, words, dimensions) and the true lengths."""
+"""Sentence encoders for the Siam view. Both read word vectors, and sentences as rows of them; row 0 is padding."""
 
 import math
 
@@ -14,22 +14,33 @@ def _padding(lengths: Tensor, width: int) -> Tensor:
     return (torch.arange(width, device=lengths.device) >= lengths[:, None])[:, None, :]
 
 
+def _embed(project: nn.Linear, vectors: Tensor, words: Tensor) -> Tensor:
+    """Each distinct word is projected once."""
+    return project(vectors).index_select(0, words.flatten()).unflatten(0, words.shape).transpose(1, 2)
+
+
 class ConvolutionEncoder(nn.Module):
+    """A convolution three words wide and max pooling, over word vectors projected to fewer dimensions."""
+
+    ROWS = 24
+
     def __init__(self) -> None:
         super().__init__()
-        self.convolution = nn.Conv1d(DIMENSIONS, ENCODING, 3, padding=1)
+        self.project = nn.Linear(DIMENSIONS, self.ROWS, bias=False)
+        self.convolution = nn.Conv1d(self.ROWS, ENCODING, 3, padding=1)
 
-    def forward(self, words: Tensor, lengths: Tensor) -> Tensor:
-        maps = self.convolution(words.transpose(1, 2)).relu()
-        return maps.masked_fill(_padding(lengths, maps.shape[2]), 0).amax(2)
+    def forward(self, vectors: Tensor, words: Tensor) -> Tensor:
+        maps = self.convolution(_embed(self.project, vectors, words))
+        return maps.masked_fill(words[:, None, :] == 0, 0).max(2).values.relu()
 
 
 def k_max_pool(maps: Tensor, lengths: Tensor, k: Tensor) -> Tensor:
     """The `k[i]` largest of each row's first `lengths[i]` values, in their order, then zeros."""
     width = int(k.max())
-    best = maps.masked_fill(_padding(lengths, maps.shape[2]), -math.inf).topk(width).indices
     unwanted = _padding(torch.minimum(k, lengths), width)
-    in_order = best.masked_fill(unwanted, maps.shape[2] - 1).sort().values
+    with torch.no_grad():
+        best = maps.masked_fill(_padding(lengths, maps.shape[2]), -math.inf).topk(width).indices
+        in_order = best.masked_fill(unwanted, maps.shape[2] - 1).sort().values
     return maps.gather(2, in_order).masked_fill(unwanted, 0)
 
 
@@ -48,9 +59,10 @@ class DynamicEncoder(nn.Module):
         self.first_bias = nn.Parameter(torch.zeros(channels, 1))
         self.second_bias = nn.Parameter(torch.zeros(channels // 2, 1))
 
-    def forward(self, words: Tensor, lengths: Tensor) -> Tensor:
+    def forward(self, vectors: Tensor, words: Tensor) -> Tensor:
+        lengths = (words > 0).sum(1)
         k = torch.ceil(lengths / 2).long().clamp(min=self.TOP)
-        maps = k_max_pool(self.first(self.project(words).transpose(1, 2)), lengths + 2, k)
+        maps = k_max_pool(self.first(_embed(self.project, vectors, words)), lengths + 2, k)
         maps = self.second((maps + self.first_bias).tanh().masked_fill(_padding(k, maps.shape[2]), 0))
         folded = maps.view(len(maps), self.ROWS // 2, 2, self.MAPS, -1).sum(2).flatten(1, 2)
         return (k_max_pool(folded, k + 2, torch.full_like(k, self.TOP)) + self.second_bias).tanh().flatten(1)

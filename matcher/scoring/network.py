@@ -91,10 +91,14 @@ class PairNetwork(nn.Module):
 
     def _siam_features(self, batch: Batch) -> Tensor:
         assert batch.words is not None
-        vectors, lengths, rows = batch.words
-        encoded = self.encoder(vectors.float() / 16, lengths)
+        vectors, words, rows = batch.words
+        encoded = self.encoder(vectors.float() / 16, words)
         belongs = (batch.sentences[..., None] >> torch.arange(SENTENCES, device=rows.device) & 1).float()
-        a, b = (belongs @ encoded[rows] / belongs.sum(3, keepdim=True).clamp(min=1)).unbind(1)
+        a, b = (
+            belongs
+            @ encoded.index_select(0, rows.clamp(min=0).flatten()).unflatten(0, rows.shape)
+            / belongs.sum(3, keepdim=True).clamp(min=1)
+        ).unbind(1)
         return torch.cat([(a - b).abs(), a * b], 2)
 
 

@@ -1,20 +1,21 @@
 """An event in short: key sentences and keywords, from a few of its articles."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from matcher.arrays import Array
 from matcher.text import marks as m
-from matcher.text.display import keywords_of, tidy
+from matcher.text.display import tidy
 from matcher.text.profile import spanned_text
 from matcher.text.textrank import rank
 from matcher.weighing.document import COUNT, LEAD_WEIGHT, WEIGHT, Document
 
-_SENTENCES_READ = 8
+_SENTENCES_READ = 6
 _KEYWORDS = 6
 _VECTOR_TERMS = 48
 _MAX_OVERLAP = 0.45
@@ -64,10 +65,10 @@ def digest(texts: Sequence[Text]) -> Digest:
 
 def rank_sentences(sentences: Sequence[frozenset[int]]) -> Array:
     """TextRank; two sentences are linked by their shared words over the sum of the logarithms of their lengths."""
-    left, right = np.triu_indices(len(sentences), 1)
-    shared = np.array([len(sentences[a] & sentences[b]) for a, b in zip(left.tolist(), right.tolist(), strict=True)])
+    pairs = combinations(enumerate(sentences), 2)
+    left, right, shared = np.array([(i, j, len(a & b)) for (i, a), (j, b) in pairs], np.int32).reshape(-1, 3).T.copy()
     logarithms = np.log([max(len(sentence), 2) for sentence in sentences])
-    edges = left.astype(np.int32), right.astype(np.int32), shared / (logarithms[left] + logarithms[right])
+    edges = left, right, shared / (logarithms[left] + logarithms[right])
     return rank(*edges, len(sentences))
 
 
@@ -114,27 +115,35 @@ def _keywords(texts: Sequence[Text], vector: dict[int, float]) -> list[str]:
     spelled: dict[int, str] = {}
     phrases: set[str] = set()
     for title, body, document in texts:
-        profile, spanned = document.profile, spanned_text(title, body)
-        for term, (hashed, spelling) in zip(profile.keywords, keywords_of(title, body, profile).items(), strict=True):
-            if hashed in vector and document.stats[term, COUNT]:
-                repeated = min(document.stats[term, COUNT], 3) + bool(document.marks[term] & m.IN_HEADLINE)
-                merit[hashed] += vector[hashed] * repeated
-                spelled.setdefault(hashed, spelling)
-        phrases |= {tidy(spanned[start:end]).lower() for start, end in profile.phrase_spans}
-    everything = " ".join(" ".join(f"{text.body[:3000]} {text.title}".split()) for text in texts)
+        profile, spanned, terms = document.profile, spanned_text(title, body), document.profile.keywords
+        counts = document.stats[terms, COUNT]
+        repeated = (np.minimum(counts, 3) + (document.marks[terms] & m.IN_HEADLINE != 0)) * (counts > 0)
+        spans = profile.keyword_spans.tolist()
+        for hashed, times, (start, end) in zip(profile.terms[terms].tolist(), repeated.tolist(), spans, strict=True):
+            if times and hashed in vector:
+                merit[hashed] += vector[hashed] * times
+                spelled.setdefault(hashed, spanned[start:end])
+        phrases.update(spanned[start:end].replace("\n", " ").lower() for start, end in profile.phrase_spans.tolist())
+    # Bodies come before their titles, whose capitals mean nothing. Only İ would change length in lower case.
+    everything = " ".join(f"{text.body[:2000]} {text.title}" for text in texts).replace("\n", " ").replace("İ", "I")
     lowered = everything.lower()
-    repeats = Counter({phrase: count for phrase in sorted(phrases) if (count := lowered.count(phrase)) > 1})
     chosen: list[str] = []
 
+    taken: list[str] = []
+
     def is_new(text: str) -> bool:
-        return not any(text in each.lower() or part in text for each in chosen for part in each.lower().split())
+        return not any(text in part or part in text for part in taken)
 
     for hashed in sorted(merit, key=lambda hashed: -merit[hashed]):
         word = spelled[hashed].lower()
-        if len(chosen) < _KEYWORDS and is_new(word):
-            usual = (each for each, count in repeats.most_common() if 2 * count >= lowered.count(word))
-            best = next((each for each in usual if word in each != word and is_new(each)), word)
-            # The body's spelling comes first, since a title's capitals mean nothing.
-            found = re.search(rf"(?<![a-z]){re.escape(best)}(?![a-z])", everything, re.I)
-            chosen.append(re.sub(r"['’]s$", "", found[0] if found else spelled[hashed]))
+        if is_new(word):
+            longer = [(lowered.count(each), each) for each in phrases if word in each != word and is_new(each)]
+            count, phrase = max(longer, default=(0, word))
+            best = phrase if count > 1 and 2 * count >= lowered.count(word) else word
+            at = lowered.find(f" {best}") + 1 or lowered.find(best)
+            found = everything[at : at + len(best)] if at >= 0 else spelled[hashed]
+            chosen.append(tidy(found).removesuffix("'s").removesuffix("’s"))
+            taken += best.split()
+            if len(chosen) == _KEYWORDS:
+                break
     return chosen

@@ -1,9 +1,9 @@
 """Story trees, after Story Forest (Liu et al., 2017)."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import sparse
 
 from matcher.arrays import Array
 from matcher.article import DAY
@@ -13,16 +13,12 @@ _LEAST_DECAY_DAYS = 14
 
 
 def cosines(vectors: Sequence[dict[int, float]]) -> Array:
-    holders = defaultdict(list)
-    for at, vector in enumerate(vectors):
-        for term, weight in vector.items():
-            holders[term].append((at, weight))
-    products = np.zeros((len(vectors), len(vectors)), np.float32)
-    for held in holders.values():
-        if len(held) > 1:
-            rows, weights = map(np.array, zip(*held, strict=True))
-            products[rows[:, None], rows] += weights[:, None] * weights
-    return products
+    terms = np.array([term for vector in vectors for term in vector], np.int64)
+    weights = np.array([weight for vector in vectors for weight in vector.values()], np.float32)
+    rows = np.repeat(np.arange(len(vectors)), [len(vector) for vector in vectors])
+    distinct, columns = np.unique(terms, return_inverse=True)
+    matrix = sparse.csr_array((weights, (rows, columns)), (len(vectors), len(distinct)))
+    return np.asarray((matrix @ matrix.T).toarray())
 
 
 def grow_tree(similarities: Array, times: Sequence[int | None]) -> list[tuple[int | None, int]]:
@@ -41,7 +37,7 @@ def grow_tree(similarities: Array, times: Sequence[int | None]) -> list[tuple[in
     for at in range(len(times)):
         similarity = similarities[at, :at]
         coherence = (path_sums[:at] + similarity) / (depths[:at] + 1)
-        merit = similarity * coherence * np.exp(-np.nan_to_num(abs(days[at] - days[:at])) / decay_days)
+        merit = similarity * coherence * np.exp(-np.fmax(days[at] - days[:at], 0) / decay_days)
         parent = int(merit.argmax()) if at and merit.max() >= THRESHOLD else None
         if parent is None or parent in continued:
             tree.append((parent, branches))

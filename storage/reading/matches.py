@@ -9,7 +9,7 @@ from storage.schema import articles
 from storage.sql import AnyRow, is_postgres
 
 MAX_MATCHES = 2000
-_FIRST_REACH, _GROWTH = 10_000, 10
+_REACHES = (2, 8, 32, None)  # in blocks of keys
 
 
 def latest_matches(connection: Connection, query: Query, filters: Filters, limit: int = MAX_MATCHES) -> list[AnyRow]:
@@ -27,13 +27,15 @@ def latest_matches(connection: Connection, query: Query, filters: Filters, limit
         return list(connection.execute(found.order_by(key.desc()).limit(limit)))
 
     # A GIN index gives matches in no order, so a common word would fetch them all. Look back in growing steps.
-    # Without a sequential or ordered scan to choose, the plan cannot depend on a guess at how common a word is.
     rows: list[AnyRow] = []
-    newest, reach = connection.scalar(select(func.max(articles.c.key))) or 0, _FIRST_REACH
-    connection.exec_driver_sql("SET LOCAL enable_seqscan = off; SET LOCAL work_mem = '32MB'")
-    while newest > 0 and len(rows) < limit:
-        keys = select(key).where(matches, key > newest - reach, key <= newest).cte().prefix_with("MATERIALIZED")
+    end = (connection.scalar(select(func.max(articles.c.key))) or 0) // fulltext.BLOCK + 1
+    connection.exec_driver_sql("SET LOCAL enable_seqscan = off; SET LOCAL jit = off; SET LOCAL work_mem = '32MB'")
+    for reach in _REACHES:
+        blocks = range(max(end - reach, 0) if reach else 0, end)
+        keys = select(key).where(matches, fulltext.in_blocks(blocks)).cte().prefix_with("MATERIALIZED")
         step = select(*found.selected_columns).join(keys, keys.c.key == articles.c.key).where(*filters.on_articles())
         rows += connection.execute(step.order_by(keys.c.key.desc()).limit(limit - len(rows)))
-        newest, reach = newest - reach, reach * _GROWTH
+        end = blocks.start
+        if end == 0 or len(rows) == limit:
+            break
     return rows

@@ -73,16 +73,16 @@ def test_the_dcnn_agrees_with_a_plain_reference(length):
         row, feature_map = divmod(c, 2)
         folded = wide[4 * row + feature_map] + wide[4 * row + 2 + feature_map]
         expected += np.tanh(k_max(folded, 4) + float(encoder.second_bias[c])).tolist()
-    padded = torch.cat([words, torch.zeros(20 - length, DIMENSIONS)])
-    found = encoder(torch.stack([padded, torch.randn(20, DIMENSIONS)]), torch.tensor([length, 20]))[0]
+    vectors = torch.cat([torch.zeros(1, DIMENSIONS), words, torch.randn(20, DIMENSIONS)])
+    found = encoder(vectors, torch.tensor([[*range(1, length + 1), *[0] * (20 - length)], [*range(1, 21)]]))[0]
     assert found.tolist() == pytest.approx(expected, abs=1e-5)
 
 
 @torch.no_grad()
 def test_padding_does_not_reach_the_convolution_encoder():
-    encoder, words = ConvolutionEncoder(), torch.randn(1, 3, DIMENSIONS)
-    padded = torch.cat([words, torch.zeros(1, 9, DIMENSIONS)], 1)
-    assert torch.allclose(encoder(words, torch.tensor([3])), encoder(padded, torch.tensor([3])), atol=1e-5)
+    encoder, vectors = ConvolutionEncoder(), torch.cat([torch.zeros(1, DIMENSIONS), torch.randn(3, DIMENSIONS)])
+    bare, padded = (encoder(vectors, torch.tensor([words])) for words in ([1, 2, 3], [1, 2, 3, 0, 0, 0]))
+    assert torch.allclose(bare, padded, atol=1e-5)
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

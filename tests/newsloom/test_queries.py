@@ -2,10 +2,12 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import psycopg
 import pytest
 from sqlalchemy import Engine, event
 
 from newsloom import Newsloom
+from storage.fulltext import BLOCK
 from tests.invariants import mirror
 from tests.support import SAMPLE, of_event
 
@@ -186,3 +188,11 @@ def test_a_client_keeps_an_exact_mirror_while_writers_run(db, loom):
     assert [writer.result() for writer in writers] == [None] * 3
     expected = {r["id"]: (r["event_id"], r["story_id"], r["duplicate_of"]) for r in loom.export()}
     assert mirror(seen, lambda change: change.article_id) == expected
+
+
+def test_search_reaches_back_past_many_blocks_of_keys(postgres_db):
+    with Newsloom(postgres_db) as loom, psycopg.connect(postgres_db, autocommit=True) as connection:
+        for block, record in zip((40, 85, 95, 99, 100), SAMPLE, strict=False):
+            loom.ingest(record | {"text": f"{record['text']} Zeppelin."})
+            connection.execute("SELECT setval('ids', %s)", [block * BLOCK])
+        assert sum(result.match_count for result in loom.search("zeppelin")) == 5

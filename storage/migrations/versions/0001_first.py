@@ -149,7 +149,7 @@ def upgrade() -> None:
     if op.get_bind().dialect.name == "postgresql":
         op.execute("CREATE SEQUENCE ids")
         op.execute("CREATE TABLE full_text (key bigint PRIMARY KEY, terms tsvector NOT NULL)")
-        op.execute("CREATE INDEX full_text_terms ON full_text USING gin (terms)")
+        op.execute("CREATE INDEX full_text_terms ON full_text USING gin (terms, (ARRAY[key / 8192]))")
     else:
         op.execute("INSERT INTO counters (name, value) VALUES ('ids', 0)")
         op.execute(
