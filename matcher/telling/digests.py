@@ -125,7 +125,7 @@ def _keywords(texts: Sequence[Text], vector: dict[int, float]) -> list[str]:
                 spelled.setdefault(hashed, spanned[start:end])
         phrases.update(spanned[start:end].replace("\n", " ").lower() for start, end in profile.phrase_spans.tolist())
     # Bodies come before their titles, whose capitals mean nothing. Only İ would change length in lower case.
-    everything = " ".join(f"{text.body[:2000]} {text.title}" for text in texts).replace("\n", " ").replace("İ", "I")
+    everything = "".join(f" {text.body[:2000]} {text.title}" for text in texts).replace("\n", " ").replace("İ", "I")
     lowered = everything.lower()
     chosen: list[str] = []
 

@@ -22,7 +22,7 @@ CHINESE = {
     "More": "更多",
     "undated": "无日期",
     "new": "新",
-    "in the last day": "近一天",
+    "{} in the last day": "近一天 {}",
     "New articles have arrived. Show them": "有新报道，点击查看",
     "Articles over time": "报道量变化",
     "No stories yet": "还没有专题",
