@@ -87,18 +87,11 @@ def latencies(setup: Setup, feed: str, rate: float) -> list[float]:
     return found
 
 
-def speed_rows(new: Callable[[], Setup]) -> Iterator[list[object]]:
-    for feed in ("zh-feed", "en-feed"):
-        by_ingest = len(load(feed).articles) / timed(*NEWSLOOM, "ingest", path_of(feed), "--db", new().settings.db)[0]
-        by_worker = throughput(new(), feed)
-        percentiles = quantiles(latencies(new(), feed, max(by_worker, by_ingest) / 3), n=20)
-        yield [
-            feed,
-            by_ingest,
-            by_worker,
-            f"{by_worker / by_ingest:.0%}",
-            *(f"{percentiles[at]:.2f}" for at in (9, 18)),
-        ]
+def speed_row(new: Callable[[], Setup], feed: str) -> list[object]:
+    by_ingest = len(load(feed).articles) / timed(*NEWSLOOM, "ingest", path_of(feed), "--db", new().settings.db)[0]
+    by_worker = throughput(new(), feed)
+    percentiles = quantiles(latencies(new(), feed, max(by_worker, by_ingest) / 3), n=20)
+    return [feed, by_ingest, by_worker, f"{by_worker / by_ingest:.0%}", *(f"{percentiles[at]:.2f}" for at in (9, 18))]
 
 
 def accuracy_rows(new: Callable[[], Setup]) -> Iterator[list[object]]:
@@ -118,11 +111,12 @@ def accuracy_rows(new: Callable[[], Setup]) -> Iterator[list[object]]:
 
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(["speed", "accuracy"]))
-def main(parts: tuple[str, ...]) -> None:
+@click.option("--feed", default="zh-feed", show_default=True)
+def main(parts: tuple[str, ...], feed: str) -> None:
     with LocalServer("postgres") as postgres, LocalServer("kafka") as kafka:
         if "speed" in parts or not parts:
             headings = ["feed", "`ingest`, a second", "one worker, a second", "share", "median s", "95th percentile s"]
-            print_table(headings, speed_rows(lambda: Setup(postgres, kafka)))
+            print_table(headings, [speed_row(lambda: Setup(postgres, kafka), feed)])
         if "accuracy" in parts or not parts:
             print_table(["corpus", "`ingest`", "two workers"], accuracy_rows(lambda: Setup(postgres, kafka)))
 

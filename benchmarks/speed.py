@@ -71,7 +71,7 @@ def stages(feed: str, db: str | Path) -> dict[str, float]:
 @click.command(help=__doc__)
 @click.argument("feeds", nargs=-1)
 def main(feeds: tuple[str, ...]) -> None:
-    feeds = feeds or ("zh-feed", "en-feed")
+    feeds = feeds or ("zh-feed",)
     with tempfile.TemporaryDirectory() as name, LocalServer("postgres") as postgres:
         folder = Path(name)
         timed(*NEWSLOOM, "demo", "--db", folder / "demo.db")  # the first run ever compiles the kernels

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from streams.pipeline.engine import Engine
 
 _STEPS = (0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0)
-_WORTHWHILE = 0.003  # a smaller gain in F1 is the sample's noise, and no reason to move further from the default
+# One lucky merge moves the F1 of a sample with few clusters. A gain under this, over the root of their number,
+# is taken for noise, and no reason to move further from the default.
+_NOISE = 0.1
 _PATIENCE = 3
 
 
@@ -59,20 +61,25 @@ def calibrate(
             return score
 
         before = f1(0)
-        value, after = _search(f1, before)
+        value, after = _search(f1, before, _NOISE / _independent_labels(corpus, level) ** 0.5)
         options = options.broadened(level, value)
         results.append(Calibration(level, setting, value, before, after))
     return results
 
 
-def _search(f1: Callable[[float], float], at_zero: float) -> tuple[float, float]:
+def _independent_labels(corpus: Corpus, level: Level) -> int:
+    clusters = {item.label(level) for item in corpus.articles} - {None}
+    return len(clusters) or sum(pair.label(level) is not None for pair in corpus.pairs)
+
+
+def _search(f1: Callable[[float], float], at_zero: float, noise: float) -> tuple[float, float]:
     best, best_f1 = 0.0, at_zero
     for sign in (1, -1):
         stalled = 0
         for step in _STEPS:
             score = f1(sign * step)
-            stalled = 0 if score > best_f1 + _WORTHWHILE else stalled + (score != best_f1)
-            if score > best_f1 + _WORTHWHILE:
+            stalled = 0 if score > best_f1 + noise else stalled + (score != best_f1)
+            if score > best_f1 + noise:
                 best, best_f1 = sign * step, score
             if stalled == _PATIENCE:
                 break
