@@ -90,7 +90,7 @@ def test_a_summary_follows_an_update(loom):
 def long_story(count):
     records = [of_event(label)[0] for label in ("ferry-aground", "ferry-refloated", "ferry-inquiry")]
     return [
-        records[n % 3] | {"id": str(n), "published_at": f"{2025 + n // 12}-{1 + n % 12:02}-01"} for n in range(count)
+        records[n % 3] | {"id": str(n), "published_at": f"{2015 + n // 12}-{1 + n % 12:02}-01"} for n in range(count)
     ]
 
 
