@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, TopicPartition
 from kafka.admin import OffsetSpec
-from kafka.errors import KafkaError, MessageSizeTooLargeError, TopicAlreadyExistsError
+from kafka.errors import CoordinatorNotAvailableError, KafkaError, MessageSizeTooLargeError, TopicAlreadyExistsError
 
 from matcher.errors import NewsloomError
 from streams.live.topics import MAX_MESSAGE_BYTES, Topics
@@ -111,7 +111,10 @@ class Brokers:
         """By topic and partition, the client that the group has assigned it to. Empty during a rebalance."""
         owners: dict[str, dict[int, str]] = defaultdict(dict)
         with self._using():
-            group = self._admin.describe_groups([self.group])[self.group]
+            try:
+                group = self._admin.describe_groups([self.group])[self.group]
+            except CoordinatorNotAvailableError:  # as on a new cluster, until some group has formed
+                return owners
         for member in group["members"] if group["group_state"] == "Stable" else ():
             for assigned in (member["member_assignment"] or {}).get("assigned_partitions", ()):
                 owners[assigned["topic"]] |= dict.fromkeys(assigned["partitions"], member["client_id"])

@@ -16,6 +16,7 @@ def test_publish_worker_and_status_as_a_user_runs_them(live, tmp_path):
     result = run("publish", SAMPLE_FILE, "bad.jsonl", "--namespace", "desk", env=live.environment())
     assert (result.returncode, result.stdout) == (3, f"{len(SAMPLE)} published, 1 refused\n")
     live.loom.migrate()
+    wait_for(lambda: run("status", env=live.environment()).returncode == 0)  # a new broker has no coordinator yet
     assert f"{live.topics.articles}: {len(SAMPLE)} messages waiting" in run("status", env=live.environment()).stdout
     worker = live.start()
     live.settle(SAMPLE, dead_letters=1)
