@@ -1,4 +1,4 @@
-"""The half of the Python API that only reads. It imports no torch."""
+"""The half of the Python API that only reads. It imports no torch, and numpy only where needed."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from matcher.errors import BadQueryError
 from storage.database import Database
-from storage.reading import articles, changes, explanations, search, status, stories
+from storage.reading import articles, changes, status, stories
 from storage.reading.cursors import MAX_INTEGER
 from storage.reading.filters import Filters
 from storage.reading.views import (
@@ -101,6 +101,8 @@ class Queries:
         cursor: str | None = None,
     ) -> Page[SearchResult]:
         """The stories with articles that hold every word of `text`."""
+        from storage.reading import search
+
         filters, text = _filters(since, until, language, source), _short("the search text", text)
         with self._database.reading() as connection:
             return search.search(connection, text, filters, _within("limit", limit), cursor)
@@ -110,6 +112,8 @@ class Queries:
             return articles.article(connection, str(article_id), self._namespace(namespace))
 
     def explain(self, article_id: str, *, namespace: str | None = None) -> Explanation:
+        from storage.reading import explanations
+
         with self._database.reading() as connection:
             return explanations.explain(connection, str(article_id), self._namespace(namespace))
 

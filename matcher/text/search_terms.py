@@ -10,7 +10,6 @@ from typing import NamedTuple
 import Stemmer
 
 from matcher.text.normalise import GAP, plain
-from matcher.text.profile import spanned_text
 
 _IDEOGRAPHS = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]+")
 _WORD = re.compile(r"[^\W_\u3040-\u9fff\uac00-\ud7af]{1,40}")
@@ -35,6 +34,8 @@ def _stems(words: set[str] | list[str]) -> list[str]:
 
 def index_terms(title: str, text: str) -> str:
     """Separated by spaces. The last ideograph of a run stands alone too, so that each starts some term."""
+    from matcher.text.profile import spanned_text  # here, so that listing stories does not wait for numpy
+
     folded = _folded(spanned_text(title, text), "zh")  # which joins Chinese that was split by spaces
     runs = " ".join([*_IDEOGRAPHS.findall(folded), ""])
     pairs = {pair for pair in map(str.__add__, runs, runs[1:]) if pair[0] != " "}
