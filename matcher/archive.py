@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple, Protocol
 
 from matcher.article import DAY, Level
+from matcher.clustering.bonds import Barriers
 from matcher.clustering.cluster import Cluster
 from matcher.text.profile import Profile
 
@@ -43,3 +44,6 @@ class Archive(Protocol):
 
     def clusters(self, level: Level, ids: Collection[int]) -> dict[int, Cluster]:
         """Those of these clusters that still have articles."""
+
+    def barriers(self, story_ids: Collection[int]) -> dict[Level, Barriers]:
+        """What editors have set between these stories, and between their events."""

@@ -73,4 +73,4 @@ class Clusterer:
         events = archive.clusters("event", set(event_of.values()))
         stories = archive.clusters("story", {event.story for event in events.values() if event.story is not None})
         self.documents.fetch(archive, (cluster.central for cluster in (*events.values(), *stories.values())))
-        return Neighbourhood(event_of, {"event": events, "story": stories})
+        return Neighbourhood(event_of, {"event": events, "story": stories}, archive.barriers(stories))

@@ -16,6 +16,7 @@ from matcher.weighing.lexicon import Lexicon
 
 SHIPPED = Path(__file__).parent / "trained"
 MATCHER_FILE = "matcher.safetensors"
+HEADLINES_FILE = "headlines.safetensors"
 LEXICON_LANGUAGES = ("en", "zh")
 
 

@@ -1,15 +1,17 @@
 """The small networks that decide joins and merges. They run on numpy: a call sees a handful of rows."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
 from matcher.arrays import Array
+from matcher.article import Level
 from matcher.compiled import compiled
 
-Question = Literal["join_event", "join_story", "merge_event", "merge_story"]
-QUESTIONS: tuple[Question, ...] = ("join_event", "join_story", "merge_event", "merge_story")
+Question = Literal["join_event", "join_story", "merge_event", "merge_story", "group_event", "group_story"]
+GROUP: dict[Level, Question] = {"event": "group_event", "story": "group_story"}  # asked with hindsight
+QUESTIONS: tuple[Question, ...] = get_args(Question)
 
 
 class Judge(NamedTuple):
@@ -23,7 +25,10 @@ class Judge(NamedTuple):
 
     def __call__(self, rows: Sequence[tuple[float, ...]]) -> list[float]:
         """From rows of evidence to log-odds."""
-        return _forward(np.array(rows, np.float32), *self).tolist()
+        return self.verdicts(np.array(rows, np.float32)).tolist()
+
+    def verdicts(self, rows: Array) -> Array:
+        return _forward(rows, *self)
 
 
 @compiled

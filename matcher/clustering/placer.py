@@ -1,11 +1,12 @@
 """Places a batch's articles, one after another, into the clusters around them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from math import log
 
 from matcher.archive import Entry
 from matcher.article import Level
+from matcher.clustering.bonds import Barriers
 from matcher.clustering.centroids import compare
 from matcher.clustering.cluster import Cluster, Decision, Link, Merge, Outcome, Placement, probability
 from matcher.clustering.evidence import Option, join_evidence, merge_evidence
@@ -32,6 +33,7 @@ class Neighbourhood:
 
     event_of: dict[int, int]
     clusters: dict[Level, dict[int, Cluster]]
+    barriers: dict[Level, Barriers]
 
 
 class Placer:
@@ -137,7 +139,7 @@ class Placer:
                 continue
             pair = self._current(level, joined.id), self._current(level, rival.cluster.id)
             smaller, larger = sorted(pair, key=lambda cluster: (cluster.originals, -cluster.id))
-            if smaller is larger:
+            if smaller is larger or self._barred(level, smaller, larger):
                 continue
             comparison = compare(centroid(smaller, self._documents), centroid(larger, self._documents))
             row = merge_evidence(level, chosen, rival, smaller, larger, comparison)
@@ -152,11 +154,19 @@ class Placer:
                 else:
                     self._merge_events(smaller, larger)
 
+    def _barred(self, level: Level, a: Cluster, b: Cluster) -> bool:
+        pairs, titled = self._around.barriers[level]
+
+        def now(ids: Iterable[int]) -> set[int]:
+            return {self.outcome.resolve(level, each) for each in ids}
+
+        return {a.id, b.id} <= now(titled) or any({a.id, b.id} == now(pair) for pair in pairs)
+
     def _merge_events(self, absorbed: Cluster, heir: Cluster) -> None:
         stories = self._story_of(absorbed), self._story_of(heir)
         if stories[0] is not stories[1]:
             # One shared event must not chain two stories that each have others.
-            if min(story.events for story in stories) > 1:
+            if min(story.events for story in stories) > 1 or self._barred("story", *stories):
                 return
             self._merge("story", *sorted(stories, key=lambda story: (story.originals, -story.id)))
         self._merge("event", absorbed, heir)

@@ -1,5 +1,6 @@
 """Trains the judges, and gives the plain rules that the first rehearsals start from."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,10 +10,12 @@ from matcher.arrays import Array
 from matcher.clusterer import Pairs
 from matcher.clustering.evidence import JOIN_EVIDENCE, MERGE_EVIDENCE
 from matcher.clustering.judges import Judge, Question
+from matcher.hindsight.evidence import GROUP_EVIDENCE
 from matcher.training.loss import match_loss
 from matcher.weighing.document import WEIGHT
 
-MIN_EXAMPLES = 200  # with fewer, the rule stays
+BALANCE = 0.6  # 0 would weigh examples alike, and 1 corpora alike
+_MIN_EXAMPLES = 200  # with fewer, the rule stays
 _MEMBERS, _UNITS = 4, 24
 _STEPS, _BATCH = 1500, 512
 
@@ -24,11 +27,12 @@ def _rule(evidence: Sequence[str], feature: str, threshold: float) -> Judge:
     return Judge(np.zeros((len(evidence), 1), "f4"), np.zeros(1, "f4"), np.zeros((1, 1), "f4"), np.zeros(1, "f4"), lean)
 
 
-def leaning_when_undated(judges: dict[Question, Judge], log_odds: float) -> dict[Question, Judge]:
-    """The same judges, with this added to the verdict on joining an event wherever a date is missing."""
-    lean = judges["join_event"].lean.copy()
-    lean[[JOIN_EVIDENCE.index("dated"), -1]] += -log_odds, log_odds
-    return judges | {"join_event": judges["join_event"]._replace(lean=lean)}
+def leaning_when_undated(judges: dict[Question, Judge], question: Question, log_odds: float) -> dict[Question, Judge]:
+    """The same judges, with this added to one's verdict wherever a date is missing."""
+    lean = judges[question].lean.copy()
+    evidence = JOIN_EVIDENCE if question.startswith("join") else GROUP_EVIDENCE
+    lean[[evidence.index("dated"), -1]] += -log_odds, log_odds
+    return judges | {question: judges[question]._replace(lean=lean)}
 
 
 def starting_judges() -> dict[Question, Judge]:
@@ -37,6 +41,8 @@ def starting_judges() -> dict[Question, Judge]:
         "join_story": _rule(JOIN_EVIDENCE, "best story link", 0.5),
         "merge_event": _rule(MERGE_EVIDENCE, "weaker verdict", 2.5),
         "merge_story": _rule(MERGE_EVIDENCE, "weaker verdict", 2.5),
+        "group_event": _rule(GROUP_EVIDENCE, "mean event link", 0),
+        "group_story": _rule(GROUP_EVIDENCE, "mean story link", 0.5),
     }
 
 
@@ -48,6 +54,18 @@ def cosine_score(pairs: Pairs) -> Array:
         cosine = a.stats[in_a, WEIGHT] @ b.stats[in_b, WEIGHT]
         scores[row] = cosine, 20 * (cosine - 0.3), 20 * (cosine - 0.2)
     return scores
+
+
+def balanced_judge(question: Question, asked: Sequence[tuple[str, Array]], seed: int) -> Judge | None:
+    """From each corpus's examples, which end with their weight. None if they are too few to learn from."""
+    totals: dict[str, float] = defaultdict(float)
+    for corpus, rows in asked:
+        totals[corpus] += float(rows[:, -1].sum())
+    examples = np.concatenate([rows[:, :-1] for _, rows in asked])
+    if len(examples) < _MIN_EXAMPLES or not (examples[:, -2 if question.endswith("event") else -1] > 0.5).any():
+        return None
+    weights = np.concatenate([rows[:, -1].astype(float) * totals[corpus] ** -BALANCE for corpus, rows in asked])
+    return train_judge(question, examples, weights, seed)
 
 
 def train_judge(question: Question, examples: Array, weights: Array, seed: int) -> Judge:

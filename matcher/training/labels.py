@@ -10,6 +10,8 @@ _VALIDATION_ONE_IN = 4
 _LONGEST_EVENT_DAYS = 5
 _OFTEN = 0.65
 
+Target = tuple[float, float]  # same event, same story; see `relation`
+
 
 class Labelled(NamedTuple):
     """With neither label, an article is taken to match no labelled one."""
@@ -57,7 +59,7 @@ def _is_held_out(label: str) -> bool:
     return zlib.crc32(label.encode(errors="replace")) % _VALIDATION_ONE_IN == 0
 
 
-def relation(a: Labelled, b: Labelled, unsure_days: float = 0, shown_undated: bool = False) -> tuple[float, float]:
+def relation(a: Labelled, b: Labelled, unsure_days: float = 0, shown_undated: bool = False) -> Target:
     """Same event and same story, each a probability or UNKNOWN. What follows from the other level is left UNKNOWN.
 
     Within one story, two event labels at most `unsure_days` apart are not taken to be different events.

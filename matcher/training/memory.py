@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from matcher.archive import Entry, Stretch
 from matcher.article import LEVELS, Level
+from matcher.clustering.bonds import Barriers
 from matcher.clustering.cluster import Cluster, Outcome, Placement
 from matcher.weighing.snapshot import SAMPLE
 
@@ -57,3 +58,6 @@ class MemoryArchive:
             if cluster.story is not None:
                 cluster.story = self._merges.resolve("story", cluster.story)
         return found
+
+    def barriers(self, story_ids: Collection[int]) -> dict[Level, Barriers]:
+        return {level: Barriers(set(), set()) for level in LEVELS}

@@ -12,8 +12,8 @@ from matcher.scoring.network import Batch, PairNetwork
 from matcher.scoring.packing import in_order
 from matcher.scoring.variant import Variant
 from matcher.scoring.words import words_of
+from matcher.training.labels import Target
 from matcher.training.loss import match_loss
-from matcher.training.rehearsal import Target
 from matcher.weighing.document import Document
 
 Example = tuple[Document, Document, Target]

@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import isnan
 
-import numpy as np
-
 from matcher.archive import Entry
 from matcher.article import LEVELS, Level
 from matcher.clusterer import Clusterer, Score
@@ -15,7 +13,7 @@ from matcher.clustering.judges import Judge, Question
 from matcher.metrics import b_cubed
 from matcher.options import ClusteringOptions
 from matcher.retrieval.retriever import Candidates
-from matcher.training.labels import UNKNOWN, relation
+from matcher.training.labels import Target
 from matcher.training.memory import MemoryArchive
 from matcher.training.streams import Stream
 from matcher.weighing.document import Document, Weigher, take_snapshot
@@ -23,8 +21,6 @@ from matcher.weighing.lexicon import Lexicon
 from matcher.weighing.snapshot import snapshot_is_due
 
 BATCH = 256
-_MEMBERS_COMPARED = 12
-Target = tuple[float, float]  # same event, same story; see `relation`
 _Asked = tuple[Question, int, int, int, tuple[float, ...]]
 
 
@@ -84,7 +80,7 @@ class Rehearsal:
     def _note_pairs(self, notes: Notes, clusterer: Clusterer, outcome: Outcome) -> None:
         for key, links in outcome.links.items():
             for link in links:
-                target = self._target([key], [link.other])
+                target = self.stream.target("event", [key], [link.other], self._unsure_days)
                 if not all(map(isnan, target)):
                     notes.pairs.append((clusterer.documents[key], clusterer.documents[link.other], target))
 
@@ -97,9 +93,9 @@ class Rehearsal:
             waiting[question[1]].append(question)
         for done in range(len(outcome.steps) + 1):
             for name, _, first, second, row in waiting[done]:
-                own = members["event" if name.endswith("event") else "story"]
-                target = self._target([first] if name.startswith("join") else own[first], own[second])
-                target = target if name.endswith("event") else (UNKNOWN, target[1])
+                level: Level = "event" if name.endswith("event") else "story"
+                own = [first] if name.startswith("join") else members[level][first]
+                target = self.stream.target(level, own, members[level][second], self._unsure_days)
                 if not all(map(isnan, target)):
                     notes.questions[name].append(row + target)
             for step in outcome.steps[done : done + 1]:
@@ -108,21 +104,3 @@ class Rehearsal:
                 elif step.original is None:
                     members["event"][step.event].append(step.key)
                     members["story"][step.story].append(step.key)
-
-    def _target(self, first: list[int], second: list[int]) -> Target:
-        """The share of pairs across two groups that match, where at least half are known."""
-        truth = self.stream.truth
-        first, second = (group[:: 1 + len(group) // _MEMBERS_COMPARED] for group in (first, second))
-        undated = self.stream.entries[first[0]].time is None
-        relations = [relation(truth[a], truth[b], self._unsure_days, undated) for a in first for b in second]
-        if len(relations) == 1:
-            return relations[0]
-        events = [0 if story == 0 else event for event, story in relations]
-        event, story = (_known_mean(values) for values in (events, [story for _, story in relations]))
-        # Counting only the zeros that follow from the story would teach that such clusters are never one event.
-        return UNKNOWN if all(isnan(event) for event, _ in relations) else event, story
-
-
-def _known_mean(values: Sequence[float]) -> float:
-    known = [value for value in values if not isnan(value)]
-    return float(np.mean(known)) if 2 * len(known) >= len(values) else UNKNOWN

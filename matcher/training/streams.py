@@ -5,12 +5,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import isnan
 
 from matcher.archive import Entry
 from matcher.article import DAY, Article, Level
 from matcher.text.profile import Profile
 from matcher.text.profiler import Profiler
-from matcher.training.labels import Corpus, Labelled
+from matcher.training.labels import UNKNOWN, Corpus, Labelled, Target, relation
 from matcher.training.twins import TwinMaker
 from matcher.weighing.document import Weigher
 
@@ -18,6 +19,7 @@ _STREAM_SIZE = 2000
 _CROWDED_STREAM_SIZE = 5000
 _SMALL_CORPUS = 1000
 _CROWDED_DAY = 60  # labelled articles a day, once their clusters are moved together
+_MEMBERS_COMPARED = 12
 _TWIN_SHARE = 0.25
 _ENLARGED_SHARE = 0.12
 _SENTENCE = re.compile(r".+?(?:[。！？\n]+|[.!?]\s+|$)", re.S)
@@ -33,6 +35,22 @@ class Stream:
     levels: list[Level]
     truth: list[Labelled]
     entries: list[Entry]
+
+    def target(self, level: Level, first: list[int], second: list[int], unsure_days: float) -> Target:
+        """The share of pairs across two groups that match, where at least half are known."""
+        first, second = (group[:: 1 + len(group) // _MEMBERS_COMPARED] for group in (first, second))
+        undated = self.entries[first[0]].time is None
+        relations = [relation(self.truth[a], self.truth[b], unsure_days, undated) for a in first for b in second]
+        story = _known_mean([story for _, story in relations])
+        # Counting only the zeros that follow from the story would teach that such clusters are never one event.
+        if level == "story" or all(isnan(event) for event, _ in relations):
+            return UNKNOWN, story
+        return _known_mean([0 if story == 0 else event for event, story in relations]), story
+
+
+def _known_mean(values: Sequence[float]) -> float:
+    known = [value for value in values if not isnan(value)]
+    return sum(known) / len(known) if 2 * len(known) >= len(values) else UNKNOWN
 
 
 Shown = tuple[Labelled, Article]  # the truth, and the article as shown

@@ -4,13 +4,14 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
 from matcher.arrays import Array
 from matcher.article import Article, Level
 from matcher.clusterer import Score
-from matcher.clustering.judges import QUESTIONS, Judge, Question
+from matcher.clustering.judges import GROUP, Judge, Question
 from matcher.errors import NewsloomError
 from matcher.model import Matcher, Model
 from matcher.options import ClusteringOptions
@@ -19,7 +20,8 @@ from matcher.scoring.scorer import PairScorer, choose_device
 from matcher.scoring.variant import Variant
 from matcher.text.profiler import Profiler
 from matcher.training.given import weigh_pairs
-from matcher.training.judges import MIN_EXAMPLES, cosine_score, leaning_when_undated, starting_judges, train_judge
+from matcher.training.hindsight import Review
+from matcher.training.judges import BALANCE, balanced_judge, cosine_score, leaning_when_undated, starting_judges
 from matcher.training.labels import UNKNOWN, Corpus
 from matcher.training.pairs import Example, PairSet, train_pairs
 from matcher.training.rehearsal import Rehearsal
@@ -29,7 +31,8 @@ from matcher.weighing.document import Weigher
 _PAIRS_PER_CORPUS = 80_000
 _LEANS = (0, 0.25, -0.25, 0.5, -0.5, 0.75, 1)
 _NOISE = 0.003
-_BALANCE = 0.6  # 0 would weigh examples alike, and 1 corpora alike
+
+Judges = dict[Question, Judge]
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +98,7 @@ class Trainer:
         for found in filter(None, self.examples(corpora, streams).values()):
             kept = rng.sample(found, min(len(found), _PAIRS_PER_CORPUS))
             examples += kept
-            weights += [len(kept) ** -_BALANCE] * len(kept)
+            weights += [len(kept) ** -BALANCE] * len(kept)
         verdicts = {value for _, _, target in examples for value in target}
         if not {0, 1} <= verdicts:
             raise NewsloomError(
@@ -110,25 +113,49 @@ class Trainer:
         return train_pairs(variant, fit, validation, epochs=epochs, seed=seed, device=self._device, report=self._report)
 
     def finish(self, network: PairNetwork, streams: Sequence[Stream], validation: Sequence[Corpus]) -> Matcher:
-        """Each round rehearses with the judges so far, so they learn from the states that their own mistakes cause."""
         weights = {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict().items()}
         scorer = PairScorer(network, self._recipe.device)
-        rehearsals = [self.rehearsal(stream, scorer) for stream in streams]
-        judges = starting_judges()
-        asked: dict[Question, list[tuple[str, Array]]] = defaultdict(list)
-        for round_number in range(1, self._recipe.rounds + 1):
-            for number, rehearsal in enumerate(rehearsals, 1):
-                self._report(
-                    f"judges: round {round_number} of {self._recipe.rounds}, stream {number} of {len(streams)}"
-                )
-                for question, rows in rehearsal.run(judges, ClusteringOptions(), learn=True).questions.items():
-                    if question.endswith("event") or "story" in rehearsal.stream.levels:
-                        asked[question].append((rehearsal.stream.corpus, np.array(rows, np.float32)))
-            judges |= {question: judge for question in QUESTIONS if (judge := self._judge(question, asked[question]))}
-        judges = self._lean(validation, scorer, judges)
-        for (name, level), f1 in self.validate(validation, scorer, judges).items():
+        judges = self.streaming_judges(scorer, streams, validation)
+        return Matcher(network.variant, weights, self.hindsight_judges(scorer, judges, streams, validation))
+
+    def streaming_judges(self, score: Score, streams: Sequence[Stream], validation: Sequence[Corpus]) -> Judges:
+        rehearsals = [self.rehearsal(stream, score) for stream in streams]
+
+        def ask(number: int, judges: Judges, _: int) -> dict[Question, Array]:
+            questions = rehearsals[number].run(judges, ClusteringOptions(), learn=True).questions
+            return {
+                question: np.array([(*row, 1) for row in rows], np.float32)
+                for question, rows in questions.items()
+                if question.endswith("event") or "story" in streams[number].levels
+            }
+
+        judges = self._rounds("streaming", starting_judges(), streams, ask)
+        undated = [self.rehearsal(stream, score) for stream in self._undated(validation)]
+        trials = [lambda judges, r=each: r.f1(r.run(judges, ClusteringOptions()), "event") for each in undated]
+        judges = self._lean(judges, "join_event", trials)
+        for (name, level), f1 in self.validate(validation, score, judges).items():
             self._report(f"validation: {name}, {level} B-cubed F1 {100 * f1:.1f}")
-        return Matcher(network.variant, weights, judges)
+        return judges
+
+    def hindsight_judges(
+        self, score: Score, judges: Judges, streams: Sequence[Stream], validation: Sequence[Corpus]
+    ) -> Judges:
+        streams = [stream for stream in streams if stream.entries]
+        review_of = cache(lambda number: self.review(streams[number], score))
+
+        def ask(number: int, judges: Judges, seed: int) -> dict[Question, Array]:
+            return {GROUP[level]: rows for level, rows in review_of(number).examples(judges, seed).items()}
+
+        judges = self._rounds("hindsight", judges, streams, ask)
+        undated = [self.review(stream, score) for stream in self._undated(validation)]
+        judges = self._lean(judges, "group_event", [lambda judges, r=each: r.f1(judges)["event"] for each in undated])
+        for corpus in (corpus for corpus in validation if corpus.articles):
+            for level, f1 in self.review(self.maker(_main_language(corpus)).plain(corpus), score).f1(judges).items():
+                self._report(f"validation with hindsight: {corpus.name}, {level} B-cubed F1 {100 * f1:.1f}")
+        return judges
+
+    def review(self, stream: Stream, score: Score) -> Review:
+        return Review(stream, Weigher(self._model.lexicon(stream.language)), score, self._recipe.unsure_days)
 
     def validate(
         self, corpora: Sequence[Corpus], score: Score, judges: dict[Question, Judge]
@@ -141,33 +168,39 @@ class Trainer:
             scores |= {(corpus.name, level): rehearsal.f1(notes, level) for level in corpus.levels()}
         return scores
 
-    def _lean(self, validation: Sequence[Corpus], score: Score, judges: dict[Question, Judge]) -> dict[Question, Judge]:
-        """Without dates, how readily to join depends on how mixed the training streams were; validation settles it."""
+    def _rounds(
+        self,
+        name: str,
+        judges: Judges,
+        streams: Sequence[Stream],
+        ask: Callable[[int, Judges, int], dict[Question, Array]],
+    ) -> Judges:
+        """Each round clusters with the judges so far, so they learn from the states that their own mistakes cause."""
+        asked: dict[Question, list[tuple[str, Array]]] = defaultdict(list)
+        for done in range(self._recipe.rounds):
+            for number, stream in enumerate(streams):
+                self._report(
+                    f"{name} judges: round {done + 1} of {self._recipe.rounds}, stream {number + 1} of {len(streams)}"
+                )
+                for question, rows in ask(number, judges, done).items():
+                    asked[question].append((stream.corpus, rows))
+            judges = judges | {
+                q: judge for q, rows in asked.items() if (judge := balanced_judge(q, rows, self._recipe.seed))
+            }
+        return judges
+
+    def _undated(self, validation: Sequence[Corpus]) -> list[Stream]:
         sure = [c for c in validation if c.articles and "event" in c.levels()]
         sure = [c for c in sure if not (self._recipe.unsure_days and "story" in c.levels())]
-        rehearsals = [self.rehearsal(self.maker(_main_language(c)).undated(c), score) for c in sure]
+        return [self.maker(_main_language(corpus)).undated(corpus) for corpus in sure]
 
-        def total_f1(log_odds: float) -> float:
-            leaning = leaning_when_undated(judges, log_odds)
-            return sum(each.f1(each.run(leaning, ClusteringOptions()), "event") for each in rehearsals)
-
+    def _lean(self, judges: Judges, question: Question, trials: Sequence[Callable[..., float]]) -> Judges:
+        """Without dates, how readily to join depends on how mixed the training streams were; validation settles it."""
+        totals = {lean: sum(f1(leaning_when_undated(judges, question, lean)) for f1 in trials) for lean in _LEANS}
         # Validation holds few look-alike events, so it flatters leaning: take the least that does about as well.
-        totals = {log_odds: total_f1(log_odds) for log_odds in _LEANS}
-        best = next(each for each in _LEANS if totals[each] >= max(totals.values()) - _NOISE * len(rehearsals))
-        self._report(f"undated events: leaning by {best:+.2f}")
-        return leaning_when_undated(judges, best)
-
-    def _judge(self, question: Question, asked: list[tuple[str, Array]]) -> Judge | None:
-        sizes: Counter[str] = Counter()
-        for corpus, rows in asked:
-            sizes[corpus] += len(rows)
-        if sizes.total() < MIN_EXAMPLES:
-            return None
-        examples = np.concatenate([rows for _, rows in asked])
-        if not (examples[:, -2 if question.endswith("event") else -1] > 0.5).any():
-            return None
-        weights = np.concatenate([np.full(len(rows), sizes[corpus] ** -_BALANCE) for corpus, rows in asked])
-        return train_judge(question, examples, weights, self._recipe.seed)
+        best = next(each for each in _LEANS if totals[each] >= max(totals.values()) - _NOISE * len(trials))
+        self._report(f"undated events, {question}: leaning by {best:+.2f}")
+        return leaning_when_undated(judges, question, best)
 
     def _given_pairs(self, corpus: Corpus) -> list[Example]:
         examples = []

@@ -76,7 +76,7 @@ def _label(record: dict[str, Any], level: Level) -> str | None:
 def _pair(record: dict[str, Any]) -> LabelledPair:
     verdicts = []
     for level in LEVELS:
-        value = str(record.get(f"same_{level}")).strip().lower()
+        value = str(record.get(f"same_{level}", record.get("paraphrase") if level == "event" else None)).strip().lower()
         if value not in _VERDICTS:
             raise UnreadableError(f"same_{level} must be 0 or 1, not {value[:20]!r}")
         verdicts.append(_VERDICTS[value])

@@ -1,0 +1,1 @@
+"""Clustering with hindsight: all of a window at once, whatever order it arrived in."""
