@@ -7,9 +7,11 @@ from sqlalchemy import Column, ColumnElement, Connection, and_, select
 
 from matcher.archive import Entry, Stretch
 from matcher.article import Level
+from matcher.clustering.bonds import Barriers
 from matcher.clustering.cluster import Centroid, Cluster
 from matcher.text.profile import Profile
 from matcher.weighing.snapshot import SAMPLE, Snapshot
+from storage.reading import corrections
 from storage.schema import CLUSTERS, articles, contents, lanes, snapshots, stories
 from storage.sql import AnyRow, among
 
@@ -97,6 +99,9 @@ class StoredArchive:
         table = CLUSTERS[level]
         query = select(*_cluster_columns(level)).where(among(self._connection, table.c.id, ids)).order_by(table.c.id)
         return {row[0]: _cluster(level, row) for row in self._connection.execute(query).all() if row.articles}
+
+    def barriers(self, story_ids: Collection[int]) -> dict[Level, Barriers]:
+        return corrections.barriers(self._connection, story_ids)
 
     def snapshot_sample(self) -> Iterator[Entry]:
         """The central article of each of the latest stories."""

@@ -1,20 +1,23 @@
 """Opens a database, checks its schema version, and gives out transactions."""
 
+import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import Connection, column, func, inspect, select, table
 from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, OperationalError
 
-from matcher.errors import NewsloomError
-from storage.engines import display_name, make_engine, parse_location
+from matcher.errors import ConflictError, NewsloomError
+from storage.engines import BUSY_SECONDS, display_name, make_engine, parse_location
 from storage.errors import DatabaseUnavailableError, WriteConflictError
 from storage.schema import REVISIONS, VERSION_TABLE
 
 __all__ = ["Connection", "Database"]  # other packages pass a connection along, and never use it
 
 _MIGRATION_LOCK = 0x6E6C_0001
+_JOB_LOCK = 0x6E6C_0002
+_JOB_PATIENCE_SECONDS = 0.5  # `status` takes the lock for a moment, to see whether it is free
 _DEADLOCK = "40P01"
 
 
@@ -27,6 +30,10 @@ class Database:
         self._file = Path(self.name) if url.drivername == "sqlite" else None
         self._engine = make_engine(url)
         self._checked = False
+
+    @property
+    def is_file(self) -> bool:
+        return self._file is not None
 
     def close(self) -> None:
         self._engine.dispose()
@@ -51,6 +58,25 @@ class Database:
         self.prepare()
         with self._transaction() as connection:
             yield connection
+
+    @contextmanager
+    def sole_job(self) -> Iterator[None]:
+        """The nightly job's lock. It goes with the process, however that ends."""
+        with self._job_lock(_JOB_PATIENCE_SECONDS) as held:
+            if not held:
+                raise ConflictError(f"another recluster is running on {self.name}")
+            yield
+
+    def job_is_running(self) -> bool:
+        with self._job_lock(0) as held:
+            return not held
+
+    def empty_journal(self) -> None:
+        """SQLite's journal holds old versions of pages. A reader that still needs them is not waited for long."""
+        with self._connected() as connection:
+            connection.exec_driver_sql("PRAGMA busy_timeout = 1000")
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * BUSY_SECONDS}")
 
     def prepare(self) -> None:
         """Create the schema in an empty database. An older one waits for `migrate`, which may take long."""
@@ -101,6 +127,27 @@ class Database:
             yield connection
             connection.commit()
 
+    @contextmanager
+    def _job_lock(self, patience: float) -> Iterator[bool]:
+        from filelock import FileLock, Timeout
+
+        with ExitStack() as stack:
+            if self._file:
+                try:
+                    held = bool(stack.enter_context(FileLock(f"{self._file}-job", timeout=patience)))
+                except Timeout:
+                    held = False
+            else:
+                connection = stack.enter_context(self._connected()).execution_options(isolation_level="AUTOCOMMIT")
+                stack.callback(connection.invalidate)  # the lock lasts as long as the connection
+                take = select(func.pg_try_advisory_lock(_JOB_LOCK))
+                if not (held := bool(connection.scalar(take))):
+                    time.sleep(patience)
+                    held = bool(connection.scalar(take))
+                if held:
+                    stack.callback(_unlock, connection)
+            yield held
+
     def _turnstile(self) -> AbstractContextManager[object]:
         """SQLite's lock has no queue. A waiting writer holds this one, so a busy writer cannot cut in again."""
         from filelock import FileLock
@@ -123,3 +170,9 @@ class Database:
             elif isinstance(error, OperationalError | InterfaceError) or error.connection_invalidated:
                 kind = DatabaseUnavailableError
             raise kind(f"cannot use the database {self.name}: {cause}") from None
+
+
+def _unlock(connection: Connection) -> None:
+    """Closing the connection would do it too, but only a moment later."""
+    with suppress(DBAPIError):
+        connection.execute(select(func.pg_advisory_unlock(_JOB_LOCK)))

@@ -3,17 +3,16 @@
 import json
 from typing import Any
 
-from matcher.article import Article
 from storage.sql import storable
 
 _STORED_APART = ("title", "text")
 _SEE_COLUMN = True  # stands for the column's value; a title or text that is a boolean is refused
 
 
-def pack_fields(article: Article, stored: dict[str, str]) -> str:
+def pack_fields(record: dict[str, Any], stored: dict[str, str]) -> str:
     fields = {
         name: _SEE_COLUMN if name in _STORED_APART and value == stored[name] else value
-        for name, value in article.record.items()
+        for name, value in record.items()
     }
     packed = json.dumps(fields, ensure_ascii=False, separators=(",", ":"), default=str)
     return packed if storable(packed) == packed else json.dumps(fields, default=str)

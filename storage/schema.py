@@ -4,6 +4,7 @@ from typing import Any
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     Float,
     Index,
@@ -13,6 +14,7 @@ from sqlalchemy import (
     Sequence,
     Table,
     Text,
+    false,
 )
 
 from matcher.article import Level
@@ -37,7 +39,7 @@ ids = Sequence("ids", metadata=metadata)
 counters = Table(
     "counters",
     metadata,
-    Column("name", Text, primary_key=True),  # "changes", "published:TOPIC", and SQLite's "ids"
+    Column("name", Text, primary_key=True),  # "changes", "corrections", "runs", "published:TOPIC", and SQLite's "ids"
     Column("value", BigInteger, nullable=False),
 )
 
@@ -80,8 +82,9 @@ articles = Table(
     Column("decision", Text),
     Column("event_probability", Float),
     Column("story_probability", Float),
-    Column("model", Text),
+    Column("model", Text),  # that made its profile
     Column("snapshot", BigInteger),
+    Column("pruned", Boolean, nullable=False, server_default=false()),
     Index("articles_identity", "namespace", "id", unique=True),
     Index("articles_time", "published_at"),
     Index("articles_ingested", "ingested_at"),
@@ -110,7 +113,7 @@ versions = Table(
     sqlite_with_rowid=False,
 )
 
-# An article's scores against earlier ones, packed: a row per pair would be ten times the articles.
+# An article's scores against others, packed: a row per pair would be ten times the articles.
 pair_scores = Table(
     "pair_scores",
     metadata,
@@ -183,4 +186,65 @@ refusals = Table(
     Column("origin", Text, nullable=False),
     Column("reason", Text, nullable=False),
     Column("content", LargeBinary, nullable=False),
+)
+
+# What is left of a deleted article, beside the hashes of its versions.
+tombstones = Table(
+    "tombstones",
+    metadata,
+    _key("key"),
+    Column("namespace", Text, nullable=False),
+    Column("id", Text, nullable=False),
+    Column("deleted_at", BigInteger, nullable=False),
+    Index("tombstones_identity", "namespace", "id", unique=True),
+)
+
+corrections = Table(
+    "corrections",
+    metadata,
+    _key("id"),
+    Column("kind", Text, nullable=False),
+    Column("level", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("made_at", BigInteger, nullable=False),
+    Column("undone_at", BigInteger),
+    Column("cluster", BigInteger, nullable=False),  # that it merged into, started, moved to or renamed
+    Column("title", Text),
+    Column("note", Text),
+    Column("subjects", Text, nullable=False),  # JSON: what the editor named
+    Column("retired", Text, nullable=False),  # JSON: the ids that undoing restores
+    Index("corrections_kind", "kind", "level"),
+)
+
+# The articles that each correction in force binds. Clusters come and go, so it is held by articles.
+pins = Table(
+    "pins",
+    metadata,
+    _key("correction"),
+    _key("article"),
+    Column("role", Text, nullable=False),  # a field of Bond
+    Column("was_event", BigInteger),
+    Column("was_story", BigInteger),
+    Column("was_original", BigInteger),
+    Index("pins_article", "article"),
+    sqlite_with_rowid=False,
+)
+
+_RUN_COUNTS = (
+    "articles",
+    "moved",
+    "deferred",
+    *(f"{lv}_{kind}" for lv in CLUSTERS for kind in ("merges", "splits", "moves")),
+)
+runs = Table(
+    "runs",
+    metadata,
+    _key("id"),
+    Column("state", Text, nullable=False),
+    Column("started_at", BigInteger, nullable=False),
+    Column("finished_at", BigInteger),
+    Column("since", BigInteger),
+    Column("until", BigInteger),
+    Column("model", Text, nullable=False),
+    *(Column(name, BigInteger, nullable=False, server_default="0") for name in _RUN_COUNTS),
 )

@@ -1,6 +1,6 @@
 """Articles by id, and the export of all."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from typing import Any
 
@@ -11,7 +11,7 @@ from storage.outlets import outlet_name
 from storage.reading.views import Article, ArticleSummary, moment
 from storage.records import unpack_fields
 from storage.schema import articles, contents
-from storage.sql import AnyRow, storable
+from storage.sql import AnyRow, among, storable
 
 SUMMARY = tuple(
     articles.c[name] for name in ("id", "namespace", "headline", "published_at", "source", "url", "ingested_at")
@@ -44,7 +44,21 @@ def key_of(connection: Connection, article_id: str, namespace: str) -> int:
 def article(connection: Connection, article_id: str, namespace: str) -> Article:
     row = connection.execute(WHOLE.where(articles.c.key == key_of(connection, article_id, namespace))).one()
     original = row.duplicate_of and connection.scalar(select(articles.c.id).where(articles.c.key == row.duplicate_of))
-    return Article(*summary_fields(row), row.text, row.language, row.section, row.event_id, row.story_id, original)
+    return Article(
+        *summary_fields(row), row.text, row.language, row.section, row.event_id, row.story_id, original, row.pruned
+    )
+
+
+def summaries(connection: Connection, keys: Collection[int]) -> dict[int, ArticleSummary]:
+    rows = connection.execute(select(*SUMMARY, articles.c.key).where(among(connection, articles.c.key, keys)))
+    return {row.key: summary(row) for row in rows}
+
+
+def as_record(connection: Connection, key: int) -> dict[str, Any]:
+    """All that matching reads of an article, under an id that is unique across namespaces."""
+    row = connection.execute(WHOLE.where(articles.c.key == key)).one()
+    facts = {"title": row.title, "text": row.text, "language": row.language, "published_at": moment(row.published_at)}
+    return {"id": str(key), **facts}
 
 
 def export(connection: Connection, namespace: str | None = None) -> Iterator[dict[str, Any]]:

@@ -3,21 +3,30 @@
 from sqlalchemy import Connection, select
 
 from storage.reading.views import Change
-from storage.schema import articles, changes, counters
+from storage.schema import articles, changes, counters, tombstones
+from storage.sql import among
 
 
 def changes_after(connection: Connection, seq: int, limit: int) -> list[Change]:
-    own, original = articles.alias(), articles.alias()
-    rows = connection.execute(
-        select(changes.c.seq, changes.c.kind, changes.c.language, own.c.namespace, own.c.id)
-        .add_columns(original.c.id, original.c.namespace, changes.c.event_id, changes.c.story_id, changes.c.heir_id)
-        .outerjoin(own, own.c.key == changes.c.article)
-        .outerjoin(original, original.c.key == changes.c.duplicate_of)
-        .where(changes.c.seq > seq)
-        .order_by(changes.c.seq)
-        .limit(limit)
-    )
-    return [Change(*row) for row in rows]
+    rows = connection.execute(select(changes).where(changes.c.seq > seq).order_by(changes.c.seq).limit(limit)).all()
+    keys = {key for row in rows for key in (row.article, row.duplicate_of)} - {None}
+    names: dict[int | None, tuple[str | None, str | None]] = {None: (None, None)}
+    for table in (articles, tombstones):
+        query = select(table.c.key, table.c.namespace, table.c.id).where(among(connection, table.c.key, keys))
+        names |= {key: (namespace, article_id) for key, namespace, article_id in connection.execute(query)}
+    return [
+        Change(
+            row.seq,
+            row.kind,
+            row.language,
+            *names[row.article],
+            *names[row.duplicate_of][::-1],
+            row.event_id,
+            row.story_id,
+            row.heir_id,
+        )
+        for row in rows
+    ]
 
 
 def last_seq(connection: Connection) -> int:

@@ -32,7 +32,14 @@ def outlet_counts(connection: Connection, story_id: int) -> dict[int, int]:
 def members_of(connection: Connection, event_ids: Collection[int]) -> dict[int, list[AnyRow]]:
     """Each event's articles, in order of time."""
     rows = connection.execute(
-        select(*SUMMARY, articles.c.key, articles.c.event_id, articles.c.duplicate_of, OUTLET.label("outlet"))
+        select(
+            *SUMMARY,
+            articles.c.key,
+            articles.c.event_id,
+            articles.c.duplicate_of,
+            articles.c.pruned,
+            OUTLET.label("outlet"),
+        )
         .where(among(connection, articles.c.event_id, event_ids))
         .order_by(articles.c.published_at.nulls_last(), articles.c.key)
     )

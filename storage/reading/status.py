@@ -1,17 +1,21 @@
 """What a database holds."""
 
 import time
+from dataclasses import replace
 
 from sqlalchemy import Connection, func, select
 
+from storage import runs
+from storage.database import Database
 from storage.reading.changes import last_seq
 from storage.reading.views import LanguageStatus, Refused, Status, moment
 from storage.schema import REVISIONS, articles, refusals, stories
 
 _EXCERPT_BYTES = 300
+_RUNS_SHOWN = 7
 
 
-def status(connection: Connection, name: str) -> Status:
+def status(connection: Connection, database: Database) -> Status:
     sums = (func.sum(stories.c[column]) for column in ("articles", "originals", "events"))
     rows = connection.execute(
         select(stories.c.language, *sums, func.count(), func.min(stories.c.first_at), func.max(stories.c.last_at))
@@ -29,7 +33,7 @@ def status(connection: Connection, name: str) -> Status:
         for seconds in (60, 3600)
     )
     return Status(
-        database=name,
+        database=database.name,
         schema=REVISIONS[-1],
         articles=sum(each.articles for each in languages),
         reposts=sum(each.reposts for each in languages),
@@ -41,6 +45,10 @@ def status(connection: Connection, name: str) -> Status:
         ingested_last_minute=minute,
         ingested_last_hour=hour,
         languages=languages,
+        runs=[
+            replace(run, state="interrupted") if run.state == "running" and not database.job_is_running() else run
+            for run in runs.latest(connection, _RUNS_SHOWN)
+        ],
     )
 
 

@@ -11,6 +11,7 @@ from matcher.article import DAY, Level
 from matcher.errors import NotFoundError
 from matcher.text.search_terms import parse_query
 from storage.reading import cursors
+from storage.reading.corrections import titles
 from storage.reading.filters import Filters
 from storage.reading.matches import latest_matches
 from storage.reading.views import Page, Story, moment
@@ -25,20 +26,22 @@ _CENTRAL, _LATEST = articles.alias(), articles.alias()
 _STORIES = (
     select(*(stories.c[name] for name in ("id", "language", "first_at", "last_at", "events", "articles")))
     .add_columns(_CENTRAL.c.headline.label("title"), _LATEST.c.headline.label("latest_title"))
-    .join(_CENTRAL, _CENTRAL.c.key == stories.c.central)
-    .join(_LATEST, _LATEST.c.key == stories.c.latest)
+    .outerjoin(_CENTRAL, _CENTRAL.c.key == stories.c.central)
+    .outerjoin(_LATEST, _LATEST.c.key == stories.c.latest)
 )
 
 
-def _story(row: AnyRow) -> Story:
-    title, latest = (row.title, row.latest_title) if row.articles else ("", "")
+def _story(row: AnyRow, given_title: str | None) -> Story:
+    title, latest = (given_title or row.title, row.latest_title) if row.articles else ("", "")
     return Story(
         row.id, title, latest, row.language, moment(row.first_at), moment(row.last_at), row.events, row.articles
     )
 
 
 def stories_by_id(connection: Connection, ids: Collection[int]) -> dict[int, Story]:
-    return {row.id: _story(row) for row in connection.execute(_STORIES.where(among(connection, stories.c.id, ids)))}
+    given = titles(connection, "story", ids)
+    rows = connection.execute(_STORIES.where(among(connection, stories.c.id, ids)))
+    return {row.id: _story(row, given.get(row.id)) for row in rows}
 
 
 def resolve(connection: Connection, level: Level, cluster_id: int) -> int:

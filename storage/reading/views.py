@@ -1,7 +1,7 @@
 """What queries return. These are the public result types, and the shapes of the JSON output."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Generic, TypeVar
 
@@ -41,6 +41,7 @@ class Article(ArticleSummary):
     event_id: int
     story_id: int
     duplicate_of: str | None
+    pruned: bool  # its body was dropped
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +111,7 @@ class Timeline:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """An earlier article that one was scored against."""
+    """An article that one was scored against."""
 
     article: ArticleSummary
     event_id: int
@@ -127,7 +128,7 @@ class Explanation:
     event_id: int
     story_id: int
     duplicate_of: str | None
-    decision: str  # on arrival: repost, joined_event, joined_story or new_story
+    decision: str  # on arrival repost, joined_event, joined_story or new_story; later reclustered or corrected
     event_probability: float | None  # of the best event, joined or not
     story_probability: float | None
     model: str
@@ -183,6 +184,60 @@ class Refused:
 
 
 @dataclass(frozen=True, slots=True)
+class Correction:
+    """`level` is that of `cluster_id` and `from_ids`: moving an article changes events, and moving an event stories."""
+
+    id: int
+    kind: str  # merge, split, move or rename
+    level: str
+    made_at: datetime | None
+    undone_at: datetime | None
+    cluster_id: int  # that it merged into, started, moved to or renamed
+    title: str | None
+    note: str | None
+    from_ids: list[int] = field(default_factory=list)
+    event_ids: list[int] = field(default_factory=list)
+    article_ids: list[str] = field(default_factory=list)
+    namespace: str = ""
+
+    def describe(self) -> str:
+        target = f"{self.level} {self.cluster_id}"
+        sources = f"{self.level} {_listed(self.from_ids)}"
+        if self.kind == "rename":
+            return f"rename {target} to {self.title!r}"
+        if self.kind == "merge":
+            return f"merge {sources} into {target}"
+        moved = f"article {_listed(self.article_ids)}" if self.article_ids else f"event {_listed(self.event_ids)}"
+        return f"{self.kind} {moved} from {sources} to {target}"
+
+
+def _listed(items: list[int] | list[str]) -> str:
+    return ", ".join(map(str, items[:3])) + (f" and {len(items) - 3} more" if len(items) > 3 else "")
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """A run of `recluster`."""
+
+    id: int
+    state: str  # running, done, stopped (it would have moved too much), failed or interrupted
+    started_at: datetime | None
+    finished_at: datetime | None
+    since: datetime | None
+    until: datetime | None
+    model: str
+    articles: int
+    moved: int
+    deferred: int
+    event_merges: int
+    event_splits: int
+    event_moves: int
+    story_merges: int
+    story_splits: int
+    story_moves: int
+
+
+@dataclass(frozen=True, slots=True)
 class Status:
     database: str
     schema: str
@@ -196,3 +251,4 @@ class Status:
     ingested_last_minute: int
     ingested_last_hour: int
     languages: list[LanguageStatus]
+    runs: list[Run]  # the latest first

@@ -16,7 +16,7 @@ from matcher.text.profile import Profile
 from storage import fulltext
 from storage.outlets import outlet_id, outlet_name
 from storage.records import pack_fields
-from storage.schema import articles, contents, refusals, versions
+from storage.schema import articles, contents, refusals, tombstones, versions
 from storage.sql import among, insert_into, storable, upsert
 
 Identity = tuple[str, str]  # namespace and id
@@ -39,19 +39,34 @@ class Version(NamedTuple):
     entry: Entry
 
 
-def find(connection: Connection, identities: Iterable[Identity]) -> dict[Identity, Stored]:
+def _by_namespace(identities: Iterable[Identity]) -> dict[str, set[str]]:
     wanted = defaultdict(set)
     for namespace, article_id in identities:
         wanted[namespace].add(article_id)
+    return wanted
+
+
+def find(connection: Connection, identities: Iterable[Identity]) -> dict[Identity, Stored]:
     found: dict[Identity, Stored] = {}
     columns = (articles.c[name] for name in ("id", "key", "language", "event_id", "story_id", "duplicate_of"))
     query = select(*columns, versions.c.fingerprint).join(versions, versions.c.key == articles.c.key)
-    for namespace, ids in wanted.items():
+    for namespace, ids in _by_namespace(identities).items():
         rows = connection.execute(query.where(articles.c.namespace == namespace, among(connection, articles.c.id, ids)))
         for article_id, key, language, event, story, original, fingerprint in map(list, rows):
             stored = found.setdefault((namespace, article_id), Stored(key, language, event, story, original, set()))
             stored.fingerprints.add(fingerprint)
     return found
+
+
+def deleted(connection: Connection, identities: Iterable[Identity]) -> dict[Identity, set[str]]:
+    """The fingerprints of those that were deleted."""
+    found = defaultdict(set)
+    query = select(tombstones.c.id, versions.c.fingerprint).join(versions, versions.c.key == tombstones.c.key)
+    for namespace, ids in _by_namespace(identities).items():
+        own = tombstones.c.namespace == namespace, among(connection, tombstones.c.id, ids)
+        for article_id, fingerprint in connection.execute(query.where(*own)):
+            found[namespace, article_id].add(fingerprint)
+    return dict(found)
 
 
 def profiles(connection: Connection, keys: Collection[int]) -> dict[int, Profile]:
@@ -75,6 +90,7 @@ def save(connection: Connection, saved: Sequence[Version], placements: Sequence[
                 "language": article.language,
                 "arrival": entry.arrival,
                 "ingested_at": now,
+                "pruned": False,
                 "published_at": article.published_at,
                 "headline": headline_of(stored["title"], stored["text"], entry.profile),
                 "outlet": outlet_id(outlet) if (outlet := outlet_name(article.source, article.url)) else None,
@@ -83,7 +99,12 @@ def save(connection: Connection, saved: Sequence[Version], placements: Sequence[
             }
         )
         texts.append(
-            {"key": entry.key, "fields": pack_fields(article, stored), "profile": entry.profile.to_bytes(), **stored}
+            {
+                "key": entry.key,
+                "fields": pack_fields(article.record, stored),
+                "profile": entry.profile.to_bytes(),
+                **stored,
+            }
         )
     fulltext.remove(connection, [entry.key for _, entry in saved])
     fulltext.add(connection, {each["key"]: (each["title"], each["text"]) for each in texts})

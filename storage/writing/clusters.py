@@ -1,6 +1,6 @@
 """Stores what the matcher decided."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import BigInteger, Connection, bindparam, case, distinct, func, select, update
@@ -9,7 +9,7 @@ from matcher.article import LEVELS, Level
 from matcher.clustering.cluster import Cluster, Merge, Outcome, Placement
 from storage.links import pack_links
 from storage.schema import CLUSTERS, MEMBERSHIP, UNDATED, articles, events, pair_scores
-from storage.sql import upsert
+from storage.sql import among, upsert
 from storage.writing import articles as article_rows
 from storage.writing.lanes import Lane
 from storage.writing.log import LogEntry
@@ -52,9 +52,7 @@ def save_outcome(
 def _log_entry(language: str, step: Placement | Merge) -> LogEntry:
     if isinstance(step, Placement):
         return LogEntry("article.placed", language, step.key, step.original, step.event, step.story)
-    if step.level == "story":
-        return LogEntry("story.merged", language, story_id=step.absorbed, heir_id=step.heir)
-    return LogEntry("event.merged", language, event_id=step.absorbed, heir_id=step.heir)
+    return LogEntry.about(step.level, "merged", language, step.absorbed, step.heir)
 
 
 def save_clusters(connection: Connection, language: str, level: Level, clusters: Iterable[Cluster]) -> None:
@@ -99,20 +97,34 @@ def redirect(connection: Connection, level: Level, heirs: dict[int, int]) -> Non
         connection.execute(statement, [{"absorbed": old, "heir": new} for old, new in heirs.items()])
 
 
-def recount(connection: Connection, level: Level, cluster: Cluster, sample: int) -> list[int]:
-    """Set a cluster's counts and times from its articles. Returns its latest originals, in order of arrival."""
-    inside, original = MEMBERSHIP[level] == cluster.id, articles.c.duplicate_of.is_(None)
-    totals = select(
-        func.count(),
-        func.count(case((original, 1))),
-        func.count(distinct(articles.c.event_id)),
-        func.min(articles.c.published_at),
-        func.max(articles.c.published_at),
+def inhabited(connection: Connection, level: Level, ids: Collection[int]) -> set[int]:
+    return set(
+        connection.scalars(select(MEMBERSHIP[level]).where(among(connection, MEMBERSHIP[level], ids)).distinct())
     )
-    row = connection.execute(totals.where(inside)).one()
-    cluster.articles, cluster.originals, cluster.events, cluster.first_at, cluster.last_at = row
-    latest = select(articles.c.key, articles.c.arrival).where(inside, original).order_by(articles.c.arrival.desc())
-    members = connection.execute(latest.limit(sample)).all()
-    if members:
-        cluster.latest, cluster.last_arrival = members[0]
-    return [key for key, _ in reversed(members)]
+
+
+def recount(connection: Connection, level: Level, ids: Collection[int], sample: int) -> list[tuple[Cluster, list[int]]]:
+    """Each cluster with the counts and times of its articles, and its latest originals in order of arrival."""
+    table, member, original = CLUSTERS[level], MEMBERSHIP[level], articles.c.duplicate_of.is_(None)
+    live = select(table.c.id, events.c.story_id if level == "event" else table.c.merged_into)
+    rows = connection.execute(
+        live.where(among(connection, table.c.id, ids), table.c.merged_into.is_(None)).order_by(table.c.id)
+    )
+    found: dict[int, tuple[Cluster, list[int]]] = {
+        each: (Cluster(each, 0, 0, 0, None, None, 0, 0, 0, story), []) for each, story in rows
+    }
+    inside = among(connection, member, found)
+    counts = func.count(), func.count(case((original, 1))), func.count(distinct(articles.c.event_id))
+    times = func.min(articles.c.published_at), func.max(articles.c.published_at)
+    for each, *totals in connection.execute(select(member, *counts, *times).where(inside).group_by(member)):
+        cluster = found[each][0]
+        cluster.articles, cluster.originals, cluster.events, cluster.first_at, cluster.last_at = totals
+    rank = func.row_number().over(partition_by=member, order_by=articles.c.arrival.desc()).label("rank")
+    ranked = select(member, articles.c.key, articles.c.arrival, rank).where(inside, original).subquery()
+    for each, key, arrival, _ in connection.execute(
+        select(ranked).where(ranked.c.rank <= sample).order_by(ranked.c.arrival)
+    ):
+        cluster, members = found[each]
+        cluster.latest, cluster.last_arrival = key, arrival
+        members.append(key)
+    return list(found.values())

@@ -1,25 +1,36 @@
 """The change log, as writers use it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection, insert, select
 
+from matcher.article import Level
 from storage.schema import changes, counters
 from storage.sql import upsert
 from storage.writing.lanes import advance_counter
 
-Kind = Literal["article.placed", "article.updated", "event.merged", "story.merged", "event.updated", "story.updated"]
-
 
 class LogEntry(NamedTuple):
-    kind: Kind
+    kind: str  # docs/http.md lists them
     language: str
     article: int | None = None
     duplicate_of: int | None = None
     event_id: int | None = None
     story_id: int | None = None
     heir_id: int | None = None
+
+    @classmethod
+    def about(
+        cls,
+        level: Level,
+        verb: Literal["merged", "split", "restored", "updated"],
+        language: str,
+        cluster_id: int,
+        heir: int | None = None,
+    ) -> "LogEntry":
+        event_id, story_id = (cluster_id, None) if level == "event" else (None, cluster_id)
+        return cls(f"{level}.{verb}", language, None, None, event_id, story_id, heir)
 
 
 def append(connection: Connection, entries: Sequence[LogEntry]) -> int:
@@ -41,6 +52,16 @@ def touched_since(connection: Connection, language: str, seq: int) -> tuple[set[
         keys.add(key)
         story_ids |= {story, heir} if kind == "story.merged" else {story}
     return keys - {None}, story_ids - {None}
+
+
+def reshaped_since(connection: Connection, language: str, seq: int) -> Iterator[tuple[Level, int]]:
+    """The clusters to which more has happened than that articles joined them."""
+    query = select(changes.c.kind, changes.c.event_id, changes.c.story_id, changes.c.heir_id)
+    later = changes.c.seq > seq, changes.c.language == language, changes.c.kind != "article.placed"
+    for kind, event, story, heir in connection.execute(query.where(*later)).all():
+        named: list[tuple[Level, int | None]] = [("event", event), ("story", story)]
+        named.append(("event" if kind.startswith("event") else "story", heir))
+        yield from ((level, cluster) for level, cluster in named if cluster is not None)
 
 
 def mark_published(connection: Connection, topic: str, seq: int) -> None:

@@ -18,20 +18,21 @@ def upgrade() -> None:
         sa.Column("language", sa.Text(), nullable=False),
         sa.Column("arrival", sa.BigInteger(), nullable=False),
         sa.Column("ingested_at", sa.BigInteger(), nullable=False),
-        sa.Column("published_at", sa.BigInteger()),
+        sa.Column("published_at", sa.BigInteger(), nullable=True),
         sa.Column("headline", sa.Text(), nullable=False),
-        sa.Column("source", sa.Text()),
-        sa.Column("outlet", sa.BigInteger()),
-        sa.Column("url", sa.Text()),
-        sa.Column("section", sa.Text()),
-        sa.Column("event_id", sa.BigInteger()),
-        sa.Column("story_id", sa.BigInteger()),
-        sa.Column("duplicate_of", sa.BigInteger()),
-        sa.Column("decision", sa.Text()),
-        sa.Column("event_probability", sa.Float()),
-        sa.Column("story_probability", sa.Float()),
-        sa.Column("model", sa.Text()),
-        sa.Column("snapshot", sa.BigInteger()),
+        sa.Column("source", sa.Text(), nullable=True),
+        sa.Column("outlet", sa.BigInteger(), nullable=True),
+        sa.Column("url", sa.Text(), nullable=True),
+        sa.Column("section", sa.Text(), nullable=True),
+        sa.Column("event_id", sa.BigInteger(), nullable=True),
+        sa.Column("story_id", sa.BigInteger(), nullable=True),
+        sa.Column("duplicate_of", sa.BigInteger(), nullable=True),
+        sa.Column("decision", sa.Text(), nullable=True),
+        sa.Column("event_probability", sa.Float(), nullable=True),
+        sa.Column("story_probability", sa.Float(), nullable=True),
+        sa.Column("model", sa.Text(), nullable=True),
+        sa.Column("snapshot", sa.BigInteger(), nullable=True),
+        sa.Column("pruned", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.PrimaryKeyConstraint("key"),
     )
     op.create_index("articles_arrival", "articles", ["arrival"])
@@ -46,11 +47,11 @@ def upgrade() -> None:
         sa.Column("seq", KEY, autoincrement=False, nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("language", sa.Text(), nullable=False),
-        sa.Column("article", sa.BigInteger()),
-        sa.Column("duplicate_of", sa.BigInteger()),
-        sa.Column("event_id", sa.BigInteger()),
-        sa.Column("story_id", sa.BigInteger()),
-        sa.Column("heir_id", sa.BigInteger()),
+        sa.Column("article", sa.BigInteger(), nullable=True),
+        sa.Column("duplicate_of", sa.BigInteger(), nullable=True),
+        sa.Column("event_id", sa.BigInteger(), nullable=True),
+        sa.Column("story_id", sa.BigInteger(), nullable=True),
+        sa.Column("heir_id", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint("seq"),
     )
     op.create_table(
@@ -58,10 +59,26 @@ def upgrade() -> None:
         sa.Column("key", KEY, autoincrement=False, nullable=False),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("fields", sa.Text(), nullable=False),
-        sa.Column("profile", sa.LargeBinary()),
+        sa.Column("profile", sa.LargeBinary(), nullable=True),
         sa.Column("text", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("key"),
     )
+    op.create_table(
+        "corrections",
+        sa.Column("id", KEY, autoincrement=False, nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("level", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("made_at", sa.BigInteger(), nullable=False),
+        sa.Column("undone_at", sa.BigInteger(), nullable=True),
+        sa.Column("cluster", sa.BigInteger(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=True),
+        sa.Column("note", sa.Text(), nullable=True),
+        sa.Column("subjects", sa.Text(), nullable=False),
+        sa.Column("retired", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("corrections_kind", "corrections", ["kind", "level"])
     op.create_table(
         "counters",
         sa.Column("name", sa.Text(), nullable=False),
@@ -72,16 +89,16 @@ def upgrade() -> None:
         "events",
         sa.Column("id", KEY, autoincrement=False, nullable=False),
         sa.Column("language", sa.Text(), nullable=False),
-        sa.Column("merged_into", sa.BigInteger()),
+        sa.Column("merged_into", sa.BigInteger(), nullable=True),
         sa.Column("central", sa.BigInteger(), nullable=False),
         sa.Column("latest", sa.BigInteger(), nullable=False),
         sa.Column("last_arrival", sa.BigInteger(), nullable=False),
-        sa.Column("first_at", sa.BigInteger()),
-        sa.Column("last_at", sa.BigInteger()),
+        sa.Column("first_at", sa.BigInteger(), nullable=True),
+        sa.Column("last_at", sa.BigInteger(), nullable=True),
         sa.Column("originals", sa.Integer(), nullable=False),
         sa.Column("articles", sa.Integer(), nullable=False),
         sa.Column("story_id", sa.BigInteger(), nullable=False),
-        sa.Column("centroid", sa.LargeBinary()),
+        sa.Column("centroid", sa.LargeBinary(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("events_heir", "events", ["merged_into"])
@@ -102,6 +119,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("key"),
     )
     op.create_table(
+        "pins",
+        sa.Column("correction", KEY, autoincrement=False, nullable=False),
+        sa.Column("article", KEY, autoincrement=False, nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("was_event", sa.BigInteger(), nullable=True),
+        sa.Column("was_story", sa.BigInteger(), nullable=True),
+        sa.Column("was_original", sa.BigInteger(), nullable=True),
+        sa.PrimaryKeyConstraint("correction", "article"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index("pins_article", "pins", ["article"])
+    op.create_table(
         "refusals",
         sa.Column("digest", sa.Text(), nullable=False),
         sa.Column("refused_at", sa.BigInteger(), nullable=False),
@@ -109,6 +138,26 @@ def upgrade() -> None:
         sa.Column("reason", sa.Text(), nullable=False),
         sa.Column("content", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("digest"),
+    )
+    op.create_table(
+        "runs",
+        sa.Column("id", KEY, autoincrement=False, nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("started_at", sa.BigInteger(), nullable=False),
+        sa.Column("finished_at", sa.BigInteger(), nullable=True),
+        sa.Column("since", sa.BigInteger(), nullable=True),
+        sa.Column("until", sa.BigInteger(), nullable=True),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("articles", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("moved", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("deferred", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("event_merges", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("event_splits", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("event_moves", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("story_merges", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("story_splits", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("story_moves", sa.BigInteger(), server_default="0", nullable=False),
+        sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
         "snapshots",
@@ -121,17 +170,17 @@ def upgrade() -> None:
         "stories",
         sa.Column("id", KEY, autoincrement=False, nullable=False),
         sa.Column("language", sa.Text(), nullable=False),
-        sa.Column("merged_into", sa.BigInteger()),
+        sa.Column("merged_into", sa.BigInteger(), nullable=True),
         sa.Column("central", sa.BigInteger(), nullable=False),
         sa.Column("latest", sa.BigInteger(), nullable=False),
         sa.Column("last_arrival", sa.BigInteger(), nullable=False),
-        sa.Column("first_at", sa.BigInteger()),
-        sa.Column("last_at", sa.BigInteger()),
+        sa.Column("first_at", sa.BigInteger(), nullable=True),
+        sa.Column("last_at", sa.BigInteger(), nullable=True),
         sa.Column("originals", sa.Integer(), nullable=False),
         sa.Column("articles", sa.Integer(), nullable=False),
         sa.Column("events", sa.Integer(), nullable=False),
         sa.Column("recency", sa.BigInteger(), nullable=False),
-        sa.Column("centroid", sa.LargeBinary()),
+        sa.Column("centroid", sa.LargeBinary(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("stories_arrival", "stories", ["last_arrival"])
@@ -139,13 +188,22 @@ def upgrade() -> None:
     op.create_index("stories_size", "stories", ["articles", "id"])
     op.create_index("stories_time", "stories", ["recency", "id"])
     op.create_table(
+        "tombstones",
+        sa.Column("key", KEY, autoincrement=False, nullable=False),
+        sa.Column("namespace", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("deleted_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("key"),
+    )
+    op.create_index("tombstones_identity", "tombstones", ["namespace", "id"], unique=True)
+    op.create_table(
         "versions",
         sa.Column("key", KEY, autoincrement=False, nullable=False),
         sa.Column("fingerprint", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("key", "fingerprint"),
         sqlite_with_rowid=False,
     )
-    op.execute("INSERT INTO counters (name, value) VALUES ('changes', 0)")
+    op.execute("INSERT INTO counters (name, value) VALUES ('changes', 0), ('corrections', 0), ('runs', 0)")
     if op.get_bind().dialect.name == "postgresql":
         op.execute("CREATE SEQUENCE ids")
         op.execute("CREATE TABLE full_text (key bigint PRIMARY KEY, terms tsvector NOT NULL)")

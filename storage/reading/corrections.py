@@ -1,0 +1,134 @@
+"""Editors' corrections, and what they require."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection
+from itertools import product
+from typing import NamedTuple
+
+from sqlalchemy import Connection, func, select
+
+from matcher.article import LEVELS, Level
+from matcher.clustering.bonds import Barriers, Bond
+from matcher.errors import NotFoundError
+from storage.reading import cursors
+from storage.reading.views import Correction, Page, moment
+from storage.schema import CLUSTERS, MEMBERSHIP, articles, corrections, events, pins
+from storage.sql import AnyRow, among
+
+_IN_FORCE = corrections.c.undone_at.is_(None)
+_PINNED = pins.join(articles, articles.c.key == pins.c.article).join(corrections, corrections.c.id == pins.c.correction)
+
+
+class Place(NamedTuple):
+    event: int
+    story: int
+    original: int | None
+
+    def cluster(self, level: Level) -> int:
+        return self.event if level == "event" else self.story
+
+
+def _view(row: AnyRow) -> Correction:
+    return Correction(
+        id=row.id,
+        kind=row.kind,
+        level=row.level,
+        made_at=moment(row.made_at),
+        undone_at=moment(row.undone_at),
+        cluster_id=row.cluster,
+        title=row.title,
+        note=row.note,
+        **json.loads(row.subjects),
+    )
+
+
+def correction_row(connection: Connection, correction_id: int) -> AnyRow:
+    query = select(corrections).where(corrections.c.id == correction_id)
+    row = connection.execute(query).first() if 0 < correction_id <= cursors.MAX_INTEGER else None
+    if row is None:
+        raise NotFoundError(f"there is no correction {correction_id}")
+    return row
+
+
+def correction(connection: Connection, correction_id: int) -> Correction:
+    return _view(correction_row(connection, correction_id))
+
+
+def list_corrections(connection: Connection, limit: int, cursor: str | None) -> Page[Correction]:
+    """The latest first."""
+    query = select(corrections).order_by(corrections.c.id.desc()).limit(limit + 1)
+    if cursor:
+        query = query.where(corrections.c.id < cursors.decode(cursor, "corrections", 1)[0])
+    page, following = cursors.cut(connection.execute(query).all(), limit, "corrections", lambda row: [row.id])
+    return Page(list(map(_view, page)), following)
+
+
+def titles(connection: Connection, level: Level, ids: Collection[int] | None = None) -> dict[int, str]:
+    """The titles that editors gave. One follows its cluster into a merge, where the latest counts."""
+    table = CLUSTERS[level]
+    current = func.coalesce(table.c.merged_into, table.c.id)
+    query = (
+        select(current, corrections.c.title)
+        .join_from(corrections, table, table.c.id == corrections.c.cluster)
+        .where(corrections.c.kind == "rename", corrections.c.level == level, _IN_FORCE)
+        .order_by(corrections.c.id)
+    )
+    rows = connection.execute(query if ids is None else query.where(among(connection, current, ids)))
+    return {cluster: title for cluster, title in rows}  # noqa: C416
+
+
+def bonds(
+    connection: Connection, story_ids: Collection[int] = (), *, only: int | None = None
+) -> tuple[list[Bond], dict[int, Place]]:
+    """The bonds that touch these stories, or one correction's; and where their articles are now."""
+    places = articles.c.event_id, articles.c.story_id, articles.c.duplicate_of
+    query = select(pins.c.correction, corrections.c.level, pins.c.role, pins.c.article, *places).select_from(_PINNED)
+    touching = select(pins.c.correction).select_from(_PINNED).where(among(connection, places[1], story_ids))
+    numbers = [only] if only else connection.scalars(touching.distinct()).all()
+    query = query.where(among(connection, pins.c.correction, numbers))
+    found: dict[int, Bond] = {}
+    where = {}
+    for number, level, role, key, *place in connection.execute(query.order_by(pins.c.correction, pins.c.article)):
+        bond = found.get(number) or found.setdefault(number, Bond(number, level, [], [], []))
+        getattr(bond, role).append(key)
+        where[key] = Place(*place)
+    return list(found.values()), where
+
+
+def barriers(connection: Connection, story_ids: Collection[int]) -> dict[Level, Barriers]:
+    """Those within and between these stories."""
+    found = {level: Barriers(set(), set()) for level in LEVELS}
+    if connection.scalar(select(corrections.c.id).limit(1)) is None:
+        return found
+    for level, (pairs, titled) in found.items():
+        near = select(events.c.id).where(among(connection, events.c.story_id, story_ids))
+        titled.update(titles(connection, level, story_ids if level == "story" else connection.scalars(near).all()))
+        query = select(pins.c.correction, pins.c.role, MEMBERSHIP[level]).select_from(_PINNED).distinct()
+        sides: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for number, role, cluster in connection.execute(
+            query.where(corrections.c.level == level, among(connection, articles.c.story_id, story_ids))
+        ):
+            sides[number][role].append(cluster)
+        pairs.update(pair for own in sides.values() for pair in product(own["named"], own["left"]))
+    return found
+
+
+def pins_of(connection: Connection, correction_id: int) -> list[AnyRow]:
+    """With where each article is now."""
+    query = select(pins, articles.c.event_id, articles.c.duplicate_of, articles.c.pruned).select_from(_PINNED)
+    return list(connection.execute(query.where(pins.c.correction == correction_id).order_by(pins.c.article)))
+
+
+def binding(connection: Connection) -> list[tuple[int, Level]]:
+    """The number and level of each correction in force that says who belongs with whom."""
+    query = select(corrections.c.id, corrections.c.level).where(_IN_FORCE, corrections.c.kind != "rename")
+    return [(number, level) for number, level in connection.execute(query.order_by(corrections.c.id))]
+
+
+def pinned_among(connection: Connection, keys: Collection[int]) -> set[int]:
+    return (
+        set(connection.scalars(select(pins.c.article).where(among(connection, pins.c.article, keys))))
+        if keys
+        else set()
+    )

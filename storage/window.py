@@ -1,0 +1,115 @@
+"""What the nightly job reads of a stretch of time, and the scores and profiles that it writes back."""
+
+import time
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, func, or_, select, true, update
+
+from matcher.article import DAY, Article, Level
+from matcher.clustering.cluster import Link
+from storage.links import pack_links, unpack_links
+from storage.schema import CLUSTERS, articles, contents, lanes, pair_scores
+from storage.sql import among
+
+_CHUNK = 2000
+
+
+class Window(NamedTuple):
+    since: int | None = None  # both ends are included
+    until: int | None = None
+
+    def widened(self, seconds: int) -> "Window":
+        since, until = self
+        return Window(None if since is None else since - seconds, None if until is None else until + seconds)
+
+
+class Placed(NamedTuple):
+    key: int
+    arrival: int
+    time: int | None
+    event: int
+    story: int
+    original: int | None
+    model: str
+    pruned: bool
+
+
+class Scores(NamedTuple):
+    model: str
+    arrival: int
+    links: list[Link]
+
+
+_NAMES = "key arrival published_at event_id story_id duplicate_of model pruned".split()
+_PLACED = select(*(articles.c[name] for name in _NAMES), articles.c.language)
+
+
+def languages(connection: Connection) -> list[str]:
+    return list(connection.scalars(select(lanes.c.language).order_by(lanes.c.language)))
+
+
+def newest_time(connection: Connection) -> int | None:
+    """One article dated next century must not become the present."""
+    newest = select(func.max(articles.c.published_at))
+    found = connection.scalar(newest.where(articles.c.published_at <= int(time.time()) + DAY))
+    return connection.scalar(newest) if found is None else found
+
+
+def placed_in(connection: Connection, language: str, window: Window, undated_reach: int) -> list[Placed]:
+    """A window that is open towards the present also holds the undated among the latest arrivals."""
+    own = articles.c.language == language
+    inside: ColumnElement[bool] = and_(
+        true(),
+        *([] if window.since is None else [articles.c.published_at >= window.since]),
+        *([] if window.until is None else [articles.c.published_at <= window.until]),
+    )
+    if window.since is not None and window.until is None:
+        last = connection.scalar(select(articles.c.arrival).where(own).order_by(articles.c.arrival.desc()).limit(1))
+        inside = or_(inside, and_(articles.c.published_at.is_(None), articles.c.arrival > (last or 0) - undated_reach))
+    return [Placed(*row[:-1]) for row in connection.execute(_PLACED.where(own, inside))]
+
+
+def placed(connection: Connection, language: str, keys: Collection[int]) -> list[Placed]:
+    rows = connection.execute(_PLACED.where(among(connection, articles.c.key, keys)))
+    return [Placed(*row[:-1]) for row in rows if row.language == language]
+
+
+def cluster_sizes(connection: Connection, level: Level, ids: Collection[int]) -> dict[int, int]:
+    table = CLUSTERS[level]
+    rows = connection.execute(select(table.c.id, table.c.articles).where(among(connection, table.c.id, ids)))
+    return {cluster: size for cluster, size in rows}  # noqa: C416
+
+
+def repost_counts(connection: Connection, event_ids: Collection[int]) -> Counter[int]:
+    query = select(articles.c.duplicate_of).where(among(connection, articles.c.event_id, event_ids))
+    return Counter(connection.scalars(query.where(articles.c.duplicate_of.is_not(None))))
+
+
+def stored_scores(connection: Connection, keys: list[int]) -> Iterator[tuple[int, Scores]]:
+    for start in range(0, len(keys), _CHUNK):
+        query = select(pair_scores).where(among(connection, pair_scores.c.key, keys[start : start + _CHUNK]))
+        for key, model, arrival, links in connection.execute(query).all():
+            yield key, Scores(model, arrival, unpack_links(links))
+
+
+def texts(connection: Connection, language: str, keys: list[int]) -> Iterator[tuple[int, Article]]:
+    for start in range(0, len(keys), _CHUNK):
+        query = select(contents.c.key, contents.c.title, contents.c.text)
+        for key, title, text in connection.execute(
+            query.where(among(connection, contents.c.key, keys[start : start + _CHUNK]))
+        ).all():
+            yield key, Article("", title, text, language)
+
+
+def save_scores(connection: Connection, scores: Mapping[int, Scores]) -> None:
+    """An article that was deleted or pruned meanwhile has no row, and gets none."""
+    rows = [{"own": key, **each._asdict(), "links": pack_links(each.links)} for key, each in scores.items()]
+    connection.execute(update(pair_scores).where(pair_scores.c.key == bindparam("own")), rows)
+
+
+def save_profiles(connection: Connection, profiles: Mapping[int, bytes], model: str) -> None:
+    if rows := [{"own": key, "profile": profile} for key, profile in profiles.items()]:
+        connection.execute(update(contents).where(contents.c.key == bindparam("own")), rows)
+        connection.execute(update(articles).where(among(connection, articles.c.key, profiles)).values(model=model))
