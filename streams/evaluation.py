@@ -18,6 +18,8 @@ from streams.report import IngestReport
 if TYPE_CHECKING:
     from streams.pipeline.engine import Engine
 
+Progress = Callable[[IngestReport], None]
+
 
 @dataclass(frozen=True, slots=True)
 class Evaluation:
@@ -31,32 +33,36 @@ class Evaluation:
 
 
 def evaluate(
-    engine: "Engine", corpus: Corpus, progress: Callable[[IngestReport], None] | None = None
+    engine: "Engine", corpus: Corpus, progress: Progress | None = None, *, recluster: bool = False
 ) -> list[Evaluation]:
     if not corpus.levels():
         raise NewsloomError(f"{corpus.name}: no record has an event, story, same_event or same_story label")
-    return [*_of_articles(engine, corpus, progress), *_of_pairs(engine, corpus.pairs)]
+    return [*_of_articles(engine, corpus, progress, recluster), *_of_pairs(engine, corpus.pairs)]
 
 
 def cluster_alone(
-    engine: "Engine", corpus: Corpus, progress: Callable[[IngestReport], None] | None = None
+    engine: "Engine", corpus: Corpus, progress: Progress | None = None, *, recluster: bool = False
 ) -> dict[Level, list[int]]:
     """Each article's clusters, from the real pipeline and a temporary database. The labels are not passed in."""
+    from storage.window import Window
     from streams.ingestion import ingest
+    from streams.nightly.job import Job
     from streams.pipeline.pipeline import Pipeline
     from streams.pipeline.session import Writer
 
     unlabelled = (replace(item.article, id=str(at), record={}) for at, item in enumerate(corpus.articles))
     with tempfile.TemporaryDirectory() as folder, closing(Database(Path(folder) / "evaluation.db")) as database:
         ingest(Pipeline(Writer(database, engine)), unlabelled, progress=progress)
+        if recluster:
+            Job(Writer(database, engine), Window(), lambda _: None).run(force=True)
         with database.reading() as connection:
             rows = sorted((int(row["id"]), row["event_id"], row["story_id"]) for row in export(connection))
     return {"event": [row[1] for row in rows], "story": [row[2] for row in rows]}
 
 
-def _of_articles(engine: "Engine", corpus: Corpus, progress: Callable[[IngestReport], None] | None) -> list[Evaluation]:
+def _of_articles(engine: "Engine", corpus: Corpus, progress: Progress | None, recluster: bool) -> list[Evaluation]:
     levels = corpus._replace(pairs=[]).levels()
-    found = cluster_alone(engine, corpus, progress) if levels else {}
+    found = cluster_alone(engine, corpus, progress, recluster=recluster) if levels else {}
     results = []
     for level in levels:
         gold = [item.label(level) for item in corpus.articles]

@@ -18,6 +18,7 @@ _RANGES = {
     "story_window_days": (1, 7300),
     "event_breadth": (-10, 10),
     "story_breadth": (-10, 10),
+    "max_moved_share": (0, 1),
     "port": (0, 65_535),
     "partitions": (1, 1000),
     "batch_seconds": (0.01, 60),
@@ -44,6 +45,7 @@ class Settings:
     event_breadth: float = _DEFAULT.event_breadth
     story_breadth: float = _DEFAULT.story_breadth
 
+    max_moved_share: float = 0.5
     host: str = "127.0.0.1"
     port: int = 8000
     token: str = field(default="", repr=False)

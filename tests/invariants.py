@@ -16,11 +16,29 @@ def mirror(changes, article=lambda change: change.article):
         if change.kind == "article.placed":
             event_of[article(change)], original_of[article(change)] = change.event_id, change.duplicate_of
             story_of[change.event_id] = change.story_id
+        elif change.kind == "article.deleted":
+            del event_of[article(change)]
+        elif change.kind == "event.moved":
+            story_of[change.event_id] = change.story_id
         elif change.kind == "event.merged":
             event_of = {key: change.heir_id if event == change.event_id else event for key, event in event_of.items()}
         elif change.kind == "story.merged":
             story_of = {key: change.heir_id if story == change.story_id else story for key, story in story_of.items()}
     return {key: (event, story_of[event], original_of[key]) for key, event in event_of.items()}
+
+
+def redirects(changes, level):
+    """Each id that was merged away and its heir, from the change log alone."""
+    heirs = {}
+    for change in changes:
+        own = getattr(change, f"{level}_id")
+        if change.kind == f"{level}.merged":
+            heirs = {old: change.heir_id if heir == own else heir for old, heir in heirs.items()} | {
+                own: change.heir_id
+            }
+        elif change.kind == f"{level}.restored":
+            del heirs[own]
+    return heirs
 
 
 def check(db):
@@ -39,6 +57,9 @@ def check(db):
             original = articles[article.duplicate_of]
             assert (original.event_id, original.duplicate_of) == (article.event_id, None)
     for clusters, field in ((events, "event_id"), (stories, "story_id")):
+        merged = {cluster.id: cluster.merged_into for cluster in clusters.values() if cluster.merged_into is not None}
+        assert redirects(changes, field.removesuffix("_id")) == merged
+        assert {getattr(change, field) for change in changes} - {None} <= clusters.keys()
         members = defaultdict(list)
         for article in articles.values():
             members[getattr(article, field)].append(article)

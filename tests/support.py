@@ -49,6 +49,14 @@ def wait_for(condition, seconds=180):
     return result
 
 
+def exported(loom):
+    return {record["id"]: record for record in loom.export()}
+
+
+def places(loom):
+    return {each["id"]: (each["event_id"], each["story_id"], each["duplicate_of"]) for each in loom.export()}
+
+
 def groups(records, field):
     """The partition that a field makes, whatever its values are called."""
     members = {}

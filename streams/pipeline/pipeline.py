@@ -12,7 +12,7 @@ from storage.errors import WriteConflictError
 from storage.writing import articles, clusters, lanes
 from streams.pipeline.guard import check_replacements
 from streams.pipeline.session import Fence, Session, Writer
-from streams.pipeline.triage import Arrival, Incoming, triage
+from streams.pipeline.triage import Arrival, Incoming, triage, turn_away
 from streams.pipeline.updates import apply_updates
 from streams.report import IngestReport
 from streams.sources.records import Refusal
@@ -61,7 +61,7 @@ class Pipeline:
         self, batch: Sequence[Incoming], refusals: Sequence[Refusal], replace: bool, fence: Fence | None
     ) -> IngestReport:
         """The one place that orders a batch's steps."""
-        report = IngestReport(refused=len(refusals), refusals=list(refusals))
+        report = IngestReport()
         with self._timed("commit"), self.writer.session(fence) as session:
             connection = session.connection
             # 1. Lock the batch's languages, and those that its articles are stored under. Caches catch up.
@@ -70,7 +70,11 @@ class Pipeline:
             while unlocked := _stored_languages(batch, known) - session.locked.keys():
                 session.lock(unlocked)
                 known = articles.find(connection, (each.identity for each in batch))
-            # 2. Drop repeats, and stop if the ids belong to other articles.
+            # 2. Drop repeats and what was deleted, and stop if the ids belong to other articles.
+            deleted = articles.deleted(connection, (each.identity for each in batch))
+            refusals = [*refusals, *turn_away(batch, deleted, report)]
+            report.refuse(refusals)
+            batch = [each for each in batch if each.identity not in deleted]
             arrivals = triage(batch, known, report)
             old_profiles = articles.profiles(connection, [arrival.stored.key for arrival in arrivals if arrival.stored])
             if not replace:

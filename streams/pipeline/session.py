@@ -16,7 +16,7 @@ from storage.writing import clusters, lanes, log
 from streams.pipeline.engine import Engine
 
 Fence = Callable[[Connection], None]  # runs first in a transaction, and raises if this writer may not write
-_SUMMARY_SAMPLE = 100
+SUMMARY_SAMPLE = 100
 _MOST_TO_CATCH_UP = 50_000  # past that, loading the window afresh is quicker
 
 
@@ -57,10 +57,9 @@ class Session:
         documents = locked.clusterer.documents
         documents.forget(keys)
         for level, ids in changed.items():
-            found = locked.archive.clusters(level, ids).values()
-            for cluster in found:
-                members = clusters.recount(self.connection, level, cluster, _SUMMARY_SAMPLE)
-                documents.fetch(locked.archive, members)
+            found = clusters.recount(self.connection, level, ids, SUMMARY_SAMPLE)
+            documents.fetch(locked.archive, (key for _, members in found for key in members))
+            for cluster, members in found:
                 if members:
                     cluster.centroid, cluster.central = summarise({key: documents[key] for key in members})
                 self.entries.append(
@@ -68,8 +67,9 @@ class Session:
                     if level == "event"
                     else log.LogEntry("story.updated", language, story_id=cluster.id)
                 )
-            clusters.save_clusters(self.connection, language, level, found)
-        locked.clusterer.retriever.refresh(locked.archive, keys, changed["story"])
+            clusters.save_clusters(self.connection, language, level, (cluster for cluster, _ in found))
+        locked.clusterer.retriever.refresh(locked.archive, keys, changed.get("story", ()))
+        documents.trim()
 
 
 class Writer:

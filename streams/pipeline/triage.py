@@ -8,7 +8,7 @@ from matcher.article import Article
 from matcher.text.profile import Profile
 from storage.writing.articles import Identity, Stored
 from streams.report import IngestReport
-from streams.sources.records import digest
+from streams.sources.records import Refusal, digest
 
 
 class Incoming(NamedTuple):
@@ -56,3 +56,11 @@ def triage(batch: Sequence[Incoming], known: dict[Identity, Stored], report: Ing
             incoming.article, incoming.profile, [*unseen, incoming.fingerprint], stored
         )
     return list(arrivals.values())
+
+
+def turn_away(batch: Sequence[Incoming], deleted: dict[Identity, set[str]], report: IngestReport) -> list[Refusal]:
+    """A deleted article stays deleted. A version not seen before is refused, and its text is not kept."""
+    returning = [each for each in batch if each.identity in deleted]
+    unseen = [each.article.id for each in returning if each.fingerprint not in deleted[each.identity]]
+    report.repeated += len(returning) - len(unseen)
+    return [Refusal(f"article {article_id}", "an article with this id was deleted", b"") for article_id in unseen]

@@ -6,7 +6,9 @@ from collections.abc import Mapping, Sequence
 from matcher.archive import Entry
 from matcher.article import Level
 from matcher.text.profile import Profile
+from storage.reading.corrections import pinned_among
 from storage.writing import articles
+from storage.writing.corrections import unpin
 from storage.writing.log import LogEntry
 from streams.pipeline.guard import are_related
 from streams.pipeline.session import Session
@@ -14,8 +16,9 @@ from streams.pipeline.triage import Arrival
 
 
 def apply_updates(session: Session, arrivals: Sequence[Arrival], old_profiles: Mapping[int, Profile]) -> list[Arrival]:
-    """A revised original keeps its place. Returns the arrivals to place: new ones, and those taken out of theirs."""
+    """A revised original keeps its place, as does an article that a correction pins. Returns the arrivals to place."""
     unplaced = []
+    pinned = pinned_among(session.connection, [arrival.key for arrival in arrivals if arrival.stored])
     keys: dict[str, set[int]] = defaultdict(set)
     changed: dict[str, dict[Level, set[int]]] = defaultdict(lambda: {"event": set(), "story": set()})
     for arrival in arrivals:
@@ -28,13 +31,15 @@ def apply_updates(session: Session, arrivals: Sequence[Arrival], old_profiles: M
         changed[language]["event"].add(stored.event_id)
         changed[language]["story"].add(stored.story_id)
         old = old_profiles.get(stored.key)
-        if stored.duplicate_of is None and language == article.language and old and are_related(old, arrival.profile):
+        revised = stored.duplicate_of is None and old and are_related(old, arrival.profile)
+        if language == article.language and (revised or stored.key in pinned):
             entry = Entry(
                 stored.key, session.locked[language].lane.next_arrival(), article.published_at, arrival.profile
             )
             articles.save(session.connection, [articles.Version(article, entry)])
         else:
             unplaced.append(arrival)
+            unpin(session.connection, pinned & {stored.key})
             for repost, original in articles.detach(session.connection, stored.key):
                 keys[language].add(repost)
                 session.entries.append(LogEntry("article.placed", language, repost, original, *place))

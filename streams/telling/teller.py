@@ -21,6 +21,7 @@ class Subject(NamedTuple):
 
     keys: tuple[int, ...]
     last_arrival: int
+    pruned: int = 0
 
 
 class Teller:

@@ -9,6 +9,7 @@ from matcher.telling.trees import cosines, grow_tree
 from storage.database import Connection
 from storage.reading import events, stories
 from storage.reading.articles import summary, summary_fields
+from storage.reading.corrections import titles
 from storage.reading.views import ArticleSummary, Event, Original, Sentence, Timeline, moment
 from storage.sql import AnyRow
 from streams.telling.teller import Subject, Teller
@@ -60,9 +61,14 @@ def _told(
     for row in rows:
         others = [each.key for each in members[row.id] if each.duplicate_of is None and each.key != row.central]
         spread = others[:: max(1, len(others) // (_ARTICLES_READ - 1))]
-        subjects.append(Subject((row.central, *spread[: _ARTICLES_READ - 1]), row.last_arrival))
+        pruned = sum(each.pruned for each in members[row.id])
+        subjects.append(Subject((row.central, *spread[: _ARTICLES_READ - 1]), row.last_arrival, pruned))
     digests = teller.digests(connection, language, subjects)
-    return list(map(_event, rows, (members[row.id] for row in rows), subjects, digests)), digests
+    told, given = (
+        map(_event, rows, (members[row.id] for row in rows), subjects, digests),
+        titles(connection, "event", members),
+    )
+    return [replace(each, title=given[each.id]) if each.id in given else each for each in told], digests
 
 
 def _event(row: AnyRow, members: list[AnyRow], subject: Subject, digest: Digest) -> Event:

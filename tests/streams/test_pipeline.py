@@ -11,7 +11,7 @@ from matcher.metrics import b_cubed
 from newsloom import Newsloom, NewsloomError
 from storage.writing import log
 from tests.invariants import check
-from tests.support import COMMAND, SAMPLE, corpus_file, groups, of_event, wait_for
+from tests.support import COMMAND, SAMPLE, corpus_file, exported, groups, of_event, wait_for
 
 FERRY, COPY, SECOND, THIRD = of_event("ferry-aground")
 STRIKE = of_event("strike-begins")[0]
@@ -19,10 +19,6 @@ STRIKE = of_event("strike-begins")[0]
 
 def counts(report):
     return report.new, report.repeated, report.updated, report.refused
-
-
-def exported(loom):
-    return {record["id"]: record for record in loom.export()}
 
 
 def test_the_sample_falls_into_its_events_and_stories(db, loom):

@@ -1,0 +1,1 @@
+"""Changes to what is stored, made at a person's request: corrections and retention."""

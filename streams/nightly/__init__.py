@@ -1,0 +1,1 @@
+"""The nightly job: read a window, cluster it with hindsight, and apply the difference."""

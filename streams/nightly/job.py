@@ -1,0 +1,84 @@
+"""One run of the nightly job."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from matcher.article import DAY
+from matcher.errors import ConflictError, NewsloomError
+from storage import runs
+from storage import window as stored
+from storage.reading.changes import last_seq
+from storage.reading.views import moment
+from storage.window import Window
+from streams.nightly.applying import Applier
+from streams.nightly.proposal import Proposal, propose
+from streams.nightly.report import ReclusterReport
+from streams.nightly.survey import Survey, Upkeep
+from streams.pipeline.session import Writer
+
+DEFAULT_DAYS = 7
+_TOO_FEW_TO_STOP_FOR = 10
+
+
+class Job:
+    def __init__(self, writer: Writer, window: Window | None, progress: Callable[[str], None]) -> None:
+        """With no window, it takes the last week of article time."""
+        self._writer, self._database, self._progress = writer, writer.database, progress
+        with self._database.reading() as connection:
+            newest = stored.newest_time(connection)
+        self._window = window or Window(None if newest is None else newest - DEFAULT_DAYS * DAY)
+
+    def rehearse(self) -> ReclusterReport:
+        report = self._blank(dry_run=True)
+        self._think(report)
+        return report
+
+    def run(self, *, force: bool) -> ReclusterReport:
+        report, state = self._blank(dry_run=False), "failed"
+        with self._database.sole_job():
+            with self._database.writing() as connection:
+                run_id = runs.start(connection, self._writer.engine.model_id, *self._window)
+            try:
+                seq, thoughts = self._think(report)
+                if not force and (refusal := self._too_much(report)):
+                    state = "stopped"
+                    raise ConflictError(refusal)
+                for proposal, upkeep in thoughts:
+                    applier = Applier(self._writer, proposal, seq, self._progress)
+                    applier.store(upkeep)
+                    applier.move()
+                    report.deferred += applier.deferred
+                state = "done"
+            finally:
+                # If the database is what failed, that error is the one to show.
+                with suppress(*([] if state == "done" else [NewsloomError])), self._database.writing() as connection:
+                    runs.finish(connection, run_id, state, report.counts())
+        return report
+
+    def _blank(self, *, dry_run: bool) -> ReclusterReport:
+        return ReclusterReport(moment(self._window.since), moment(self._window.until), dry_run)
+
+    def _think(self, report: ReclusterReport) -> tuple[int, list[tuple[Proposal, Upkeep]]]:
+        """On one snapshot, with no lock. Returns the last change that it saw, too."""
+        engine, thoughts = self._writer.engine, []
+        with self._database.reading() as connection:
+            for language in stored.languages(connection):
+                survey = Survey(connection, engine, language, self._window, self._progress)
+                if survey.inside:
+                    grouping, upkeep = survey.measure()
+                    self._progress(f"{language}: clustering {len(survey.placed):,} articles")
+                    thoughts.append((propose(connection, engine, survey, grouping), upkeep))
+                    report.add(connection, thoughts[-1][0], survey.inside)
+                    report.reprofiled += len(upkeep.profiles)
+                    report.pairs_scored += survey.scored
+                    report.pairs_reused += survey.reused
+            return last_seq(connection), thoughts
+
+    def _too_much(self, report: ReclusterReport) -> str | None:
+        allowed = self._writer.engine.settings.max_moved_share
+        if report.moved <= max(allowed * report.articles, _TOO_FEW_TO_STOP_FOR):
+            return None
+        return (
+            f"stopped, with nothing changed: this would move {report.moved:,} of {report.articles:,} articles, and "
+            f"max_moved_share is {allowed:g}. Look at it with --dry-run, and apply it with --force"
+        )
