@@ -10,7 +10,7 @@
 The names in `__all__` are the whole public Python API.
 """
 
-from matcher.errors import BadQueryError, NewsloomError, NotFoundError
+from matcher.errors import BadQueryError, ConflictError, NewsloomError, NotFoundError
 from matcher.metrics import Agreement
 from newsloom.api import Newsloom
 from storage.reading.views import (
@@ -18,6 +18,7 @@ from storage.reading.views import (
     ArticleSummary,
     Change,
     Comparison,
+    Correction,
     Event,
     Explanation,
     Hit,
@@ -27,6 +28,7 @@ from storage.reading.views import (
     Preview,
     Refused,
     Related,
+    Run,
     SearchResult,
     Sentence,
     Status,
@@ -36,6 +38,7 @@ from storage.reading.views import (
 from streams.calibration import Calibration
 from streams.evaluation import Evaluation
 from streams.matching import Concept, Match
+from streams.nightly.report import Example, ReclusterReport
 from streams.report import IngestReport, PublishReport
 
 __all__ = [
@@ -47,8 +50,11 @@ __all__ = [
     "Change",
     "Comparison",
     "Concept",
+    "ConflictError",
+    "Correction",
     "Evaluation",
     "Event",
+    "Example",
     "Explanation",
     "Hit",
     "IngestReport",
@@ -61,8 +67,10 @@ __all__ = [
     "Page",
     "Preview",
     "PublishReport",
+    "ReclusterReport",
     "Refused",
     "Related",
+    "Run",
     "SearchResult",
     "Sentence",
     "Status",

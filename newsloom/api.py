@@ -1,6 +1,5 @@
 """The Python API, which the command line is built on. Reading imports neither torch nor the compiled kernels."""
 
-import threading
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from functools import cached_property
@@ -10,28 +9,28 @@ from typing import TYPE_CHECKING, Any, Self
 
 from matcher.article import Article, Level
 from matcher.errors import BadQueryError
-from newsloom.queries import Queries
+from newsloom.editing import Editing
 from storage.reading.views import Preview
 from streams import calibration, evaluation, matching
+from streams.nightly.report import ReclusterReport
 from streams.report import IngestReport, PublishReport
 from streams.settings import Settings
 from streams.sources.labelled import read_corpus
 from streams.sources.records import UnreadableError, to_article
 from streams.sources.source import Source
+from streams.times import When, seconds
 
 if TYPE_CHECKING:
-    from streams.pipeline.engine import Engine
     from streams.pipeline.pipeline import Pipeline
 
 Progress = Callable[[IngestReport], None]
 
 
-class Newsloom(Queries):
+class Newsloom(Editing):
     """A database of clustered news. Keywords are settings (see docs/usage.md). Threads may share one."""
 
     def __init__(self, db: str | PathLike[str] | None = None, **settings: Any) -> None:
         super().__init__(Settings.load(db=db if db is None or isinstance(db, str) else Path(db), **settings))
-        self._busy = threading.RLock()  # the matcher's caches serve one thread at a time
 
     def __enter__(self) -> Self:
         return self
@@ -52,8 +51,6 @@ class Newsloom(Queries):
         """Cluster articles from files, folders or dicts. `progress` is called with the counts after each batch."""
         source = Source(sources, self._namespace(namespace))
         self._database.prepare()
-        if not sources:
-            return IngestReport()
 
         from streams.ingestion import ingest
 
@@ -79,6 +76,36 @@ class Newsloom(Queries):
         with closing(Brokers(self._settings)) as brokers:
             return brokers.lag()
 
+    def recluster(
+        self,
+        *,
+        since: When = None,
+        until: When = None,
+        all: bool = False,
+        dry_run: bool = False,
+        force: bool = False,
+        progress: Callable[[str], None] = lambda _: None,
+    ) -> ReclusterReport:
+        """Cluster a window again with hindsight; by default the last week of article time.
+
+        Raises ConflictError if another run is under way, or if this one would move too much and is not forced.
+        """
+        from storage.window import Window
+        from streams.nightly.job import Job
+        from streams.pipeline.engine import Engine
+        from streams.pipeline.session import Writer
+
+        window = Window(seconds("since", since), seconds("until", until, end=True))
+        if all and window != Window():
+            raise BadQueryError("all cannot go with since or until")
+        if window.since is not None and window.until is not None and window.since > window.until:
+            raise BadQueryError("since is after until")
+        # With tools of its own, so that other threads can go on ingesting through this object.
+        job = Job(
+            Writer(self._database, Engine(self._settings)), window if all or window != Window() else None, progress
+        )
+        return job.rehearse() if dry_run else job.run(force=force)
+
     def migrate(self) -> tuple[str | None, str]:
         """Create or upgrade the schema. Returns its version before and after."""
         return self._database.migrate()
@@ -95,15 +122,15 @@ class Newsloom(Queries):
 
         given = _article(article)
         with self._busy:
-            return preview(self._pipeline.writer, given)
+            return preview(self._writer, given)
 
     def evaluate(
-        self, file: str | Path, *, level: Level | None = None, progress: Progress | None = None
+        self, file: str | Path, *, level: Level | None = None, recluster: bool = False, progress: Progress | None = None
     ) -> list[evaluation.Evaluation]:
         """Score on labelled articles or pairs. The database is not used. `level` is for the CNSE/CNSS layout."""
         corpus = read_corpus(file, level)
         with self._busy:
-            return evaluation.evaluate(self._engine, corpus, progress)
+            return evaluation.evaluate(self._engine, corpus, progress, recluster=recluster)
 
     def calibrate(
         self, file: str | Path, *, level: Level | None = None, progress: Callable[[str], None] = lambda _: None
@@ -115,17 +142,10 @@ class Newsloom(Queries):
             return calibration.calibrate(self._engine, corpus, levels, progress)
 
     @cached_property
-    def _engine(self) -> "Engine":
-        from streams.pipeline.engine import Engine
-
-        return Engine(self._settings)
-
-    @cached_property
     def _pipeline(self) -> "Pipeline":
         from streams.pipeline.pipeline import Pipeline
-        from streams.pipeline.session import Writer
 
-        return Pipeline(Writer(self._database, self._engine))
+        return Pipeline(self._writer)
 
 
 def _article(given: Mapping[str, Any] | Path | str) -> Article:

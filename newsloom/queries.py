@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from matcher.errors import BadQueryError
 from storage.database import Database
-from storage.reading import articles, changes, status, stories
+from storage.reading import articles, changes, corrections, status, stories
 from storage.reading.cursors import MAX_INTEGER
 from storage.reading.filters import Filters
 from storage.reading.views import (
     Article,
     Change,
+    Correction,
     Event,
     Explanation,
     Page,
@@ -22,6 +23,7 @@ from storage.reading.views import (
     Story,
     Timeline,
 )
+from streams.editing.pairs import labelled_pairs
 from streams.settings import Settings
 from streams.times import When, seconds
 
@@ -135,12 +137,22 @@ class Queries:
 
     def status(self) -> Status:
         with self._database.reading() as connection:
-            return status.status(connection, self._database.name)
+            return status.status(connection, self._database)
 
     def refused(self, *, limit: int = 100) -> list[Refused]:
         """The latest records that could not be taken, each with its origin and the reason."""
         with self._database.reading() as connection:
             return status.refused(connection, _within("limit", limit))
+
+    def corrections(self, *, limit: int = 100, cursor: str | None = None) -> Page[Correction]:
+        """The latest first, those that were undone included."""
+        with self._database.reading() as connection:
+            return corrections.list_corrections(connection, _within("limit", limit), cursor)
+
+    def correction_pairs(self) -> Iterator[dict[str, Any]]:
+        """The corrections in force, as labelled pairs that `train`, `calibrate` and `evaluate` read."""
+        with self._database.reading() as connection:
+            yield from labelled_pairs(connection)
 
     def _namespace(self, given: str | None) -> str:
         return self._settings.namespace if given is None else given

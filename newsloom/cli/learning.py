@@ -31,11 +31,12 @@ def match(file_a: str, file_b: str, as_json: bool, **settings: Any) -> None:
 
 @click.command()
 @click.argument("file")
+@click.option("--recluster", is_flag=True, help="Score what the nightly job makes of it.")
 @options.together(options.level, options.clustering, options.as_json)
-def evaluate(file: str, level: Level | None, as_json: bool, **settings: Any) -> None:
+def evaluate(file: str, level: Level | None, recluster: bool, as_json: bool, **settings: Any) -> None:
     """Score the clustering on labelled articles, or the matcher on labelled pairs."""
     with Newsloom(**settings) as loom, progress_bar("evaluating") as progress:
-        results = loom.evaluate(file, level=level, progress=progress)
+        results = loom.evaluate(file, level=level, recluster=recluster, progress=progress)
     show(results, as_json, render.evaluations)
 
 

@@ -7,7 +7,7 @@ import sys
 import click
 
 from matcher.errors import BadQueryError, NewsloomError
-from newsloom.cli import learning, live, reading, serving, writing
+from newsloom.cli import correcting, learning, live, reading, serving, upkeep, writing
 from newsloom.cli.terminal import say
 from streams.settings import SettingError
 
@@ -28,6 +28,7 @@ for command in (
     *(writing.demo, writing.ingest, writing.migrate),
     *(reading.stories, reading.timeline, reading.explain, reading.status, reading.export),
     *(reading.search, reading.related, reading.preview, reading.changes, serving.serve),
+    *(upkeep.recluster, upkeep.delete, upkeep.prune, correcting.correct),
     *(live.publish, live.worker),
     *(learning.match, learning.evaluate, learning.calibrate, learning.train),
 ):

@@ -17,12 +17,11 @@ from streams.serialising import plain, to_json
 from streams.settings import Settings
 
 _LISTING = options.together(
-    click.option("--since", metavar="TIME", help="An ISO 8601 date or time; UTC unless it has a zone."),
-    click.option("--until", metavar="TIME", help="A date alone includes that whole day."),
+    options.span,
     click.option("--language", metavar="CODE", help="Such as zh or en."),
     click.option("--source", metavar="NAME", help="A source's name, or else a URL's host."),
     click.option("--limit", type=click.IntRange(1, MAX_PAGE), default=20, show_default=True),
-    click.option("--cursor", help="Go on where an earlier page ended."),
+    options.cursor,
     click.option("--format", "form", type=click.Choice(["atom"]), help="Print a feed."),
     options.db,
     options.as_json,
@@ -107,7 +106,7 @@ def preview(file: str, as_json: bool, **settings: Any) -> None:
 
 @click.command()
 @click.option("--after", type=int, default=0, metavar="SEQ", help="The last sequence number that you have.")
-@options.together(options.db, click.option("--json", is_flag=True, expose_value=False, help="It is JSON anyway."))
+@options.together(options.db, options.json_anyway)
 def changes(after: int, db: str | None) -> None:
     """Write the change log, as JSON Lines."""
     with Newsloom(db) as loom:

@@ -3,13 +3,16 @@
 from newsloom import (
     Calibration,
     Comparison,
+    Correction,
     Evaluation,
     Explanation,
     Match,
     Page,
     Preview,
+    ReclusterReport,
     Refused,
     Related,
+    Run,
     SearchResult,
     Status,
     Story,
@@ -133,6 +136,50 @@ def status(result: Status, lag: dict[str, int] | None) -> None:
     line(f"{count(result.refused, 'record')} refused" + ("; see `newsloom status --refused`" if result.refused else ""))
     for topic, waiting in (lag or {}).items():
         line(f"{topic}: {count(waiting, 'message')} waiting")
+    if result.runs:
+        line()
+        rows = (
+            (run.id, minute(run.started_at), run.state, _window(run), run.articles, run.moved) for run in result.runs
+        )
+        table([">recluster", "started", "state", "window", ">articles", ">moved"], rows)
+
+
+def _window(run: Run | ReclusterReport) -> str:
+    ends = (f"{word} {day(end)}" for word, end in (("from", run.since), ("to", run.until)) if end)
+    return " ".join(ends) or "all"
+
+
+def reclustering(report: ReclusterReport) -> None:
+    moved = f"{report.moved:,} {'would move' if report.dry_run else 'moved'}"
+    line((f"{count(report.articles, 'article')} ({_window(report)}): {moved}", "bold"))
+    kinds = ("merges", "splits", "moves")
+    rows = ((level, *(getattr(report, f"{level}_{kind}") for kind in kinds)) for level in ("event", "story"))
+    table(["", *(f">{kind}" for kind in kinds)], rows)
+    work = f"{count(report.pairs_scored, 'pair')} scored, {report.pairs_reused:,} reused"
+    line((work + (f", {count(report.reprofiled, 'article')} profiled again" if report.reprofiled else ""), "dim"))
+    if report.deferred:
+        line(f"{count(report.deferred, 'article')} in clusters that changed meanwhile wait for the next run.")
+    for each in report.examples if report.dry_run else ():
+        target = f"{each.level} {each.to_id}" if each.to_id else f"a new {each.level}"
+        line()
+        line(
+            (
+                f"{each.kind}: {count(each.article_count, 'article')} from {each.level} {each.from_id} to {target}",
+                "bold",
+            )
+        )
+        line(f"    {each.article.title}")
+        line(("    joins " if each.to_id else "    leaves ", "dim"), each.other.title)
+
+
+def corrections(page: Page[Correction]) -> None:
+    rows = ((c.id, minute(c.made_at), c.describe() + (" (undone)" if c.undone_at else ""), c.note) for c in page)
+    table([">correction", "made", "what", "note"], rows)
+    _more(page.next)
+
+
+def correction(made: Correction) -> None:
+    line(f"Correction {made.id}{' is undone' if made.undone_at else ''}: {made.describe()}")
 
 
 def refused(records: list[Refused]) -> None:

@@ -29,7 +29,7 @@ def serve(**given: Any) -> None:
     settings = Settings.load(**given)
     with Newsloom(**given) as loom:
         app = create_app(loom, settings)
-        loom.ingest()  # of nothing: it creates a missing database, so that the page can be opened before any data
+        loom._database.prepare()  # so that the page can be opened before any data
         family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
         try:
             listener = socket.create_server((settings.host, settings.port), family=family)

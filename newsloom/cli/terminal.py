@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import datetime
 from time import monotonic
 from typing import Any
@@ -65,7 +65,8 @@ def day(moment: datetime | None) -> str:
 
 
 def minute(moment: datetime | None) -> str:
-    return f"{day(moment)} {moment:%H:%M}" if moment else "undated".ljust(16)
+    """Midnight stands for a date with no time of day."""
+    return f"{day(moment)} {moment:%H:%M}" if moment and (moment.hour or moment.minute) else day(moment).ljust(16)
 
 
 def count(number: int, noun: str) -> str:
@@ -77,11 +78,31 @@ def counts(report: Report) -> str:
 
 
 @contextmanager
+def progress_line(first: str = _LOADING) -> Iterator[Callable[[str], None]]:
+    """For work in stages: a line that changes on a terminal; elsewhere, one now and then."""
+    console, log = Console(stderr=True), _now_and_then()
+    with console.status(first) if console.is_terminal else nullcontext() as status:
+        yield (lambda message: status.update(Text(safe(message)))) if status else log
+
+
+def _now_and_then() -> Callable[[str], None]:
+    last_logged = monotonic()
+
+    def log(message: str) -> None:
+        nonlocal last_logged
+        if monotonic() - last_logged > _LOG_EVERY_SECONDS:
+            last_logged = monotonic()
+            say(message)
+
+    return log
+
+
+@contextmanager
 def progress_bar(label: str, first: str = _LOADING) -> Iterator[Callable[[Report], None]]:
     """A bar on a terminal; elsewhere, a line now and then."""
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
-    console, last_logged = Console(stderr=True), monotonic()
+    console, log = Console(stderr=True), _now_and_then()
     columns = (
         TextColumn(label),
         BarColumn(),
@@ -93,11 +114,9 @@ def progress_bar(label: str, first: str = _LOADING) -> Iterator[Callable[[Report
         task = bar.add_task(first, total=None)
 
         def update(report: Report) -> None:
-            nonlocal last_logged
             total = None if report.share_read is None else 1
             bar.update(task, description=counts(report), completed=report.share_read or 0, total=total)
-            if not console.is_terminal and monotonic() - last_logged > _LOG_EVERY_SECONDS:
-                last_logged = monotonic()
-                say(f"{label}: {counts(report)}")
+            if not console.is_terminal:
+                log(f"{label}: {counts(report)}")
 
         yield update

@@ -5,4 +5,6 @@ DECISIONS = {
     "joined_event": "On arrival it joined an event.",
     "joined_story": "On arrival it started an event, in an existing story.",
     "new_story": "On arrival it started an event and a story.",
+    "reclustered": "Re-clustering moved it here, with hindsight.",
+    "corrected": "An editor put it here.",
 }

@@ -32,6 +32,7 @@ def _same(a: str, b: str) -> bool:
 class Access:
     def __init__(self, settings: Settings) -> None:
         self._token = settings.token
+        self.editable = bool(settings.token)
         self._local = is_loopback(settings.host)
         self.reads_need_token = not (self._local or settings.public)
         if self.reads_need_token and not self._token:
@@ -48,15 +49,24 @@ class Access:
         return bool(self._token) and _same(given, self._token)
 
     def session(self, expires: int) -> str:
-        """A cookie that allows reading until then. It does not hold the token, and ends when the token changes."""
+        """A cookie for the pages, until then. It does not hold the token, and ends when the token changes."""
         return f"{expires}.{hmac.new(self._token.encode(), f'session {expires}'.encode(), 'sha256').hexdigest()}"
 
     def may_read(self, request: Request) -> bool:
-        if not self.reads_need_token or self._has_token(request):
-            return True
+        return not self.reads_need_token or self._has_token(request) or self.form_key(request) is not None
+
+    def form_key(self, request: Request) -> str | None:
+        """For a signed-in browser: what its forms must send back, and a page of another site cannot know."""
         cookie = request.cookies.get(COOKIE, "")
         expires = re.match(r"[0-9]{1,12}", cookie)
-        return expires is not None and int(expires[0]) > time.time() and _same(cookie, self.session(int(expires[0])))
+        if self.editable and expires and int(expires[0]) > time.time() and _same(cookie, self.session(int(expires[0]))):
+            return hmac.new(self._token.encode(), f"form {cookie}".encode(), "sha256").hexdigest()
+        return None
+
+    def require_editor(self, request: Request, key: str) -> None:
+        wanted = self.form_key(request)
+        if wanted is None or not _same(key, wanted):
+            raise HTTPException(403, "sign in, and send the form again from its own page")
 
     def require_write(self, request: Request) -> None:
         if not self._token:

@@ -41,7 +41,12 @@ _ARTICLE = {
     },
 }
 
-router = APIRouter(prefix=PREFIX, responses={"4XX": _PROBLEM, 503: _PROBLEM})
+
+def api_router() -> APIRouter:
+    return APIRouter(prefix=PREFIX, responses={"4XX": _PROBLEM, 503: _PROBLEM})
+
+
+router = api_router()
 Limit = Annotated[int, Query(ge=1, le=MAX_PAGE)]
 ListFormat = Annotated[Literal["json", "atom"], Query(alias="format")]
 
@@ -61,7 +66,7 @@ class Ingested:
     refusals: list[Refusal]  # the first few
 
 
-def _takes(schema: dict[str, Any]) -> dict[str, Any]:
+def takes(schema: dict[str, Any]) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}
 
 
@@ -79,8 +84,15 @@ def _object(value: Any, name: str) -> dict[str, Any]:
     return value
 
 
+def parsed_object(body: bytes) -> dict[str, Any]:
+    return _object(_parsed(body), "the body")
+
+
 def _may_write(request: Request) -> None:
     request.app.state.access.require_write(request)
+
+
+WRITING: dict[str, Any] = {"dependencies": [Depends(_may_write)], "openapi_extra": {"security": [{"token": []}]}}
 
 
 @router.get("/stories", response_model=Page[Story])
@@ -178,9 +190,9 @@ def status(loom: Loom) -> Response:
 @router.post(
     "/articles",
     response_model=Ingested,
-    dependencies=[Depends(_may_write)],
-    openapi_extra=_takes({"oneOf": [_ARTICLE, {"type": "array", "items": _ARTICLE, "maxItems": MAX_POSTED}]})
-    | {"security": [{"token": []}]},
+    dependencies=WRITING["dependencies"],
+    openapi_extra=takes({"oneOf": [_ARTICLE, {"type": "array", "items": _ARTICLE, "maxItems": MAX_POSTED}]})
+    | WRITING["openapi_extra"],
 )
 def post_articles(
     loom: Loom, body: Body, namespace: str | None = None, overwrite: Annotated[bool, Query(alias="replace")] = False
@@ -200,15 +212,15 @@ def post_articles(
 @router.post(
     "/match",
     response_model=Match,
-    openapi_extra=_takes({"type": "object", "properties": {"a": _ARTICLE, "b": _ARTICLE}, "required": ["a", "b"]}),
+    openapi_extra=takes({"type": "object", "properties": {"a": _ARTICLE, "b": _ARTICLE}, "required": ["a", "b"]}),
 )
 def match(loom: Loom, body: Body) -> Response:
     """Same event? Same story? Why? Nothing is stored."""
-    pair = _object(_parsed(body), "the body")
+    pair = parsed_object(body)
     return json_response(loom.match(_object(pair.get("a"), "a"), _object(pair.get("b"), "b")))
 
 
-@router.post("/preview", response_model=Preview, openapi_extra=_takes(_ARTICLE))
+@router.post("/preview", response_model=Preview, openapi_extra=takes(_ARTICLE))
 def preview(loom: Loom, body: Body) -> Response:
     """Which event and story an article would join. Nothing is stored."""
-    return json_response(loom.preview(_object(_parsed(body), "the body")))
+    return json_response(loom.preview(parsed_object(body)))

@@ -51,5 +51,7 @@ _TEMPLATES.filters |= {"safe_link": safe_link, "highlights": _highlights, "parag
 def render(request: Request, template: str, code: int = 200, /, **values: Any) -> Response:
     ui = "zh" if request.headers.get("accept-language", "").lower().startswith("zh") else "en"
     helpers = {"t": partial(say, ui), "n": partial(counted, ui), "link": partial(_link, request)}
+    access = request.app.state.access
+    values |= {"editable": access.editable, "form_key": access.form_key(request)}
     html = _TEMPLATES.get_template(template).render(ui=ui, asked=request.query_params, **helpers, **values)
     return HTMLResponse(html.encode(errors="replace"), code, {"Vary": "Accept-Language"})

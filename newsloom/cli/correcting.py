@@ -1,0 +1,103 @@
+"""The commands for editors' corrections."""
+
+import sys
+from typing import Any
+
+import click
+
+from matcher.article import LEVELS, Level
+from newsloom import Newsloom
+from newsloom.cli import options, render
+from newsloom.cli.terminal import show
+from newsloom.queries import MAX_PAGE
+from streams.serialising import to_json
+
+_LEVEL = click.argument("level", type=click.Choice(LEVELS))
+_WRITING = options.together(options.db, options.model, options.as_json)
+_NOTE = click.option("--note", metavar="TEXT", help="Why; it is kept with the correction.")
+
+
+@click.group()
+def correct() -> None:
+    """Put clusters right. A correction binds streaming and `recluster` until it is undone."""
+
+
+@correct.command()
+@_LEVEL
+@click.argument("ids", nargs=-1, required=True, type=int, metavar="ID ID...")
+@options.together(_NOTE, _WRITING)
+def merge(level: Level, ids: tuple[int, ...], note: str | None, as_json: bool, **settings: Any) -> None:
+    """Make one event, or one story, of several. The largest keeps its id."""
+    with Newsloom(**settings) as loom:
+        show(loom.merge(level, ids, note=note), as_json, render.correction)
+
+
+@correct.command()
+@_LEVEL
+@click.argument("cluster_id", type=int, metavar="ID")
+@click.argument("members", nargs=-1, required=True, metavar="MEMBER...")
+@options.together(_NOTE, options.namespace, _WRITING)
+def split(
+    level: Level, cluster_id: int, members: tuple[str, ...], note: str | None, as_json: bool, **settings: Any
+) -> None:
+    """Take articles out of an event, or events out of a story, into a new one."""
+    with Newsloom(**settings) as loom:
+        if level == "event":
+            made = loom.split_event(cluster_id, members, note=note)
+        else:
+            made = loom.split_story(cluster_id, map(click.INT, members), note=note)
+    show(made, as_json, render.correction)
+
+
+@correct.command()
+@click.argument("what", type=click.Choice(["article", "event"]))
+@click.argument("member", metavar="ID")
+@click.option(
+    "--to", required=True, type=int, metavar="ID", help="The event for an article, or the story for an event."
+)
+@options.together(_NOTE, options.namespace, _WRITING)
+def move(what: str, member: str, to: int, note: str | None, as_json: bool, **settings: Any) -> None:
+    """Move an article to another event, or an event to another story."""
+    with Newsloom(**settings) as loom:
+        if what == "article":
+            made = loom.move_article(member, to, note=note)
+        else:
+            made = loom.move_event(click.INT(member), to, note=note)
+    show(made, as_json, render.correction)
+
+
+@correct.command()
+@_LEVEL
+@click.argument("cluster_id", type=int, metavar="ID")
+@click.argument("title")
+@options.together(_NOTE, _WRITING)
+def rename(level: Level, cluster_id: int, title: str, note: str | None, as_json: bool, **settings: Any) -> None:
+    """Give an event or a story a title of your own."""
+    with Newsloom(**settings) as loom:
+        show(loom.rename(level, cluster_id, title, note=note), as_json, render.correction)
+
+
+@correct.command()
+@click.argument("correction_id", type=int)
+@_WRITING
+def undo(correction_id: int, as_json: bool, **settings: Any) -> None:
+    """Take a correction back. Ids that it merged away are restored."""
+    with Newsloom(**settings) as loom:
+        show(loom.undo(correction_id), as_json, render.correction)
+
+
+@correct.command("list")
+@click.option("--limit", type=click.IntRange(1, MAX_PAGE), default=100, show_default=True)
+@options.together(options.cursor, options.db, options.as_json)
+def list_corrections(limit: int, cursor: str | None, db: str | None, as_json: bool) -> None:
+    """List corrections, the latest first."""
+    with Newsloom(db) as loom:
+        show(loom.corrections(limit=limit, cursor=cursor), as_json, render.corrections)
+
+
+@correct.command()
+@options.together(options.db, options.json_anyway)
+def export(db: str | None) -> None:
+    """Write the corrections as labelled pairs, for `train` and `calibrate`."""
+    with Newsloom(db) as loom:
+        sys.stdout.writelines(f"{to_json(pair)}\n" for pair in loom.correction_pairs())

@@ -1,0 +1,54 @@
+"""The commands that look after a database: the nightly job and retention."""
+
+from typing import Any
+
+import click
+
+from newsloom import Newsloom
+from newsloom.cli import options, render
+from newsloom.cli.terminal import count, line, progress_line, say, show
+
+
+@click.command()
+@options.span
+@click.option("--all", "everything", is_flag=True, help="Every article.")
+@click.option("--dry-run", is_flag=True, help="Show what would change, with examples, and change nothing.")
+@click.option("--force", is_flag=True, help="Go on even if more than --max-moved-share would move.")
+@click.option(
+    "--max-moved-share", type=float, help="Stop if a larger share of the articles would move.  [default: 0.5]"
+)
+@options.together(options.db, options.model, options.breadths, options.windows, options.as_json)
+def recluster(
+    since: str | None, until: str | None, everything: bool, dry_run: bool, force: bool, as_json: bool, **settings: Any
+) -> None:
+    """Cluster again with hindsight, keeping ids and corrections.
+
+    By default it takes the last week of article time. It can run beside workers and readers.
+    """
+    with Newsloom(**settings) as loom, progress_line() as progress:
+        report = loom.recluster(
+            since=since, until=until, all=everything, dry_run=dry_run, force=force, progress=progress
+        )
+    show(report, as_json, render.reclustering)
+
+
+@click.command()
+@click.argument("article_id")
+@options.together(options.db, options.namespace, options.model, options.as_json)
+def delete(article_id: str, as_json: bool, **settings: Any) -> None:
+    """Remove an article for good. A replay does not bring it back."""
+    with Newsloom(**settings) as loom:
+        reposts = loom.delete(article_id)
+    show({"deleted": article_id, "reposts": reposts}, as_json, lambda _: line(f"Deleted article {article_id}."))
+    if reposts:
+        say(f"Much the same text stays in its {count(len(reposts), 'repost')}: {', '.join(r.id for r in reposts)}")
+
+
+@click.command()
+@click.option("--before", required=True, metavar="TIME", help="An ISO 8601 date or time; UTC unless it has a zone.")
+@options.together(options.db, options.model, options.as_json)
+def prune(before: str, as_json: bool, **settings: Any) -> None:
+    """Drop the bodies, profiles and scores of old articles. Headlines, timelines and ids stay."""
+    with Newsloom(**settings) as loom, progress_line("pruning") as progress:
+        pruned = loom.prune(before, progress=progress)
+    show({"pruned": pruned}, as_json, lambda _: line(f"Pruned {count(pruned, 'article')}."))
