@@ -1,5 +1,6 @@
-"""B-cubed F1 of streaming on the test splits, each alone in an empty database, beside the baseline."""
+"""B-cubed F1 on the test splits, each alone in an empty database, beside the baseline."""
 
+import random
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -20,8 +21,13 @@ from streams.pipeline.engine import Engine
 from streams.settings import Settings
 
 
-def f1(engine: Engine, corpus: Corpus, level: Level) -> float:
-    return 100 * b_cubed([item.label(level) for item in corpus.articles], cluster_alone(engine, corpus)[level]).f1
+def f1(engine: Engine, corpus: Corpus, level: Level, *, recluster: bool = False) -> float:
+    found = cluster_alone(engine, corpus, recluster=recluster)[level]
+    return 100 * b_cubed([item.label(level) for item in corpus.articles], found).f1
+
+
+def shuffled(corpus: Corpus) -> Corpus:
+    return corpus._replace(articles=random.Random(0).sample(corpus.articles, len(corpus.articles)))
 
 
 def candidate_recall(engine: Engine, corpus: Corpus, level: Level) -> float:
@@ -50,6 +56,9 @@ def calibrated(engine: Engine, name: str, level: Level) -> float | None:
 
 COLUMNS: dict[str, Callable[[Engine, str, Level], float | None]] = {
     "newsloom": lambda engine, name, level: f1(engine, load(name, "test"), level),
+    "nightly": lambda engine, name, level: f1(engine, load(name, "test"), level, recluster=True),
+    "shuffled": lambda engine, name, level: f1(engine, shuffled(load(name, "test")), level),
+    "shuffled-nightly": lambda engine, name, level: f1(engine, shuffled(load(name, "test")), level, recluster=True),
     "tfidf": lambda _, name, level: tfidf.scores(load(name, "test"), level, [tfidf.tuned(level)])[0],
     "crowded": lambda engine, name, level: f1(engine, crowded(load(name, "test")), level) if name in CROWDED else None,
     "calibrated": calibrated,

@@ -62,6 +62,16 @@ services:
       interval: 30s
       start_period: 30s
 
+  # Compose has no scheduler, so this waits for 03:00 UTC each day.
+  nightly:
+    <<: *newsloom
+    entrypoint: [sh, -c]
+    command: ["while sleep $$((86400 - ($$(date +%s) - 10800) % 86400)); do newsloom recluster; done"]
+    init: true
+    restart: unless-stopped
+    depends_on:
+      migrate: {condition: service_completed_successfully}
+
   web:
     <<: *newsloom
     command: [serve]

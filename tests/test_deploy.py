@@ -1,8 +1,10 @@
 """The deployment files: checked statically, and their commands run as written, outside any container."""
 
+import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import httpx
 import kubernetes_validate
@@ -10,6 +12,7 @@ import pytest
 import yaml
 
 from benchmarks.serving import serving
+from newsloom import Newsloom
 from streams.settings import Settings
 from tests.support import ROOT, SAMPLE, run, wait_for
 
@@ -62,6 +65,26 @@ def test_the_commands_and_probes_work_as_written(live, monkeypatch):
     subprocess.run([sys.executable, *(part.replace("9464", str(workers[0].port)) for part in check)], check=True)
     for probe in ("startupProbe", "readinessProbe", "livenessProbe"):
         assert workers[1].get(container("workers")[probe]["httpGet"]["path"])[0] == 200
+
+
+def test_the_three_schedules_run_the_nightly_job_as_written(postgres_db, tmp_path):
+    environment = os.environ | {
+        "NEWSLOOM_DB": postgres_db,
+        "PATH": f"{tmp_path}:{Path(sys.executable).parent}:/usr/bin:/bin",
+    }
+    with Newsloom(postgres_db) as loom:
+        loom.ingest(SAMPLE)
+        job = MANIFESTS["nightly"]["spec"]["jobTemplate"]["spec"]["template"]["spec"]["containers"][0]
+        unit = (DEPLOY / "systemd/newsloom-recluster.service").read_text()
+        assert re.search(r"^ExecStart=\S*/newsloom (.*)$", unit, re.M)[1].split() == job["args"]
+        assert run(*job["args"], env=environment).returncode == 0
+        # A `sleep` that notes how long it was asked to wait, returns at once, and fails the second time.
+        (tmp_path / "sleep").write_text("#!/bin/sh\n[ ! -e woken ] && echo $(($(date +%s) + $1)) > woken\n")
+        (tmp_path / "sleep").chmod(0o755)
+        nightly = SERVICES["nightly"]
+        subprocess.run([*nightly["entrypoint"], nightly["command"][0].replace("$$", "$")], env=environment, check=True)
+        assert int((tmp_path / "woken").read_text()) % 86_400 // 60 == 3 * 60
+        assert [each.state for each in loom.status().runs] == ["done", "done"]
 
 
 def test_the_web_command_and_its_probes_work_as_written(postgres_db):
