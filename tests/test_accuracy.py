@@ -6,21 +6,22 @@ from newsloom import Newsloom
 from tests.support import corpus_file
 
 
+@pytest.mark.parametrize("nightly", [False, True], ids=["streaming", "nightly"])
 @pytest.mark.parametrize(
-    ("corpus", "level", "floor"),
+    ("corpus", "level", "floors"),
     [
-        ("zh-events", "event", 0.86),
-        ("en-roundups", "event", 0.92),
-        ("en-leads", "event", 0.80),
-        ("en-lookalikes", "event", 0.88),
-        ("zh-timelines", "story", 0.88),
-        ("en-shootings", "story", 0.94),
-        ("en-stories", "story", 0.87),
+        ("zh-events", "event", (0.86, 0.86)),
+        ("en-roundups", "event", (0.92, 0.935)),
+        ("en-leads", "event", (0.80, 0.84)),
+        ("en-lookalikes", "event", (0.88, 0.94)),
+        ("zh-timelines", "story", (0.88, 0.90)),
+        ("en-shootings", "story", (0.94, 0.95)),
+        ("en-stories", "story", (0.87, 0.875)),
     ],
 )
-def test_b_cubed_f1(corpus, level, floor):
-    results = {each.level: each for each in Newsloom().evaluate(corpus_file(corpus, "test"))}
-    assert results[level].b_cubed.f1 >= floor
+def test_b_cubed_f1(corpus, level, floors, nightly):
+    results = {each.level: each for each in Newsloom().evaluate(corpus_file(corpus, "test"), recluster=nightly)}
+    assert results[level].b_cubed.f1 >= floors[nightly]
 
 
 TEMPLATES = {

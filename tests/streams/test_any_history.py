@@ -121,7 +121,7 @@ class History:
         assert self.made > 2
 
 
-@pytest.mark.parametrize("seed", range(int(__import__("os").environ.get("SEEDS", 3))))
+@pytest.mark.parametrize("seed", range(3))
 def test_any_history_keeps_the_promises(db, seed, monkeypatch):
     monkeypatch.setattr(steps, "_WORK_PER_TRANSACTION", [1, 60, 1500][seed % 3])
     with (
