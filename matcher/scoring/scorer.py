@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from matcher.arrays import Array
+from matcher.clustering.reposts import share_only_a_notice
 from matcher.errors import NewsloomError
 from matcher.scoring.graph import build_graphs
 from matcher.scoring.network import Batch, PairNetwork, event_and_story
@@ -17,6 +18,7 @@ from matcher.weighing.document import Document
 
 # A CPU is fastest on what fits its cache, and a GPU on few large transfers.
 _CHUNK = {"cpu": 512, "cuda": 16_384}
+_NO_MATCH = -12.0
 
 
 def choose_device(name: str) -> torch.device:
@@ -53,6 +55,10 @@ class PairScorer:
                 self.chunk = len(chunk) // 2
             else:
                 done += len(chunk)
+        for row in np.flatnonzero(scores[:, 2] > _NO_MATCH).tolist():
+            a, b = pairs[row]
+            if a.body_length == b.body_length and share_only_a_notice(a, b):
+                scores[row, 1:] = _NO_MATCH
         return scores
 
     @torch.inference_mode()

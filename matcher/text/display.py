@@ -6,6 +6,7 @@ import re
 from matcher.text.profile import Profile, spanned_text
 
 MAX_HEADLINE_CHARS = 200
+_ENTITY = re.compile(r"&#?\w{2,8};")
 _TAG = re.compile(r"</?[a-z][a-z0-9]*(?:\s[^<>]*=[^<>]*)?\s?/?>")
 
 
@@ -16,7 +17,7 @@ def tidy(piece: str) -> str:
 
 def headline_of(title: str, text: str, profile: Profile) -> str:
     """The title, or else the first sentence."""
-    headline = " ".join(title.split())
+    headline = " ".join(_ENTITY.sub(lambda found: html.unescape(found[0]), title[: 8 * MAX_HEADLINE_CHARS]).split())
     if not headline:
         start, end = profile.sentence_spans[1] if len(profile.sentence_spans) > 1 else (0, 4 * MAX_HEADLINE_CHARS)
         headline = tidy(spanned_text(title, text)[start:end])

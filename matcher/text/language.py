@@ -3,20 +3,25 @@
 import re
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
+from typing import Any
 
 UNKNOWN = "und"
 _SAMPLE_CHARS = 1500
+_SURE, _LIKELY = 0.7, 0.2
 _NOISE = re.compile(r"<[^<>]{1,500}>|https?://\S+|&#?\w+;")
-_HAN = re.compile(r"[\u3400-\u9fff]")
-_KANA = re.compile(r"[\u3040-\u30fa]")
-_HANGUL = re.compile(r"[\uac00-\ud7af]")
-_LATIN_WORD = re.compile(r"[a-z\u00c0-\u024f]+")
+_HAN = re.compile(r"[\u3400-\u9fff]+")
+_KANA = re.compile(r"[\u3040-\u30fa]+")
+_HANGUL = re.compile(r"[\uac00-\ud7af]+")
+_GLOSS = re.compile(r"[a-z] ?\([\u3400-\u9fff]+\)")
+_LATIN_WORD = re.compile(r"[A-Za-z\u00c0-\u024f]+")
 _OTHER_WORD = re.compile(r"[\u0370-\u1dff]+")
 # Frequent in other Latin-script languages and next to absent from English.
 _FOREIGN = frozenset(
     """que les des une est dans pour sur avec qui du au aux und der das nicht ist mit von ein eine auf für zu
     dem por para con una las se y em não uma os della che di sono gli nel het een niet zijn och att är yang
-    dan untuk ve bir için się nie""".split()
+    dan untuk ve bir için się nie vor waren wurde sich auch nach bei wird sind aus
+    la le el los del di il im den et en de""".split()
 )
 
 
@@ -25,19 +30,38 @@ def english_stop_words() -> frozenset[str]:
     return frozenset(files("matcher.text").joinpath("english_stop_words.txt").read_text("utf-8").split())
 
 
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
 def detect_language(title: str, text: str) -> str:
-    """`zh`, `en`, `ja`, `ko`, or `und` for any other."""
-    sample = _NOISE.sub(" ", f"{title[:_SAMPLE_CHARS]} {text[: 4 * _SAMPLE_CHARS]}")[:_SAMPLE_CHARS].lower()
-    words = _LATIN_WORD.findall(sample)
+    """A two-letter code, or `und`. A statistical model is asked only about what shows signs of a third language."""
+    sample = _NOISE.sub(" ", f"{title[:_SAMPLE_CHARS]} {text[: 4 * _SAMPLE_CHARS]}")[:_SAMPLE_CHARS]
+    written = _LATIN_WORD.findall(sample)
+    words = [word.lower() for word in written]
     if not sample.isascii():
-        han, kana, hangul = (len(sample) - len(script.sub("", sample)) for script in (_HAN, _KANA, _HANGUL))
-        if han + kana + hangul > len(words):
+        han, kana, hangul = (sum(map(len, script.findall(sample))) for script in (_HAN, _KANA, _HANGUL))
+        # Chinese headlines are full of English names, and English ones gloss a Chinese name in brackets.
+        among_names = 2 * han >= len(words) and not any(map(str.islower, written)) and not _GLOSS.search(sample)
+        if han + kana + hangul > len(words) or (han and among_names):
             if hangul > han + kana:
                 return "ko"
             return "ja" if kana > 0.15 * han else "zh"
         if len(_OTHER_WORD.findall(sample)) > len(words):
-            return UNKNOWN
-    foreign = sum(word in _FOREIGN for word in words)
-    if foreign >= 3 and foreign > sum(len(word) > 2 and word in english_stop_words() for word in words):
-        return UNKNOWN
-    return "en"
+            return _identified(sample, UNKNOWN)
+    foreign = sum(
+        # A capital follows in Rio de Janeiro and La Liga, but also before any German noun.
+        (1 if following.islower() else 0.5) if word.lower() in _FOREIGN else word.islower() and not word.isascii()
+        for word, following in pairwise([*written, ""])
+    )
+    if foreign < 1 or foreign <= sum(len(word) > 2 and word in english_stop_words() for word in words):
+        return "en"
+    return _identified(sample, UNKNOWN if foreign >= 3 else "en")
+
+
+def _identified(sample: str, otherwise: str) -> str:
+    language, probability = _identifier().classify(sample.encode(errors="ignore").decode().lower())
+    return language if probability >= (_SURE if otherwise == "en" else _LIKELY) and len(language) == 2 else otherwise

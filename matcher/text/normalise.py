@@ -36,6 +36,20 @@ _CHINESE_CREDITS = re.compile(
     r"|(?:责任编辑|责编|编辑|校对|审核|来源|作者|摄影|监制) ?[:|丨/] ?[^\s,。]{1,12}"
     r"|(?:中新网|中新社|新华社|新华网|人民网|央广网)(?:客户端)?|\d{1,2}月\d{1,2}日(?:电|讯)|原标题:|\(完\)"
 )
+# What stands in for an article, or ends its teaser.
+_NOTICE = re.compile(
+    r"subscribe (?:now|today|to (?:continue|read|unlock|keep|get))|subscribers only"
+    r"|already (?:a subscriber|have an account)"
+    r"|(?:only|exclusively|reserved) (?:available )?(?:to|for) (?:our )?(?:pa\w+ )?(?:subscribers|members)"
+    r"|(?:sign|log) ?in to (?:continue|read)|to (?:continue|keep) reading|free article|unlimited (?:digital )?access"
+    r"|page (?:not found|you (?:are|were|requested)|you're)|404 (?:error|not found)|error 404|access denied"
+    r"|enable (?:javascript|cookies)|\[\+\d+ chars\]"
+    r"|页面(?:不存在|未找到|已被?删除|找不到)"
+    r"|找不到(?:该|此)?(?:页面|网页)|(?:订阅|登录|付费)后(?:即?可)?(?:继续)?(?:阅读|查看)"
+    r"|(?:仅限|仅供|专供)(?:付费|订阅)?(?:会员|订户|用户)阅读|(?:内容|文章)已被(?:发布者)?删除"
+)
+_NOTICE_REACH = 400  # characters from the end
+_SENTENCE = re.compile(r"[^.!?。…\n]+")
 _SITE_SUFFIX = re.compile(r"(?<=.{20}) [-|–] (?:[A-Z0-9][^\s]*(?: |$)|[-|&,] |and |of ){1,16}$")
 
 
@@ -54,7 +68,7 @@ class _Folding(dict[int, str]):
         category = unicodedata.category(char)
         if char in "\n\x0b\x0c\x85\u2028\u2029":
             plain = "\n"
-        elif category == "Cf" or char in "\r\0":
+        elif category == "Cf" or char in "\r\0" or "\u0300" <= char <= "\u036f":
             plain = GAP
         elif category in ("Cc", "Cs", "Zs") or char == "\ufffd":
             plain = " "
@@ -75,6 +89,10 @@ _FOLDING = _Folding()
 
 def _blank(match: re.Match[str]) -> str:
     return " ".ljust(len(match[0]), GAP)
+
+
+def _without_notice(sentence: re.Match[str]) -> str:
+    return _blank(sentence) if _NOTICE.search(sentence[0].lower()) else sentence[0]
 
 
 def _drop_tag(match: re.Match[str]) -> str:
@@ -109,6 +127,9 @@ def normalise_title(title: str, language: str) -> str:
 def normalise_body(text: str, language: str) -> str:
     """The body at its original length, with GAP where a character is to be skipped."""
     text = plain(text, language)
+    start = max(0, len(text) - _NOTICE_REACH)
+    if _NOTICE.search(text[start:].lower()):
+        text = text[:start] + _SENTENCE.sub(_without_notice, text[start:])
     if language == "zh":
         return _CHINESE_CREDITS.sub(_blank, text.replace("  ", "\n "))
     text = _ENGLISH_CREDITS.sub(_blank, text)

@@ -39,6 +39,10 @@ class Document:
     def terms(self) -> Array:
         return self.profile.terms
 
+    @property
+    def body_length(self) -> int:
+        return len(self.tokens) - int(self.sentence_ends[0])
+
 
 class Weigher:
     """Weighs profiles by a language's lexicon and one snapshot of live counts."""

@@ -4,6 +4,7 @@ import pytest
 
 from matcher.archive import Entry
 from matcher.article import DAY
+from matcher.clustering.bonds import Barriers
 from matcher.clustering.cluster import Link, Merge
 from matcher.clustering.placer import Neighbourhood, Placer
 from matcher.clustering.reposts import is_repost
@@ -20,7 +21,9 @@ STRIKE = [of_event("strike-begins")[0], *of_event("strike-ends")]
 def placing(weigh):
     def start(**options):
         documents = {}
-        around = Neighbourhood({}, {"event": {}, "story": {}})
+        around = Neighbourhood(
+            {}, {"event": {}, "story": {}}, dict.fromkeys(("event", "story"), Barriers(set(), set()))
+        )
         placer = Placer(around, documents.__getitem__, starting_judges(), ClusteringOptions(**options))
 
         def place(record, scores=(), day=0):

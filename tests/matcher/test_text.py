@@ -61,8 +61,8 @@ def test_words_are_linked_within_a_window_and_a_sentence():
         ("The minister, known as 王明, resigned on Monday.", "en"),
         ("フェリーが座礁した", "ja"),
         ("여객선이 좌초했다", "ko"),
-        ("Паром сел на мель", "und"),
-        ("Die Fähre ist mit den Passagieren auf der Sandbank und fährt nicht.", "und"),
+        ("Паром сел на мель", "ru"),
+        ("Die Fähre ist mit den Passagieren auf der Sandbank und fährt nicht.", "de"),
     ],
 )
 def test_language(text, language):
