@@ -1,5 +1,7 @@
 """The Python API, which the command line is built on. Reading imports neither torch nor the compiled kernels."""
 
+import dataclasses
+import threading
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from functools import cached_property
@@ -16,13 +18,15 @@ from streams.nightly.report import ReclusterReport
 from streams.report import IngestReport, PublishReport
 from streams.settings import Settings
 from streams.sources.labelled import read_corpus
-from streams.sources.records import UnreadableError, to_article
-from streams.sources.source import Source
+from streams.sources.records import Reading, to_article
+from streams.sources.refusals import UnreadableError
 from streams.times import When, seconds
 
 if TYPE_CHECKING:
     from streams.pipeline.pipeline import Pipeline
+    from streams.sources.source import Source
 
+Sources = str | PathLike[str] | Mapping[str, Any] | Iterable[Mapping[str, Any]]
 Progress = Callable[[IngestReport], None]
 
 
@@ -43,13 +47,21 @@ class Newsloom(Editing):
 
     def ingest(
         self,
-        *sources: str | PathLike[str] | Mapping[str, Any] | Iterable[Mapping[str, Any]],
+        *sources: Sources,
         namespace: str | None = None,
+        map: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+        full_text: bool = False,
+        watch: bool | threading.Event = False,
         replace: bool = False,
         progress: Progress | None = None,
     ) -> IngestReport:
-        """Cluster articles from files, folders or dicts. `progress` is called with the counts after each batch."""
-        source = Source(sources, self._namespace(namespace))
+        """Cluster articles from files, folders, URLs or dicts; see docs/input.md.
+
+        `map` is from a field to its column. `watch` polls for ever or, given an event, until that is set.
+        `progress` is called with the counts after each batch.
+        """
+        source = self._source(sources, namespace, map, encoding, full_text, watch)
         self._database.prepare()
 
         from streams.ingestion import ingest
@@ -59,15 +71,21 @@ class Newsloom(Editing):
 
     def publish(
         self,
-        *sources: str | PathLike[str] | Mapping[str, Any] | Iterable[Mapping[str, Any]],
+        *sources: Sources,
         namespace: str | None = None,
+        map: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+        full_text: bool = False,
+        watch: bool | threading.Event = False,
         rate: float | None = None,
         progress: Callable[[PublishReport], None] | None = None,
     ) -> PublishReport:
-        """Send articles to Kafka, at most `rate` a second, and wait until the brokers have them."""
+        """Send what `ingest` takes to Kafka, at most `rate` articles a second, and wait until the brokers have them."""
         from streams.live.publishing import publish
 
-        return publish(self._settings, Source(sources, self._namespace(namespace)), rate, progress)
+        return publish(
+            self._settings, self._source(sources, namespace, map, encoding, full_text, watch), rate, progress
+        )
 
     def lag(self) -> dict[str, int]:
         """For each Kafka topic that the workers read, how many messages wait."""
@@ -112,7 +130,7 @@ class Newsloom(Editing):
 
     def match(self, a: Mapping[str, Any] | Path | str, b: Mapping[str, Any] | Path | str) -> matching.Match:
         """Compare two articles, each a dict or the path of a file. The database is not used."""
-        first, second = _article(a), _article(b)
+        first, second = self._article(a), self._article(b)
         with self._busy:
             return matching.match(self._engine, first, second)
 
@@ -120,7 +138,7 @@ class Newsloom(Editing):
         """Which event and story an article, given as a dict or the path of a file, would join. Nothing is stored."""
         from streams.pipeline.preview import preview
 
-        given = _article(article)
+        given = self._article(article)
         with self._busy:
             return preview(self._writer, given)
 
@@ -128,7 +146,7 @@ class Newsloom(Editing):
         self, file: str | Path, *, level: Level | None = None, recluster: bool = False, progress: Progress | None = None
     ) -> list[evaluation.Evaluation]:
         """Score on labelled articles or pairs. The database is not used. `level` is for the CNSE/CNSS layout."""
-        corpus = read_corpus(file, level)
+        corpus = read_corpus(file, level, self._reading)
         with self._busy:
             return evaluation.evaluate(self._engine, corpus, progress, recluster=recluster)
 
@@ -136,7 +154,7 @@ class Newsloom(Editing):
         self, file: str | Path, *, level: Level | None = None, progress: Callable[[str], None] = lambda _: None
     ) -> list[calibration.Calibration]:
         """Find the breadth settings that suit a labelled sample best, for one level or for all that it has."""
-        corpus = read_corpus(file, level)
+        corpus = read_corpus(file, level, self._reading)
         levels = [each for each in corpus.levels() if level in (None, each)]
         with self._busy:
             return calibration.calibrate(self._engine, corpus, levels, progress)
@@ -147,11 +165,29 @@ class Newsloom(Editing):
 
         return Pipeline(self._writer)
 
+    @property
+    def _reading(self) -> Reading:
+        return Reading.of(self._settings)
 
-def _article(given: Mapping[str, Any] | Path | str) -> Article:
-    if not isinstance(given, Mapping):
-        return matching.read_article(given)
-    try:
-        return to_article(dict(given))
-    except UnreadableError as error:
-        raise BadQueryError(f"cannot use the article: {error}") from None
+    def _source(
+        self,
+        sources: Iterable[Sources],
+        namespace: str | None,
+        mapping: Mapping[str, str] | None,
+        encoding: str | None,
+        full_text: bool,
+        watch: bool | threading.Event,
+    ) -> "Source":
+        from streams.sources.source import Source
+
+        settings = dataclasses.replace(self._settings, namespace=self._namespace(namespace))
+        stop = watch if isinstance(watch, threading.Event) else threading.Event() if watch else None
+        return Source(sources, settings, Reading.of(settings, mapping, encoding), full_text=full_text, watch=stop)
+
+    def _article(self, given: Mapping[str, Any] | Path | str) -> Article:
+        if not isinstance(given, Mapping):
+            return matching.read_article(given, self._reading)
+        try:
+            return to_article(dict(given), self._reading)
+        except UnreadableError as error:
+            raise BadQueryError(f"cannot use the article: {error}") from None

@@ -85,7 +85,7 @@ articles = Table(
     Column("model", Text),  # that made its profile
     Column("snapshot", BigInteger),
     Column("pruned", Boolean, nullable=False, server_default=false()),
-    Index("articles_identity", "namespace", "id", unique=True),
+    Index("articles_identity", "id", "namespace", unique=True),
     Index("articles_time", "published_at"),
     Index("articles_ingested", "ingested_at"),
     Index("articles_outlet", "outlet", "story_id"),

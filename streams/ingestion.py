@@ -2,25 +2,26 @@
 
 from collections.abc import Callable, Iterable
 
-from matcher.article import Article
-from streams.batching import batches
+from streams.batching import Item, batches
 from streams.pipeline.pipeline import Pipeline
 from streams.report import IngestReport
-from streams.sources.records import Refusal
 from streams.sources.source import Source
 
 
 def ingest(
     pipeline: Pipeline,
-    items: Iterable[Article | Refusal],
+    items: Iterable[Item],
     *,
     replace: bool = False,
     progress: Callable[[IngestReport], None] | None = None,
 ) -> IngestReport:
-    report = IngestReport()
+    report, source = IngestReport(), items if isinstance(items, Source) else None
     for batch in batches(items, pipeline.writer.engine.settings.batch_size):
-        report.add(pipeline.take(batch, replace=replace))
-        report.share_read = items.share_read if isinstance(items, Source) else None
+        if batch:
+            # A feed that uses an id again must not end the watch.
+            report.add(pipeline.take(batch, replace=replace or bool(source and source.is_polling)))
+        if source:
+            report.follow(source)
         if progress:
             progress(report)
     return report

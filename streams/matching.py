@@ -1,13 +1,16 @@
 """Compares two articles, with no database."""
 
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from matcher.article import Article
 from matcher.errors import BadQueryError, NewsloomError
-from streams.sources.files import opened
-from streams.sources.records import MAX_RECORD_BYTES, UnreadableError, parse_json, to_article
+from streams.sources.formats.detection import file_rows
+from streams.sources.formats.rows import Row
+from streams.sources.records import Reading, to_article
+from streams.sources.refusals import Refusal, UnreadableError
 
 if TYPE_CHECKING:
     from streams.pipeline.engine import Engine
@@ -35,18 +38,16 @@ class Match:
     concepts: list[Concept]
 
 
-def read_article(path: str | Path) -> Article:
-    """One JSON object, or plain text whose first line is the title if more lines follow."""
-    with opened(str(path)) as (_, content):
-        data = content.read(MAX_RECORD_BYTES + 1)
+def read_article(path: str | Path, reading: Reading) -> Article:
+    """From a file of any kind that holds exactly one."""
+    rows = list(islice(file_rows(str(path), reading, lambda _: None, else_text=True), 2))
+    if rows and isinstance(rows[0], Refusal):
+        raise NewsloomError(f"{rows[0].origin}: {rows[0].reason}")
+    if len(rows) != 1 or not isinstance(rows[0], Row):
+        raise NewsloomError(f"{path}: it must hold one article, and holds {'more' if rows else 'none'}")
     try:
-        if data.lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"{"):
-            return to_article(parse_json(data))
-        title, _, text = data.decode("utf-8-sig").strip().partition("\n")
-        return to_article(
-            {"title": title, "text": text} if text and len(title) <= 200 else {"text": f"{title}\n{text}"}
-        )
-    except (UnreadableError, UnicodeDecodeError) as error:
+        return to_article(rows[0].record, reading)
+    except UnreadableError as error:
         raise NewsloomError(f"{path}: {error}") from None
 
 

@@ -2,10 +2,13 @@
 
 import math
 import os
+import re
 import tomllib
 from dataclasses import dataclass, field, fields
+from datetime import UTC, timedelta, timezone, tzinfo
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, get_type_hints
+from zoneinfo import ZoneInfo
 
 from matcher.errors import NewsloomError
 from matcher.options import ClusteringOptions
@@ -19,6 +22,8 @@ _RANGES = {
     "event_breadth": (-10, 10),
     "story_breadth": (-10, 10),
     "max_moved_share": (0, 1),
+    "poll_seconds": (0.1, 86_400),
+    "fetch_seconds": (0.1, 600),
     "port": (0, 65_535),
     "partitions": (1, 1000),
     "batch_seconds": (0.01, 60),
@@ -44,8 +49,14 @@ class Settings:
     story_window_days: int = _DEFAULT.story_window_days
     event_breadth: float = _DEFAULT.event_breadth
     story_breadth: float = _DEFAULT.story_breadth
-
     max_moved_share: float = 0.5
+
+    timezone: str = "UTC"
+    date_order: Literal["auto", "dmy", "mdy", "ymd"] = "auto"
+    poll_seconds: float = 300
+    fetch_seconds: float = 20
+    allow_private: bool = False
+
     host: str = "127.0.0.1"
     port: int = 8000
     token: str = field(default="", repr=False)
@@ -79,7 +90,9 @@ class Settings:
         for name, (_, origin) in found.items():
             if name not in names:
                 raise SettingError(f"{origin}: no such setting; there are {', '.join(names)}")
-        return cls(**{name: _convert(name, *setting) for name, setting in found.items()})
+        settings = cls(**{name: _convert(name, *setting) for name, setting in found.items()})
+        zone_named(settings.timezone)
+        return settings
 
     @property
     def site(self) -> str:
@@ -87,8 +100,25 @@ class Settings:
         return f"http://{f'[{self.host}]' if ':' in self.host else self.host}:{self.port}/"
 
     @property
+    def zone(self) -> tzinfo:
+        return zone_named(self.timezone)
+
+    @property
     def clustering(self) -> ClusteringOptions:
         return ClusteringOptions(**{each.name: getattr(self, each.name) for each in fields(ClusteringOptions)})
+
+
+def zone_named(name: str) -> tzinfo:
+    if name.upper() in ("UTC", "Z"):
+        return UTC
+    try:
+        if offset := re.fullmatch(r"(?:UTC|GMT)?([+-])(\d\d?)(?::?([0-5]\d))?", name, re.I):
+            return timezone(int(f"{offset[1]}1") * timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)))
+        if name != "localtime":  # which some systems list as a zone
+            return ZoneInfo(name)
+    except (LookupError, ValueError, OSError):
+        pass
+    raise SettingError(f"timezone must be a name such as Asia/Shanghai or an offset such as +08:00, not {name[:40]!r}")
 
 
 def _from_file() -> dict[str, Any]:

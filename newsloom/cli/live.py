@@ -7,28 +7,25 @@ import click
 
 from newsloom import Newsloom
 from newsloom.cli import options
-from newsloom.cli.terminal import progress_bar
-from newsloom.cli.writing import finish
+from newsloom.cli.taking import take
 from streams.settings import Settings
 
 _ROLES = ("profile", "score", "place")
 
 
 @click.command()
-@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+@options.sources
 @click.option("--rate", type=float, help="At most this many articles a second.")
-@options.together(options.kafka, options.namespace, options.as_json)
-def publish(sources: tuple[str, ...], rate: float | None, as_json: bool, **settings: Any) -> None:
+@options.together(options.kafka, options.as_json)
+def publish(rate: float | None, **given: Any) -> None:
     """Send articles to Kafka. Takes what `ingest` takes."""
-    with Newsloom(**settings) as loom, progress_bar("publishing", "connecting") as progress:
-        report = loom.publish(*sources, rate=rate, progress=progress)
-    finish(report, as_json)
+    take(Newsloom.publish, "publishing", given, rate=rate)
 
 
 @click.command()
 @click.option("--role", "roles", multiple=True, type=click.Choice(_ROLES), help="Repeatable.  [default: all three]")
 @click.option("--metrics-address", metavar="HOST:PORT", help="For /healthz and /metrics.  [default: 127.0.0.1:9464]")
-@options.together(options.db, options.kafka, options.group, options.namespace, options.clustering)
+@options.together(options.db, options.kafka, options.group, options.namespace, options.dates, options.clustering)
 def worker(roles: tuple[str, ...], **given: Any) -> None:
     """Cluster articles from Kafka, until stopped. Start more to go faster."""
     from newsloom.monitoring import monitored

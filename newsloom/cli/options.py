@@ -53,3 +53,31 @@ clustering = together(
     windows,
     click.option("--batch-size", type=int, help="Articles per transaction.  [default: 256]"),
 )
+dates = together(
+    click.option("--timezone", metavar="ZONE", help="Of times that name none: Asia/Shanghai, +08:00.  [default: UTC]"),
+    click.option("--date-order", type=click.Choice(["auto", "dmy", "mdy", "ymd"]), help="How to read 01/02/2024."),
+)
+
+
+def _pairs(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    pairs = [each for value in given for each in (value.split(",") if value.count("=") > 1 else [value])]
+    if wrong := [pair for pair in pairs if "=" not in pair]:
+        raise click.BadParameter(f"{wrong[0]!r} is not FIELD=COLUMN")
+    return {field.strip(): column.strip() for field, _, column in (pair.partition("=") for pair in pairs)}
+
+
+SOURCE_ARGUMENTS = ("map", "encoding", "full_text")  # these three are not settings
+sources = together(
+    click.argument("sources", nargs=-1, required=True, metavar="SOURCE..."),
+    click.option(
+        "--map", multiple=True, callback=_pairs, metavar="FIELD=COLUMN", help="Such as text=Story. Repeatable."
+    ),
+    click.option("--encoding", metavar="NAME", help="Of text files.  [default: detected]"),
+    dates,
+    namespace,
+    click.option("--watch", is_flag=True, help="Keep polling feeds, files and folders, until stopped."),
+    click.option("--poll-seconds", type=float, help="Between two polls of a feed.  [default: 300]"),
+    click.option("--fetch-seconds", type=float, help="The longest that one request may take.  [default: 20]"),
+    click.option("--full-text", is_flag=True, help="Replace teasers with the articles that they link to."),
+    click.option("--allow-private", is_flag=True, default=None, help="Follow links to addresses that are not public."),
+)

@@ -16,7 +16,7 @@ from streams.settings import Settings
 @click.option("--host", metavar="ADDRESS", help="Where to listen.  [default: 127.0.0.1]")
 @click.option("--port", type=int, help="[default: 8000]")
 @click.option("--public", is_flag=True, default=None, help="Let anyone read, on an address other than loopback.")
-@options.together(options.db, options.namespace, options.kafka, options.group, options.clustering)
+@options.together(options.db, options.namespace, options.dates, options.kafka, options.group, options.clustering)
 def serve(**given: Any) -> None:
     """Serve the web page and /api/v1.
 

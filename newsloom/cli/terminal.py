@@ -1,6 +1,7 @@
 """Writing to the terminal. Users' text is never markup there, and its control characters are never sent."""
 
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from datetime import datetime
@@ -18,7 +19,7 @@ from streams.serialising import to_json
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _LOG_EVERY_SECONDS = 10
 _PIPED_WIDTH = 200
-_LOADING = "loading the model (the very first run also compiles, for a minute)"
+_LOADING = "starting (the very first run also compiles, for a minute)"
 
 
 def safe(text: object) -> str:
@@ -33,7 +34,7 @@ def _console() -> Console:
 
 
 def say(message: str) -> None:
-    click.echo(safe(message), err=True)
+    print(safe(message), file=sys.stderr, flush=True)  # which a progress bar makes room for
 
 
 def line(*parts: str | tuple[str, str]) -> None:
@@ -86,19 +87,19 @@ def progress_line(first: str = _LOADING) -> Iterator[Callable[[str], None]]:
 
 
 def _now_and_then() -> Callable[[str], None]:
-    last_logged = monotonic()
+    last_logged, last_message = monotonic(), ""
 
     def log(message: str) -> None:
-        nonlocal last_logged
-        if monotonic() - last_logged > _LOG_EVERY_SECONDS:
-            last_logged = monotonic()
+        nonlocal last_logged, last_message
+        if monotonic() - last_logged > _LOG_EVERY_SECONDS and message != last_message:
+            last_logged, last_message = monotonic(), message
             say(message)
 
     return log
 
 
 @contextmanager
-def progress_bar(label: str, first: str = _LOADING) -> Iterator[Callable[[Report], None]]:
+def progress_bar(label: str) -> Iterator[Callable[[Report], None]]:
     """A bar on a terminal; elsewhere, a line now and then."""
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
@@ -111,12 +112,13 @@ def progress_bar(label: str, first: str = _LOADING) -> Iterator[Callable[[Report
         TextColumn("{task.description}"),
     )
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task(first, total=None)
+        task = bar.add_task(_LOADING, total=None)
 
         def update(report: Report) -> None:
-            total = None if report.share_read is None else 1
-            bar.update(task, description=counts(report), completed=report.share_read or 0, total=total)
+            state = counts(report) if any(report.counts().values()) else f"{report.read:,} read"
+            total = None if report.share_done is None else 1
+            bar.update(task, description=state, completed=report.share_done or 0, total=total)
             if not console.is_terminal:
-                log(f"{label}: {counts(report)}")
+                log(f"{label}: {state}")
 
         yield update

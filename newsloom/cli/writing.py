@@ -10,35 +10,22 @@ import click
 
 from newsloom import Newsloom
 from newsloom.cli import options, render
+from newsloom.cli.taking import take
 from newsloom.cli.terminal import counts, line, progress_bar, say, show
-from streams.report import Report
 from streams.settings import Settings
-
-SOME_REFUSED = 3
-
-
-def finish(report: Report, as_json: bool) -> None:
-    for refusal in report.refusals:
-        say(f"refused {refusal.origin}: {refusal.reason}")
-    if report.refused > len(report.refusals):
-        say(f"... and {report.refused - len(report.refusals):,} more; see `newsloom status --refused`")
-    show(report.counts(), as_json, lambda _: line(counts(report)))
-    if report.refused:
-        raise click.exceptions.Exit(SOME_REFUSED)
 
 
 @click.command()
-@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+@options.sources
 @click.option("--replace", is_flag=True, help="Let articles replace unrelated ones that have the same id.")
-@options.together(options.db, options.namespace, options.clustering, options.as_json)
-def ingest(sources: tuple[str, ...], replace: bool, as_json: bool, **settings: Any) -> None:
-    """Cluster articles.
+@options.together(options.db, options.clustering, options.as_json)
+def ingest(replace: bool, **given: Any) -> None:
+    """Cluster articles, oldest first.
 
-    A SOURCE is a JSON Lines file, plain or compressed, a folder of them, or - for standard input.
+    A SOURCE is a file, a folder, the URL of a feed, or - for standard input. It reads JSON, JSON Lines, CSV, TSV, xlsx,
+    Parquet, RSS, Atom, JSON Feed, OPML, text and HTML, plain or compressed with gzip, xz or bz2.
     """
-    with Newsloom(**settings) as loom, progress_bar("ingesting") as progress:
-        report = loom.ingest(*sources, replace=replace, progress=progress)
-    finish(report, as_json)
+    take(Newsloom.ingest, "ingesting", given, replace=replace)
 
 
 @click.command()

@@ -11,7 +11,7 @@ from newsloom import Timeline
 from streams.serialising import plain, to_json
 
 _UNWRITABLE_IN_CSV = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_FORMULA = re.compile(r"'*+(?:\s*[=+\-@＝＋－＠]|[\t\r])")  # with any quotes, so that reading can take one off
 
 
 def _cell(value: Any) -> str:

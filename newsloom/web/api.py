@@ -25,7 +25,8 @@ from newsloom.queries import MAX_PAGE, MAX_QUERY_CHARS
 from newsloom.web.common import MAX_BODY_BYTES, Body, Filters, Loom, json_response, moved
 from newsloom.web.problems import MEDIA_TYPE
 from storage.reading.stories import Sort
-from streams.sources.records import UnreadableError, parse_json
+from streams.sources.records import parse_json
+from streams.sources.refusals import UnreadableError
 
 PREFIX = "/api/v1"
 MAX_POSTED = 1000
@@ -63,7 +64,8 @@ class Ingested:
     repeated: int
     updated: int
     refused: int
-    refusals: list[Refusal]  # the first few
+    refusals: list[Refusal]  # the latest hundred
+    notes: list[str]  # such as dates that could not be read
 
 
 def takes(schema: dict[str, Any]) -> dict[str, Any]:
@@ -206,7 +208,7 @@ def post_articles(
     refusals = [Refusal(each.origin, each.reason) for each in report.refusals]
     if records and report.refused == len(records):
         raise HTTPException(422, f"{refusals[0].origin}: {refusals[0].reason}")
-    return json_response(Ingested(refusals=refusals, **report.counts()))
+    return json_response(Ingested(refusals=refusals, notes=report.notes, **report.counts()))
 
 
 @router.post(

@@ -32,13 +32,14 @@ def summary(row: AnyRow) -> ArticleSummary:
 
 
 def key_of(connection: Connection, article_id: str, namespace: str) -> int:
-    identity = articles.c.namespace == storable(namespace), articles.c.id == storable(article_id)
-    key: int | None = connection.scalar(select(articles.c.key).where(*identity))
-    if key is None:
+    query = select(articles.c.namespace, articles.c.key).where(articles.c.id == storable(article_id))
+    keys: dict[str, int] = {own: key for own, key in connection.execute(query)}  # noqa: C416
+    if storable(namespace) not in keys:
+        missing = f"there is no article {article_id!r}" + (f" in namespace {namespace!r}" if namespace else "")
         raise NotFoundError(
-            f"there is no article {article_id!r}" + (f" in namespace {namespace!r}" if namespace else "")
+            missing + (f"; try the namespace {' or '.join(map(repr, sorted(keys)[:5]))}" if keys else "")
         )
-    return key
+    return keys[storable(namespace)]
 
 
 def article(connection: Connection, article_id: str, namespace: str) -> Article:
@@ -65,7 +66,7 @@ def export(connection: Connection, namespace: str | None = None) -> Iterator[dic
     """Each article's own fields, its id where it had none, and its place; in order of first arrival."""
     originals = articles.alias()
     query = (
-        select(articles.c.id, articles.c.event_id, articles.c.story_id, originals.c.id)
+        select(articles.c.id, articles.c.namespace, articles.c.event_id, articles.c.story_id, originals.c.id)
         .add_columns(contents.c.fields, contents.c.title, contents.c.text)
         .join(contents, contents.c.key == articles.c.key)
         .outerjoin(originals, originals.c.key == articles.c.duplicate_of)
@@ -73,10 +74,12 @@ def export(connection: Connection, namespace: str | None = None) -> Iterator[dic
     )
     if namespace is not None:
         query = query.where(articles.c.namespace == namespace)
-    for article_id, event, story, original, *stored in connection.execute(
+    for article_id, own_namespace, event, story, original, *stored in connection.execute(
         query.execution_options(yield_per=_EXPORT_CHUNK)
     ):
         record = unpack_fields(*stored)
         if record.get("id") in (None, ""):
             record = {"id": None} | record | {"id": article_id}
+        if own_namespace and namespace is None:
+            record["id_namespace"] = own_namespace
         yield record | {"event_id": event, "story_id": story, "duplicate_of": original}

@@ -44,6 +44,7 @@ def strip(connection: Connection, stripped: Sequence[tuple[AnyRow, Article, Prof
     keys, rows = [row.key for row, _, _ in stripped], []
     for row, article, profile in stripped:
         record = unpack_fields(row.fields, article.title, article.text)
+        record.pop("teaser", None)
         record |= {"text": article.text} if "text" in record else {}
         fields = pack_fields(record, {"title": article.title, "text": article.text})
         rows.append({"own": row.key, "text": article.text, "profile": profile.to_bytes(), "fields": fields})

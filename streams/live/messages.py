@@ -15,10 +15,12 @@ from matcher.text.profile import Profile
 from streams.live.brokers import Outgoing
 from streams.live.topics import Topics, partition_for
 from streams.pipeline.triage import Incoming
-from streams.sources.records import Refusal, UnreadableError, parse_json, to_article
+from streams.sources.records import Reading, build_article
+from streams.sources.refusals import Refusal, UnreadableError
 
 FORMAT = 1
 NAMESPACE_HEADER = "namespace"
+TIMEZONE_HEADER = "timezone"
 _MAGIC = b"newsloom"
 _FRAME = struct.Struct("<8sHI")
 
@@ -57,13 +59,19 @@ def _unframe(value: bytes) -> tuple[dict[str, Any], list[bytes]]:
 
 def article_message(topics: Topics, article: Article) -> Outgoing:
     """Keyed by id, so that an article's versions stay in order."""
-    value = json.dumps(article.record, ensure_ascii=False).encode(errors="backslashreplace")
-    headers = [(NAMESPACE_HEADER, article.namespace.encode())] if article.namespace else None
-    return Outgoing(topics.articles, value, article.id.encode(), headers)
+    headers = [
+        (TIMEZONE_HEADER, b"UTC"),
+        *([(NAMESPACE_HEADER, article.namespace.encode())] if article.namespace else []),
+    ]
+    return Outgoing(topics.articles, _content(article), article.id.encode(), headers)
 
 
-def profiled_message(topics: Topics, content: bytes, article: Article, profile: Profile) -> Outgoing:
-    value = _frame({"namespace": article.namespace}, content, profile.to_bytes())
+def _content(article: Article) -> bytes:
+    return json.dumps(article.record, ensure_ascii=False).encode(errors="backslashreplace")
+
+
+def profiled_message(topics: Topics, article: Article, profile: Profile) -> Outgoing:
+    value = _frame({"namespace": article.namespace}, _content(article), profile.to_bytes())
     return Outgoing(topics.profiles, value, partition=partition_for(article.language))
 
 
@@ -82,9 +90,9 @@ def read_profiled(value: bytes) -> Incoming | Refusal:
         header, parts = _unframe(value)
         if "reason" in header:
             return Refusal(header["origin"], header["reason"], parts[0])
-        article = to_article(parse_json(parts[0]), header["namespace"])
+        article = build_article(json.loads(parts[0]), Reading(header["namespace"]))
         return Incoming.of(article)._replace(profile=Profile.from_bytes(parts[1]))
-    except (ValueError, LookupError, TypeError, struct.error) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, struct.error) as error:
         raise UnreadableError(str(error)) from None
 
 

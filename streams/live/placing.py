@@ -16,7 +16,7 @@ from streams.pipeline.engine import Engine
 from streams.pipeline.pipeline import Pipeline
 from streams.pipeline.session import Writer
 from streams.pipeline.triage import Incoming
-from streams.sources.records import Refusal, UnreadableError
+from streams.sources.refusals import Refusal, UnreadableError
 
 log = logging.getLogger(__name__)
 

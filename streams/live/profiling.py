@@ -2,12 +2,16 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 
+from matcher.article import Article
 from streams.live.brokers import Brokers
-from streams.live.messages import NAMESPACE_HEADER, Received, profiled_message, refusal_messages
+from streams.live.messages import NAMESPACE_HEADER, TIMEZONE_HEADER, Received, profiled_message, refusal_messages
 from streams.live.metrics import Metrics
 from streams.pipeline.engine import Engine
-from streams.sources.records import Refusal, read_message
+from streams.settings import SettingError, zone_named
+from streams.sources.records import Reading, read_message
+from streams.sources.refusals import Refusal
 
 log = logging.getLogger(__name__)
 
@@ -23,22 +27,34 @@ def dead_letter(brokers: Brokers, metrics: Metrics, refusals: Sequence[Refusal])
 class Profiling:
     def __init__(self, engine: Engine, brokers: Brokers, metrics: Metrics) -> None:
         self._engine, self._brokers, self._metrics = engine, brokers, metrics
+        self._reading = Reading.of(engine.settings)
 
     def __call__(self, batch: Sequence[Received]) -> None:
         sources, messages, refusals = [], [], []
         with self._metrics.timed("profile"):
             for received in batch:
-                article = read_message(received.value, received.origin, self._namespace(received))
+                article = self._read(received)
                 if isinstance(article, Refusal):
                     refusals.append(article)
                 else:
                     profile = self._engine.profiler(article)
                     sources.append(received)
-                    messages.append(profiled_message(self._brokers.topics, received.value, article, profile))
+                    messages.append(profiled_message(self._brokers.topics, article, profile))
         reason = f"with its profile, larger than max.message.bytes of {self._brokers.topics.profiles}"
         refusals += [Refusal.of(sources[at].origin, reason, sources[at].value) for at in self._brokers.send(messages)]
         dead_letter(self._brokers, self._metrics, refusals)
 
-    def _namespace(self, received: Received) -> str:
-        given = received.headers.get(NAMESPACE_HEADER)
-        return given.decode(errors="replace") if given else self._engine.settings.namespace
+    def _read(self, received: Received) -> Article | Refusal:
+        reading = self._reading
+        namespace, zone = (received.headers.get(name) or b"" for name in (NAMESPACE_HEADER, TIMEZONE_HEADER))
+        try:
+            reading = replace(
+                reading,
+                namespace=namespace.decode(errors="replace") or reading.namespace,
+                timezone=zone_named(zone.decode(errors="replace")) if zone else reading.timezone,
+            )
+        except SettingError as error:
+            return Refusal.of(received.origin, f"the header {error}", received.value)
+        return read_message(
+            received.value, received.origin, reading, lambda note: log.warning("noted", extra={"note": note})
+        )

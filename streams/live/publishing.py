@@ -10,7 +10,7 @@ from streams.live.brokers import Brokers
 from streams.live.messages import article_message, refusal_messages
 from streams.report import PublishReport
 from streams.settings import SettingError, Settings
-from streams.sources.records import Refusal
+from streams.sources.refusals import Refusal
 from streams.sources.source import Source
 
 _BATCH = 1000
@@ -41,7 +41,7 @@ def publish(
             brokers.send(message for refusal in refusals for message in refusal_messages(brokers.topics, refusal))
             report.published += len(articles) - len(too_large)
             report.refuse(refusals)
-            report.share_read = source.share_read
+            report.follow(source)
             if progress:
                 progress(report)
     return report

@@ -15,7 +15,7 @@ from streams.pipeline.session import Fence, Session, Writer
 from streams.pipeline.triage import Arrival, Incoming, triage, turn_away
 from streams.pipeline.updates import apply_updates
 from streams.report import IngestReport
-from streams.sources.records import Refusal
+from streams.sources.refusals import Refusal
 
 _CONFLICT_RETRIES = 3
 

@@ -8,7 +8,8 @@ from matcher.article import Article
 from matcher.text.profile import Profile
 from storage.writing.articles import Identity, Stored
 from streams.report import IngestReport
-from streams.sources.records import Refusal, digest
+from streams.sources.records import fingerprint
+from streams.sources.refusals import Refusal
 
 
 class Incoming(NamedTuple):
@@ -18,9 +19,12 @@ class Incoming(NamedTuple):
 
     @classmethod
     def of(cls, article: Article) -> "Incoming":
-        # The id is left out, so that an export, which adds derived ids, repeats what it was made from.
-        others = {name: value for name, value in article.record.items() if name != "id"}
-        return cls(article, digest(others, article.published_at))
+        return cls(article, fingerprint(article.record))
+
+    def outdated(self) -> set[str]:
+        """The teaser that this version completes must not replace it, some day when the page cannot be had."""
+        record = self.article.record
+        return {fingerprint(record | {"text": record["teaser"], "teaser": None})} if "teaser" in record else set()
 
     @property
     def identity(self) -> Identity:
@@ -52,9 +56,8 @@ def triage(batch: Sequence[Incoming], known: dict[Identity, Stored], report: Ing
         else:
             report.new += 1
         assert incoming.profile is not None
-        arrivals[incoming.identity] = Arrival(
-            incoming.article, incoming.profile, [*unseen, incoming.fingerprint], stored
-        )
+        versions = {*unseen, incoming.fingerprint, *incoming.outdated()} - (stored.fingerprints if stored else set())
+        arrivals[incoming.identity] = Arrival(incoming.article, incoming.profile, sorted(versions), stored)
     return list(arrivals.values())
 
 

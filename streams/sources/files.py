@@ -1,64 +1,118 @@
-"""Reads JSON Lines files, plain or compressed."""
+"""Finds files, and opens them decompressed."""
 
 import bz2
 import gzip
-import io
 import lzma
+import os
+import select
+import shutil
 import sys
+import tempfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from io import BufferedReader, RawIOBase
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any
 
 from matcher.errors import NewsloomError
-from streams.sources.records import MAX_RECORD_BYTES
+from streams.sources.refusals import BrokenFileError
 
 STANDARD_INPUT = "-"
+CHUNK = 2**18
+DAMAGE = (OSError, EOFError, lzma.LZMAError, zlib.error)
+SUFFIXES = frozenset(
+    "jsonl ndjson json csv tsv tab xlsx xlsm parquet txt md html htm xhtml xml rss atom rdf opml".split()
+)
 _OPENERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh": bz2.open}
-_DAMAGE = (OSError, EOFError, lzma.LZMAError, zlib.error)
+_PATIENCE_SECONDS = 0.5
 
 
-def expand(sources: Sequence[str | Path]) -> list[str]:
-    """Every file that the sources name, checked before any is read."""
-    files = []
-    for source in map(str, sources):
-        path = Path(source)
-        if source != STANDARD_INPUT and not path.exists():
-            raise NewsloomError(f"{source}: no such file or folder")
-        if source != STANDARD_INPUT and path.is_dir():
-            found = [str(file) for file in sorted(path.rglob("*.jsonl*")) if file.is_file()]
-            if not found:
-                raise NewsloomError(f"{source}: the folder holds no .jsonl file")
-            files += found
-        else:
-            files.append(source)
-    return files
+def suffix_of(name: str) -> str:
+    """Of the content: csv, for news.CSV.gz."""
+    parts = Path(name).name.lower().split(".")[1:]
+    return next((part for part in reversed(parts) if part not in ("gz", "xz", "bz2")), "")
+
+
+def display_name(file: str) -> str:
+    return "standard input" if file == STANDARD_INPUT else file
+
+
+def files_in(folder: Path) -> tuple[list[str], list[str]]:
+    """Those of a known kind, and the others. Hidden files, Office's lock files and a saved page's parts are neither."""
+    known: list[str] = []
+    others: list[str] = []
+    for file in sorted(folder.rglob("*")):
+        *parents, name = file.relative_to(folder).parts
+        hidden = any(part.startswith((".", "~$", "__MACOSX")) for part in (*parents, name))
+        saved_with = (file.parent.with_name(file.parent.name.removesuffix("_files") + end) for end in (".html", ".htm"))
+        if (
+            file.is_file()
+            and not hidden
+            and not (parents and parents[-1].endswith("_files") and any(map(Path.exists, saved_with)))
+        ):
+            (known if suffix_of(name) in SUFFIXES else others).append(str(file))
+    return known, others
+
+
+def require(source: str) -> None:
+    if source != STANDARD_INPUT and not os.path.exists(source):  # noqa: PTH110, since Path("") is this folder
+        raise NewsloomError(f"{source}: no such file or folder")
+
+
+class _Pipe(RawIOBase):
+    """Fills each read as a file would, unless the writer falls silent."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        filled = 0
+        while filled < len(buffer) and (not filled or self._has_more()):
+            if not (data := os.read(self._descriptor, len(buffer) - filled)):
+                break
+            buffer[filled : filled + len(data)] = data
+            filled += len(data)
+            self._ends_a_line = data.rstrip(b"\0").endswith(b"\n")
+        return filled
+
+    def _has_more(self) -> bool:
+        patience = 0.01 if self._ends_a_line else _PATIENCE_SECONDS
+        return os.name == "nt" or bool(select.select([self._descriptor], [], [], patience)[0])
 
 
 @contextmanager
-def opened(source: str) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
-    """The file as stored, and its content. Compression is told by the first bytes, not by the name."""
+def opened(source: str) -> Iterator[BufferedReader]:
     with ExitStack() as stack:
         try:
-            raw = sys.stdin.buffer if source == STANDARD_INPUT else stack.enter_context(Path(source).open("rb"))
+            raw: Any = (
+                _Pipe(sys.stdin.fileno())
+                if source == STANDARD_INPUT
+                else stack.enter_context(Path(source).open("rb", 0))
+            )
+            content = BufferedReader(raw, CHUNK)
+            content.peek(1)
         except OSError as error:
-            raise NewsloomError(f"{source}: {error.strerror}") from None
-        start = cast(io.BufferedReader, raw).peek(6)
-        opener = next((opener for magic, opener in _OPENERS.items() if start.startswith(magic)), None)
-        yield raw, stack.enter_context(opener(raw)) if opener else raw
+            raise BrokenFileError(f"{display_name(source)}: {error.strerror}") from None
+        yield stack.enter_context(decompressed(content))
 
 
-def lines_of(content: IO[bytes], source: str) -> Iterator[tuple[str, bytes]]:
-    """Origin and content of each line that is not blank. A line over the limit is cut just past it."""
-    name, number = "standard input" if source == STANDARD_INPUT else source, 0
-    try:
-        while line := content.readline(MAX_RECORD_BYTES + 1):
-            number += 1
-            rest = line
-            while len(rest) > MAX_RECORD_BYTES and not rest.endswith(b"\n"):
-                rest = content.readline(MAX_RECORD_BYTES + 1)
-            if line.strip():
-                yield f"{name}:{number}", line
-    except _DAMAGE as error:
-        raise NewsloomError(f"{name}: damaged or cut short after line {number}: {error}") from None
+def decompressed(content: BufferedReader) -> BufferedReader:
+    """Compression is told by the first bytes, not by the name."""
+    start = content.peek(6)
+    return next((opener(content) for magic, opener in _OPENERS.items() if start.startswith(magic)), content)
+
+
+@contextmanager
+def seekable(content: IO[bytes]) -> Iterator[IO[bytes]]:
+    """For formats whose index is at the end. A pipe or a compressed file is copied to disk first."""
+    if isinstance(content, BufferedReader) and content.seekable():
+        yield content
+        return
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(content, copy)
+        copy.seek(0)
+        yield copy

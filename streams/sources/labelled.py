@@ -3,57 +3,77 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import chain
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from matcher.article import LEVELS, Article, Level
 from matcher.errors import NewsloomError
 from matcher.training.labels import Corpus, Labelled, LabelledPair
-from streams.sources.files import expand, lines_of, opened
-from streams.sources.records import UnreadableError, parse_json, to_article
+from streams.sources.dates import OrderEvidence
+from streams.sources.decoding import Text
+from streams.sources.fields import rename
+from streams.sources.files import STANDARD_INPUT, files_in, opened, require
+from streams.sources.formats.detection import file_rows
+from streams.sources.formats.rows import Row
+from streams.sources.records import AS_GIVEN, Reading, to_article
+from streams.sources.refusals import Refusal, UnreadableError
 
 _PAPER_COLUMNS = ("label", "content1", "content2")
 _SPACE_BY_CHINESE = re.compile(r"(?<=[^\x00-\x7f]) | (?=[^\x00-\x7f])")
 _VERDICTS = {"1": True, "true": True, "0": False, "false": False, "none": None}
 
 
-def read_corpus(path: str | Path, pair_level: Level | None = None) -> Corpus:
+def read_corpus(path: str | Path, pair_level: Level | None = None, reading: Reading = AS_GIVEN) -> Corpus:
     """Articles with `event` or `story`; pairs with `same_event` or `same_story`; or the CNSE and CNSS layout.
 
     A bad line stops the reading: a score or a model from part of a file would mislead.
     """
+    require(str(path))
     corpus = Corpus(str(path), [], [])
-    for file in expand([path]):
-        with opened(file) as (_, content):
-            for origin, record in _records(lines_of(content, file), pair_level):
-                try:
-                    if isinstance(record, dict) and "a" in record and "b" in record:
-                        corpus.pairs.append(_pair(record))
-                    else:
-                        corpus.articles.append(Labelled(to_article(record), *(_label(record, lv) for lv in LEVELS)))
-                except UnreadableError as error:
-                    raise NewsloomError(f"{origin}: {error}") from None
+    for file in files_in(Path(path))[0] if Path(path).is_dir() else [str(path)]:
+        rows, evidence = list(_rows(file, pair_level, reading)), OrderEvidence()
+        for row in rows:
+            if isinstance(row.record, dict):
+                evidence.see(str(rename(row.record, reading.mapping)[0].get("published_at")), row.origin)
+        own = replace(reading, date_order=reading.date_order or evidence.settle())
+        for origin, record, *_ in rows:
+            try:
+                if isinstance(record, dict) and "a" in record and "b" in record:
+                    corpus.pairs.append(_pair(record, own))
+                else:
+                    corpus.articles.append(Labelled(to_article(record, own), *(_label(record, lv) for lv in LEVELS)))
+            except UnreadableError as error:
+                raise NewsloomError(f"{origin}: {error}") from None
     return corpus
 
 
-def _records(lines: Iterator[tuple[str, bytes]], pair_level: Level | None) -> Iterator[tuple[str, Any]]:
-    first = next(lines, None)
-    if first is None:
-        return
-    header = first[1].decode("utf-8-sig", "replace").strip().split("|")
-    paper_layout = set(_PAPER_COLUMNS) <= set(header)
-    if paper_layout and pair_level is None:
-        raise NewsloomError(f"{first[0]}: say what its labels mean, with --level event (CNSE) or --level story (CNSS)")
-    for origin, line in lines if paper_layout else chain([first], lines):
+def _rows(file: str, pair_level: Level | None, reading: Reading) -> Iterator[Row]:
+    if file != STANDARD_INPUT and Path(file).is_file():
+        with opened(file) as content:
+            text = Text(content, file, reading.encoding)
+            header = text.head.partition("\n")[0].strip().split("|")
+            if set(_PAPER_COLUMNS) <= set(header):
+                yield from _paper_rows(text, header, pair_level)
+                return
+    for row in file_rows(file, reading, lambda _: None):
+        if not isinstance(row, Row):
+            raise NewsloomError(f"{row.origin}: {row.reason if isinstance(row, Refusal) else 'a feed has no labels'}")
+        yield row
+
+
+def _paper_rows(text: Text, header: list[str], level: Level | None) -> Iterator[Row]:
+    if level is None:
+        raise NewsloomError(f"{text.name}: say what its labels mean, with --level event (CNSE) or --level story (CNSS)")
+    for line in filter(str.strip, islice(text.lines(), 1, None)):
         try:
-            yield origin, _paper_record(header, line, f"same_{pair_level}") if paper_layout else parse_json(line)
-        except (UnreadableError, UnicodeDecodeError) as error:
-            raise NewsloomError(f"{origin}: {error}") from None
+            yield Row(f"{text.name}:{text.line}", _paper_record(header, line.rstrip("\r\n"), f"same_{level}"))
+        except UnreadableError as error:
+            raise NewsloomError(f"{text.name}:{text.line}: {error}") from None
 
 
-def _paper_record(header: list[str], line: bytes, label: str) -> dict[str, Any]:
-    text = line.decode().rstrip("\r\n")
+def _paper_record(header: list[str], text: str, label: str) -> dict[str, Any]:
     cells = text.split("|")
     if len(cells) != len(header):
         cells = next(csv.reader([text], delimiter="|"))
@@ -73,7 +93,7 @@ def _label(record: dict[str, Any], level: Level) -> str | None:
     return None if record.get(level) in (None, "") else str(record[level])
 
 
-def _pair(record: dict[str, Any]) -> LabelledPair:
+def _pair(record: dict[str, Any], reading: Reading) -> LabelledPair:
     verdicts = []
     for level in LEVELS:
         value = str(record.get(f"same_{level}", record.get("paraphrase") if level == "event" else None)).strip().lower()
@@ -82,8 +102,8 @@ def _pair(record: dict[str, Any]) -> LabelledPair:
         verdicts.append(_VERDICTS[value])
     if verdicts == [None, None]:
         raise UnreadableError("a pair needs same_event or same_story")
-    return LabelledPair(_side(record["a"]), _side(record["b"]), *verdicts)
+    return LabelledPair(_side(record["a"], reading), _side(record["b"], reading), *verdicts)
 
 
-def _side(value: Any) -> Article:
-    return to_article({"text": value} if isinstance(value, str) else value)
+def _side(value: Any, reading: Reading) -> Article:
+    return to_article({"text": value} if isinstance(value, str) else value, reading)

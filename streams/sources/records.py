@@ -3,57 +3,67 @@
 import hashlib
 import json
 import math
-from dataclasses import dataclass
-from datetime import UTC, datetime
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, tzinfo
 from typing import Any
 
 from matcher.article import Article
+from matcher.errors import BadQueryError
 from matcher.text.language import detect_language
+from streams.settings import Settings
+from streams.sources.dates import AmbiguousDateError, BadDateError, Order, iso_date, read_date
+from streams.sources.decoding import codec_name
+from streams.sources.fields import FIELDS, FieldMap, is_blank, parse_map, rename
+from streams.sources.limits import MAX_ID_CHARS, MAX_NESTING, MAX_RECORD_BYTES, MIB
+from streams.sources.refusals import Refusal, UnreadableError
+from streams.sources.urls import canonical_url
 
 EXPORT_FIELDS = ("event_id", "story_id", "duplicate_of")
-MAX_ID_CHARS = 300  # two of them, at four bytes a character, still fit a Postgres index entry
-MAX_RECORD_BYTES = 8 * 2**20
-MAX_NESTING = 64
-_KEPT_BYTES = 2**19
+_IN_EVERY_EXPORT = {"id", *EXPORT_FIELDS}
+_EXACT = {name: name for name in FIELDS}
+_ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d(?:[.,]\d+)?E\+\d+")
+_WHOLE_NUMBER_AS_FLOAT = re.compile(r"\d+\.0")
+_NO_VALUE = frozenset(["nan", "NaN", "NaT", "null", "NULL", "None", "N/A", "n/a", "NA", "#N/A", "\\N", "-"])
 
-
-class UnreadableError(ValueError):
-    """A record that cannot become an article. The message is the cause."""
+Notify = Callable[[str], None]
 
 
 @dataclass(frozen=True, slots=True)
-class Refusal:
-    origin: str  # such as "news.jsonl:17"
-    reason: str
-    content: bytes
+class Reading:
+    """What the user said about the input."""
+
+    namespace: str = ""
+    mapping: FieldMap = field(default_factory=dict)
+    timezone: tzinfo = UTC
+    date_order: Order | None = None
+    encoding: str | None = None
 
     @classmethod
-    def of(cls, origin: str, reason: str, content: bytes) -> "Refusal":
-        """Keeps the start of a record that is too long to keep whole."""
-        return cls(origin, reason, content[:_KEPT_BYTES])
+    def of(cls, settings: Settings, mapping: FieldMap | None = None, encoding: str | None = None) -> "Reading":
+        codec = encoding and codec_name(encoding)
+        if encoding and not codec:
+            raise BadQueryError(f"there is no encoding {encoding[:40]!r}; try utf-8, utf-16, gb18030, big5 or cp1252")
+        order = None if settings.date_order == "auto" else settings.date_order
+        return cls(settings.namespace, parse_map(mapping or {}), settings.zone, order, codec)
+
+
+AS_GIVEN = Reading()
 
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
-def _text(record: dict[str, Any], name: str) -> str:
+def text_of(record: dict[str, Any], name: str) -> str:
     value = record.get(name)
     if value is None:
         return ""
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise UnreadableError(f"{name} must be text, not {type(value).__name__}")
-    return str(value)
-
-
-def _time(value: str) -> int | None:
-    if not value.strip():
-        return None
-    try:
-        moment = datetime.fromisoformat(value.strip())
-        return int((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).astimezone(UTC).timestamp())
-    except (ValueError, OverflowError):
-        raise UnreadableError(f"published_at is not an ISO 8601 date: {value[:60]!r}") from None
+    return "" if value in _NO_VALUE else str(value)
 
 
 def _too_deep(value: Any, allowed: int) -> bool:
@@ -63,34 +73,88 @@ def _too_deep(value: Any, allowed: int) -> bool:
     return allowed == 0 or any(_too_deep(child, allowed - 1) for child in children)
 
 
-def to_article(record: Any, namespace: str = "") -> Article:
+def named(record: Any, mapping: FieldMap) -> tuple[dict[str, Any], dict[str, str]]:
+    """What `rename` gives, for anything that a file or a message may hold."""
     if not isinstance(record, dict):
         raise UnreadableError(f"expected an object with a title or a text, found {type(record).__name__}")
     if _too_deep(record, MAX_NESTING):
         raise UnreadableError(f"nested more than {MAX_NESTING} deep")
-    title, text = _text(record, "title"), _text(record, "text")
-    if not title.strip() and not text.strip():
+    if not mapping and record.keys() >= _IN_EVERY_EXPORT:
+        mapping = _EXACT  # its fields were chosen when it was first read
+    renamed, used = rename(record, mapping)
+    if not text_of(renamed, "title").strip() and not text_of(renamed, "text").strip():
         raise UnreadableError("it has neither a title nor a text")
-    source, url, section = (_text(record, name).strip() or None for name in ("source", "url", "section"))
-    published_at = _time(_text(record, "published_at"))
-    given_id = _text(record, "id").strip()
+    return renamed, used
+
+
+def to_article(record: Any, reading: Reading = AS_GIVEN, notify: Notify = lambda _: None) -> Article:
+    return build_article(named(record, reading.mapping)[0], reading, notify)
+
+
+def build_article(record: dict[str, Any], reading: Reading, notify: Notify = lambda _: None) -> Article:
+    """From a record that is `named`. The article's own record needs no options to be read alike again."""
+    record, exported_from = _without_export_fields(record)
+    title, text, namespace = text_of(record, "title"), text_of(record, "text"), reading.namespace or exported_from
+    source, url, section = (text_of(record, name).strip() or None for name in ("source", "url", "section"))
+    given_id = text_of(record, "id").strip()
+    if _WHOLE_NUMBER_AS_FLOAT.fullmatch(given_id):
+        record["id"] = given_id = given_id.removesuffix(".0")
+    if _ROUNDED_BY_A_SPREADSHEET.fullmatch(given_id):
+        notify(f"a spreadsheet has rounded the id to {given_id}, so it is not used")
+        record["own_id"], given_id = record.pop("id"), ""
     if any(len(name) > MAX_ID_CHARS or not name.isprintable() for name in (given_id, namespace)):
         raise UnreadableError(f"id and namespace must be at most {MAX_ID_CHARS} printable characters")
-    language = _text(record, "language").strip().lower().replace("_", "-").partition("-")[0]
-    return Article(
-        id=given_id or (digest(url) if url else digest(title, text, source, published_at)),
-        title=title,
-        text=text,
-        language=language
-        if len(language) == 2 and language.isascii() and language.isalpha()
-        else detect_language(title, text),
-        published_at=published_at,
-        source=source,
-        url=url,
-        section=section,
-        namespace=namespace,
-        record={name: value for name, value in record.items() if name not in EXPORT_FIELDS},
-    )
+    language = text_of(record, "language").strip().lower().replace("_", "-").partition("-")[0]
+    if not re.fullmatch("(?!cn|tw|hk|us)[a-z]{2}", language):
+        language = detect_language(title, text)
+    published_at = _settle_date(record, reading, language, notify)
+    if not given_id:
+        address = url and canonical_url(url)
+        given_id = digest(address) if address else digest(_words(title), _words(text), source, published_at)
+    return Article(given_id, title, text, language, published_at, source, url, section, namespace, record)
+
+
+def _words(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def _without_export_fields(record: dict[str, Any]) -> tuple[dict[str, Any], str]:
+    """Also gives the namespace that an export names. Another program's fields of those names are kept."""
+    if not record.keys() >= set(EXPORT_FIELDS):
+        return {f"own_{name}" if name in EXPORT_FIELDS else name: value for name, value in record.items()}, ""
+    own = {name: value for name, value in record.items() if name not in (*EXPORT_FIELDS, "id_namespace")}
+    return own, text_of(record, "id_namespace")
+
+
+def _settle_date(record: dict[str, Any], reading: Reading, language: str, notify: Notify) -> int | None:
+    written = text_of(record, "published_at")
+    if is_blank(written):
+        return None
+    try:
+        seconds = read_date(written, reading.timezone, reading.date_order, chinese=language == "zh")
+    except AmbiguousDateError as error:
+        raise UnreadableError(str(error)) from None
+    except BadDateError as error:
+        notify(f"the date {written[:60]!r} {error}, so the article is kept as undated")
+        record |= {"published_at": None, "own_published_at": record["published_at"]}
+        return None
+    record["published_at"] = iso_date(written, seconds)
+    return seconds
+
+
+def fingerprint(record: dict[str, Any]) -> str:
+    """Names a version. It is the same whichever format carried the record, and with the id that an export adds."""
+    cells = {
+        name: value.replace("\r\n", "\n")
+        if isinstance(value, str)
+        else json.dumps(value, ensure_ascii=False, default=str)
+        for name, value in record.items()
+        if name != "id" and not is_blank(value)
+    }
+    if "url" in cells:
+        cells["url"] = canonical_url(cells["url"]) or cells["url"]
+    joined = "\0".join(f"{name}\0{cells[name]}" for name in sorted(cells))
+    return hashlib.sha256(joined.encode(errors="surrogatepass")).hexdigest()[:16]
 
 
 def _finite(number: str) -> float | str:
@@ -98,14 +162,17 @@ def _finite(number: str) -> float | str:
     return float(number) if math.isfinite(float(number)) else number
 
 
-def parse_json(content: bytes, limit: int = MAX_RECORD_BYTES) -> Any:
+# NaN is how pandas and Python write a missing value.
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None, parse_float=_finite, strict=False)
+
+
+def parse_json(content: bytes | str, limit: int = MAX_RECORD_BYTES) -> Any:
     if len(content) > limit:
-        raise UnreadableError(f"longer than the limit of {limit // 2**20} MiB")
+        raise UnreadableError(f"longer than the limit of {limit // MIB} MiB")
     if not content.strip():
         raise UnreadableError("it is empty")
     try:
-        # NaN is how pandas and Python write a missing value.
-        return json.loads(content.decode("utf-8-sig"), parse_constant=lambda _: None, parse_float=_finite, strict=False)
+        return _DECODER.decode(content.decode("utf-8-sig") if isinstance(content, bytes) else content)
     except UnicodeDecodeError as error:
         raise UnreadableError(f"not UTF-8 at byte {error.start + 1}") from None
     except json.JSONDecodeError as error:
@@ -114,9 +181,11 @@ def parse_json(content: bytes, limit: int = MAX_RECORD_BYTES) -> Any:
         raise UnreadableError("JSON nested too deep, or with a number too long to read") from None
 
 
-def read_message(content: bytes, origin: str, namespace: str = "") -> Article | Refusal:
-    """One JSON object, from a line or a message."""
+def read_message(
+    content: bytes, origin: str, reading: Reading = AS_GIVEN, notify: Notify = lambda _: None
+) -> Article | Refusal:
+    """One JSON object, from Kafka or from a program."""
     try:
-        return to_article(parse_json(content), namespace)
+        return to_article(parse_json(content), reading, lambda note: notify(f"{origin}: {note}"))
     except UnreadableError as error:
         return Refusal.of(origin, str(error), content)

@@ -1,59 +1,225 @@
 """All that one call was given to read, as one stream."""
 
 import json
+import os
+import threading
+import time
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from os import PathLike
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from matcher.article import Article
-from streams.sources.files import expand, lines_of, opened
-from streams.sources.records import Refusal, read_message
+from matcher.errors import NewsloomError
+from streams.batching import PAUSE, Item
+from streams.settings import Settings
+from streams.sources.bursts import bursts
+from streams.sources.dates import AmbiguousDateError
+from streams.sources.files import STANDARD_INPUT, display_name, files_in, require
+from streams.sources.formats.detection import file_rows
+from streams.sources.formats.rows import Row, Rows, Subscription, as_json
+from streams.sources.ordering import Spool
+from streams.sources.records import Reading, read_message
+from streams.sources.refusals import BrokenFileError, Refusal
+
+if TYPE_CHECKING:
+    from streams.fetching.polling import Poll, Poller
+
+_ROWS_PER_REPORT = 5000
+_TICK_SECONDS = 0.25
+_SETTLED_SECONDS = 1  # a file that changed more recently may be half written
 
 
-def _to_json(value: Any) -> Any:
-    """For what Python programs put in their dicts: dates, and numpy's numbers."""
-    if hasattr(value, "isoformat"):
-        return value.isoformat()
-    return value.tolist() if hasattr(value, "tolist") else str(value)
+def _is_url(source: str) -> bool:
+    return source.lower().startswith(("http://", "https://"))
 
 
 class Source:
-    """Articles and refusals from files, folders, dicts and iterables of dicts. Missing files are reported at once."""
+    """From files, folders, URLs, dicts and iterables of dicts. Missing files are reported at once."""
 
-    def __init__(self, sources: Iterable[Any], namespace: str = "") -> None:
-        self._namespace = namespace
-        self._parts: list[str | Iterable[Any]] = []
-        for source in sources:
-            if isinstance(source, str | PathLike):
-                self._parts += expand([str(source)])
-            else:
-                self._parts.append([source] if isinstance(source, Mapping) else source)
-        files = [Path(part) for part in self._parts if isinstance(part, str) and Path(part).is_file()]
-        self._size = sum(file.stat().st_size for file in files) if len(files) == len(self._parts) else 0
-        self._read = self._records = 0
+    def __init__(
+        self,
+        sources: Iterable[Any],
+        settings: Settings | None = None,
+        reading: Reading | None = None,
+        *,
+        full_text: bool = False,
+        watch: threading.Event | None = None,
+    ) -> None:
+        """With `watch`, it goes on until that is set."""
+        self._settings = settings or Settings()
+        self._reading, self._full_text, self._watch = reading or Reading(), full_text, watch
+        self._parts: list[str | Iterable[Any]] = [
+            os.fspath(each) if isinstance(each, str | os.PathLike) else [each] if isinstance(each, Mapping) else each
+            for each in sources
+        ]
+        named = [part for part in self._parts if isinstance(part, str)]
+        self._urls = list(filter(_is_url, named))
+        self._paths = [name for name in named if not _is_url(name) and name != STANDARD_INPUT]
+        for path in self._paths:
+            require(path)
+        self._stamps: dict[str, tuple[int, int]] = {}
+        self._broken: list[BrokenFileError] = []
+        self._records = 0
+        self.notes: deque[str] = deque()  # for the user; whoever reads the source takes them out
+        self.read = 0
+        self.share_done: float | None = None
+        self.is_polling = False
 
-    @property
-    def share_read(self) -> float | None:
-        return self._read / self._size if self._size else None
+    def __iter__(self) -> Iterator[Item]:
+        try:
+            for url in self._urls:
+                self._poller.subscribe(url, by_user=True)
+            for are_paths, parts in groupby(self._parts, lambda part: isinstance(part, str) and part in self._paths):
+                if are_paths:
+                    yield from self._of_paths(map(str, parts))
+                    continue
+                for part in parts:
+                    if not isinstance(part, str):
+                        yield from self._completed(map(self._of_record, _records_of(part)))
+                    elif part == STANDARD_INPUT:
+                        yield from self._of_pipe()
+            if self._watch is not None:
+                yield from self._watched(self._watch)
+            elif "_poller" in vars(self):
+                yield from self._fetched_once()
+        finally:
+            if "_poller" in vars(self):
+                self._poller.close()
+        if self._broken:
+            self.notes.extend(map(str, self._broken[:-1]))
+            raise self._broken[-1]
 
-    def __iter__(self) -> Iterator[Article | Refusal]:
-        for part in self._parts:
-            yield from self._of_file(part) if isinstance(part, str) else map(self._of_record, part)
+    @cached_property
+    def _poller(self) -> "Poller":
+        from streams.fetching.polling import Poller
 
-    def _of_file(self, file: str) -> Iterator[Article | Refusal]:
-        before = self._read
-        with opened(file) as (raw, content):
-            for origin, line in lines_of(content, file):
-                self._read = before + raw.tell() if self._size else 0
-                yield read_message(line, origin, self._namespace)
+        watch = self._watch is not None
+        return Poller(self._settings, self._reading, self.notes.append, full_text=self._full_text, watch=watch)
+
+    def _of_paths(self, paths: Iterable[str]) -> Iterator[Item]:
+        """All in one time order. A bad file in a folder is refused; one that was named fails the call, at its end."""
+        spool = Spool(self._reading, self.notes.append)
+        for path in paths:
+            for file in filter(self._has_changed, self._files_of(path)):
+                try:
+                    yield from self._spooled(spool, file, file_rows(file, self._reading, self.notes.append))
+                except NewsloomError as error:
+                    if not self.is_polling and (
+                        isinstance(error, AmbiguousDateError)
+                        or (file == path and not isinstance(error, BrokenFileError))
+                    ):
+                        raise
+                    if file == path and self._watch is None and isinstance(error, BrokenFileError):
+                        self._broken.append(error)
+                    else:
+                        yield Refusal(file, str(error).removeprefix(f"{file}: "), b"")
+        yield from self._sorted(spool)
+
+    def _files_of(self, path: str) -> list[str]:
+        if not Path(path).is_dir():
+            return [path]
+        files, others = files_in(Path(path))
+        if not files and self._watch is None:
+            raise NewsloomError(f"{path}: the folder holds no file of a kind that newsloom reads")
+        if others and not self.is_polling:
+            self.notes.append(f"{path}: skipped {len(others):,} of other kinds, such as {others[0]}")
+        return files
+
+    def _has_changed(self, file: str) -> bool:
+        with suppress(OSError):
+            status = Path(file).stat()
+            stamp = status.st_mtime_ns, status.st_size
+            if self.is_polling and (
+                self._stamps.get(file) == stamp or 0 <= time.time() - status.st_mtime < _SETTLED_SECONDS
+            ):
+                return False
+            self._stamps[file] = stamp
+            return True
+        return not self.is_polling
+
+    def _of_pipe(self) -> Iterator[Item]:
+        note_once = lru_cache(64)(self.notes.append)
+        for burst in bursts(file_rows(STANDARD_INPUT, self._reading, self.notes.append)):
+            spool = Spool(self._reading, note_once)
+            try:
+                yield from self._spooled(spool, display_name(STANDARD_INPUT), burst)
+            except BrokenFileError as error:
+                self._broken.append(error)
+            yield from self._sorted(spool)
+            yield PAUSE
+
+    def _spooled(self, spool: Spool, name: str, rows: Rows) -> Iterator[Item]:
+        def records() -> Iterator[Row | Refusal]:
+            row = None
+            for row in rows:
+                if isinstance(row, Subscription):
+                    self._poller.subscribe(row.url, by_user=True)
+                else:
+                    yield row
+            if row is None and name != display_name(STANDARD_INPUT):
+                self.notes.append(f"{name}: it holds no records")
+
+        for _ in spool.add(name, records()):
+            self.read += 1
+            if len(spool) % _ROWS_PER_REPORT == 0:
+                yield PAUSE
+
+    def _sorted(self, spool: Spool) -> Iterator[Article | Refusal]:
+        for done, item in enumerate(self._completed(spool), 1):
+            self.share_done = done / len(spool) if self._watch is None else None
+            yield item
+
+    def _completed(self, items: Iterable[Article | Refusal]) -> Iterable[Article | Refusal]:
+        if not self._full_text:
+            return items
+        from streams.fetching.full_text import with_full_text
+
+        return with_full_text(items, self._settings, self.notes.append)
+
+    def _fetched_once(self) -> Iterator[Item]:
+        polls: list[Poll] = []
+        while self._poller.is_busy:
+            polls += self._poller.polls(0.05)
+            yield PAUSE
+        if all(poll.failure and not poll.items for poll in polls) and not self.read:
+            self._broken += [BrokenFileError(f"{poll.url}: {poll.failure}") for poll in polls]
+        else:
+            yield from _in_time_order(polls)
+
+    def _watched(self, stop: threading.Event) -> Iterator[Item]:
+        yield PAUSE
+        self.is_polling, looked_at = True, time.monotonic()
+        while not stop.is_set():
+            yield from _in_time_order(list(self._poller.polls(_TICK_SECONDS)))
+            yield PAUSE
+            if time.monotonic() - looked_at >= min(self._settings.poll_seconds, 10):
+                yield from self._of_paths(self._paths)
+                looked_at = time.monotonic()
 
     def _of_record(self, record: Any) -> Article | Refusal:
         """By way of JSON, so that a dict and the same line in a file are one article."""
         self._records += 1
         origin = f"record {self._records}"
         try:
-            content = json.dumps(dict(record) if isinstance(record, Mapping) else record, default=_to_json)
+            content = json.dumps(
+                dict(record) if isinstance(record, Mapping) else record, default=as_json, ensure_ascii=False
+            )
         except (TypeError, ValueError, RecursionError) as error:
             return Refusal(origin, f"cannot be written as JSON: {error}", b"")
-        return read_message(content.encode(), origin, self._namespace)
+        return read_message(content.encode(errors="backslashreplace"), origin, self._reading, self.notes.append)
+
+
+def _records_of(part: Any) -> Iterable[Any]:
+    """Iterating over a data frame would give its column names."""
+    return part.to_dict("records") if hasattr(part, "itertuples") else part
+
+
+def _in_time_order(polls: list["Poll"]) -> Iterator[Article | Refusal]:
+    polls.sort(key=lambda poll: poll.url)
+    items = [item for poll in polls for item in poll.items]
+    yield from sorted(items, key=lambda item: getattr(item, "published_at", None) or 0)
+    yield from (Refusal(poll.url, poll.failure, b"") for poll in polls if poll.failure)

@@ -27,7 +27,7 @@ def test_a_malformed_line_is_refused_and_the_rest_stored(tmp_path):
     assert (result.returncode, result.stdout) == (3, "2 new, 1 repeated, 0 updated, 1 refused\n")
     assert "news.jsonl:2: not valid JSON at column 2" in result.stderr
     (refused,) = json.loads(run("status", "--refused", "--json").stdout)
-    assert (refused["origin"], refused["content"]) == ("news.jsonl:2", "{oops\n")
+    assert (refused["origin"], refused["content"]) == ("news.jsonl:2", "{oops")
 
 
 @pytest.mark.parametrize(

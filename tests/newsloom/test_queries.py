@@ -1,5 +1,6 @@
 """Trending, filters, timelines, search and the rest, on SQLite and on Postgres."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
@@ -46,7 +47,7 @@ def test_fifty_reposts_by_one_outlet_do_not_make_a_top_story(loom):
 
 
 def test_recent_is_relative_to_the_newest_data_or_to_at(filled):
-    filled.ingest({"title": "A misdated note on beekeeping", "published_at": "2999-01-01"})
+    filled.ingest({"title": "A misdated note on beekeeping", "published_at": time.time() + 20 * 86_400})
     assert filled.stories().items[0].id == story_of(filled, "railway-opens")
     assert filled.stories(language="en").items[0].id == story_of(filled, "comet")
     then = filled.stories(at="2025-03-03")

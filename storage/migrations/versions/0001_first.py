@@ -37,7 +37,7 @@ def upgrade() -> None:
     )
     op.create_index("articles_arrival", "articles", ["arrival"])
     op.create_index("articles_event", "articles", ["event_id"])
-    op.create_index("articles_identity", "articles", ["namespace", "id"], unique=True)
+    op.create_index("articles_identity", "articles", ["id", "namespace"], unique=True)
     op.create_index("articles_ingested", "articles", ["ingested_at"])
     op.create_index("articles_outlet", "articles", ["outlet", "story_id"])
     op.create_index("articles_story", "articles", ["story_id", "published_at"])

@@ -7,7 +7,9 @@ import pytest
 
 from matcher.errors import NewsloomError
 from streams.sources.labelled import read_corpus
-from streams.sources.records import MAX_RECORD_BYTES, Refusal, read_message, to_article
+from streams.sources.limits import MAX_RECORD_BYTES
+from streams.sources.records import Reading, read_message, to_article
+from streams.sources.refusals import Refusal
 from streams.sources.source import Source
 from tests.support import SAMPLE, SAMPLE_FILE, write_jsonl
 
@@ -15,10 +17,10 @@ from tests.support import SAMPLE, SAMPLE_FILE, write_jsonl
 @pytest.mark.parametrize("compress", [bytes, gzip.compress, lzma.compress, bz2.compress])
 def test_compression_is_told_by_content(tmp_path, compress):
     (tmp_path / "news").write_bytes(compress(b"\xef\xbb\xbf" + SAMPLE_FILE.read_bytes().replace(b"\n", b"\r\n\r\n")))
-    assert [article.record for article in Source([tmp_path / "news"])] == SAMPLE
+    assert sorted((article.record for article in Source([tmp_path / "news"])), key=lambda each: each["id"]) == SAMPLE
 
 
-def test_lines_end_at_line_feeds_only(tmp_path):
+def test_unicode_line_separators_do_not_end_a_record(tmp_path):
     (tmp_path / "a.jsonl").write_text('{"text": "one\u2028two\x85three"}', "utf-8")
     assert [article.text for article in Source([tmp_path])] == ["one\u2028two\x85three"]
 
@@ -32,11 +34,10 @@ def test_lines_end_at_line_feeds_only(tmp_path):
         (b'{"title": ["a"]}', "title must be text"),
         (b'{"title": "a", "id": "\\u0000"}', "printable"),
         (b'{"title": "\xff"}', "not UTF-8 at byte 12"),
-        (b'{"title": "a", "published_at": "soon"}', "ISO 8601"),
         (b"[" * 100_000, "too deep"),
         (b'{"title": "a", "x": ' + b"[" * 100 + b"]" * 100 + b"}", "nested more than"),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_a_bad_record_is_refused_with_its_cause(line, reason):
     refusal = read_message(line, "here:1")
@@ -88,3 +89,56 @@ def test_pairs_in_the_papers_layout(tmp_path):
     (pair,) = read_corpus(file, "event").pairs
     assert (pair.a.title, pair.a.text, pair.b.text, pair.event) == ("青岚地震", "房屋倒塌。", "New York发生地震", True)
     assert (pair.a.published_at is None, pair.b.published_at is None) == (False, True)
+
+
+def test_usual_names_nested_sources_and_other_fields():
+    given = {
+        "ID": 7.0,
+        "Headline": "a",
+        "description": "short",
+        "content": "long",
+        "source": {"id": "c", "name": "Coast"},
+    }
+    article = to_article(given | {"Pub Date": "2025-03-05", "Time": "10:30", "event_id": 9})
+    assert article.record == {
+        **{"id": 7, "title": "a", "description": "short", "text": "long", "source": "Coast", "source.id": "c"},
+        **{"published_at": "2025-03-05 10:30", "Time": "10:30", "own_event_id": 9},
+    }
+    assert to_article(article.record) == article
+    assert to_article(given | {"content": None}).text == "short"
+    chinese = to_article(
+        {"标题": "地震", "正文": "房屋倒塌", "发布时间": "2023年5月1日", "来源": "晚报", "链接": "http://a.example/1"}
+    )
+    assert (chinese.title, chinese.text, chinese.source, chinese.published_at) == (
+        "地震",
+        "房屋倒塌",
+        "晚报",
+        1682899200,
+    )
+
+
+def test_a_map_outranks_the_usual_names_and_loses_nothing():
+    reading = Reading(mapping={"text": "story.words", "title": "kicker", "id": ""})
+    article = to_article({"id": 1, "title": "x", "Kicker": "y", "story": {"words": "z"}}, reading)
+    assert article.record == {"own_id": 1, "own_title": "x", "title": "y", "story": {"words": "z"}, "text": "z"}
+
+
+@pytest.mark.parametrize(("date", "fault"), [("soon", "cannot be read"), ("2999-01-01", "far in the future")])
+def test_a_bad_date_is_reported_and_the_article_kept(loom, date, fault):
+    report = loom.ingest({"id": "a", "title": "Tugs refloat the ferry", "date": date})
+    assert (report.new, report.refused, loom.article("a").published_at) == (1, 0, None)
+    assert report.notes == [
+        f"record 1: the date {date!r} {'is ' * ('far' in fault)}{fault}, so the article is kept as undated"
+    ]
+    assert next(loom.export())["own_published_at"] == date
+
+
+def test_tracking_parameters_make_no_other_article(loom):
+    urls = [
+        "https://a.example/n?id=1",
+        "http://A.example/n/?utm_source=x&id=1&fbclid=y#top",
+        "https://a.example/n?id=2",
+    ]
+    report = loom.ingest({"title": "Tugs refloat the ferry", "url": url} for url in urls)
+    assert (report.new, report.repeated, report.updated) == (2, 1, 0)
+    assert len({to_article({"title": title, "url": "https://a.example/"}).id for title in "ab"}) == 2

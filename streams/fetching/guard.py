@@ -1,0 +1,35 @@
+"""Which addresses a stranger's link may lead to."""
+
+import socket
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+
+_GLOBAL_UNICAST = ip_network("2000::/3")
+_NAT64 = ip_network("64:ff9b::/96")
+_PROTOCOL_USE = ip_network("192.0.0.0/24")  # which older versions of Python take for global
+
+
+class FetchError(Exception):
+    """The message is the cause."""
+
+    def __init__(self, cause: str, retry_after: float | None = None) -> None:
+        super().__init__(cause)
+        self.retry_after = retry_after
+
+
+def is_public(address: str) -> bool:
+    ip = ip_address(address.partition("%")[0])
+    if isinstance(ip, IPv6Address):
+        inner = ip.ipv4_mapped or ip.sixtofour or (IPv4Address(int(ip) & 0xFFFFFFFF) if ip in _NAT64 else None)
+        return is_public(str(inner)) if inner else ip in _GLOBAL_UNICAST and ip.is_global
+    return ip.is_global and not ip.is_multicast and ip not in _PROTOCOL_USE
+
+
+def addresses_of(host: str, port: int, *, allow_private: bool) -> list[str]:
+    """Connect to these, and not to the name, which could resolve differently a second time."""
+    try:
+        found = list(dict.fromkeys(str(each[4][0]) for each in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)))
+    except (OSError, UnicodeError) as error:
+        raise FetchError(f"cannot find the host {host}: {error}") from None
+    if not allow_private and not all(map(is_public, found)):
+        raise FetchError(f"{host} is not a public address; --allow-private follows such links")
+    return found

@@ -1,0 +1,146 @@
+"""Puts the records of files into time order. They wait on disk; memory holds some 50 bytes for each."""
+
+import marshal
+import tempfile
+from array import array
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from matcher.arrays import Array
+from matcher.article import Article
+from matcher.errors import NewsloomError
+from streams.sources.columns import ColumnLog
+from streams.sources.dates import AmbiguousDateError, BadDateError, OrderEvidence, read_date
+from streams.sources.formats.rows import Row
+from streams.sources.records import Notify, Reading, build_article, named, text_of
+from streams.sources.refusals import Refusal, UnreadableError
+
+_NO_TIME = -(2**62)
+_IN_MEMORY_BYTES = 2**22
+_NOTES_PER_FILE = 5
+
+
+class Spool:
+    """Call `add` for each file, and then iterate once."""
+
+    def __init__(self, reading: Reading, notify: Notify) -> None:
+        self._reading, self._notify = reading, notify
+        self._disk = tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES)  # noqa: SIM115
+        self._ends, self._times, self._names, self._files = array("q", [0]), array("q"), array("q"), array("q")
+        self._sequence: list[Array] = []
+        self._readings: list[tuple[str, Reading]] = []
+        self._described: set[str] = set()
+
+    def __len__(self) -> int:
+        return len(self._times)
+
+    def add(self, name: str, rows: Iterable[Row | Refusal]) -> Iterator[None]:
+        """Yields after each row. If the file breaks off, what came before is kept; if it needs a flag, nothing is."""
+        first, evidence, columns = len(self), OrderEvidence(), ColumnLog(name, self._reading.mapping)
+        doubtful: list[tuple[int, str]] = []
+        broke = None
+        try:
+            for row in rows:
+                self._add(row, columns, evidence, doubtful)
+                yield
+        except NewsloomError as error:
+            broke = error
+        try:
+            reading = replace(self._reading, date_order=self._reading.date_order or evidence.settle())
+            description = columns.describe()
+        except NewsloomError:
+            for each in (self._times, self._names, self._files):
+                del each[first:]
+            del self._ends[first + 1 :]
+            self._disk.seek(self._ends[-1])
+            raise
+        if description and description not in self._described:
+            self._described.add(description)
+            self._notify(f"{name}: {description}")
+        for at, written in doubtful:
+            self._times[at] = _time(written, reading)
+        self._readings.append((name, reading))
+        self._sequence.append(first + self._oldest_first(first))
+        if broke:
+            raise broke
+
+    def __iter__(self) -> Iterator[Article | Refusal]:
+        notes = [0] * len(self._readings)
+        with self._disk:
+            for at in self._order().tolist():
+                self._disk.seek(self._ends[at])
+                origin, *stored = marshal.loads(self._disk.read(self._ends[at + 1] - self._ends[at]))
+                if isinstance(stored[0], str):
+                    yield Refusal(origin, *stored)
+                    continue
+                found: list[str] = []
+                yield _article(Row(origin, *stored), self._readings[self._files[at]][1], found.append)
+                for note in found:
+                    notes[self._files[at]] += 1
+                    if notes[self._files[at]] <= _NOTES_PER_FILE:
+                        self._notify(f"{origin}: {note}")
+        for (name, _), count in zip(self._readings, notes, strict=True):
+            if count > _NOTES_PER_FILE:
+                self._notify(f"{name}: {count - _NOTES_PER_FILE:,} more records with such faults")
+
+    def _add(
+        self, row: Row | Refusal, columns: ColumnLog, evidence: OrderEvidence, doubtful: list[tuple[int, str]]
+    ) -> None:
+        time, identity = _NO_TIME, None
+        stored: tuple[Any, ...] = ()
+        if isinstance(row, Row):
+            try:
+                columns.see(row)
+                record, used = named(row.record, self._reading.mapping if row.has_own_names else {})
+                columns.see_used(row, record, used)
+                written, identity = text_of(record, "published_at"), text_of(record, "id") or text_of(record, "url")
+                if evidence.see(written, row.origin):
+                    doubtful.append((len(self), written))
+                elif written:
+                    time = _time(written, self._reading)
+                stored = row.origin, record, row.namespace
+            except UnreadableError as error:
+                row = row.refused(str(error))
+        if isinstance(row, Refusal):
+            stored = row.origin, row.reason, row.content
+        self._ends.append(self._ends[-1] + self._disk.write(marshal.dumps(stored)))
+        self._names.append(hash(identity) if identity else len(self))
+        self._files.append(len(self._readings))
+        self._times.append(time)
+
+    def _oldest_first(self, first: int) -> Array:
+        """One file's positions, reversed if it runs newest first. What has no date takes that of its neighbour."""
+        times = np.array(self._times[first:], np.int64)
+        steps = np.sign(np.diff(times[times != _NO_TIME]))
+        positions = np.arange(len(times))[:: -1 if steps.sum() < -0.5 * np.abs(steps).sum() else 1]
+        dated = np.where(times[positions] != _NO_TIME, np.arange(len(times)), 0)
+        times[positions] = times[positions][np.maximum.accumulate(dated)]
+        self._times[first:] = array("q", times.tobytes())
+        return positions
+
+    def _order(self) -> Array:
+        """By time. The versions of one article stay in the order given, so that the last one counts."""
+        given = np.concatenate([np.empty(0, np.int64), *self._sequence])
+        names = np.array(self._names, np.int64)
+        order = given[np.argsort(np.array(self._times, np.int64)[given], kind="stable")]
+        order[np.argsort(names[order], kind="stable")] = given[np.argsort(names[given], kind="stable")]
+        return order
+
+
+def _time(written: str, reading: Reading) -> int:
+    with suppress(BadDateError, AmbiguousDateError):
+        return read_date(written, reading.timezone, reading.date_order)
+    return _NO_TIME
+
+
+def _article(row: Row, reading: Reading, notify: Notify) -> Article | Refusal:
+    if row.namespace:
+        reading = replace(reading, namespace="/".join(filter(None, (reading.namespace, row.namespace))))
+    try:
+        return build_article(row.record, reading, notify)
+    except UnreadableError as error:
+        return row.refused(str(error))

@@ -1,0 +1,35 @@
+"""The ways in which input fails."""
+
+from dataclasses import dataclass
+
+from matcher.errors import NewsloomError
+
+_KEPT_BYTES = 2**19
+
+
+class UnreadableError(ValueError):
+    """A record that cannot become an article. The message is the cause."""
+
+
+class BrokenFileError(NewsloomError):
+    """The rest of a file cannot be read. What came before is good."""
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    origin: str  # such as "news.jsonl:17"
+    reason: str
+    content: bytes
+
+    @classmethod
+    def of(cls, origin: str, reason: str, content: bytes | str) -> "Refusal":
+        """Keeps the start of a record that is too long to keep whole."""
+        start = content[:_KEPT_BYTES]
+        return cls(origin, reason, start if isinstance(start, bytes) else _as_bytes(start)[:_KEPT_BYTES])
+
+
+def _as_bytes(text: str) -> bytes:
+    try:
+        return text.encode(errors="surrogateescape")
+    except UnicodeEncodeError:
+        return text.encode(errors="backslashreplace")

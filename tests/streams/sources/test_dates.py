@@ -1,0 +1,111 @@
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from streams.sources.dates import AmbiguousDateError, BadDateError, OrderEvidence, read_date
+
+SHANGHAI = ZoneInfo("Asia/Shanghai")
+
+
+@pytest.mark.parametrize(
+    ("written", "utc"),
+    [
+        ("2023-05-01T10:30:00Z", "2023-05-01 10:30"),
+        ("2023-05-01 10:30:00.250+02:00", "2023-05-01 08:30"),
+        ("2023-05-01 10:30:00 +0200", "2023-05-01 08:30"),
+        ("2023-05-01 10:30:00 UTC", "2023-05-01 10:30"),
+        ("2023-05-01", "2023-04-30 16:00"),
+        ("20230501T103000Z", "2023-05-01 10:30"),
+        ("Mon, 01 May 2023 10:30:00 GMT", "2023-05-01 10:30"),
+        ("Mon, 1 May 23 10:30 -0400", "2023-05-01 14:30"),
+        ("Mon, 01 May 2023 10:30:00 EDT", "2023-05-01 14:30"),
+        ("SAT, 07 OCT 2023 10:30:00 GMT", "2023-10-07 10:30"),
+        ("Mon May 01 10:30:00 CST 2023", "2023-05-01 02:30"),
+        ("Mon May 01 10:30:00 +0000 2023", "2023-05-01 10:30"),
+        ("Mon May 01 2023 10:30:00 GMT+0900 (Japan Standard Time)", "2023-05-01 01:30"),
+        ("1682937000", "2023-05-01 10:30"),
+        ("1682937000123", "2023-05-01 10:30"),
+        ("541036800", "1987-02-23 00:00"),
+        ("45047.4375", "2023-05-01 02:30"),
+        ("20230501", "2023-04-30 16:00"),
+        ("202305011030", "2023-05-01 02:30"),
+        ("2016/6/29 15:07:41", "2016-06-29 07:07:41"),
+        ("2023.5.1", "2023-04-30 16:00"),
+        ("2023年5月1日 10:30", "2023-05-01 02:30"),
+        ("２０２３年05月01日 星期一 下午3点05分", "2023-05-01 07:05"),
+        ("May 1, 2023", "2023-04-30 16:00"),
+        ("Monday, May 1st, 2023 at 3:05 p.m. ET", "2023-05-01 19:05"),
+        ("1 Sept. 2023", "2023-08-31 16:00"),
+        ("01-May-23", "2023-04-30 16:00"),
+        ("5/13/2023 12:05:00 AM", "2023-05-12 16:05"),
+        ("13/5/2023 12:05", "2023-05-13 04:05"),
+        ("01.05.2023", "2023-04-30 16:00"),
+    ],
+)
+def test_each_form_has_its_value(written, utc):
+    assert read_date(written, SHANGHAI) == datetime.fromisoformat(utc).replace(tzinfo=UTC).timestamp()
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "soon",
+        "0",
+        "2023",
+        "May 2023",
+        "May 1",
+        "10:30",
+        "2023-02-30",
+        "0001-01-01",
+        "1.68E+09",
+        "May 1, 2023 10:30 XYZT",
+    ],
+)
+def test_nothing_is_made_up(written):
+    with pytest.raises(BadDateError):
+        read_date(written)
+
+
+def test_the_machines_zone_is_never_used(monkeypatch):
+    import time
+
+    monkeypatch.setenv("TZ", "Asia/Tokyo")
+    time.tzset()
+    try:
+        assert {read_date(each) for each in ("2023-05-01", "May 1, 2023", "45047")} == {1682899200}
+    finally:
+        monkeypatch.undo()
+        time.tzset()
+
+
+def settled(*dates):
+    evidence = OrderEvidence()
+    for line, written in enumerate(dates, 1):
+        evidence.see(written, f"f:{line}")
+    return evidence.settle()
+
+
+def test_the_order_is_settled_over_all_dates():
+    assert settled("01/02/2024", "13/02/2024") == "dmy"
+    assert settled("1/2/24 10:00", "2/13/24 11:00") == "mdy"
+    assert settled("01/02/24", "13/02/24") == "dmy"
+    assert settled("2024-01-02") is None
+    with pytest.raises(AmbiguousDateError, match=r"f:2 has '01/02/2024'.*--date-order dmy or --date-order mdy"):
+        settled("02/02/2024", "01/02/2024")
+    with pytest.raises(AmbiguousDateError, match="disagree"):
+        settled("13/02/2024", "02/13/2024", "01/02/2024")
+    with pytest.raises(AmbiguousDateError, match="ymd"):
+        settled("23/05/01", "23/05/14")
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=400)
+@given(st.text("0123456789 -/.:+,TZ年月日pmMayGE", max_size=30))
+def test_any_text_is_a_date_or_a_clear_error(written):
+    try:
+        seconds = read_date(written)
+    except (BadDateError, AmbiguousDateError):
+        return
+    assert 1600 <= datetime.fromtimestamp(seconds, UTC).year <= datetime.now(UTC).year + 1
