@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: demo test lint stack stack-down model clean-kernels
+.PHONY: demo test lint stack stack-down model section-models parsers clean-kernels
 
 demo: $(READY)
 	$(BIN)/newsloom demo
@@ -30,6 +30,17 @@ FEEDS := $(patsubst %,$(DATA)/%/all.jsonl.xz,zh-feed zh-portal en-feed)
 model: $(READY)
 	$(BIN)/newsloom train lexicon $(LABELLED) $(FEEDS) --out $(OUT)
 	$(BIN)/newsloom train matcher $(LABELLED) $(addprefix --feed ,$(FEEDS)) --unsure-days 5 --out $(OUT) $(ARGS)
+
+SECTIONED := $(patsubst %,$(DATA)/%-sections/train.jsonl.xz,zh en)
+section-models: $(READY)
+	$(BIN)/newsloom train sections $(SECTIONED) --out $(OUT)
+
+# spaCy's parsers, from conda-forge. `python -m spacy download` gives the same, where GitHub can be reached.
+parsers: $(READY)
+	micromamba create --yes --quiet --no-deps --prefix $(CURDIR)/.venv/parsers --channel conda-forge \
+		spacy-model-en_core_web_sm=3.8 spacy-model-zh_core_web_sm=3.8
+	dirname "$$(find $(CURDIR)/.venv/parsers -maxdepth 4 -name en_core_web_sm)" \
+		> "$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')/parsers.pth"
 
 clean-kernels:
 	find matcher -name '*.nb[ic]' -delete

@@ -17,6 +17,7 @@ class Article:
     published_at: int | None = None  # Unix seconds
     source: str | None = None
     url: str | None = None
-    section: str | None = None
+    section: str | None = None  # the publisher's
     namespace: str = ""
     record: dict[str, Any] = field(default_factory=dict)  # every field as read; kept for export, never matched on
+    guessed_section: str | None = None

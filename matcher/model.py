@@ -12,6 +12,7 @@ from matcher.clustering.judges import QUESTIONS, Judge, Question
 from matcher.errors import NewsloomError
 from matcher.files import read_trained, write_trained
 from matcher.scoring.variant import Variant
+from matcher.sections.labeller import Labeller
 from matcher.weighing.lexicon import Lexicon
 
 SHIPPED = Path(__file__).parent / "trained"
@@ -22,6 +23,10 @@ LEXICON_LANGUAGES = ("en", "zh")
 
 def lexicon_file(language: str) -> str:
     return f"lexicon-{language}.safetensors"
+
+
+def sections_file(language: str) -> str:
+    return f"sections-{language}.safetensors"
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,7 @@ class Model:
             raise NewsloomError(f"{folder} is not a model folder: it holds no .safetensors file")
         self._folder = folder or SHIPPED
         self._lexicons: dict[str, Lexicon] = {}
+        self._labellers: dict[str, Labeller | None] = {}
 
     @cached_property
     def id(self) -> str:
@@ -71,6 +77,12 @@ class Model:
         if language not in self._lexicons:
             self._lexicons[language] = Lexicon.load(self._path(lexicon_file(language)))
         return self._lexicons[language]
+
+    def labeller(self, language: str) -> Labeller | None:
+        if language not in self._labellers:
+            path = self._path(sections_file(language))
+            self._labellers[language] = Labeller.load(path) if path.exists() else None
+        return self._labellers[language]
 
     def _path(self, name: str) -> Path:
         return self._folder / name if (self._folder / name).exists() else SHIPPED / name

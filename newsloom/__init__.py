@@ -38,7 +38,7 @@ from storage.reading.views import (
 from streams.calibration import Calibration
 from streams.evaluation import Evaluation
 from streams.matching import Concept, Match
-from streams.nightly.report import Example, ReclusterReport
+from streams.nightly.report import Example, ReclusterReport, SectionReport
 from streams.report import IngestReport, PublishReport
 
 __all__ = [
@@ -72,6 +72,7 @@ __all__ = [
     "Related",
     "Run",
     "SearchResult",
+    "SectionReport",
     "Sentence",
     "Status",
     "Story",

@@ -102,6 +102,7 @@ class Newsloom(Editing):
         all: bool = False,
         dry_run: bool = False,
         force: bool = False,
+        sections: bool = False,
         progress: Callable[[str], None] = lambda _: None,
     ) -> ReclusterReport:
         """Cluster a window again with hindsight; by default the last week of article time.
@@ -120,7 +121,10 @@ class Newsloom(Editing):
             raise BadQueryError("since is after until")
         # With tools of its own, so that other threads can go on ingesting through this object.
         job = Job(
-            Writer(self._database, Engine(self._settings)), window if all or window != Window() else None, progress
+            Writer(self._database, Engine(self._settings)),
+            window if all or window != Window() else None,
+            progress,
+            sections=sections,
         )
         return job.rehearse() if dry_run else job.run(force=force)
 

@@ -23,6 +23,7 @@ from storage.reading.views import (
     Story,
     Timeline,
 )
+from storage.sections import sections_in_use
 from streams.editing.pairs import labelled_pairs
 from streams.settings import Settings
 from streams.times import When, seconds
@@ -47,6 +48,7 @@ class Queries:
         until: When = None,
         language: str | None = None,
         source: str | None = None,
+        section: str | None = None,
         keyword: str | None = None,
         at: When = None,
         limit: int = 20,
@@ -55,7 +57,7 @@ class Queries:
         """Trending counts distinct sources in the 24 hours up to `at`, by default the newest article's time."""
         if sort not in get_args(stories.Sort):
             raise BadQueryError(f"sort must be one of {', '.join(get_args(stories.Sort))}, not {sort!r}")
-        filters, moment = _filters(since, until, language, source), seconds("at", at, end=True)
+        filters, moment = _filters(since, until, language, source, section), seconds("at", at, end=True)
         keyword, limit = keyword and _short("keyword", keyword), _within("limit", limit)
         with self._database.reading() as connection:
             return stories.list_stories(connection, sort, filters, keyword, moment, limit, cursor)
@@ -65,6 +67,11 @@ class Queries:
         with self._database.reading() as connection:
             story_id = stories.resolve(connection, "story", story_id)
             return stories.stories_by_id(connection, [story_id])[story_id]
+
+    def sections(self) -> list[str]:
+        """Those of the latest stories, the commonest first."""
+        with self._database.reading() as connection:
+            return sections_in_use(connection)
 
     def timeline(self, story_id: int, *, key_events: int | None = None) -> Timeline:
         """The story's events in order: all, or this many of the most reported."""
@@ -99,13 +106,14 @@ class Queries:
         until: When = None,
         language: str | None = None,
         source: str | None = None,
+        section: str | None = None,
         limit: int = 20,
         cursor: str | None = None,
     ) -> Page[SearchResult]:
         """The stories with articles that hold every word of `text`."""
         from storage.reading import search
 
-        filters, text = _filters(since, until, language, source), _short("the search text", text)
+        filters, text = _filters(since, until, language, source, section), _short("the search text", text)
         with self._database.reading() as connection:
             return search.search(connection, text, filters, _within("limit", limit), cursor)
 
@@ -165,8 +173,8 @@ class Queries:
         return Teller(Model(self._settings.model))
 
 
-def _filters(since: When, until: When, language: str | None, source: str | None) -> Filters:
-    return Filters(seconds("since", since), seconds("until", until, end=True), language, source)
+def _filters(since: When, until: When, language: str | None, source: str | None, section: str | None) -> Filters:
+    return Filters(seconds("since", since), seconds("until", until, end=True), language, source, section)
 
 
 def _within(name: str, value: int, least: int = 1, most: int = MAX_PAGE) -> int:

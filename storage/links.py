@@ -7,7 +7,7 @@ from matcher.clustering.cluster import Link
 from matcher.errors import NewsloomError
 
 FORMAT = 1
-_LINK = struct.Struct("<qfff")
+_LINK = struct.Struct("<qfffff")
 
 
 def pack_links(links: Iterable[Link]) -> bytes:

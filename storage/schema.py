@@ -75,7 +75,9 @@ articles = Table(
     Column("source", Text),
     Column("outlet", BigInteger),  # see outlets.py
     Column("url", Text),
-    Column("section", Text),
+    Column("section", Text),  # the publisher's, as given
+    Column("listed_section", Text),  # that or a model's, under its name on the list
+    Column("section_by", Text),  # publisher, arrival or nightly
     Column("event_id", BigInteger),
     Column("story_id", BigInteger),
     Column("duplicate_of", BigInteger),
@@ -155,6 +157,7 @@ stories = Table(
     *_cluster_columns(),
     Column("events", Integer, nullable=False),
     Column("recency", BigInteger, nullable=False),  # last_at, or UNDATED: an order that an index can give
+    Column("section", Text),  # of most of its articles
     Column("centroid", LargeBinary),
     Index("stories_time", "recency", "id"),
     Index("stories_size", "articles", "id"),

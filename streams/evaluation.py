@@ -4,10 +4,11 @@ import tempfile
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from matcher.article import Level
+from matcher.article import LEVELS, Level
 from matcher.errors import NewsloomError
 from matcher.metrics import Agreement, b_cubed, pairwise
 from matcher.training.labels import Corpus, LabelledPair
@@ -30,6 +31,7 @@ class Evaluation:
     pairwise: Agreement
     b_cubed: Agreement | None = None  # for articles
     accuracy: float | None = None  # for pairs
+    scorer: str | None = None  # for pairs: graph, or headline model
 
 
 def evaluate(
@@ -72,19 +74,24 @@ def _of_articles(engine: "Engine", corpus: Corpus, progress: Progress | None, re
 
 
 def _of_pairs(engine: "Engine", pairs: list[LabelledPair]) -> list[Evaluation]:
+    from matcher.headlines.texts import opening
     from matcher.training.given import weigh_pairs
 
     if not pairs:
         return []
-    scores = engine.scorer(weigh_pairs(pairs, engine.model, engine.profiler))
+    odds = {"graph": engine.scorer(weigh_pairs(pairs, engine.model, engine.profiler))[:, 1:]}
+    if engine.headlines:
+        odds["headline model"] = engine.headlines.alone(
+            [(opening(a.title, a.text), opening(b.title, b.text)) for a, b, *_ in pairs]
+        )
     results = []
-    for level in Corpus("", [], pairs).levels():
-        said = (scores[:, 1 if level == "event" else 2] > 0).tolist()
+    for level, scorer in product(Corpus("", [], pairs).levels(), odds):
+        said = (odds[scorer][:, LEVELS.index(level)] > 0).tolist()
         known = [
             (bool(truth), yes)
             for pair, yes in zip(pairs, said, strict=True)
             if (truth := pair.label(level)) is not None
         ]
         accuracy = sum(truth == yes for truth, yes in known) / len(known)
-        results.append(Evaluation(level, len(known), Agreement.of_verdicts(known), accuracy=accuracy))
+        results.append(Evaluation(level, len(known), Agreement.of_verdicts(known), None, accuracy, scorer))
     return results

@@ -36,6 +36,8 @@ class Match:
     days_apart: float | None
     model: str
     concepts: list[Concept]
+    graph_same_event: float | None = None  # where the headline model was asked: the scores before its answer
+    graph_same_story: float | None = None
 
 
 def read_article(path: str | Path, reading: Reading) -> Article:
@@ -52,15 +54,26 @@ def read_article(path: str | Path, reading: Reading) -> Article:
 
 
 def match(engine: "Engine", a: Article, b: Article) -> Match:
+    import numpy as np
+
     from matcher.clustering.cluster import probability
     from matcher.clustering.reposts import is_repost
+    from matcher.headlines.second_opinion import doubts, most_doubted
+    from matcher.headlines.texts import opening
     from matcher.scoring.drawing import draw_graph
 
     if a.language != b.language:
         raise BadQueryError(f"the articles are in different languages ({a.language}, {b.language}), which never match")
     weigher = engine.weigher(a.language)
     first, second = (weigher(engine.profiler(article), article.published_at) for article in (a, b))
-    cosine, event, story = engine.scorer([(first, second)])[0].tolist()
+    scores, before = engine.scorer([(first, second)]), None
+    lengths = np.array([(len(first.tokens), len(second.tokens))])
+    if len(most_doubted(doubts(lengths, scores[:, 1:]), 1)) and engine.headlines and engine.headlines.knows(a.language):
+        before = list(map(probability, scores[0, 1:].tolist()))
+        scores[:, 1:] = engine.headlines.reconsider(
+            [(opening(a.title, a.text), opening(b.title, b.text))], scores[:, 1:], a.language
+        )
+    cosine, event, story = scores[0].tolist()
     concepts = draw_graph((a, first), (b, second), engine.profiler, engine.model.matcher.variant.communities)
     return Match(
         same_event=probability(event),
@@ -70,4 +83,6 @@ def match(engine: "Engine", a: Article, b: Article) -> Match:
         days_apart=None if first.time is None or second.time is None else abs(first.time - second.time) / 86_400,
         model=engine.model_id,
         concepts=[Concept(*concept) for concept in concepts],
+        graph_same_event=before[0] if before else None,
+        graph_same_story=before[1] if before else None,
     )

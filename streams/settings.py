@@ -24,6 +24,8 @@ _RANGES = {
     "max_moved_share": (0, 1),
     "poll_seconds": (0.1, 86_400),
     "fetch_seconds": (0.1, 600),
+    "headline_budget": (0, 100_000),
+    "section_confidence": (0, 1),
     "port": (0, 65_535),
     "partitions": (1, 1000),
     "batch_seconds": (0.01, 60),
@@ -50,6 +52,9 @@ class Settings:
     event_breadth: float = _DEFAULT.event_breadth
     story_breadth: float = _DEFAULT.story_breadth
     max_moved_share: float = 0.5
+    headline_model: Path | None = None
+    headline_budget: int = 256
+    section_confidence: float = 0.7
 
     timezone: str = "UTC"
     date_order: Literal["auto", "dmy", "mdy", "ymd"] = "auto"

@@ -1,6 +1,6 @@
 """What must hold of any database, whatever was done to it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import closing
 
 from sqlalchemy import select
@@ -75,5 +75,7 @@ def check(db):
                 times = [article.published_at for article in own if article.published_at is not None]
                 assert (cluster.first_at, cluster.last_at) == (min(times, default=None), max(times, default=None))
                 assert {cluster.central, cluster.latest} <= originals
+                sections = Counter(sorted(filter(None, (article.listed_section for article in own))))
+                assert field == "event_id" or cluster.section == max(sections, key=sections.get, default=None)
                 assert field == "event_id" or cluster.events == len({article.event_id for article in own})
     return list(articles.values())

@@ -8,6 +8,9 @@ import time
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
+
+from newsloom.cli.main import cli
 
 ROOT = Path(__file__).parent.parent
 SAMPLE_FILE = ROOT / "newsloom" / "sample.jsonl"
@@ -63,3 +66,10 @@ def groups(records, field):
     for record in records:
         members.setdefault(record[field], set()).add(record["id"])
     return {frozenset(group) for group in members.values()}
+
+
+def command(*arguments):
+    """In this process, which is quicker. Returns the output."""
+    result = CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout

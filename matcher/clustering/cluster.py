@@ -2,7 +2,7 @@
 
 import struct
 from dataclasses import dataclass, field
-from math import exp
+from math import exp, nan
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -58,12 +58,14 @@ class Cluster:
 
 
 class Link(NamedTuple):
-    """How an article scored against an earlier one. The last two are log-odds."""
+    """How an article scored against an earlier one. All after the cosine are log-odds."""
 
     other: int
     cosine: float
     event: float
     story: float
+    graph_event: float = nan  # where the headline model was asked: the two before its answer
+    graph_story: float = nan
 
 
 def probability(log_odds: float) -> float:

@@ -75,7 +75,7 @@ def join_evidence(level: Level, article: Cluster, length: int, options: list[Opt
     rows = []
     for option in options:
         cluster, count = option.cluster, len(option.links)
-        _, cosines, events, stories = zip(*option.links, strict=True)
+        _, cosines, events, stories, _, _ = zip(*option.links, strict=True)
         rivals = [other for other in options if other is not option]
         outside = [link.cosine for other in rivals for link in other.links]
         rows.append(

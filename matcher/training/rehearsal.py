@@ -38,7 +38,7 @@ class Rehearsal:
     def __init__(self, stream: Stream, lexicon: Lexicon, score: Score, unsure_days: float = 0) -> None:
         self.stream = stream
         self._lexicon, self._score, self._unsure_days = lexicon, score, unsure_days
-        self._links: dict[tuple[int, int], Link] = {}
+        self.links: dict[tuple[int, int], Link] = {}
 
     def run(
         self, judges: Mapping[Question, Judge], options: ClusteringOptions, *, pairs: bool = False, learn: bool = False
@@ -72,10 +72,10 @@ class Rehearsal:
 
     def _scored(self, clusterer: Clusterer, entries: Sequence[Entry], found: Sequence[Candidates]) -> list[list[Link]]:
         wanted = [[(entry.key, other) for other in each.keys] for entry, each in zip(entries, found, strict=True)]
-        missing = [Candidates(None, [pair[1] for pair in own if pair not in self._links]) for own in wanted]
+        missing = [Candidates(None, [pair[1] for pair in own if pair not in self.links]) for own in wanted]
         for entry, links in zip(entries, clusterer.score(entries, missing, self._score), strict=True):
-            self._links |= {(entry.key, link.other): link for link in links}
-        return [[self._links[pair] for pair in own] for own in wanted]
+            self.links |= {(entry.key, link.other): link for link in links}
+        return [[self.links[pair] for pair in own] for own in wanted]
 
     def _note_pairs(self, notes: Notes, clusterer: Clusterer, outcome: Outcome) -> None:
         for key, links in outcome.links.items():

@@ -6,12 +6,16 @@ from typing import Any
 import click
 
 from matcher.article import Level
+from matcher.headlines.recipe import Tuning
 from matcher.scoring.variant import Variant
+from matcher.sections import SECTION_EPOCHS
 from newsloom import Newsloom
 from newsloom.cli import options, render
-from newsloom.cli.terminal import progress_bar, say, show
+from newsloom.cli.terminal import progress_bar, progress_line, say, show
 from streams.settings import SETTINGS_FILE, Settings, save_settings
 
+_TUNING = Tuning()
+_ANY_FILES = click.argument("files", nargs=-1, type=options.PATH, metavar="[FILE]...")
 _FILES = click.argument("files", nargs=-1, required=True, type=options.PATH, metavar="FILE...")
 _OUT = click.option("--out", required=True, type=options.PATH, metavar="FOLDER", help="The model folder to write to.")
 
@@ -19,7 +23,7 @@ _OUT = click.option("--out", required=True, type=options.PATH, metavar="FOLDER",
 @click.command()
 @click.argument("file_a")
 @click.argument("file_b")
-@options.together(options.model, options.as_json)
+@options.together(options.model, options.headlines, options.as_json)
 def match(file_a: str, file_b: str, as_json: bool, **settings: Any) -> None:
     """Say whether two articles report one event or one story, and why.
 
@@ -95,4 +99,71 @@ def train_matcher(
 
     recipe = learning.Recipe(variant, device=settings.device, **flags)
     learning.train_matcher(files, feeds, out, recipe, level=level, dictionary=settings.dictionary, report=say)
+    say(f"Done. Use it with --model {out}")
+
+
+@train.command("headlines")
+@options.together(_ANY_FILES, _OUT)
+@click.option("--corrections", is_flag=True, help="Learn from the database's corrections too.")
+@click.option("--encoder", default=_TUNING.encoder, show_default=True, help="A Hugging Face name, or a folder.")
+@click.option("--epochs", type=click.IntRange(1), default=_TUNING.epochs, show_default=True)
+@click.option(
+    "--length", type=click.IntRange(16, 512), default=_TUNING.length, show_default=True, help="Tokens a pair."
+)
+@click.option("--frozen-layers", type=click.IntRange(0), default=_TUNING.frozen_layers, show_default=True)
+@click.option(
+    "--masked-share",
+    type=click.FloatRange(0, 1),
+    default=_TUNING.masked_share,
+    show_default=True,
+    help="Of each batch, for DC-Match's masked passes; 0 is plain fine-tuning.",
+)
+@click.option("--rate", type=click.FloatRange(0, 1, min_open=True), default=_TUNING.rate, show_default=True)
+@click.option(
+    "--pairs-from-articles",
+    type=click.IntRange(1),
+    default=_TUNING.pairs_from_articles,
+    show_default=True,
+    help="The most to draw from each file of labelled articles.",
+)
+@click.option("--seed", type=click.IntRange(0), default=0)
+@options.together(options.level, options.db, options.model)
+def train_headlines(files: tuple[Path, ...], out: Path, corrections: bool, level: Level | None, **flags: Any) -> None:
+    """Fine-tune an encoder with DC-Match, on labelled pairs or articles. It needs an extra.
+
+    If it is stopped, the same command goes on where it was.
+    """
+    if not files and not corrections:
+        raise click.UsageError("give a FILE, or --corrections")
+    settings = Settings.load(**{name: flags.pop(name) for name in ("db", "model", "dictionary", "device")})
+
+    from streams import learning
+
+    with progress_line() as progress:
+        learning.train_headlines(
+            files, out, Tuning(**flags), settings, level=level, corrections=corrections, report=progress
+        )
+    say(f"Done. Use it with --headline-model {out}")
+
+
+@train.command("sections")
+@options.together(_ANY_FILES, _OUT)
+@click.option("--test", type=options.PATH, metavar="FILE", help="Score on this.  [default: a tenth, held out]")
+@click.option("--epochs", type=click.IntRange(1), default=SECTION_EPOCHS, show_default=True)
+@click.option("--seed", type=click.IntRange(0), default=0)
+@options.together(options.db, options.dictionary, options.device, options.as_json)
+def train_sections(
+    files: tuple[Path, ...], out: Path, test: Path | None, epochs: int, seed: int, as_json: bool, **settings: Any
+) -> None:
+    """Learn to label sections, from articles that have one: those in the files or, with none, in the database.
+
+    If it is stopped, the same command goes on where it was.
+    """
+    from streams import learning
+
+    with progress_line() as progress:
+        scores = learning.train_sections(
+            files, test, out, Settings.load(**settings), epochs=epochs, seed=seed, report=progress
+        )
+    show(scores, as_json, render.section_scores)
     say(f"Done. Use it with --model {out}")

@@ -29,6 +29,14 @@ level = click.option(
     "--level", type=click.Choice(["event", "story"]), help="What the labels mean, in a file of the CNSE/CNSS layout."
 )
 model = together(click.option("--model", type=PATH, metavar="FOLDER", help="A model of your own."), dictionary, device)
+headlines = together(
+    click.option(
+        "--headline-model", type=PATH, metavar="FOLDER", help="From `train headlines`, for short doubtful pairs."
+    ),
+    click.option(
+        "--headline-budget", type=int, help="The most pairs that it reads per batch and language.  [default: 256]"
+    ),
+)
 kafka = together(
     click.option("--brokers", metavar="HOSTS", help="Kafka's bootstrap servers, as host:port,host:port."),
     click.option("--topic-prefix", metavar="NAME", help="The start of every topic's name.  [default: newsloom]"),
@@ -49,6 +57,7 @@ span = together(
 cursor = click.option("--cursor", help="Go on where an earlier page ended.")
 clustering = together(
     model,
+    headlines,
     breadths,
     windows,
     click.option("--batch-size", type=int, help="Articles per transaction.  [default: 256]"),

@@ -20,6 +20,7 @@ _LISTING = options.together(
     options.span,
     click.option("--language", metavar="CODE", help="Such as zh or en."),
     click.option("--source", metavar="NAME", help="A source's name, or else a URL's host."),
+    click.option("--section", metavar="NAME", help="Such as politics, sport or finance."),
     click.option("--limit", type=click.IntRange(1, MAX_PAGE), default=20, show_default=True),
     options.cursor,
     click.option("--format", "form", type=click.Choice(["atom"]), help="Print a feed."),

@@ -1,5 +1,7 @@
 """How each result looks in the terminal."""
 
+from typing import TYPE_CHECKING
+
 from newsloom import (
     Calibration,
     Comparison,
@@ -21,6 +23,9 @@ from newsloom import (
 from newsloom.cli.terminal import count, day, line, minute, say, table
 from newsloom.formats.decisions import DECISIONS
 
+if TYPE_CHECKING:
+    from matcher.sections.training import SectionScores
+
 _CONCEPTS_SHOWN = 6
 _SENTENCE_CHARS = 160
 
@@ -33,8 +38,8 @@ def stories(page: Page[Story]) -> None:
     if not page.items:
         say("No stories. Add articles with `newsloom ingest FILE`, or widen the filters.")
         return
-    rows = ((s.id, s.event_count, s.article_count, day(s.first_at), day(s.last_at), s.title) for s in page)
-    table([">story", ">events", ">articles", ">from", ">to", "title"], rows)
+    rows = ((s.id, s.event_count, s.article_count, day(s.first_at), day(s.last_at), s.section, s.title) for s in page)
+    table([">story", ">events", ">articles", ">from", ">to", "section", "title"], rows)
     _more(page.next)
 
 
@@ -113,7 +118,14 @@ def _comparisons(comparisons: list[Comparison]) -> None:
         if other.cosine is not None:
             scores = f"same event {_percent(other.same_event)}, same story {_percent(other.same_story)}"
             line(f"    {scores}, cosine {other.cosine:.2f}")
+        if other.graph_same_event is not None:
+            line(f"    {_before_headlines(other)}")
         line(f"    shared: {', '.join(other.shared_keywords) or 'no keyword'}")
+
+
+def _before_headlines(pair: Comparison | Match) -> str:
+    scores = f"{_percent(pair.graph_same_event)} and {_percent(pair.graph_same_story)}"
+    return f"the headline model was asked; the graph alone gave {scores}"
 
 
 def status(result: Status, lag: dict[str, int] | None) -> None:
@@ -159,6 +171,8 @@ def reclustering(report: ReclusterReport) -> None:
     line((work + (f", {count(report.reprofiled, 'article')} profiled again" if report.reprofiled else ""), "dim"))
     if report.deferred:
         line(f"{count(report.deferred, 'article')} in clusters that changed meanwhile wait for the next run.")
+    for labelling in report.sections:
+        line(f"Sections, {labelling.language}: {labelling.describe(report.dry_run)}")
     for each in report.examples if report.dry_run else ():
         target = f"{each.level} {each.to_id}" if each.to_id else f"a new {each.level}"
         line()
@@ -191,6 +205,8 @@ def match(result: Match) -> None:
         line((f"{name}: {'yes' if value > 0.5 or result.repost else 'no'}", "bold"), f" ({_percent(value)})")
     gap = "dates unknown" if result.days_apart is None else f"{result.days_apart:.1f} days apart"
     line(f"{'A repost. ' if result.repost else ''}Cosine {result.cosine:.2f}, {gap}, model {result.model}")
+    if result.graph_same_event is not None:
+        line(_before_headlines(result).capitalize())
     shared = [concept for concept in result.concepts if concept.sentences_a and concept.sentences_b]
     for concept in shared[:_CONCEPTS_SHOWN]:
         line()
@@ -218,7 +234,25 @@ def evaluations(results: list[Evaluation]) -> None:
                 *map(_percent, (score.precision, score.recall, score.f1, result.accuracy)),
             )
             for result in results
-            for name, score in (("B-cubed", result.b_cubed), ("pairwise", result.pairwise))
+            for name, score in (
+                ("B-cubed", result.b_cubed),
+                (f"pairwise, {result.scorer}" if result.scorer else "pairwise", result.pairwise),
+            )
             if score
         ),
     )
+
+
+def section_scores(results: list["SectionScores"]) -> None:
+    rows = (
+        (
+            each.language,
+            each.trained_on,
+            each.tested_on,
+            _percent(each.accuracy),
+            _percent(each.svm_accuracy),
+            ", ".join(each.sections),
+        )
+        for each in results
+    )
+    table(["language", ">trained on", ">tested on", ">accuracy", ">linear SVM", "sections"], rows)

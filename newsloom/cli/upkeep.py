@@ -14,12 +14,20 @@ from newsloom.cli.terminal import count, line, progress_line, say, show
 @click.option("--all", "everything", is_flag=True, help="Every article.")
 @click.option("--dry-run", is_flag=True, help="Show what would change, with examples, and change nothing.")
 @click.option("--force", is_flag=True, help="Go on even if more than --max-moved-share would move.")
+@click.option("--sections", is_flag=True, help="Also label sections again, with TensorGCN. It needs an extra.")
 @click.option(
     "--max-moved-share", type=float, help="Stop if a larger share of the articles would move.  [default: 0.5]"
 )
-@options.together(options.db, options.model, options.breadths, options.windows, options.as_json)
+@options.together(options.db, options.model, options.headlines, options.breadths, options.windows, options.as_json)
 def recluster(
-    since: str | None, until: str | None, everything: bool, dry_run: bool, force: bool, as_json: bool, **settings: Any
+    since: str | None,
+    until: str | None,
+    everything: bool,
+    dry_run: bool,
+    force: bool,
+    sections: bool,
+    as_json: bool,
+    **settings: Any,
 ) -> None:
     """Cluster again with hindsight, keeping ids and corrections.
 
@@ -27,7 +35,7 @@ def recluster(
     """
     with Newsloom(**settings) as loom, progress_line() as progress:
         report = loom.recluster(
-            since=since, until=until, all=everything, dry_run=dry_run, force=force, progress=progress
+            since=since, until=until, all=everything, dry_run=dry_run, force=force, sections=sections, progress=progress
         )
     show(report, as_json, render.reclustering)
 

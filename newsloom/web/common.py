@@ -37,6 +37,7 @@ class Narrowing:
     until: Annotated[str | None, Query(description=_TIME, max_length=40)] = None
     language: Annotated[str | None, Query(max_length=8)] = None
     source: Annotated[str | None, Query(description="A source's name, or else a URL's host.", max_length=200)] = None
+    section: Annotated[str | None, Query(description="Of most of the story's articles.", max_length=60)] = None
     cursor: Annotated[str | None, Query(description="The previous page's `next`.", max_length=200)] = None
 
 

@@ -34,13 +34,22 @@ def front(
     volumes = loom.volumes(story.id for story in page)
     narrowed = any(vars(filters).values()) or keyword or at
     return render(
-        request, "front.html", page=page, volumes=volumes, sort=sort, narrowed=narrowed, last_change=last_change
+        request,
+        "front.html",
+        page=page,
+        volumes=volumes,
+        sort=sort,
+        narrowed=narrowed,
+        sections=loom.sections(),
+        last_change=last_change,
     )
 
 
 @router.get("/search")
 def search(request: Request, loom: Loom, filters: Filters, q: str = "") -> Response:
-    return render(request, "search.html", page=loom.search(q, limit=_PAGE, **vars(filters)), q=q)
+    return render(
+        request, "search.html", page=loom.search(q, limit=_PAGE, **vars(filters)), q=q, sections=loom.sections()
+    )
 
 
 def _sources(timeline: Timeline) -> list[tuple[str, int]]:

@@ -1,5 +1,7 @@
 """The pages' own words in Chinese, for browsers that ask for it. The English is the key."""
 
+from matcher.sections.names import SECTIONS
+
 _NOUNS = {"article": "篇报道", "event": "个事件", "source": "家来源", "repost": "次转载", "match": "篇匹配"}
 CHINESE = {
     "Skip to the content": "跳到正文",
@@ -16,6 +18,8 @@ CHINESE = {
     "Language": "语言",
     "Any": "全部",
     "Source": "来源",
+    "Section": "栏目",
+    "with the headline model": "含标题模型",
     "Keyword": "关键词",
     "Apply": "应用",
     "Clear": "清除",
@@ -119,8 +123,11 @@ CHINESE = {
 }
 
 
+_SECTIONS = dict(zip(SECTIONS, "时政 国际 社会 财经 房产 科技 体育 娱乐 文化 游戏 教育 健康 评论".split(), strict=True))
+
+
 def say(language: str, english: str) -> str:
-    return CHINESE.get(english, english) if language == "zh" else english
+    return CHINESE.get(english) or _SECTIONS.get(english, english) if language == "zh" else english
 
 
 def counted(language: str, number: int, noun: str) -> str:

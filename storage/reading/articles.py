@@ -11,6 +11,7 @@ from storage.outlets import outlet_name
 from storage.reading.views import Article, ArticleSummary, moment
 from storage.records import unpack_fields
 from storage.schema import articles, contents
+from storage.sections import PUBLISHER
 from storage.sql import AnyRow, among, storable
 
 SUMMARY = tuple(
@@ -45,8 +46,11 @@ def key_of(connection: Connection, article_id: str, namespace: str) -> int:
 def article(connection: Connection, article_id: str, namespace: str) -> Article:
     row = connection.execute(WHOLE.where(articles.c.key == key_of(connection, article_id, namespace))).one()
     original = row.duplicate_of and connection.scalar(select(articles.c.id).where(articles.c.key == row.duplicate_of))
+    section: tuple[str | None, str | None] = (
+        (row.section, PUBLISHER) if row.section else (row.listed_section, row.section_by)
+    )
     return Article(
-        *summary_fields(row), row.text, row.language, row.section, row.event_id, row.story_id, original, row.pruned
+        *summary_fields(row), row.text, row.language, *section, row.event_id, row.story_id, original, row.pruned
     )
 
 
@@ -67,6 +71,7 @@ def export(connection: Connection, namespace: str | None = None) -> Iterator[dic
     originals = articles.alias()
     query = (
         select(articles.c.id, articles.c.namespace, articles.c.event_id, articles.c.story_id, originals.c.id)
+        .add_columns(articles.c.section, articles.c.listed_section, articles.c.section_by)
         .add_columns(contents.c.fields, contents.c.title, contents.c.text)
         .join(contents, contents.c.key == articles.c.key)
         .outerjoin(originals, originals.c.key == articles.c.duplicate_of)
@@ -74,12 +79,14 @@ def export(connection: Connection, namespace: str | None = None) -> Iterator[dic
     )
     if namespace is not None:
         query = query.where(articles.c.namespace == namespace)
-    for article_id, own_namespace, event, story, original, *stored in connection.execute(
+    for article_id, own_namespace, event, story, original, given, section, section_by, *stored in connection.execute(
         query.execution_options(yield_per=_EXPORT_CHUNK)
     ):
         record = unpack_fields(*stored)
         if record.get("id") in (None, ""):
             record = {"id": None} | record | {"id": article_id}
+        if section and not given:
+            record |= {"section": section, "section_by": section_by}
         if own_namespace and namespace is None:
             record["id_namespace"] = own_namespace
         yield record | {"event_id": event, "story_id": story, "duplicate_of": original}

@@ -38,6 +38,7 @@ def members_of(connection: Connection, event_ids: Collection[int]) -> dict[int, 
             articles.c.event_id,
             articles.c.duplicate_of,
             articles.c.pruned,
+            articles.c.listed_section,
             OUTLET.label("outlet"),
         )
         .where(among(connection, articles.c.event_id, event_ids))

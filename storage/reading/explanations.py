@@ -1,6 +1,7 @@
 """Why an article is where it is."""
 
 from collections.abc import Sequence
+from math import isnan
 
 from sqlalchemy import Connection, select
 
@@ -23,16 +24,18 @@ def _text(row: AnyRow) -> _Text:
 
 def comparisons(connection: Connection, own: _Text, links: Sequence[Link], original: int | None) -> list[Comparison]:
     """The likeliest first; for a repost, just its original."""
-    scores: dict[int, tuple[float | None, float | None, float | None]] = {
-        link.other: (link.cosine, probability(link.event), probability(link.story))
+    scores: dict[int, list[float | None]] = {
+        link.other: [link.cosine, *(None if isnan(odds) else probability(odds) for odds in link[2:])]
         for link in sorted(links, key=lambda link: -link.event - link.story)
     }
     if original is not None:
-        scores = {original: (None, None, None)}
+        scores = {original: [None] * 5}
     others = {row.key: row for row in connection.execute(WHOLE.where(among(connection, articles.c.key, scores)))}
     return [
-        Comparison(summary(row), row.event_id, row.story_id, *values, shared_keywords(own, _text(row)))
-        for other, values in scores.items()
+        Comparison(
+            summary(row), row.event_id, row.story_id, cosine, event, story, shared_keywords(own, _text(row)), *graph
+        )
+        for other, (cosine, event, story, *graph) in scores.items()
         if (row := others.get(other))
     ]
 

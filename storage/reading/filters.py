@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, exists
 
+from matcher.sections.names import listed_section
 from storage.outlets import outlet_id
-from storage.schema import articles
+from storage.schema import articles, stories
 from storage.sql import storable
 
 
@@ -15,6 +16,11 @@ class Filters:
     until: int | None = None
     language: str | None = None
     source: str | None = None
+    section: str | None = None  # the story's
+
+    @property
+    def listed_section(self) -> str:
+        return listed_section(self.section) or ""
 
     def on_articles(self) -> list[ColumnElement[bool]]:
         conditions = []
@@ -26,4 +32,7 @@ class Filters:
             conditions.append(articles.c.language == storable(self.language))
         if self.source:
             conditions.append(articles.c.outlet == outlet_id(self.source))
+        if self.section:
+            own = stories.c.id == articles.c.story_id, stories.c.section == self.listed_section
+            conditions.append(exists().where(*own).correlate(articles))
         return conditions

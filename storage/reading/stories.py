@@ -24,7 +24,7 @@ RECENT = DAY
 OUTLET = func.coalesce(articles.c.outlet, -func.coalesce(articles.c.duplicate_of, articles.c.key))
 _CENTRAL, _LATEST = articles.alias(), articles.alias()
 _STORIES = (
-    select(*(stories.c[name] for name in ("id", "language", "first_at", "last_at", "events", "articles")))
+    select(*(stories.c[name] for name in ("id", "language", "first_at", "last_at", "events", "articles", "section")))
     .add_columns(_CENTRAL.c.headline.label("title"), _LATEST.c.headline.label("latest_title"))
     .outerjoin(_CENTRAL, _CENTRAL.c.key == stories.c.central)
     .outerjoin(_LATEST, _LATEST.c.key == stories.c.latest)
@@ -34,7 +34,15 @@ _STORIES = (
 def _story(row: AnyRow, given_title: str | None) -> Story:
     title, latest = (given_title or row.title, row.latest_title) if row.articles else ("", "")
     return Story(
-        row.id, title, latest, row.language, moment(row.first_at), moment(row.last_at), row.events, row.articles
+        row.id,
+        title,
+        latest,
+        row.language,
+        moment(row.first_at),
+        moment(row.last_at),
+        row.events,
+        row.articles,
+        row.section,
     )
 
 
@@ -84,6 +92,8 @@ def _conditions(connection: Connection, filters: Filters, keyword: str | None) -
         conditions.append(stories.c.first_at <= filters.until)
     if filters.language:
         conditions.append(stories.c.language == storable(filters.language))
+    if filters.section:
+        conditions.append(stories.c.section == filters.listed_section)
     if filters.source:
         own = Filters(source=filters.source).on_articles()
         conditions.append(exists().where(articles.c.story_id == stories.c.id, *own).correlate(stories))

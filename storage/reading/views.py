@@ -37,7 +37,8 @@ class ArticleSummary:
 class Article(ArticleSummary):
     text: str
     language: str
-    section: str | None
+    section: str | None  # the publisher's as given, or else a model's
+    section_by: str | None  # publisher, arrival or nightly
     event_id: int
     story_id: int
     duplicate_of: str | None
@@ -59,6 +60,7 @@ class Story:
     last_at: datetime | None
     event_count: int
     article_count: int
+    section: str | None  # of most of its articles
     recent_sources: int | None = None  # in a list by trending
 
 
@@ -99,6 +101,7 @@ class Event:
     summary: list[Sentence]
     keywords: list[str]
     articles: list[Original]
+    section: str | None = None
     parent_id: int | None = None  # in a timeline: the event that it follows from
     branch: int = 0
 
@@ -120,6 +123,8 @@ class Comparison:
     same_event: float | None
     same_story: float | None
     shared_keywords: list[str]
+    graph_same_event: float | None = None  # where the headline model was asked: the scores before its answer
+    graph_same_story: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,7 @@ from storage import fulltext
 from storage.outlets import outlet_id, outlet_name
 from storage.records import pack_fields
 from storage.schema import articles, contents, refusals, tombstones, versions
+from storage.sections import section_columns
 from storage.sql import among, insert_into, storable, upsert
 
 Identity = tuple[str, str]  # namespace and id
@@ -95,6 +96,7 @@ def save(connection: Connection, saved: Sequence[Version], placements: Sequence[
                 "headline": headline_of(stored["title"], stored["text"], entry.profile),
                 "outlet": outlet_id(outlet) if (outlet := outlet_name(article.source, article.url)) else None,
                 **{name: value and storable(value) for name, value in labels.items()},
+                **section_columns(article),
                 **(placements[at] if placements else {}),
             }
         )

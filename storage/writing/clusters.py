@@ -9,6 +9,7 @@ from matcher.article import LEVELS, Level
 from matcher.clustering.cluster import Cluster, Merge, Outcome, Placement
 from storage.links import pack_links
 from storage.schema import CLUSTERS, MEMBERSHIP, UNDATED, articles, events, pair_scores
+from storage.sections import take_majorities
 from storage.sql import among, upsert
 from storage.writing import articles as article_rows
 from storage.writing.lanes import Lane
@@ -46,6 +47,7 @@ def save_outcome(
     for level in LEVELS:
         save_clusters(connection, lane.language, level, outcome.changed[level].values())
         redirect(connection, level, {absorbed: outcome.resolve(level, absorbed) for absorbed in outcome.heirs[level]})
+    take_majorities(connection, outcome.changed["story"])
     return [_log_entry(lane.language, step) for step in outcome.steps]
 
 

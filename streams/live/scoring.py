@@ -47,8 +47,8 @@ class Scoring:
             self._brokers.send([Outgoing(self._brokers.topics.scores, scores_to_bytes(scores), received.key)])
 
     def _score(self, request: PairRequest) -> Array | None:
-        if request.model != self._engine.model_id:
-            raise NewsloomError(f"the request is for model {request.model}, and this is {self._engine.model_id}")
+        if request.model != self._engine.graph_model_id:
+            raise NewsloomError(f"the request is for model {request.model}, and this is {self._engine.graph_model_id}")
         version, weigher = self._weighers.get(request.language, (None, None))
         if weigher is None or version != request.snapshot:
             with self._database.reading() as connection:
@@ -108,7 +108,7 @@ class SharedScorer:
         numbers: dict[Document, int] = {}
         numbered = [[numbers.setdefault(document, len(numbers)) for document in pair] for pair in pairs]
         articles = [(document.profile, document.time) for document in numbers]
-        request = PairRequest(self._engine.model_id, lane.language, lane.snapshot, articles, numbered)
+        request = PairRequest(self._engine.graph_model_id, lane.language, lane.snapshot, articles, numbered)
         deadline = str(time.time() + _SHUN_SECONDS).encode()  # generous, because clocks differ
         return Outgoing(
             self._brokers.topics.pairs, request.to_bytes(), key, [(DEADLINE_HEADER, deadline)], self.scorers[worker]

@@ -21,16 +21,24 @@ _TOO_FEW_TO_STOP_FOR = 10
 
 
 class Job:
-    def __init__(self, writer: Writer, window: Window | None, progress: Callable[[str], None]) -> None:
+    def __init__(
+        self, writer: Writer, window: Window | None, progress: Callable[[str], None], *, sections: bool = False
+    ) -> None:
         """With no window, it takes the last week of article time."""
         self._writer, self._database, self._progress = writer, writer.database, progress
         with self._database.reading() as connection:
             newest = stored.newest_time(connection)
         self._window = window or Window(None if newest is None else newest - DEFAULT_DAYS * DAY)
+        self._relabeller = None
+        if sections:
+            from streams.nightly.sections import Relabeller
+
+            self._relabeller = Relabeller(writer, self._window, progress)
 
     def rehearse(self) -> ReclusterReport:
         report = self._blank(dry_run=True)
         self._think(report)
+        report.sections += self._relabeller.run(dry_run=True) if self._relabeller else []
         return report
 
     def run(self, *, force: bool) -> ReclusterReport:
@@ -48,6 +56,8 @@ class Job:
                     applier.store(upkeep)
                     applier.move()
                     report.deferred += applier.deferred
+                del thoughts
+                report.sections += self._relabeller.run(dry_run=False) if self._relabeller else []
                 state = "done"
             finally:
                 # If the database is what failed, that error is the one to show.

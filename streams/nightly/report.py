@@ -27,6 +27,28 @@ class Example:
     other: ArticleSummary  # one that it joins or, in a split, leaves
 
 
+@dataclass(frozen=True, slots=True)
+class SectionReport:
+    """The accuracies are on the publishers' labels that were held out; None if too few had one to learn from."""
+
+    language: str
+    articles: int
+    labelled: int
+    held_out: int = 0
+    accuracy: float | None = None
+    arrival_accuracy: float | None = None
+    svm_accuracy: float | None = None
+    relabelled: int = 0
+
+    def describe(self, dry_run: bool) -> str:
+        if self.accuracy is None or self.arrival_accuracy is None:
+            return "too few have a publisher's section; it takes 50, with 10 each in two sections"
+        scores = f"TensorGCN {self.accuracy:.1%}, arrival model {self.arrival_accuracy:.1%}"
+        changed = f"{self.relabelled:,} {'would be ' * dry_run}relabelled"
+        outcome = changed if self.accuracy > self.arrival_accuracy else "labels kept"
+        return f"on {self.held_out:,} held out, {scores}, linear SVM {self.svm_accuracy:.1%}; {outcome}"
+
+
 @dataclass(slots=True)
 class ReclusterReport:
     """A part of a cluster that goes to another old one is a move, and one that starts a new cluster a split."""
@@ -47,6 +69,7 @@ class ReclusterReport:
     pairs_scored: int = 0
     pairs_reused: int = 0
     examples: list[Example] = field(default_factory=list)
+    sections: list[SectionReport] = field(default_factory=list)
 
     def counts(self) -> dict[str, int]:
         recorded = {each.name for each in fields(Run) if each.type is int}

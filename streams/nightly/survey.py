@@ -10,6 +10,7 @@ from matcher.archive import Entry
 from matcher.arrays import Array
 from matcher.article import DAY
 from matcher.clustering.cluster import Link
+from matcher.headlines.second_opinion import doubts, most_doubted
 from matcher.hindsight.grouping import Grouping
 from matcher.hindsight.members import Links, Members, ScorePairs, distinct_pairs, pair_codes
 from matcher.hindsight.neighbours import neighbours
@@ -23,9 +24,12 @@ from storage.archive import StoredArchive, arrivals, current_snapshot
 from storage.database import Connection
 from storage.window import Placed, Scores, Window
 from streams.pipeline.engine import Engine
+from streams.pipeline.headlines import second_opinions
 
 _WEIGHED_AT_ONCE = 2000
 _SCORED_AT_ONCE = 8192
+_ASKED_AT_ONCE = 256
+_COLUMNS = len(Link._fields) - 1
 
 
 class _Reprofiled(StoredArchive):
@@ -88,15 +92,17 @@ class Survey:
         wanted = np.vstack([near, earlier[outward]])
         score = partial(self._score, archive, documents)
         links = self._links(distinct_pairs(wanted), earlier[valid], earlier_scores[valid], score)
-        grouping = Grouping(members, links, score, self._engine.settings.clustering)
-        return (
-            grouping,
-            Upkeep(profiles, renewed, self._rows(wanted, links, earlier[valid], earlier_scores[valid])),
+        used = (
+            links.scores[:, :3]
+            if not self._engine.asks_headlines(self.language)
+            else self._with_second_opinions(links, members.lengths)
         )
+        grouping = Grouping(members, Links(links.pairs, used.copy()), score, self._engine.settings.clustering)
+        return grouping, Upkeep(profiles, renewed, self._rows(wanted, links, earlier[valid], earlier_scores[valid]))
 
     def _stored_links(self) -> tuple[tuple[Array, Array], Array, set[int]]:
         """Pairs of keys with their scores; up to which arrival each score holds; and the rows of another model."""
-        pairs, scores, holds, outdated = [np.empty((0, 2), np.int64)], [np.empty((0, 3), np.float32)], [], set()
+        pairs, scores, holds, outdated = [np.empty((0, 2), np.int64)], [np.empty((0, _COLUMNS), np.float32)], [], set()
         for key, row in stored.stored_scores(self._connection, sorted(self.inside)):
             if row.model != self._engine.model_id:
                 outdated.add(key)
@@ -133,13 +139,33 @@ class Survey:
             documents.trim()
 
     def _links(self, pairs: Array, known: Array, known_scores: Array, score: ScorePairs) -> Links:
-        scores = np.full((len(pairs), 3), np.nan, np.float32)
+        scores = np.full((len(pairs), _COLUMNS), np.nan, np.float32)
         rows, found = _find(pairs, known)
-        scores[rows[found]] = known_scores[found]
+        for kept in (found, found & ~np.isnan(known_scores[:, -1])):  # of a pair's two rows, one may have more
+            scores[rows[kept]] = known_scores[kept]
         missing = np.flatnonzero(np.isnan(scores[:, 0]))
-        scores[missing] = score(pairs[missing])
+        scores[missing, :3] = score(pairs[missing])
         self.reused = len(pairs) - len(missing)
         return Links(pairs, scores)
+
+    def _with_second_opinions(self, links: Links, lengths: Array) -> Array:
+        """Chosen by the graph network's scores alone, so that a second run chooses alike. `links` keeps the answers."""
+        settings, scores = self._engine.settings, links.scores
+        answered = ~np.isnan(scores[:, 3])
+        used = np.hstack([scores[:, :1], np.where(answered[:, None], scores[:, 3:], scores[:, 1:3])])
+        budget = settings.headline_budget * -(-len(self.inside) // settings.batch_size)
+        chosen = most_doubted(doubts(lengths[links.pairs], used[:, 1:]), budget)
+        missing, keys = chosen[~answered[chosen]], np.array([each.key for each in self.placed])[links.pairs]
+        for start in range(0, len(missing), _ASKED_AT_ONCE):
+            self._report(f"{self.language}: asked the headline model about {start:,} of {len(missing):,} pairs")
+            rows = missing[start : start + _ASKED_AT_ONCE]
+            scores[rows, 3:] = used[rows, 1:]
+            scores[rows, 1:3] = second_opinions(
+                self._engine, self._connection, self.language, keys[rows].tolist(), used[rows, 1:], {}
+            )
+        self._rewritten.update(keys[missing].ravel().tolist())
+        used[chosen] = scores[chosen, :3]
+        return used
 
     def _score(self, archive: StoredArchive, documents: DocumentCache, pairs: Array) -> Array:
         keys, scores = np.array([each.key for each in self.placed])[pairs], np.empty((len(pairs), 3), np.float32)
@@ -155,7 +181,9 @@ class Survey:
     def _rows(self, wanted: Array, links: Links, kept: Array, kept_scores: Array) -> Iterator[tuple[int, Scores]]:
         """For each article whose stored row lacks a link or holds a stale one: all of its links."""
         pairs = np.vstack([kept, wanted])
-        scores = np.vstack([kept_scores, links.scores[_find(links.pairs, wanted)[0]]])
+        scores = np.vstack([kept_scores, np.empty((len(wanted), _COLUMNS), np.float32)])
+        places, linked = _find(links.pairs, pairs)
+        scores[linked] = links.scores[places[linked]]
         _, firsts = np.unique(pairs[:, 0] << 32 | pairs[:, 1], return_index=True)
         for rows in np.split(firsts, np.flatnonzero(np.diff(pairs[firsts, 0])) + 1) if len(firsts) else ():
             key = self.placed[pairs[rows[0], 0]].key

@@ -1,19 +1,28 @@
 """The model and its tools, as the settings choose them. Each loads when first used."""
 
 import hashlib
+from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from matcher.article import Article
 from matcher.clusterer import Clusterer
 from matcher.errors import NewsloomError
-from matcher.model import Model
+from matcher.model import HEADLINES_FILE, Model
+from matcher.text.profile import Profile
 from matcher.text.profiler import Profiler
 from matcher.weighing.document import Weigher
 from matcher.weighing.snapshot import Snapshot
 from streams.settings import Settings
 
 if TYPE_CHECKING:
+    from matcher.headlines.model import HeadlineModel
     from matcher.scoring.scorer import PairScorer
+
+
+def _suffix(file: Path | None) -> str:
+    return f"+{hashlib.sha256(file.read_bytes()).hexdigest()[:8]}" if file else ""
 
 
 class Engine:
@@ -23,14 +32,39 @@ class Engine:
         self.settings = settings
         self.model = Model(settings.model)
         self.profiler = Profiler(settings.dictionary)
+        if settings.headline_model and not (settings.headline_model / HEADLINES_FILE).is_file():
+            raise NewsloomError(
+                f"{settings.headline_model} holds no headline model; `newsloom train headlines` makes one"
+            )
         if settings.device == "cuda":
             _ = self.scorer  # so that a missing GPU is reported before any work
 
     @cached_property
-    def model_id(self) -> str:
+    def graph_model_id(self) -> str:
         """A dictionary changes profiles, and so scores: it is part of the model's name."""
-        dictionary = self.settings.dictionary
-        return self.model.id + (f"+{hashlib.sha256(dictionary.read_bytes()).hexdigest()[:8]}" if dictionary else "")
+        return self.model.id + _suffix(self.settings.dictionary)
+
+    @cached_property
+    def model_id(self) -> str:
+        folder = self.settings.headline_model
+        return self.graph_model_id + _suffix(folder and folder / HEADLINES_FILE)
+
+    @cached_property
+    def headlines(self) -> "HeadlineModel | None":
+        if self.settings.headline_model is None:
+            return None
+        from matcher.headlines.model import HeadlineModel
+        from matcher.scoring.scorer import choose_device
+
+        return HeadlineModel.load(self.settings.headline_model, choose_device(self.settings.device))
+
+    def asks_headlines(self, language: str) -> bool:
+        return self.headlines is not None and self.headlines.knows(language)
+
+    def with_section(self, article: Article, profile: Profile) -> Article:
+        labeller = None if article.section else self.model.labeller(article.language)
+        guess = labeller and labeller(article, profile, self.settings.section_confidence)
+        return replace(article, guessed_section=guess) if guess else article
 
     @cached_property
     def scorer(self) -> "PairScorer":

@@ -11,6 +11,7 @@ from matcher.clusterer import Score
 from storage.errors import WriteConflictError
 from storage.writing import articles, clusters, lanes
 from streams.pipeline.guard import check_replacements
+from streams.pipeline.headlines import reconsider
 from streams.pipeline.session import Fence, Session, Writer
 from streams.pipeline.triage import Arrival, Incoming, triage, turn_away
 from streams.pipeline.updates import apply_updates
@@ -51,7 +52,15 @@ class Pipeline:
     ) -> IngestReport:
         """When this returns, the whole batch is durable. Only then may its source be told that it was taken."""
         if any(each.profile for each in batch):
-            _ = self._engine.scorer  # loading it takes seconds, which no other writer should wait for
+            _ = (
+                self._engine.scorer,
+                self._engine.headlines,
+            )  # loading takes seconds, which no other writer should wait for
+        with self._timed("sections"):
+            label = self._engine.with_section
+            batch = [
+                each._replace(article=label(each.article, each.profile)) if each.profile else each for each in batch
+            ]
         for _attempt in range(_CONFLICT_RETRIES):
             with suppress(WriteConflictError):
                 return self._commit(batch, refusals, replace, fence)
@@ -99,6 +108,10 @@ class Pipeline:
             candidates = clusterer.retriever.retrieve(archive, entries)
         with self._timed("score"):
             links = clusterer.score(entries, candidates, self._score_for(locked.lane))
+        if self._engine.headlines:
+            with self._timed("headlines"):
+                arriving = {arrival.key: arrival.article for arrival in arrivals}
+                links = reconsider(self._engine, session.connection, clusterer.documents, arriving, links)
         with self._timed("place"):
             outcome = clusterer.decide(archive, entries, candidates, links, [a.fresh_id for a in arrivals])
             clusterer.remember(archive, outcome)

@@ -7,6 +7,7 @@ from storage.archive import StoredArchive, arrivals
 from storage.reading import stories
 from storage.reading.explanations import comparisons
 from storage.reading.views import Preview
+from streams.pipeline.headlines import reconsider
 from streams.pipeline.session import Writer
 
 _NO_KEY = 0  # ids start at 1
@@ -21,6 +22,7 @@ def preview(writer: Writer, article: Article) -> Preview:
         try:
             found = clusterer.retriever.retrieve(archive, entries, remember=False)
             links = clusterer.score(entries, found, scorer)
+            links = reconsider(writer.engine, connection, clusterer.documents, {_NO_KEY: article}, links)
             placed = clusterer.decide(archive, entries, found, links, [_NO_KEY]).steps[0]
         except BaseException:
             writer.caches.clear()  # a shard may be half loaded

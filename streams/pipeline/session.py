@@ -12,6 +12,7 @@ from matcher.weighing.snapshot import snapshot_is_due
 from storage.archive import StoredArchive, current_snapshot, snapshot_version
 from storage.database import Connection, Database
 from storage.reading.changes import last_seq
+from storage.sections import take_majorities
 from storage.writing import clusters, lanes, log
 from streams.pipeline.engine import Engine
 
@@ -68,6 +69,7 @@ class Session:
                     else log.LogEntry("story.updated", language, story_id=cluster.id)
                 )
             clusters.save_clusters(self.connection, language, level, (cluster for cluster, _ in found))
+        take_majorities(self.connection, changed.get("story", ()))
         locked.clusterer.retriever.refresh(locked.archive, keys, changed.get("story", ()))
         documents.trim()
 

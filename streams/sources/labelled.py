@@ -41,7 +41,7 @@ def read_corpus(path: str | Path, pair_level: Level | None = None, reading: Read
         for origin, record, *_ in rows:
             try:
                 if isinstance(record, dict) and "a" in record and "b" in record:
-                    corpus.pairs.append(_pair(record, own))
+                    corpus.pairs.append(to_pair(record, own))
                 else:
                     corpus.articles.append(Labelled(to_article(record, own), *(_label(record, lv) for lv in LEVELS)))
             except UnreadableError as error:
@@ -93,7 +93,7 @@ def _label(record: dict[str, Any], level: Level) -> str | None:
     return None if record.get(level) in (None, "") else str(record[level])
 
 
-def _pair(record: dict[str, Any], reading: Reading) -> LabelledPair:
+def to_pair(record: dict[str, Any], reading: Reading = AS_GIVEN) -> LabelledPair:
     verdicts = []
     for level in LEVELS:
         value = str(record.get(f"same_{level}", record.get("paraphrase") if level == "event" else None)).strip().lower()

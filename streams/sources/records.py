@@ -123,6 +123,8 @@ def _without_export_fields(record: dict[str, Any]) -> tuple[dict[str, Any], str]
     if not record.keys() >= set(EXPORT_FIELDS):
         return {f"own_{name}" if name in EXPORT_FIELDS else name: value for name, value in record.items()}, ""
     own = {name: value for name, value in record.items() if name not in (*EXPORT_FIELDS, "id_namespace")}
+    if own.get("section_by") in ("arrival", "nightly"):  # a model's guess must not become the publisher's word
+        own = {name: value for name, value in own.items() if name not in ("section", "section_by")}
     return own, text_of(record, "id_namespace")
 
 

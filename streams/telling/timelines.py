@@ -1,6 +1,6 @@
 """Timelines, and single events."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -77,8 +77,10 @@ def _event(row: AnyRow, members: list[AnyRow], subject: Subject, digest: Digest)
     for member in members:
         if member.duplicate_of is not None:
             reposts[member.duplicate_of].append(summary(member))
+    sections = Counter(sorted(member.listed_section for member in members if member.listed_section))
     return Event(
         id=row.id,
+        section=sections.most_common(1)[0][0] if sections else None,
         story_id=row.story_id,
         title=by_key[row.central].headline,
         first_at=moment(row.first_at),

@@ -24,6 +24,8 @@ def upgrade() -> None:
         sa.Column("outlet", sa.BigInteger(), nullable=True),
         sa.Column("url", sa.Text(), nullable=True),
         sa.Column("section", sa.Text(), nullable=True),
+        sa.Column("listed_section", sa.Text(), nullable=True),
+        sa.Column("section_by", sa.Text(), nullable=True),
         sa.Column("event_id", sa.BigInteger(), nullable=True),
         sa.Column("story_id", sa.BigInteger(), nullable=True),
         sa.Column("duplicate_of", sa.BigInteger(), nullable=True),
@@ -180,6 +182,7 @@ def upgrade() -> None:
         sa.Column("articles", sa.Integer(), nullable=False),
         sa.Column("events", sa.Integer(), nullable=False),
         sa.Column("recency", sa.BigInteger(), nullable=False),
+        sa.Column("section", sa.Text(), nullable=True),
         sa.Column("centroid", sa.LargeBinary(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
     )

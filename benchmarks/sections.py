@@ -1,0 +1,89 @@
+"""Accuracy of the section models on the test splits, each beside a linear SVM."""
+
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import click
+import numpy as np
+
+from benchmarks.corpora import load, print_table
+from matcher.scoring.scorer import choose_device
+from matcher.sections import SECTION_EPOCHS, tensor_gcn
+from matcher.sections.baseline import svm_accuracy
+from matcher.sections.corpus_graphs import number_words
+from matcher.sections.names import listed_section
+from matcher.sections.parsing import load_parser, parse
+from matcher.sections.training import Sectioned, accuracy, split, train_sections
+from streams.pipeline.engine import Engine
+from streams.settings import Settings
+
+_LANGUAGES = {"r8": "en", "zh-sections": "zh", "en-sections": "en"}
+
+
+def parts(name: str, validate: bool, *, listed: bool = False) -> tuple[list[Sectioned], list[Sectioned]]:
+    def read(part: str) -> list[Sectioned]:
+        articles = (replace(item.article, language=_LANGUAGES[name]) for item in load(name, part).articles)
+        return [(each, str(listed_section(each.section) if listed else each.section)) for each in articles]
+
+    return split(read("train"), 5) if validate else (read("train"), read("test"))
+
+
+def arrival_rows(engine: Engine, validate: bool) -> Iterator[list[object]]:
+    for name, language in _LANGUAGES.items():
+        with tempfile.TemporaryDirectory() as folder:
+            scores = train_sections(
+                *parts(name, validate),
+                engine.model.lexicon(language),
+                engine.profiler,
+                Path(folder) / "model",
+                epochs=SECTION_EPOCHS,
+                seed=0,
+                device=choose_device("auto"),
+                report=lambda _: None,
+            )
+        yield [name, "Text-Level GNN", f"{100 * scores.accuracy:.2f}", f"{100 * scores.svm_accuracy:.2f}"]
+
+
+def shipped_rows(engine: Engine, validate: bool) -> Iterator[list[object]]:
+    for name in ("zh-sections", "en-sections"):
+        (fit, tested), labeller = parts(name, validate, listed=True), engine.model.labeller(_LANGUAGES[name])
+        assert labeller is not None
+        said = [
+            (labeller(each, engine.profiler(each), engine.settings.section_confidence), own) for each, own in tested
+        ]
+        right = [found == own for found, own in said if found]
+        scores = accuracy(labeller, tested, engine.profiler), svm_accuracy(fit, tested)
+        what = f"shipped; labels {len(right) / len(said):.0%}, and {np.mean(right):.1%} of those rightly"
+        yield [name, what, *(f"{100 * each:.2f}" for each in scores)]
+
+
+def nightly_rows(_: Engine, validate: bool) -> Iterator[list[object]]:
+    known, tested = parts("r8", validate)
+    everything, device = [*known, *tested], choose_device("auto")
+    labels = np.unique([label for _, label in everything], return_inverse=True)[1]
+    fit, unseen = np.split(np.arange(len(labels)), [len(known)])
+    hidden = np.where(np.arange(len(labels)) < len(known), labels, 0)
+    corpus = number_words(list(parse(load_parser("en"), [article for article, _ in everything])))
+    graphs, svm = tensor_gcn.build_graphs(corpus, fit, hidden, device, lambda _: None), svm_accuracy(known, tested)
+    alone = {f"GCN, {name} graph alone": [graph] for name, graph in zip(tensor_gcn.GRAPHS, graphs, strict=True)}
+    for name, used in ({"TensorGCN": graphs} | alone).items():
+        found = tensor_gcn.classify(used, hidden, fit, device, lambda _: None).argmax(1)
+        yield ["r8", name, f"{100 * np.mean(found[unseen] == labels[unseen]):.2f}", f"{100 * svm:.2f}"]
+
+
+_KINDS = {"arrival": arrival_rows, "shipped": shipped_rows, "nightly": nightly_rows}
+
+
+@click.command(help=__doc__)
+@click.argument("kinds", nargs=-1, type=click.Choice(list(_KINDS)))
+@click.option("--validate", is_flag=True, help="Score on a fifth of the train split instead, to choose settings.")
+def main(kinds: tuple[str, ...], validate: bool) -> None:
+    engine = Engine(Settings())
+    rows = (row for kind in kinds or _KINDS for row in _KINDS[kind](engine, validate))
+    print_table(["corpus", "model", "accuracy", "linear SVM"], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,3 @@
+"""Sections: a Text-Level GNN labels articles as they arrive, and TensorGCN at night."""
+
+SECTION_EPOCHS = 6
