@@ -24,7 +24,7 @@ from matcher.metrics import Agreement
 from matcher.model import Model
 from matcher.scoring.graph import build_graphs
 from matcher.scoring.packing import in_order
-from matcher.scoring.scorer import PairScorer
+from matcher.scoring.torch_scorer import TorchScorer
 from matcher.scoring.variant import Variant
 from matcher.text.profiler import Profiler
 from matcher.training.labels import UNKNOWN, Corpus
@@ -64,7 +64,7 @@ def pair_set(part: str, communities: bool) -> PairSet:
 def network(variant: Variant, seed: int) -> Predict:
     fit, validation = (pair_set(part, variant.communities) for part in ("fit", "validation"))
     cpu = torch.device("cpu")
-    scorer = PairScorer(
+    scorer = TorchScorer(
         train_pairs(variant, fit, validation, epochs=EPOCHS, seed=seed, device=cpu, report=lambda _: None)
     )
     return lambda pairs: scorer(pairs)[:, 1:] > 0

@@ -3,22 +3,26 @@
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache, partial
+from itertools import product
 from pathlib import Path
 from statistics import mean
 
 import click
 
-from benchmarks import tfidf
 from benchmarks.corpora import CROWDED, LABELLED, TRAINED_ON, crowded, load, print_table
-from matcher.article import LEVELS, Level
+from benchmarks.rivals import RIVALS, Item, Setting
+from matcher.article import DAY, LEVELS, Level
 from matcher.metrics import b_cubed
-from matcher.training.labels import Corpus
+from matcher.training.labels import Corpus, Labelled
 from matcher.training.rehearsal import Rehearsal
 from matcher.training.streams import StreamMaker
 from streams.calibration import calibrate
 from streams.evaluation import cluster_alone
 from streams.pipeline.engine import Engine
 from streams.settings import Settings
+
+_TUNED_ON = {"tfidf": 2500, "minilm": 400, "textclust": 400}  # articles of each corpus; two are slow
 
 
 def f1(engine: Engine, corpus: Corpus, level: Level, *, recluster: bool = False) -> float:
@@ -54,12 +58,32 @@ def calibrated(engine: Engine, name: str, level: Level) -> float | None:
     return f1(Engine(settings), load(name, "test"), level)
 
 
+def _rival_scores(name: str, labelled: list[Labelled], level: Level, settings: list[Setting]) -> list[float]:
+    items = [Item(each.title, each.text, (each.published_at or 0) / DAY) for each, *_ in labelled]
+    rival, gold = RIVALS[name], [each.label(level) for each in labelled]
+    represented = rival.represent(items)
+    return [100 * b_cubed(gold, rival.cluster(items, represented, setting)).f1 for setting in settings]
+
+
+@cache
+def _tuned(name: str, level: Level) -> Setting:
+    """One setting for the level, chosen on the last articles of the train splits."""
+    settings = list(product(RIVALS[name].thresholds, RIVALS[name].deviations))
+    parts = [load(each, "train").articles[-_TUNED_ON[name] :] for each in TRAINED_ON if LABELLED[each] == level]
+    found = [_rival_scores(name, part, level, settings) for part in parts]
+    return max(zip(map(mean, zip(*found, strict=True)), settings, strict=True))[1]
+
+
+def rival_f1(rival: str, _: Engine, name: str, level: Level) -> float:
+    return _rival_scores(rival, load(name, "test").articles, level, [_tuned(rival, level)])[0]
+
+
 COLUMNS: dict[str, Callable[[Engine, str, Level], float | None]] = {
     "newsloom": lambda engine, name, level: f1(engine, load(name, "test"), level),
     "nightly": lambda engine, name, level: f1(engine, load(name, "test"), level, recluster=True),
     "shuffled": lambda engine, name, level: f1(engine, shuffled(load(name, "test")), level),
     "shuffled-nightly": lambda engine, name, level: f1(engine, shuffled(load(name, "test")), level, recluster=True),
-    "tfidf": lambda _, name, level: tfidf.scores(load(name, "test"), level, [tfidf.tuned(level)])[0],
+    **{rival: partial(rival_f1, rival) for rival in RIVALS},
     "crowded": lambda engine, name, level: f1(engine, crowded(load(name, "test")), level) if name in CROWDED else None,
     "calibrated": calibrated,
     "recall": lambda engine, name, level: candidate_recall(engine, load(name, "test"), level),

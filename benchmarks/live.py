@@ -13,8 +13,8 @@ import psycopg
 
 from benchmarks.accuracy import f1
 from benchmarks.corpora import LABELLED, load, path_of, print_table
+from benchmarks.running import NEWSLOOM, timed
 from benchmarks.servers import LocalServer
-from benchmarks.speed import NEWSLOOM, timed
 from matcher.article import LEVELS
 from matcher.metrics import b_cubed
 from newsloom import Newsloom
@@ -81,7 +81,7 @@ def latencies(setup: Setup, feed: str, rate: float) -> list[float]:
             due = list(islice(articles, int(rate * (time.monotonic() - started)) - len(sent) - len(found)))
             sent |= dict.fromkeys((article.id for article in due), time.monotonic())
             brokers.send(article_message(brokers.topics, article) for article in due)
-            stored = database.execute("SELECT id FROM articles WHERE namespace = '' AND id = ANY(%s)", [list(sent)])
+            stored = database.execute("SELECT id FROM articles WHERE id = ANY(%s)", [list(sent)])
             found += [time.monotonic() - sent.pop(article_id) for (article_id,) in stored]
             time.sleep(0.05)
     return found

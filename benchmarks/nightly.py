@@ -9,8 +9,8 @@ from pathlib import Path
 import click
 
 from benchmarks.corpora import load, path_of, print_table
+from benchmarks.running import NEWSLOOM, timed
 from benchmarks.servers import LocalServer
-from benchmarks.speed import NEWSLOOM, timed
 from newsloom import Newsloom
 
 

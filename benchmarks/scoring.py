@@ -9,7 +9,7 @@ import torch
 from benchmarks.corpora import load, print_table
 from matcher.scoring.graph import build_graphs
 from matcher.scoring.packing import in_order
-from matcher.scoring.scorer import PairScorer
+from matcher.scoring.scorer import load_scorer
 from streams.pipeline.engine import Engine
 from streams.settings import Settings
 
@@ -34,7 +34,7 @@ def rows() -> Iterator[list[object]]:
         if device == "cuda" and not torch.cuda.is_available():
             yield ["graphs and network on cuda", "no GPU"]
             continue
-        scorer = PairScorer.of(matcher.variant, matcher.weights, device)
+        scorer = load_scorer(matcher.variant, matcher.weights, device)
         yield [f"graphs and network on {device}", round(len(pairs) / best_seconds(partial(scorer, pairs)))]
 
 

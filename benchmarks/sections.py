@@ -9,7 +9,7 @@ import click
 import numpy as np
 
 from benchmarks.corpora import load, print_table
-from matcher.scoring.scorer import choose_device
+from matcher.scoring.torch_scorer import choose_device
 from matcher.sections import SECTION_EPOCHS, tensor_gcn
 from matcher.sections.baseline import svm_accuracy
 from matcher.sections.corpus_graphs import number_words

@@ -1,16 +1,15 @@
-"""Articles a second, whole process, beside the yardstick; and the time of each stage."""
+"""Articles a second, whole process, beside the yardstick and what users would pick instead; and each stage's time."""
 
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from benchmarks.corpora import load, path_of, print_table
+from benchmarks.live import Setup, throughput
+from benchmarks.running import NEWSLOOM, timed
 from benchmarks.servers import LocalServer
 from storage.database import Database
 from streams.ingestion import ingest
@@ -19,49 +18,45 @@ from streams.pipeline.pipeline import Pipeline
 from streams.pipeline.session import Writer
 from streams.settings import Settings
 
-NEWSLOOM = [sys.executable, "-m", "newsloom"]
-_EACH_TEXT = """
-import json, lzma, sys, {module}
-for line in lzma.open(sys.argv[1], "rt", encoding="utf-8", newline="\\n"):
-    record = json.loads(line)
-    {function}(record["title"] + "\\n" + record["text"])
-"""
+# What each is called, and how many of a feed's first articles it gets where all would take too long.
+_OTHERS = {
+    "tagging": ("tokenising and tagging alone", None),
+    "tfidf": ("single-pass TF-IDF", None),
+    "minilm": ("MiniLM and nearest centroid", 4813),
+    "textclust": ("river's TextClust", 1000),
+    "textrank": ("`jieba.analyse.textrank` alone", None),
+}
+_STAGED_ARTICLES = 3072
 
 
-def timed(*command: object) -> tuple[float, float]:
-    """Seconds, and the peak resident megabytes of the largest process."""
-    started = time.perf_counter()
-    with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise click.ClickException(f"failed: {command}")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+def rows(feeds: tuple[str, ...], folder: Path) -> Iterator[list[object]]:
+    counts = {feed: len(load(feed).articles) for feed in feeds}
+
+    def row(name: str, runs: list[tuple[int, float, float] | None]) -> list[object]:
+        return [name, *(cell for run in runs for cell in ((run[0] / run[1], round(run[2])) if run else (None, None)))]
+
+    def ingested(feed: str, db: object) -> tuple[int, float, float]:
+        return counts[feed], *timed(*NEWSLOOM, "ingest", path_of(feed), "--db", db)
+
+    def other(name: str, feed: str) -> tuple[int, float, float] | None:
+        count = min(counts[feed], _OTHERS[name][1] or counts[feed])
+        command = sys.executable, "-m", "benchmarks.rivals", name, path_of(feed), count
+        return None if name == "textrank" and not feed.startswith("zh") else (count, *timed(*command))
+
+    yield row("newsloom into SQLite", [ingested(feed, folder / f"{feed}.db") for feed in feeds])
+    with LocalServer("postgres") as postgres:
+        yield row("newsloom into Postgres", [ingested(feed, postgres.new_database(feed[:2])) for feed in feeds])
+        with LocalServer("kafka") as kafka:
+            rates = (throughput(Setup(postgres, kafka), feed) for feed in feeds)
+            yield ["newsloom through Kafka, one worker", *(cell for rate in rates for cell in (rate, None))]
+    for name, (called, _) in _OTHERS.items():
+        yield row(called, [other(name, feed) for feed in feeds])
 
 
-def rows(feed: str, folder: Path, postgres: LocalServer) -> Iterator[list[object]]:
-    file, count = path_of(feed), len(load(feed).articles)
-    runs: dict[str, list[object]] = {}
-    if feed.startswith("zh"):
-        for module, function in (("jieba.analyse", "jieba.analyse.textrank"), ("rjieba", "rjieba.tag")):
-            runs[f"`{function}` alone"] = [
-                sys.executable,
-                "-c",
-                _EACH_TEXT.format(module=module, function=function),
-                file,
-            ]
-    runs["newsloom into SQLite"] = [*NEWSLOOM, "ingest", file, "--db", folder / f"{feed}.db"]
-    runs["newsloom into Postgres"] = [*NEWSLOOM, "ingest", file, "--db", postgres.new_database(feed.replace("-", "_"))]
-    first = None
-    for name, command in runs.items():
-        seconds, megabytes = timed(*command)
-        first = first or seconds
-        yield [name, count / seconds, first / seconds, round(megabytes)]
-
-
-def stages(feed: str, db: str | Path) -> dict[str, float]:
+def stages(feed: str, db: Path) -> dict[str, float]:
     """Milliseconds an article, in one process that has already started."""
     pipeline = Pipeline(Writer(Database(db), Engine(Settings())))
-    articles = [item.article for item in load(feed).articles]
+    articles = [item.article for item in load(feed).articles[:_STAGED_ARTICLES]]
     ingest(pipeline, articles[:256])
     pipeline.seconds.clear()
     ingest(pipeline, articles[256:])
@@ -71,18 +66,18 @@ def stages(feed: str, db: str | Path) -> dict[str, float]:
 @click.command(help=__doc__)
 @click.argument("feeds", nargs=-1)
 def main(feeds: tuple[str, ...]) -> None:
-    feeds = feeds or ("zh-feed",)
-    with tempfile.TemporaryDirectory() as name, LocalServer("postgres") as postgres:
+    feeds = feeds or ("zh-feed", "en-feed")
+    with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         timed(*NEWSLOOM, "demo", "--db", folder / "demo.db")  # the first run ever compiles the kernels
+        print_table(["", *(each for feed in feeds for each in (f"{feed}, a second", "peak MB"))], rows(feeds, folder))
         for feed in feeds:
-            print_table([feed, "articles a second", "times the first row", "peak MB"], rows(feed, folder, postgres))
             text = sum(len(f"{item.article.title}{item.article.text}".encode()) for item in load(feed).articles)
-            print(f"\nSQLite file: {(folder / f'{feed}.db').stat().st_size / text:.1f} times the raw text")
+            print(f"\n{feed} in SQLite: {(folder / f'{feed}.db').stat().st_size / text:.1f} times the raw text")
             print(f"`newsloom stories`: {timed(*NEWSLOOM, 'stories', '--db', folder / f'{feed}.db')[0]:.2f} s")
-        costs = {feed: stages(feed, postgres.new_database(f"stages_{at}")) for at, feed in enumerate(feeds)}
-    table = ([stage, *(f"{costs[feed][stage]:.2f}" for feed in feeds)] for stage in costs[feeds[0]])
-    print_table(["ms an article, into Postgres", *feeds], table)
+        costs = {feed: stages(feed, folder / f"stages of {feed}.db") for feed in feeds}
+    table = ([feed, *(f"{each:.2f}" for each in costs[feed].values())] for feed in feeds)
+    print_table(["ms an article", *costs[feeds[0]]], table)
 
 
 if __name__ == "__main__":

@@ -9,10 +9,10 @@ from matcher.clustering.judges import Judge, Question
 from matcher.clustering.placer import Neighbourhood, Observer, Placer
 from matcher.options import ClusteringOptions
 from matcher.retrieval.retriever import Candidates, Retriever
+from matcher.scoring.scorer import Pairs
 from matcher.weighing.cache import DocumentCache
-from matcher.weighing.document import Document, Weigher
+from matcher.weighing.document import Weigher
 
-Pairs = Sequence[tuple[Document, Document]]
 Score = Callable[[Pairs], Array]  # a row per pair: cosine, log-odds of same event, log-odds of same story
 
 

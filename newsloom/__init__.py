@@ -40,6 +40,7 @@ from streams.evaluation import Evaluation
 from streams.matching import Concept, Match
 from streams.nightly.report import Example, ReclusterReport, SectionReport
 from streams.report import IngestReport, PublishReport
+from streams.sources.refusals import Refusal
 
 __all__ = [
     "Agreement",
@@ -68,6 +69,7 @@ __all__ = [
     "Preview",
     "PublishReport",
     "ReclusterReport",
+    "Refusal",
     "Refused",
     "Related",
     "Run",

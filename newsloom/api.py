@@ -1,9 +1,10 @@
 """The Python API, which the command line is built on. Reading imports neither torch nor the compiled kernels."""
 
 import dataclasses
+import os
 import threading
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing
+from contextlib import closing, nullcontext
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -15,6 +16,7 @@ from newsloom.editing import Editing
 from storage.reading.views import Preview
 from streams import calibration, evaluation, matching
 from streams.nightly.report import ReclusterReport
+from streams.pipeline.preparing import Helper
 from streams.report import IngestReport, PublishReport
 from streams.settings import Settings
 from streams.sources.labelled import read_corpus
@@ -62,12 +64,18 @@ class Newsloom(Editing):
         `progress` is called with the counts after each batch.
         """
         source = self._source(sources, namespace, map, encoding, full_text, watch)
-        self._database.prepare()
+        # Started first, so that it loads while this process does.
+        with (
+            closing(Helper(self._settings))
+            if source.is_large and (os.cpu_count() or 1) > 1
+            else nullcontext() as helper
+        ):
+            self._database.prepare()
 
-        from streams.ingestion import ingest
+            from streams.ingestion import ingest
 
-        with self._busy:
-            return ingest(self._pipeline, source, replace=replace, progress=progress)
+            with self._busy:
+                return ingest(self._pipeline, source, replace=replace, progress=progress, helper=helper)
 
     def publish(
         self,

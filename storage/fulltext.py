@@ -32,10 +32,10 @@ def in_blocks(blocks: range) -> ColumnElement[bool]:
     return literal_column(f"ARRAY[key / {BLOCK}]").bool_op("&&")(literal(list(blocks), ARRAY(BigInteger)))
 
 
-def add(connection: Connection, texts: Mapping[int, tuple[str, str]]) -> None:
-    """By key, each article's title and text, exactly as they are stored."""
+def add(connection: Connection, terms: Mapping[int, str]) -> None:
+    """By key, the `index_terms` of each article's title and text."""
     into = "(key, terms) VALUES (:key, array_to_tsvector(array_remove(string_to_array(:terms, ' '), '')))"
-    _for_each(connection, into if is_postgres(connection) else "(rowid, terms) VALUES (:key, :terms)", texts)
+    _for_each(connection, into if is_postgres(connection) else "(rowid, terms) VALUES (:key, :terms)", terms)
 
 
 def remove(connection: Connection, keys: Collection[int]) -> None:
@@ -44,12 +44,12 @@ def remove(connection: Connection, keys: Collection[int]) -> None:
         connection.execute(text(f"DELETE FROM {FULL_TEXT} WHERE key = ANY(:keys)"), {"keys": list(keys)})
         return
     stored = select(contents.c.key, contents.c.title, contents.c.text).where(among(connection, contents.c.key, keys))
-    texts = {key: (title, body) for key, title, body in connection.execute(stored)}
-    _for_each(connection, f"({FULL_TEXT}, rowid, terms) VALUES ('delete', :key, :terms)", texts)
+    terms = {key: index_terms(title, body) for key, title, body in connection.execute(stored)}
+    _for_each(connection, f"({FULL_TEXT}, rowid, terms) VALUES ('delete', :key, :terms)", terms)
 
 
-def _for_each(connection: Connection, into: str, texts: Mapping[int, tuple[str, str]]) -> None:
-    if rows := [{"key": key, "terms": index_terms(*texts[key])} for key in texts]:
+def _for_each(connection: Connection, into: str, terms: Mapping[int, str]) -> None:
+    if rows := [{"key": key, "terms": own} for key, own in terms.items()]:
         connection.execute(text(f"INSERT INTO {FULL_TEXT} {into}"), rows)
 
 

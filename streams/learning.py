@@ -12,7 +12,7 @@ from matcher.errors import NewsloomError
 from matcher.headlines.recipe import Tuning
 from matcher.headlines.training import HeadlineTrainer
 from matcher.model import LEXICON_LANGUAGES, Model, lexicon_file, sections_file
-from matcher.scoring.scorer import choose_device
+from matcher.scoring.torch_scorer import choose_device
 from matcher.sections import training as sections
 from matcher.sections.names import listed_section
 from matcher.text.profile import Profile
@@ -90,7 +90,9 @@ def train_headlines(
         if not corpus.levels():
             raise NewsloomError(f"{corpus.name}: there is no labelled article or pair")
     engine = Engine(replace(settings, headline_model=None))
-    HeadlineTrainer(engine.model, engine.profiler, engine.scorer, tuning, report).train(corpora, out)
+    HeadlineTrainer(engine.model, engine.profiler, engine.scorer, tuning, report).train(
+        corpora, out, choose_device(settings.device)
+    )
 
 
 def train_sections(

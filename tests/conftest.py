@@ -1,5 +1,4 @@
 import os
-import re
 import uuid
 
 import pytest
@@ -12,7 +11,7 @@ from streams.pipeline.engine import Engine
 from streams.settings import Settings
 from streams.sources.records import to_article
 from tests.deployment import Deployment
-from tests.support import SAMPLE, unavailable
+from tests.support import unavailable, write_tiny_encoder
 
 
 @pytest.fixture(autouse=True)
@@ -82,18 +81,7 @@ def live(kafka, postgres_db, tmp_path):
 
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory):
-    """The folder of an untrained encoder that knows the sample's words."""
-    import torch
-    import transformers
-
-    folder = tmp_path_factory.mktemp("encoder")
-    words = re.findall(r"[a-z0-9]+|\w", " ".join(f"{each.get('title')} {each.get('text')}" for each in SAMPLE).lower())
-    vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(set(words))]
-    transformers.BertTokenizer(vocab={word: at for at, word in enumerate(vocabulary)}).save_pretrained(folder)
-    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
-    torch.manual_seed(0)
-    transformers.BertModel(transformers.BertConfig(vocab_size=len(vocabulary), **sizes)).save_pretrained(folder)
-    return str(folder)
+    return write_tiny_encoder(tmp_path_factory.mktemp("encoder"))
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import torch
 from scipy.optimize import minimize
 from scipy.special import expit
 
@@ -21,7 +22,7 @@ from matcher.headlines.texts import Tagged, opening, tag
 from matcher.headlines.tuning import Example, fine_tune
 from matcher.model import Model
 from matcher.options import ClusteringOptions
-from matcher.scoring.scorer import PairScorer
+from matcher.scoring.scorer import Scorer
 from matcher.text.profiler import Profiler
 from matcher.training.given import weigh_pairs
 from matcher.training.labels import UNKNOWN, Corpus, Target, relation
@@ -44,11 +45,11 @@ class Pair(NamedTuple):
 
 class HeadlineTrainer:
     def __init__(
-        self, model: Model, profiler: Profiler, scorer: PairScorer, tuning: Tuning, report: Callable[[str], None]
+        self, model: Model, profiler: Profiler, scorer: Scorer, tuning: Tuning, report: Callable[[str], None]
     ) -> None:
         self._model, self._profiler, self._scorer, self._tuning, self._report = model, profiler, scorer, tuning, report
 
-    def train(self, corpora: Sequence[Corpus], out: Path) -> None:
+    def train(self, corpora: Sequence[Corpus], out: Path, device: torch.device) -> None:
         fit, held_out = self.pairs(corpora)
         if not {0, 1} <= {value for pair in fit for value in pair.target}:
             raise NewsloomError("too little labelled data: training needs matching and non-matching pairs")
@@ -58,7 +59,7 @@ class HeadlineTrainer:
 
         examples = [Example(tagged(pair.a), tagged(pair.b), _implied(*pair.target)) for pair in fit]
         checkpoint = out / "headlines.checkpoint"
-        trained = fine_tune(examples, self._tuning, checkpoint, self._scorer.device, self._report)
+        trained = fine_tune(examples, self._tuning, checkpoint, device, self._report)
         self.settle(trained, fit, held_out)
         trained.save(out)
         checkpoint.unlink()

@@ -1,8 +1,4 @@
-"""Each article's nearest others, before and after it in time.
-
-With every article at hand, lists of who uses each rare term find them at a cost that does not grow with the window,
-which a scan of signatures cannot.
-"""
+"""Each article's nearest others, before and after it in time."""
 
 from collections.abc import Sequence
 
@@ -14,9 +10,9 @@ from matcher.clustering.centroids import WEIGHT
 from matcher.compiled import compiled
 from matcher.hindsight.members import Members
 from matcher.options import ClusteringOptions
+from matcher.retrieval.postings import Postings, keep, top
 
 NEAR, FAR = 10, 4  # within the event window, and beyond it
-_LISTED_TERMS = 64
 _USERS_READ = 400  # of one term, on each side in time
 _SHORTLIST = 3
 _MIN_SHARE_OF_BEST = 0.25
@@ -30,9 +26,7 @@ def neighbours(
     weights = np.concatenate([centroid.values[:, WEIGHT] for centroid in members.centroids])
     starts = np.cumsum([0, *(len(centroid.terms) for centroid in members.centroids)])
     _make_unit(weights, starts)
-    listed, users = _heaviest(weights, starts)
-    by_term = np.argsort(terms[listed], kind="stable")
-    lists = terms[listed][by_term], users[by_term], weights[listed][by_term]
+    lists = Postings.of(terms, weights, starts[:-1], starts[1:])
     limits = float(options.event_window_days), float(options.story_window_days), least_cosine
     found = _search(np.array(askers, np.int64), terms, weights, starts, *lists, np.floor(members.times / DAY), *limits)
     rows, columns = np.nonzero(found >= 0)
@@ -47,24 +41,6 @@ def _make_unit(weights: Array, starts: Array) -> None:
 
 
 @compiled
-def _top(weights: Array, count: int) -> Array:
-    return np.argsort(-weights, kind="mergesort")[:count]
-
-
-@compiled
-def _heaviest(weights: Array, starts: Array) -> tuple[Array, Array]:
-    """Where each article's heaviest terms are, and whose they are."""
-    listed = np.empty(min(len(weights), len(starts) * _LISTED_TERMS), np.int64)
-    users = np.empty(len(listed), np.int32)
-    count = 0
-    for user in range(len(starts) - 1):
-        for place in _top(weights[starts[user] : starts[user + 1]], _LISTED_TERMS):
-            listed[count], users[count] = starts[user] + place, user
-            count += 1
-    return listed[:count], users[:count]
-
-
-@compiled
 def _cosine(terms: Array, weights: Array, starts: Array, a: int, b: int) -> float:
     total = 0.0
     i, j = starts[a], starts[b]
@@ -74,17 +50,6 @@ def _cosine(terms: Array, weights: Array, starts: Array, a: int, b: int) -> floa
         i += term_a <= term_b
         j += term_b <= term_a
     return total
-
-
-@compiled
-def _keep(keys: Array, values: Array, key: int, value: float) -> None:
-    """Into a list of the highest values."""
-    place = len(keys) - 1
-    if value > values[place]:
-        while place and value > values[place - 1]:
-            keys[place], values[place] = keys[place - 1], values[place - 1]
-            place -= 1
-        keys[place], values[place] = key, value
 
 
 @compiled
@@ -106,7 +71,7 @@ def _search(
     dated = len(days) - np.isnan(days).sum()
     for row in range(len(askers)):
         asker, count = askers[row], 0
-        for place in starts[asker] + _top(weights[starts[asker] : starts[asker + 1]], _LISTED_TERMS):
+        for place in starts[asker] + top(weights[starts[asker] : starts[asker + 1]]):
             first, last = np.searchsorted(list_terms, terms[place]), np.searchsorted(list_terms, terms[place], "right")
             own = first + np.searchsorted(list_users[first:last], asker)
             undated = first + np.searchsorted(list_users[first:last], dated)
@@ -123,15 +88,15 @@ def _search(
         for user in met[:count]:
             apart = abs(days[user] - days[asker]) if max(user, asker) < dated else 0.0
             if user != asker and apart <= near_days:
-                _keep(shortlists[0], merits[0], user, partial[user])
+                keep(shortlists[0], merits[0], user, partial[user])
             elif user != asker and apart <= far_days:
-                _keep(shortlists[1, : _SHORTLIST * FAR], merits[1, : _SHORTLIST * FAR], user, partial[user])
+                keep(shortlists[1, : _SHORTLIST * FAR], merits[1, : _SHORTLIST * FAR], user, partial[user])
             partial[user] = 0
         cosines = np.zeros(NEAR + FAR)
         for kind, (start, stop) in enumerate(((0, NEAR), (NEAR, NEAR + FAR))):
             for user in shortlists[kind]:
                 if user >= 0:
-                    _keep(
+                    keep(
                         found[row, start:stop], cosines[start:stop], user, _cosine(terms, weights, starts, asker, user)
                     )
         floor = max(least_cosine, _MIN_SHARE_OF_BEST * cosines.max())

@@ -22,6 +22,10 @@ class ArticleIndex:
     def __len__(self) -> int:
         return len(self._shelf)
 
+    @property
+    def nbytes(self) -> int:
+        return self._shelf.nbytes
+
     def search(self, archive: Archive, entries: Sequence[Entry], queries: Queries) -> None:
         """Offer each query the stored articles in its window."""
 

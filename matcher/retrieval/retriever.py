@@ -26,8 +26,8 @@ class Candidates(NamedTuple):
     keys: list[int]
 
 
-def vector_of(document: Document) -> Vector:
-    return vector(document.terms, document.stats[:, WEIGHT])
+def vector_of(document: Document, *, signed: bool = True) -> Vector:
+    return vector(document.terms, document.stats[:, WEIGHT], signed=signed)
 
 
 class Retriever:
@@ -86,7 +86,7 @@ class Retriever:
         return None
 
     def _stored_vector(self, entry: Entry) -> Vector:
-        return vector_of(self._documents.peek(entry))
+        return vector_of(self._documents.peek(entry), signed=False)
 
     def _centroids(self, archive: Archive, clusters: list[Cluster]) -> list[Centroid]:
         self._documents.fetch(archive, (cluster.central for cluster in clusters if cluster.centroid is None))

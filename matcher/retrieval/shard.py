@@ -1,18 +1,25 @@
-"""A set of vectors that FAISS can search and that entries can leave."""
+"""A set of vectors that can be searched and that entries can leave.
+
+FAISS scans the signatures. In a large shard it scans only the latest, and the others are found through postings.
+"""
 
 import faiss
 import numpy as np
 
 from matcher.arrays import Array
-from matcher.retrieval.vectors import BITS, Queries, Vector
+from matcher.retrieval.postings import Postings, shortlists
+from matcher.retrieval.vectors import BITS, Queries, Vector, signature_of
 
 SHORTLIST = 32
+LISTED_FROM = 6000  # entries
+_LEAST_TO_LIST = 2000
+_BARE, _SIGNED, _LISTED = range(3)
 
 
 def _with_room(array: Array, needed: int) -> Array:
     if needed <= len(array):
         return array
-    grown = np.empty((needed + needed // 2, *array.shape[1:]), array.dtype)
+    grown = np.zeros((needed + needed // 4 + 8, *array.shape[1:]), array.dtype)
     grown[: len(array)] = array
     return grown
 
@@ -24,10 +31,18 @@ class Shard:
         self._entries = np.empty((0, 3), np.int64)  # key, and where its terms start and end
         self._terms = np.empty(0, np.uint32)
         self._weights = np.empty(0, np.float32)
+        self._states = np.empty(0, np.uint8)
+        self._postings: Postings | None = None
         self._used = self._wasted = 0
 
     def __len__(self) -> int:
         return len(self._slots)
+
+    @property
+    def nbytes(self) -> int:
+        arrays: list[Array] = [self._signatures, self._entries, self._terms, self._weights, self._states]
+        arrays += self._postings or ()
+        return sum(array.nbytes for array in arrays)
 
     def keys(self) -> list[int]:
         return list(self._slots)
@@ -37,7 +52,10 @@ class Shard:
         slot, end = len(self), self._used + len(vector.terms)
         self._signatures, self._entries = _with_room(self._signatures, slot + 1), _with_room(self._entries, slot + 1)
         self._terms, self._weights = _with_room(self._terms, end), _with_room(self._weights, end)
-        self._signatures[slot], self._entries[slot] = vector.signature, (key, self._used, end)
+        self._states = _with_room(self._states, slot + 1)
+        self._entries[slot], self._states[slot] = (key, self._used, end), _BARE
+        if vector.signature is not None:
+            self._signatures[slot], self._states[slot] = vector.signature, _SIGNED
         self._terms[self._used : end], self._weights[self._used : end] = vector.terms, vector.weights
         self._slots[key], self._used = slot, end
 
@@ -50,6 +68,8 @@ class Shard:
         if slot != last:
             self._signatures[slot], self._entries[slot] = self._signatures[last], self._entries[last]
             self._slots[int(self._entries[slot, 0])] = slot
+            self._states[slot] = _SIGNED if self._states[last] == _SIGNED else _BARE  # its postings name its old slot
+        self._states[last] = _BARE
         if 2 * self._wasted > self._used:
             self._compact()
 
@@ -63,12 +83,24 @@ class Shard:
         self._used, self._wasted = len(kept), 0
 
     def search(self, queries: Queries, rows: Array) -> None:
-        """Offer each of these queries the entries with the nearest signatures."""
-        if len(self) <= SHORTLIST:
-            slots = np.tile(np.arange(len(self)), (len(rows), 1))
-        else:
-            _, slots = faiss.knn_hamming(queries.signatures[rows], self._signatures[: len(self)], SHORTLIST)
-        self.offer(queries, rows, slots)
+        """Offer each of these queries the entries that seem nearest."""
+        states, entries = self._states[: len(self)], self._entries[: len(self)]
+        if len(self) >= LISTED_FROM and (states != _LISTED).sum() > max(_LEAST_TO_LIST, len(self) // 6):
+            self._postings = Postings.of(self._terms, self._weights, entries[:, 1].copy(), entries[:, 2].copy())
+            states[:] = _LISTED
+        if self._postings:
+            self.offer(
+                queries, rows, shortlists(self._postings, self._states == _LISTED, queries.heaviest, rows, SHORTLIST)
+            )
+        scanned = np.flatnonzero(states != _LISTED)
+        if len(scanned) <= SHORTLIST:
+            self.offer(queries, rows, np.tile(scanned, (len(rows), 1)))
+            return
+        for slot in np.flatnonzero(states == _BARE).tolist():
+            own = slice(*entries[slot, 1:].tolist())
+            self._signatures[slot], states[slot] = signature_of(self._terms[own], self._weights[own]), _SIGNED
+        signatures = self._signatures[scanned] if self._postings else self._signatures[: len(self)]
+        self.offer(queries, rows, scanned[faiss.knn_hamming(queries.signatures[rows], signatures, SHORTLIST)[1]])
 
     def offer(self, queries: Queries, rows: Array, slots: Array) -> None:
         """Slots count from 0 in the order of adding, for as long as nothing is removed."""

@@ -22,6 +22,10 @@ class Shelf:
     def __len__(self) -> int:
         return sum(map(len, self._shards.values()))
 
+    @property
+    def nbytes(self) -> int:
+        return sum(shard.nbytes for shard in self._shards.values())
+
     def shard_id(self, axis: Axis, position: int) -> ShardId:
         return axis, position // self._widths[axis]
 

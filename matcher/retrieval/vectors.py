@@ -1,13 +1,14 @@
 """Sparse TF-IDF vectors, their binary signatures, and exact cosines."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from matcher.arrays import Array
 from matcher.compiled import compiled
+from matcher.retrieval.postings import Postings, by_user
 
 BITS = 2048
 _OFFSETS = 2**15
@@ -17,7 +18,7 @@ _TABLE = 2**16  # larger than any article's vocabulary
 class Vector(NamedTuple):
     terms: Array
     weights: Array  # of unit length
-    signature: Array
+    signature: Array | None = None  # left for the shard to work out, if it needs one
 
 
 @cache
@@ -25,10 +26,14 @@ def _random_signs() -> Array:
     return np.random.default_rng(0).choice(np.array([-1, 1], np.float32), _OFFSETS + BITS)
 
 
-def vector(terms: Array, weights: Array) -> Vector:
-    """The signature is a SimHash: the share of bits in which two differ estimates their angle."""
+def signature_of(terms: Array, weights: Array) -> Array:
+    """A SimHash: the share of bits in which two differ estimates their angle."""
+    return np.packbits(_project(terms, weights, _random_signs()) > 0)
+
+
+def vector(terms: Array, weights: Array, *, signed: bool = True) -> Vector:
     weights = weights / np.float32(max(float(np.sqrt(weights @ weights)), 1e-9))
-    return Vector(terms, weights, np.packbits(_project(terms, weights, _random_signs()) > 0))
+    return Vector(terms, weights, signature_of(terms, weights) if signed else None)
 
 
 @compiled
@@ -46,12 +51,16 @@ class Queries:
     """A batch of vectors, and the best matches found for each so far."""
 
     def __init__(self, vectors: Sequence[Vector], keep: int) -> None:
-        self.signatures = np.stack([each.signature for each in vectors])
+        self.signatures = np.array([each.signature for each in vectors])
         self._starts = np.cumsum([0, *(len(each.terms) for each in vectors)])
         self._terms = np.concatenate([each.terms for each in vectors])
         self._weights = np.concatenate([each.weights for each in vectors])
         self._keys = np.full((len(vectors), keep), -1, np.int64)
         self._cosines = np.zeros((len(vectors), keep), np.float32)
+
+    @cached_property
+    def heaviest(self) -> Postings:
+        return by_user(self._terms, self._weights, self._starts)
 
     def offer(self, rows: Array, slots: Array, entries: Array, terms: Array, weights: Array) -> None:
         """Rank, for query `rows[i]`, the `entries` (key, start, end) named by `slots[i]`; -1 is padding."""

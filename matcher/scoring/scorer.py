@@ -1,59 +1,38 @@
-"""Scores pairs in batches, on the CPU or a GPU."""
+"""Scores pairs in batches. On a CPU it does without torch, which takes longer to import than a small job takes."""
 
+import ctypes
+import os
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import torch
 
 from matcher.arrays import Array
 from matcher.clustering.reposts import share_only_a_notice
-from matcher.errors import NewsloomError
-from matcher.scoring.graph import build_graphs
-from matcher.scoring.network import Batch, PairNetwork, event_and_story
+from matcher.scoring.graph import Graphs, build_graphs
 from matcher.scoring.overall import COSINE
 from matcher.scoring.packing import in_order
 from matcher.scoring.variant import Variant
-from matcher.scoring.words import words_of
 from matcher.weighing.document import Document
 
-# A CPU is fastest on what fits its cache, and a GPU on few large transfers.
-_CHUNK = {"cpu": 512, "cuda": 16_384}
+Pairs = Sequence[tuple[Document, Document]]
 _NO_MATCH = -12.0
 
 
-def choose_device(name: str) -> torch.device:
-    if name == "cpu" or (name == "auto" and not torch.cuda.is_available()):
-        return torch.device("cpu")
-    if not torch.cuda.is_available():
-        raise NewsloomError("device cuda was asked for, but PyTorch finds no GPU; use --device cpu or auto")
-    return torch.device("cuda")
+class Scorer:
+    chunk = 256  # a CPU is fastest on what fits its cache
 
+    def __init__(self, variant: Variant) -> None:
+        self.variant = variant
 
-class PairScorer:
-    def __init__(self, network: PairNetwork, device: str = "cpu") -> None:
-        self.device = choose_device(device)
-        self.chunk = _CHUNK[self.device.type]
-        self._network = network.to(self.device).eval()
-
-    @classmethod
-    def of(cls, variant: Variant, weights: Mapping[str, Array], device: str = "cpu") -> "PairScorer":
-        network = PairNetwork(variant)
-        network.load_state_dict({name: torch.from_numpy(array) for name, array in weights.items()})
-        return cls(network, device)
-
-    def __call__(self, pairs: Sequence[tuple[Document, Document]]) -> Array:
+    def __call__(self, pairs: Pairs) -> Array:
         """A row per pair: cosine, log-odds of same event, log-odds of same story."""
         scores = np.empty((len(pairs), 3), np.float32)
         done = 0
         while done < len(pairs):
             chunk = [in_order(a, b) for a, b in pairs[done : done + self.chunk]]
-            try:
-                self._score(chunk, scores[done : done + len(chunk)])
-            except torch.OutOfMemoryError:
-                if len(chunk) == 1:
-                    raise NewsloomError("the GPU has no memory left for even one pair; use --device cpu") from None
-                self.chunk = len(chunk) // 2
-            else:
+            graphs = build_graphs(chunk, self.variant.communities)
+            if (odds := self.log_odds(graphs, chunk)) is not None:
+                scores[done : done + len(chunk)] = np.column_stack([graphs.overall[:, COSINE], odds])
                 done += len(chunk)
         for row in np.flatnonzero(scores[:, 2] > _NO_MATCH).tolist():
             a, b = pairs[row]
@@ -61,10 +40,56 @@ class PairScorer:
                 scores[row, 1:] = _NO_MATCH
         return scores
 
-    @torch.inference_mode()
-    def _score(self, pairs: Sequence[tuple[Document, Document]], out: Array) -> None:
-        variant = self._network.variant
-        graphs = build_graphs(pairs, variant.communities)
-        heads = self._network(Batch.of(graphs, words_of(pairs) if variant.siam else None, self.device))
-        out[:, 0] = graphs.overall[:, COSINE]
-        out[:, 1:] = event_and_story(heads).cpu().numpy()
+    def log_odds(self, graphs: Graphs, pairs: Pairs) -> Array | None:
+        """None asks for the same pairs again, after `chunk` was made smaller."""
+        raise NotImplementedError
+
+
+class NumpyScorer(Scorer):
+    """`PairNetwork`'s forward pass, for the variants without the Siam view. A test holds the two together."""
+
+    def __init__(self, variant: Variant, weights: Mapping[str, Array]) -> None:
+        super().__init__(variant)
+        self._weights = {name: np.ascontiguousarray(array.T) for name, array in weights.items()}
+
+    def log_odds(self, graphs: Graphs, pairs: Pairs) -> Array:
+        weights, parts = self._weights, self._pooled(graphs) if self.variant.sim else []
+        if self.variant.overall:
+            parts.append(((graphs.overall - weights["centre"]) / weights["spread"])[:, None])
+        # Stacks of small products: BLAS starts no threads for them, and no pair's result depends on its batch.
+        hidden = _relu(np.concatenate(parts, 2) @ weights["head.0.weight"] + weights["head.0.bias"])
+        story, given = (hidden @ weights["output.weight"] + weights["output.bias"])[:, 0].T
+        return np.column_stack([-np.logaddexp(np.logaddexp(-story, -given), -story - given), story])
+
+    def _pooled(self, graphs: Graphs) -> list[Array]:
+        weights, width = self._weights, graphs.vertices.shape[1]
+        present = (np.arange(width) < graphs.sizes[:, None]).astype(np.float32)
+        mean = (present / present.sum(1, keepdims=True))[:, None]
+        states = _relu(graphs.vertices @ weights["sim.vertex.weight"] + weights["sim.vertex.bias"]) * present[..., None]
+        pooled = [mean @ states, states.max(1, keepdims=True)]
+        looped = graphs.edges + np.eye(width, dtype=np.float32)
+        scale = looped.sum(2) ** -0.5
+        looped *= scale[:, :, None] * scale[:, None]
+        for layer in (f"sim.convolutions.{number}" for number in range(self.variant.layers)):
+            states = _relu(looped @ (states @ weights[f"{layer}.lin.weight"]) + weights[f"{layer}.bias"])
+        return [*pooled, mean @ states] if self.variant.layers else pooled
+
+
+def _relu(values: Array) -> Array:
+    return np.maximum(values, 0, out=values)
+
+
+def _may_have_a_gpu() -> bool:
+    try:
+        ctypes.CDLL("nvcuda.dll" if os.name == "nt" else "libcuda.so.1")
+    except OSError:
+        return False
+    return True
+
+
+def load_scorer(variant: Variant, weights: Mapping[str, Array], device: str) -> Scorer:
+    if not variant.siam and (device == "cpu" or (device == "auto" and not _may_have_a_gpu())):
+        return NumpyScorer(variant, weights)
+    from matcher.scoring.torch_scorer import TorchScorer
+
+    return TorchScorer.of(variant, weights, device)

@@ -14,6 +14,7 @@ from matcher.compiled import compiled
 from matcher.sections.parsing import Parsed
 
 WINDOW = 20
+_WORD_WEIGHT, _DOCUMENT_WEIGHT = 4, 10  # against a self-loop's 1; a document's edges have that length together
 _MAX_WORDS = 20_000
 _AT_ONCE = 2000  # documents
 
@@ -88,8 +89,8 @@ def _together(starts: Array, others: Array, text_starts: Array, text_words: Arra
 
 def adjacency(word_edges: sparse.csr_array, texts: Sequence[Array]) -> sparse.csr_array:
     """With TF-IDF edges from documents to words, and self-loops, normalised symmetrically."""
-    tf_idf = TfidfTransformer(norm=None, sublinear_tf=True).fit_transform(_counts(texts, word_edges.shape[0]))
-    whole = sparse.block_array([[word_edges, tf_idf.T], [tf_idf, None]], format="csr")
+    tf_idf = _DOCUMENT_WEIGHT * TfidfTransformer(sublinear_tf=True).fit_transform(_counts(texts, word_edges.shape[0]))
+    whole = sparse.block_array([[_WORD_WEIGHT * word_edges, tf_idf.T], [tf_idf, None]], format="csr")
     whole = whole + sparse.eye_array(whole.shape[0])
     scale = sparse.diags_array(whole.sum(1) ** -0.5)
     return sparse.csr_array(scale @ whole @ scale, dtype=np.float32)

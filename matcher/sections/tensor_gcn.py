@@ -15,9 +15,9 @@ from matcher.sections.corpus_graphs import Numbered, adjacency, related_edges, s
 from matcher.sections.semantics import semantic_pairs
 
 GRAPHS = ("semantic", "syntactic", "sequential")
-_WIDTH = 96
+_WIDTH = 64
 _RATE, _RATE_BETWEEN = 0.03, 0.002
-_EPOCHS, _FIRST_AVERAGED = 40, 14
+_EPOCHS, _FIRST_AVERAGED = 100, 33
 
 
 def build_graphs(
@@ -63,7 +63,7 @@ class TensorGCN(nn.Module):
         self.to(device)
 
     def forward(self) -> Tensor:
-        states = self._inside(dropout1d(self.inside[0].transpose(0, 1), 0.5, self.training).transpose(0, 1))
+        states = self._inside(dropout1d(self.inside[0].transpose(0, 1), 0.6, self.training).transpose(0, 1))
         # Averaging over hundreds of neighbours leaves all nodes nearly alike, and learning slow, without this.
         states = leaky_relu(layer_norm(states.mT, states.shape[1:2], eps=1e-12).mT)
         if len(states) > 1:
@@ -88,7 +88,7 @@ def classify(
     network = TensorGCN(graphs, int(labels.max()) + 1, device)
     groups = [{"params": network.inside, "lr": _RATE}, {"params": network.between, "lr": _RATE_BETWEEN}]
     optimiser, targets = torch.optim.Adam(groups, fused=True), torch.from_numpy(labels[fit]).to(device)
-    weights = torch.bincount(targets, minlength=int(labels.max()) + 1).clamp(min=1) ** -0.5
+    weights = torch.bincount(targets, minlength=int(labels.max()) + 1).clamp(min=1) ** -0.7
     found = []
     for epoch in range(_EPOCHS):
         loss = cross_entropy(network.train()()[-len(labels) :][fit], targets, weights)

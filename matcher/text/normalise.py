@@ -20,6 +20,8 @@ _SPACE_IN_CHINESE = re.compile(rf"(?<={_HAN}) | (?={_HAN})")
 _WRAPPED_LINE_END = re.compile(r"(?<=[^\n])\n(?=\S)")
 _LINE_END_IN_SENTENCE = re.compile(r"\n(?=[a-z])")
 _WRAP_COLUMN = 100
+_QUERY_CHARS = 256
+_NOT_MET = 0xFFFFFFFF
 
 # Who wrote or distributed an article says nothing of what happened. A dateline's place does, and stays.
 _ENGLISH_CREDITS = re.compile(
@@ -87,6 +89,25 @@ class _Folding(dict[int, str]):
 _FOLDING = _Folding()
 
 
+@cache
+def _folding_table() -> Any:
+    import numpy as np
+
+    return np.full(0x110000, _NOT_MET, np.uint32)
+
+
+def _fold(text: str) -> str:
+    """As `text.translate(_FOLDING)`, which is slow for all but ASCII."""
+    if len(text) <= _QUERY_CHARS or text.isascii():
+        return text.translate(_FOLDING)
+    import numpy as np  # here, so that a search does not wait for it
+
+    table, codes = _folding_table(), np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    if new := set(codes[table.take(codes) == _NOT_MET].tolist()):
+        table[list(new)] = [ord(_FOLDING[code]) for code in new]
+    return str(table.take(codes).tobytes().decode("utf-32-le"))
+
+
 def _blank(match: re.Match[str]) -> str:
     return " ".ljust(len(match[0]), GAP)
 
@@ -108,7 +129,9 @@ def plain(text: str, language: str) -> str:
         text = _MARKUP.sub(_drop_tag, text)
     if "&" in text:
         text = _ENTITY.sub(_unescape, text)
-    text = _ADDRESS.sub(_blank, text.translate(_FOLDING))
+    text = _fold(text)
+    if "http" in text or "www." in text or "pic." in text:
+        text = _ADDRESS.sub(_blank, text)
     if language == "zh" and text.count(" ") > len(text) / 5:
         text = _SPACE_IN_CHINESE.sub(GAP, text)
     return text
@@ -124,6 +147,11 @@ def normalise_title(title: str, language: str) -> str:
     return title
 
 
+def is_hard_wrapped(text: str) -> bool:
+    lines = text.split("\n")
+    return len(lines) > 2 and max(map(len, lines)) <= _WRAP_COLUMN
+
+
 def normalise_body(text: str, language: str) -> str:
     """The body at its original length, with GAP where a character is to be skipped."""
     text = plain(text, language)
@@ -133,6 +161,4 @@ def normalise_body(text: str, language: str) -> str:
     if language == "zh":
         return _CHINESE_CREDITS.sub(_blank, text.replace("  ", "\n "))
     text = _ENGLISH_CREDITS.sub(_blank, text)
-    lines = text.split("\n")
-    hard_wrapped = len(lines) > 2 and max(map(len, lines)) <= _WRAP_COLUMN
-    return (_WRAPPED_LINE_END if hard_wrapped else _LINE_END_IN_SENTENCE).sub(" ", text)
+    return (_WRAPPED_LINE_END if is_hard_wrapped(text) else _LINE_END_IN_SENTENCE).sub(" ", text)

@@ -34,12 +34,21 @@ def _stems(words: set[str] | list[str]) -> list[str]:
 
 def index_terms(title: str, text: str) -> str:
     """Separated by spaces. The last ideograph of a run stands alone too, so that each starts some term."""
-    from matcher.text.profile import spanned_text  # here, so that listing stories does not wait for numpy
+    import numpy as np  # here, so that listing stories does not wait for it
 
-    folded = _folded(spanned_text(title, text), "zh")  # which joins Chinese that was split by spaces
-    runs = " ".join([*_IDEOGRAPHS.findall(folded), ""])
-    pairs = {pair for pair in map(str.__add__, runs, runs[1:]) if pair[0] != " "}
-    return " ".join([*pairs, *set(_stems(set(_WORD.findall(folded))))])
+    from matcher.text.profile import spanned_text
+
+    # A NUL is stored as U+FFFD, which folds to a space, and the stored text must give these terms again.
+    folded = _folded(spanned_text(title, text).replace("\0", " "), "zh")  # which joins Chinese that was split by spaces
+    words = " ".join(set(_stems(set(_WORD.findall(folded)))))
+    if folded.isascii():
+        return words
+    chars = np.frombuffer(f"{folded} ".encode("utf-32-le"), np.uint32)
+    chars = np.where(((chars >= 0x3040) & (chars <= 0x9FFF)) | ((chars >= 0xAC00) & (chars <= 0xD7AF)), chars, 32)
+    pairs = np.sort((chars[:-1] << 16 | chars[1:])[chars[:-1] != 32])
+    pairs = pairs[np.diff(pairs, prepend=np.uint32(0)) != 0]
+    spaced = np.column_stack([pairs >> 16, pairs & 0xFFFF, np.full_like(pairs, 32)])
+    return spaced.astype("<u2").tobytes().decode("utf-16-le") + words
 
 
 def parse_query(text: str) -> Query:

@@ -7,10 +7,10 @@ import numpy as np
 import torch
 
 from matcher.arrays import Array
-from matcher.clusterer import Pairs
 from matcher.clustering.evidence import JOIN_EVIDENCE, MERGE_EVIDENCE
 from matcher.clustering.judges import Judge, Question
 from matcher.hindsight.evidence import GROUP_EVIDENCE
+from matcher.scoring.scorer import Pairs
 from matcher.training.loss import match_loss
 from matcher.weighing.document import WEIGHT
 

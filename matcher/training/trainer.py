@@ -16,7 +16,7 @@ from matcher.errors import NewsloomError
 from matcher.model import Matcher, Model
 from matcher.options import ClusteringOptions
 from matcher.scoring.network import PairNetwork
-from matcher.scoring.scorer import PairScorer, choose_device
+from matcher.scoring.torch_scorer import TorchScorer, choose_device
 from matcher.scoring.variant import Variant
 from matcher.text.profiler import Profiler
 from matcher.training.given import weigh_pairs
@@ -114,7 +114,7 @@ class Trainer:
 
     def finish(self, network: PairNetwork, streams: Sequence[Stream], validation: Sequence[Corpus]) -> Matcher:
         weights = {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict().items()}
-        scorer = PairScorer(network, self._recipe.device)
+        scorer = TorchScorer(network, self._recipe.device)
         judges = self.streaming_judges(scorer, streams, validation)
         return Matcher(network.variant, weights, self.hindsight_judges(scorer, judges, streams, validation))
 

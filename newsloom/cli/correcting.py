@@ -9,11 +9,10 @@ from matcher.article import LEVELS, Level
 from newsloom import Newsloom
 from newsloom.cli import options, render
 from newsloom.cli.terminal import show
-from newsloom.queries import MAX_PAGE
 from streams.serialising import to_json
 
 _LEVEL = click.argument("level", type=click.Choice(LEVELS))
-_WRITING = options.together(options.db, options.model, options.as_json)
+_WRITING = options.together(options.db, options.profiling, options.as_json)
 _NOTE = click.option("--note", metavar="TEXT", help="Why; it is kept with the correction.")
 
 
@@ -87,7 +86,7 @@ def undo(correction_id: int, as_json: bool, **settings: Any) -> None:
 
 
 @correct.command("list")
-@click.option("--limit", type=click.IntRange(1, MAX_PAGE), default=100, show_default=True)
+@options.limit(100)
 @options.together(options.cursor, options.db, options.as_json)
 def list_corrections(limit: int, cursor: str | None, db: str | None, as_json: bool) -> None:
     """List corrections, the latest first."""

@@ -23,11 +23,11 @@ _OUT = click.option("--out", required=True, type=options.PATH, metavar="FOLDER",
 @click.command()
 @click.argument("file_a")
 @click.argument("file_b")
-@options.together(options.model, options.headlines, options.as_json)
+@options.together(options.dates, options.model, options.headlines, options.as_json)
 def match(file_a: str, file_b: str, as_json: bool, **settings: Any) -> None:
     """Say whether two articles report one event or one story, and why.
 
-    Each file holds one JSON object, or plain text with the title on its first line.
+    Each file holds one article, in any format that `ingest` reads; plain text has its title on the first line.
     """
     with Newsloom(**settings) as loom:
         show(loom.match(file_a, file_b), as_json, render.match)
@@ -36,7 +36,7 @@ def match(file_a: str, file_b: str, as_json: bool, **settings: Any) -> None:
 @click.command()
 @click.argument("file")
 @click.option("--recluster", is_flag=True, help="Score what the nightly job makes of it.")
-@options.together(options.level, options.clustering, options.as_json)
+@options.together(options.level, options.dates, options.clustering, options.as_json)
 def evaluate(file: str, level: Level | None, recluster: bool, as_json: bool, **settings: Any) -> None:
     """Score the clustering on labelled articles, or the matcher on labelled pairs."""
     with Newsloom(**settings) as loom, progress_bar("evaluating") as progress:
@@ -48,7 +48,7 @@ def evaluate(file: str, level: Level | None, recluster: bool, as_json: bool, **s
 @click.argument("file")
 @click.option("--level", type=click.Choice(["event", "story"]), help="Fit this level only.")
 @click.option("--out", type=options.PATH, default=SETTINGS_FILE, show_default=True, help="The settings file to update.")
-@options.together(options.model, options.windows, options.as_json)
+@options.together(options.dates, options.model, options.windows, options.as_json)
 def calibrate(file: str, level: Level | None, out: Path, as_json: bool, **settings: Any) -> None:
     """Fit how broad events and stories are to a labelled sample, and write the settings."""
     with Newsloom(**settings) as loom:
@@ -81,10 +81,10 @@ def train_lexicon(files: tuple[Path, ...], out: Path, **settings: Any) -> None:
 @click.option("--layers", type=click.IntRange(0, 4), default=2, show_default=True, help="Graph convolutions.")
 @click.option("--communities", is_flag=True, help="Make concepts of keyword communities, not of single keywords.")
 @click.option("--overall/--no-overall", default=True, help="Whole-article features and time.  [default: on]")
-@click.option("--epochs", type=click.IntRange(1), default=6, show_default=True)
+@options.epochs(6)
 @click.option("--rounds", type=click.IntRange(1), default=3, show_default=True, help="Rehearsals for the judges.")
 @click.option("--unsure-days", type=float, default=0, help="Events of one story this close in time may be one.")
-@click.option("--seed", type=click.IntRange(0), default=0)
+@options.seed
 @options.together(options.level, options.dictionary, options.device)
 def train_matcher(
     files: tuple[Path, ...], feeds: tuple[Path, ...], out: Path, level: Level | None, **flags: Any
@@ -106,11 +106,17 @@ def train_matcher(
 @options.together(_ANY_FILES, _OUT)
 @click.option("--corrections", is_flag=True, help="Learn from the database's corrections too.")
 @click.option("--encoder", default=_TUNING.encoder, show_default=True, help="A Hugging Face name, or a folder.")
-@click.option("--epochs", type=click.IntRange(1), default=_TUNING.epochs, show_default=True)
+@options.epochs(_TUNING.epochs)
 @click.option(
     "--length", type=click.IntRange(16, 512), default=_TUNING.length, show_default=True, help="Tokens a pair."
 )
-@click.option("--frozen-layers", type=click.IntRange(0), default=_TUNING.frozen_layers, show_default=True)
+@click.option(
+    "--frozen-layers",
+    type=click.IntRange(0),
+    default=_TUNING.frozen_layers,
+    show_default=True,
+    help="Left as they are.",
+)
 @click.option(
     "--masked-share",
     type=click.FloatRange(0, 1),
@@ -118,7 +124,14 @@ def train_matcher(
     show_default=True,
     help="Of each batch, for DC-Match's masked passes; 0 is plain fine-tuning.",
 )
-@click.option("--rate", type=click.FloatRange(0, 1, min_open=True), default=_TUNING.rate, show_default=True)
+@click.option(
+    "--learning-rate",
+    "rate",
+    type=click.FloatRange(0, 1, min_open=True),
+    default=_TUNING.rate,
+    show_default=True,
+    help="At its peak.",
+)
 @click.option(
     "--pairs-from-articles",
     type=click.IntRange(1),
@@ -126,7 +139,7 @@ def train_matcher(
     show_default=True,
     help="The most to draw from each file of labelled articles.",
 )
-@click.option("--seed", type=click.IntRange(0), default=0)
+@options.seed
 @options.together(options.level, options.db, options.model)
 def train_headlines(files: tuple[Path, ...], out: Path, corrections: bool, level: Level | None, **flags: Any) -> None:
     """Fine-tune an encoder with DC-Match, on labelled pairs or articles. It needs an extra.
@@ -149,14 +162,15 @@ def train_headlines(files: tuple[Path, ...], out: Path, corrections: bool, level
 @train.command("sections")
 @options.together(_ANY_FILES, _OUT)
 @click.option("--test", type=options.PATH, metavar="FILE", help="Score on this.  [default: a tenth, held out]")
-@click.option("--epochs", type=click.IntRange(1), default=SECTION_EPOCHS, show_default=True)
-@click.option("--seed", type=click.IntRange(0), default=0)
+@options.epochs(SECTION_EPOCHS)
+@options.seed
 @options.together(options.db, options.dictionary, options.device, options.as_json)
 def train_sections(
     files: tuple[Path, ...], out: Path, test: Path | None, epochs: int, seed: int, as_json: bool, **settings: Any
 ) -> None:
-    """Learn to label sections, from articles that have one: those in the files or, with none, in the database.
+    """Learn to label sections, from articles that have one.
 
+    With no FILE it takes the publishers' sections in the database.
     If it is stopped, the same command goes on where it was.
     """
     from streams import learning

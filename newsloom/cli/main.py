@@ -1,5 +1,6 @@
 """The `newsloom` command."""
 
+import gc
 import io
 import os
 import sys
@@ -38,6 +39,8 @@ for command in (
 def main() -> None:
     # Idle OpenMP threads would otherwise spin, on cores that other stages and processes need.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    # The caches are large and hold no cycles, so frequent collections only walk them.
+    gc.set_threshold(100_000, 20, 20)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # results are UTF-8 whatever the locale
     try:

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
+from newsloom.queries import MAX_PAGE
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
 
@@ -28,7 +30,8 @@ dictionary = click.option("--dictionary", type=PATH, metavar="FILE", help="A jie
 level = click.option(
     "--level", type=click.Choice(["event", "story"]), help="What the labels mean, in a file of the CNSE/CNSS layout."
 )
-model = together(click.option("--model", type=PATH, metavar="FOLDER", help="A model of your own."), dictionary, device)
+profiling = together(click.option("--model", type=PATH, metavar="FOLDER", help="A model of your own."), dictionary)
+model = together(profiling, device)
 headlines = together(
     click.option(
         "--headline-model", type=PATH, metavar="FOLDER", help="From `train headlines`, for short doubtful pairs."
@@ -55,11 +58,28 @@ span = together(
     click.option("--until", metavar="TIME", help="A date alone includes that whole day."),
 )
 cursor = click.option("--cursor", help="Go on where an earlier page ended.")
+seed = click.option("--seed", type=click.IntRange(0), default=0, help="For all that is drawn at random.")
+confidence = click.option(
+    "--section-confidence", type=float, help="How sure a model must be to give a section; 1 gives none.  [default: 0.7]"
+)
+placing = together(model, headlines, breadths, windows)
+
+
+def limit(default: int) -> Callable[[Command], Command]:
+    return click.option(
+        "--limit", type=click.IntRange(1, MAX_PAGE), default=default, show_default=True, help="The most to list."
+    )
+
+
+def epochs(default: int) -> Callable[[Command], Command]:
+    return click.option(
+        "--epochs", type=click.IntRange(1), default=default, show_default=True, help="Passes over the data."
+    )
+
+
 clustering = together(
-    model,
-    headlines,
-    breadths,
-    windows,
+    placing,
+    confidence,
     click.option("--batch-size", type=int, help="Articles per transaction.  [default: 256]"),
 )
 dates = together(

@@ -21,7 +21,7 @@ _LISTING = options.together(
     click.option("--language", metavar="CODE", help="Such as zh or en."),
     click.option("--source", metavar="NAME", help="A source's name, or else a URL's host."),
     click.option("--section", metavar="NAME", help="Such as politics, sport or finance."),
-    click.option("--limit", type=click.IntRange(1, MAX_PAGE), default=20, show_default=True),
+    options.limit(20),
     options.cursor,
     click.option("--format", "form", type=click.Choice(["atom"]), help="Print a feed."),
     options.db,
@@ -30,7 +30,7 @@ _LISTING = options.together(
 
 
 @click.command()
-@click.option("--sort", type=click.Choice(get_args(Sort)), default="trending", show_default=True)
+@click.option("--sort", type=click.Choice(get_args(Sort)), default="trending", show_default=True, help="The order.")
 @click.option("--keyword", metavar="TEXT", help="Only stories with an article that holds these words.")
 @click.option("--at", metavar="TIME", help="When to measure trending.  [default: the newest article's time]")
 @_LISTING
@@ -60,7 +60,7 @@ def search(words: tuple[str, ...], db: str | None, form: str | None, as_json: bo
 @click.command()
 @click.argument("story_id", type=int)
 @click.option("--key-events", type=int, metavar="N", help="Only the N most reported events.")
-@click.option("--format", "form", type=click.Choice(get_args(Format)))
+@click.option("--format", "form", type=click.Choice(get_args(Format)), help="Print a document or a feed.")
 @options.together(options.db, options.as_json)
 def timeline(story_id: int, key_events: int | None, form: Format | None, db: str | None, as_json: bool) -> None:
     """Show how a story unfolded."""
@@ -76,7 +76,7 @@ def timeline(story_id: int, key_events: int | None, form: Format | None, db: str
 
 @click.command()
 @click.argument("story_id", type=int)
-@click.option("--limit", type=click.IntRange(1, MAX_PAGE), default=5, show_default=True)
+@options.limit(5)
 @options.together(options.db, options.as_json)
 def related(story_id: int, limit: int, db: str | None, as_json: bool) -> None:
     """List the stories nearest to one."""
@@ -95,11 +95,11 @@ def explain(article_id: str, as_json: bool, **settings: Any) -> None:
 
 @click.command()
 @click.argument("file")
-@options.together(options.db, options.clustering, options.as_json)
+@options.together(options.db, options.dates, options.placing, options.as_json)
 def preview(file: str, as_json: bool, **settings: Any) -> None:
     """Show which event an article would join, without storing it.
 
-    FILE holds one JSON object, or plain text with the title on its first line; - is standard input.
+    FILE holds one article, in any format that `ingest` reads; - is standard input.
     """
     with Newsloom(**settings) as loom:
         show(loom.preview(file), as_json, render.preview)
@@ -130,7 +130,9 @@ def status(refused: bool, as_json: bool, **settings: Any) -> None:
 
 
 @click.command()
-@click.option("--format", "form", type=click.Choice(["jsonl", "csv"]), default="jsonl", show_default=True)
+@click.option(
+    "--format", "form", type=click.Choice(["jsonl", "csv"]), default="jsonl", show_default=True, help="Of the output."
+)
 @click.option("--json", "as_json", is_flag=True, help="The same as --format jsonl.")
 @options.together(options.db, options.namespace)
 def export(form: str, as_json: bool, **settings: Any) -> None:

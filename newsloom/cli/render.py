@@ -20,7 +20,8 @@ from newsloom import (
     Story,
     Timeline,
 )
-from newsloom.cli.terminal import count, day, line, minute, say, table
+from newsloom.cli.terminal import day, line, minute, say, table
+from newsloom.formats.counts import count
 from newsloom.formats.decisions import DECISIONS
 
 if TYPE_CHECKING:

@@ -1,6 +1,7 @@
 """The command that serves the page and the HTTP API."""
 
 import socket
+from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +10,7 @@ import click
 from newsloom import Newsloom, NewsloomError
 from newsloom.cli import options
 from newsloom.cli.terminal import say
+from storage.database import Database
 from streams.settings import Settings
 
 
@@ -29,7 +31,8 @@ def serve(**given: Any) -> None:
     settings = Settings.load(**given)
     with Newsloom(**given) as loom:
         app = create_app(loom, settings)
-        loom._database.prepare()  # so that the page can be opened before any data
+        with closing(Database(settings.db)) as database:
+            database.prepare()  # so that the page can be opened before any data
         family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
         try:
             listener = socket.create_server((settings.host, settings.port), family=family)

@@ -70,10 +70,6 @@ def minute(moment: datetime | None) -> str:
     return f"{day(moment)} {moment:%H:%M}" if moment and (moment.hour or moment.minute) else day(moment).ljust(16)
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {re.sub('y$', 'ie', noun)}s"
-
-
 def counts(report: Report) -> str:
     return ", ".join(f"{number:,} {name}" for name, number in report.counts().items())
 

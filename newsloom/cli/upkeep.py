@@ -6,7 +6,8 @@ import click
 
 from newsloom import Newsloom
 from newsloom.cli import options, render
-from newsloom.cli.terminal import count, line, progress_line, say, show
+from newsloom.cli.terminal import line, progress_line, say, show
+from newsloom.formats.counts import count
 
 
 @click.command()
@@ -18,7 +19,7 @@ from newsloom.cli.terminal import count, line, progress_line, say, show
 @click.option(
     "--max-moved-share", type=float, help="Stop if a larger share of the articles would move.  [default: 0.5]"
 )
-@options.together(options.db, options.model, options.headlines, options.breadths, options.windows, options.as_json)
+@options.together(options.db, options.placing, options.confidence, options.as_json)
 def recluster(
     since: str | None,
     until: str | None,
@@ -42,7 +43,7 @@ def recluster(
 
 @click.command()
 @click.argument("article_id")
-@options.together(options.db, options.namespace, options.model, options.as_json)
+@options.together(options.db, options.namespace, options.profiling, options.as_json)
 def delete(article_id: str, as_json: bool, **settings: Any) -> None:
     """Remove an article for good. A replay does not bring it back."""
     with Newsloom(**settings) as loom:
@@ -54,7 +55,7 @@ def delete(article_id: str, as_json: bool, **settings: Any) -> None:
 
 @click.command()
 @click.option("--before", required=True, metavar="TIME", help="An ISO 8601 date or time; UTC unless it has a zone.")
-@options.together(options.db, options.model, options.as_json)
+@options.together(options.db, options.profiling, options.as_json)
 def prune(before: str, as_json: bool, **settings: Any) -> None:
     """Drop the bodies, profiles and scores of old articles. Headlines, timelines and ids stay."""
     with Newsloom(**settings) as loom, progress_line("pruning") as progress:

@@ -49,9 +49,12 @@ def demo(db: str, as_json: bool, **settings: Any) -> None:
 
 
 @click.command()
-@options.db
-def migrate(db: str | None) -> None:
+@options.together(options.db, options.as_json)
+def migrate(db: str | None, as_json: bool) -> None:
     """Create the schema, or upgrade it to this release's."""
     with Newsloom(db) as loom:
         before, after = loom.migrate()
-    say(f"The schema is up to date, at version {after}." if before == after else f"The schema is now version {after}.")
+    said = (
+        f"The schema is up to date, at version {after}." if before == after else f"The schema is now version {after}."
+    )
+    show({"before": before, "after": after}, as_json, lambda _: say(said))

@@ -176,6 +176,12 @@ def search(
     return json_response(page)
 
 
+@router.get("/sections", response_model=Page[str])
+def sections(loom: Loom) -> Response:
+    """Those of the latest stories, the commonest first."""
+    return json_response(Page(loom.sections(), None))
+
+
 @router.get("/changes", response_model=Page[Change])
 def changes(
     loom: Loom, after: Annotated[int, Query(ge=0)] = 0, cursor: int | None = None, limit: Limit = MAX_PAGE

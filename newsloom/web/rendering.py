@@ -10,6 +10,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from matcher.text.display import tidy
+from matcher.text.normalise import is_hard_wrapped
 from matcher.text.search_terms import parse_query
 from newsloom.formats.decisions import DECISIONS
 from newsloom.formats.links import safe_link
@@ -25,9 +26,7 @@ def _highlights(text: str, query: str) -> list[tuple[str, bool]]:
 
 
 def _paragraphs(text: str) -> list[str]:
-    lines = text.split("\n")
-    hard_wrapped = len(lines) > 2 and text.isascii() and max(map(len, lines)) <= 100
-    breaks = r"\n\s+" if hard_wrapped else r"\n|\u3000\u3000|</p>|<br ?/?>"
+    breaks = r"\n\s+" if text.isascii() and is_hard_wrapped(text) else r"\n|\u3000\u3000|</p>|<br ?/?>"
     return [paragraph for piece in re.split(breaks, text) if (paragraph := tidy(piece))]
 
 

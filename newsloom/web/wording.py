@@ -1,6 +1,7 @@
 """The pages' own words in Chinese, for browsers that ask for it. The English is the key."""
 
 from matcher.sections.names import SECTIONS
+from newsloom.formats.counts import count
 
 _NOUNS = {"article": "篇报道", "event": "个事件", "source": "家来源", "repost": "次转载", "match": "篇匹配"}
 CHINESE = {
@@ -133,4 +134,4 @@ def say(language: str, english: str) -> str:
 def counted(language: str, number: int, noun: str) -> str:
     if language == "zh":
         return f"{number:,} {_NOUNS[noun]}"
-    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("ch") else "s")
+    return count(number, noun)

@@ -38,6 +38,7 @@ class Version(NamedTuple):
 
     article: Article
     entry: Entry
+    search_terms: str
 
 
 def _by_namespace(identities: Iterable[Identity]) -> dict[str, set[str]]:
@@ -80,7 +81,7 @@ def save(connection: Connection, saved: Sequence[Version], placements: Sequence[
     now = int(time.time())
     rows = []
     texts: list[dict[str, Any]] = []
-    for at, (article, entry) in enumerate(saved):
+    for at, (article, entry, _) in enumerate(saved):
         stored = {"title": storable(article.title), "text": storable(article.text)}
         labels = {name: getattr(article, name) for name in ("source", "url", "section")}
         rows.append(
@@ -108,8 +109,8 @@ def save(connection: Connection, saved: Sequence[Version], placements: Sequence[
                 **stored,
             }
         )
-    fulltext.remove(connection, [entry.key for _, entry in saved])
-    fulltext.add(connection, {each["key"]: (each["title"], each["text"]) for each in texts})
+    fulltext.remove(connection, [each.entry.key for each in saved])
+    fulltext.add(connection, {each.entry.key: each.search_terms for each in saved})
     upsert(connection, articles, rows)
     upsert(connection, contents, texts)
 

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, select, upda
 
 from matcher.article import Article
 from matcher.text.profile import Profile
+from matcher.text.search_terms import index_terms
 from storage import fulltext
 from storage.records import pack_fields, unpack_fields
 from storage.schema import articles, contents, events, pair_scores, pins, refusals, tombstones
@@ -49,7 +50,7 @@ def strip(connection: Connection, stripped: Sequence[tuple[AnyRow, Article, Prof
         fields = pack_fields(record, {"title": article.title, "text": article.text})
         rows.append({"own": row.key, "text": article.text, "profile": profile.to_bytes(), "fields": fields})
     fulltext.remove(connection, keys)
-    fulltext.add(connection, {row.key: (article.title, article.text) for row, article, _ in stripped})
+    fulltext.add(connection, {row.key: index_terms(article.title, article.text) for row, article, _ in stripped})
     connection.execute(update(contents).where(contents.c.key == bindparam("own")), rows)
     connection.execute(update(articles).where(among(connection, articles.c.key, keys)).values(pruned=True))
     connection.execute(delete(pair_scores).where(among(connection, pair_scores.c.key, keys)))

@@ -8,16 +8,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from matcher.arrays import Array
-from matcher.clusterer import Pairs
 from matcher.errors import NewsloomError
-from matcher.weighing.document import Document, Weigher
-from storage.archive import current_snapshot
+from matcher.scoring.scorer import Pairs
+from matcher.weighing.document import Document
 from storage.database import Database
 from storage.writing.lanes import Lane
 from streams.live.brokers import Brokers, BrokersUnavailableError, Outgoing
 from streams.live.messages import PairRequest, Received, scores_from_bytes, scores_to_bytes
 from streams.live.metrics import Metrics
 from streams.pipeline.engine import Engine
+from streams.weighers import Weighers
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ class Scoring:
 
     def __init__(self, engine: Engine, database: Database, brokers: Brokers, metrics: Metrics) -> None:
         self._engine, self._database, self._brokers, self._metrics = engine, database, brokers, metrics
-        self._weighers: dict[str, tuple[int, Weigher]] = {}
+        self._weighers = Weighers(engine.model)
 
     def __call__(self, batch: Sequence[Received]) -> None:
         for received in batch:
@@ -49,12 +49,8 @@ class Scoring:
     def _score(self, request: PairRequest) -> Array | None:
         if request.model != self._engine.graph_model_id:
             raise NewsloomError(f"the request is for model {request.model}, and this is {self._engine.graph_model_id}")
-        version, weigher = self._weighers.get(request.language, (None, None))
-        if weigher is None or version != request.snapshot:
-            with self._database.reading() as connection:
-                version, snapshot = current_snapshot(connection, request.language)
-            weigher = self._engine.weigher(request.language, snapshot)
-            self._weighers[request.language] = version, weigher
+        with self._database.reading() as connection:
+            version, weigher = self._weighers(connection, request.language)
         if version != request.snapshot:
             return None  # the sender has not committed it yet
         documents = [weigher(*article) for article in request.articles]

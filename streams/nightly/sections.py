@@ -8,7 +8,7 @@ import numpy as np
 
 from matcher.article import Article
 from matcher.retrieval.articles import UNDATED_REACH
-from matcher.scoring.scorer import choose_device
+from matcher.scoring.torch_scorer import choose_device
 from matcher.sections import tensor_gcn
 from matcher.sections.baseline import svm_accuracy
 from matcher.sections.corpus_graphs import number_words

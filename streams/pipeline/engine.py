@@ -1,16 +1,14 @@
 """The model and its tools, as the settings choose them. Each loads when first used."""
 
 import hashlib
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from matcher.article import Article
 from matcher.clusterer import Clusterer
 from matcher.errors import NewsloomError
 from matcher.model import HEADLINES_FILE, Model
-from matcher.text.profile import Profile
+from matcher.scoring.scorer import Scorer, load_scorer
 from matcher.text.profiler import Profiler
 from matcher.weighing.document import Weigher
 from matcher.weighing.snapshot import Snapshot
@@ -18,7 +16,6 @@ from streams.settings import Settings
 
 if TYPE_CHECKING:
     from matcher.headlines.model import HeadlineModel
-    from matcher.scoring.scorer import PairScorer
 
 
 def _suffix(file: Path | None) -> str:
@@ -54,23 +51,16 @@ class Engine:
         if self.settings.headline_model is None:
             return None
         from matcher.headlines.model import HeadlineModel
-        from matcher.scoring.scorer import choose_device
+        from matcher.scoring.torch_scorer import choose_device
 
         return HeadlineModel.load(self.settings.headline_model, choose_device(self.settings.device))
 
     def asks_headlines(self, language: str) -> bool:
         return self.headlines is not None and self.headlines.knows(language)
 
-    def with_section(self, article: Article, profile: Profile) -> Article:
-        labeller = None if article.section else self.model.labeller(article.language)
-        guess = labeller and labeller(article, profile, self.settings.section_confidence)
-        return replace(article, guessed_section=guess) if guess else article
-
     @cached_property
-    def scorer(self) -> "PairScorer":
-        from matcher.scoring.scorer import PairScorer
-
-        return PairScorer.of(self.model.matcher.variant, self.model.matcher.weights, self.settings.device)
+    def scorer(self) -> Scorer:
+        return load_scorer(self.model.matcher.variant, self.model.matcher.weights, self.settings.device)
 
     def weigher(self, language: str, snapshot: Snapshot | None = None) -> Weigher:
         return Weigher(self.model.lexicon(language), snapshot)

@@ -4,14 +4,18 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 from matcher.archive import Entry
 from matcher.article import Article
 from matcher.clusterer import Score
+from matcher.text.profile import Profile
+from matcher.text.search_terms import index_terms
 from storage.errors import WriteConflictError
 from storage.writing import articles, clusters, lanes
 from streams.pipeline.guard import check_replacements
 from streams.pipeline.headlines import reconsider
+from streams.pipeline.preparing import Prepared, guess_section
 from streams.pipeline.session import Fence, Session, Writer
 from streams.pipeline.triage import Arrival, Incoming, triage, turn_away
 from streams.pipeline.updates import apply_updates
@@ -19,6 +23,12 @@ from streams.report import IngestReport
 from streams.sources.refusals import Refusal
 
 _CONFLICT_RETRIES = 3
+
+
+class Begun(NamedTuple):
+    incoming: list[Incoming]
+    unseen: list[int]  # positions among those
+    refusals: list[Refusal]
 
 
 class Pipeline:
@@ -30,41 +40,53 @@ class Pipeline:
         self._score_for = score_for or (lambda _: self._engine.scorer)
 
     def take(self, batch: Sequence[Article | Refusal], *, replace: bool = False) -> IngestReport:
-        incoming = self.profile([item for item in batch if isinstance(item, Article)])
-        return self.commit(incoming, [item for item in batch if isinstance(item, Refusal)], replace=replace)
+        return self.finish(self.begin(batch), None, replace=replace)
 
-    def profile(self, batch: Sequence[Article]) -> list[Incoming]:
+    def begin(self, batch: Sequence[Article | Refusal]) -> Begun:
         """Needs no lock. Versions that are already stored are not profiled again."""
-        with self._timed("profile"):
-            incoming = [Incoming.of(article) for article in batch]
+        with self._timed("look up"):
+            incoming = [Incoming.of(item) for item in batch if isinstance(item, Article)]
             self.writer.database.prepare()
             with self.writer.database.reading() as connection:
                 known = articles.find(connection, (each.identity for each in incoming))
-            return [
-                each
-                if each.identity in known and each.fingerprint in known[each.identity].fingerprints
-                else each._replace(profile=self._engine.profiler(each.article))
-                for each in incoming
+            seen = [
+                each.identity in known and each.fingerprint in known[each.identity].fingerprints for each in incoming
             ]
+        unseen = [at for at, stored in enumerate(seen) if not stored]
+        return Begun(incoming, unseen, [item for item in batch if isinstance(item, Refusal)])
+
+    def finish(self, begun: Begun, prepared: Sequence[Prepared] | None, *, replace: bool) -> IngestReport:
+        """`prepared` is a helper's work on the unseen articles."""
+        incoming = list(begun.incoming)
+        with self._timed("profile"):
+            for number, at in enumerate(begun.unseen):
+                if prepared is None:
+                    incoming[at] = incoming[at]._replace(profile=self._engine.profiler(incoming[at].article))
+                else:
+                    profile, terms, section = prepared[number]
+                    incoming[at] = incoming[at].completed(Profile.from_bytes(profile), terms, section)
+        return self.commit(incoming, begun.refusals, replace=replace)
 
     def commit(
         self, batch: Sequence[Incoming], refusals: Sequence[Refusal], *, replace: bool, fence: Fence | None = None
     ) -> IngestReport:
         """When this returns, the whole batch is durable. Only then may its source be told that it was taken."""
         if any(each.profile for each in batch):
-            _ = (
-                self._engine.scorer,
-                self._engine.headlines,
-            )  # loading takes seconds, which no other writer should wait for
-        with self._timed("sections"):
-            label = self._engine.with_section
-            batch = [
-                each._replace(article=label(each.article, each.profile)) if each.profile else each for each in batch
-            ]
+            _ = self._engine.scorer, self._engine.headlines  # loading can take seconds, which no writer should wait for
+        batch = list(map(self._completed, batch))
         for _attempt in range(_CONFLICT_RETRIES):
             with suppress(WriteConflictError):
                 return self._commit(batch, refusals, replace, fence)
         return self._commit(batch, refusals, replace, fence)
+
+    def _completed(self, incoming: Incoming) -> Incoming:
+        article, _, profile, terms = incoming
+        if profile is None or terms is not None:
+            return incoming
+        with self._timed("sections"):
+            section = guess_section(self._engine.model, self._engine.settings, article, profile)
+        with self._timed("search terms"):
+            return incoming.completed(profile, index_terms(article.title, article.text), section)
 
     def _commit(
         self, batch: Sequence[Incoming], refusals: Sequence[Refusal], replace: bool, fence: Fence | None
@@ -116,7 +138,9 @@ class Pipeline:
             outcome = clusterer.decide(archive, entries, candidates, links, [a.fresh_id for a in arrivals])
             clusterer.remember(archive, outcome)
         with self._timed("store"):
-            placed = [articles.Version(a.article, entry) for a, entry in zip(arrivals, entries, strict=True)]
+            placed = [
+                articles.Version(a.article, entry, a.search_terms) for a, entry in zip(arrivals, entries, strict=True)
+            ]
             model = self._engine.model_id
             session.entries += clusters.save_outcome(session.connection, locked.lane, placed, outcome, model)
 

@@ -1,7 +1,7 @@
 """Sorts a batch into new articles, updates and repeats."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from matcher.article import Article
@@ -16,10 +16,14 @@ class Incoming(NamedTuple):
     article: Article
     fingerprint: str
     profile: Profile | None = None  # left out for a version that is known to be stored
+    search_terms: str | None = None
 
     @classmethod
     def of(cls, article: Article) -> "Incoming":
         return cls(article, fingerprint(article.record))
+
+    def completed(self, profile: Profile, search_terms: str, section: str | None) -> "Incoming":
+        return Incoming(replace(self.article, guessed_section=section), self.fingerprint, profile, search_terms)
 
     def outdated(self) -> set[str]:
         """The teaser that this version completes must not replace it, some day when the page cannot be had."""
@@ -39,6 +43,7 @@ class Arrival:
     profile: Profile
     fingerprints: list[str]  # of all its unseen versions in the batch
     stored: Stored | None
+    search_terms: str
     key: int = 0
     fresh_id: int = 0
 
@@ -55,9 +60,11 @@ def triage(batch: Sequence[Incoming], known: dict[Identity, Stored], report: Ing
             report.updated += 1
         else:
             report.new += 1
-        assert incoming.profile is not None
+        assert incoming.profile is not None and incoming.search_terms is not None
         versions = {*unseen, incoming.fingerprint, *incoming.outdated()} - (stored.fingerprints if stored else set())
-        arrivals[incoming.identity] = Arrival(incoming.article, incoming.profile, sorted(versions), stored)
+        arrivals[incoming.identity] = Arrival(
+            incoming.article, incoming.profile, sorted(versions), stored, incoming.search_terms
+        )
     return list(arrivals.values())
 
 

@@ -36,7 +36,7 @@ def apply_updates(session: Session, arrivals: Sequence[Arrival], old_profiles: M
             entry = Entry(
                 stored.key, session.locked[language].lane.next_arrival(), article.published_at, arrival.profile
             )
-            articles.save(session.connection, [articles.Version(article, entry)])
+            articles.save(session.connection, [articles.Version(article, entry, arrival.search_terms)])
         else:
             unplaced.append(arrival)
             unpin(session.connection, pinned & {stored.key})

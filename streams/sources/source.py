@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from streams.fetching.polling import Poll, Poller
 
 _ROWS_PER_REPORT = 5000
+_LARGE_BYTES = 2**20
 _TICK_SECONDS = 0.25
 _SETTLED_SECONDS = 1  # a file that changed more recently may be half written
 
@@ -68,6 +69,7 @@ class Source:
         self.read = 0
         self.share_done: float | None = None
         self.is_polling = False
+        self.is_ahead = False  # more is at hand, so that asking for it keeps nothing waiting
 
     def __iter__(self) -> Iterator[Item]:
         try:
@@ -92,6 +94,11 @@ class Source:
         if self._broken:
             self.notes.extend(map(str, self._broken[:-1]))
             raise self._broken[-1]
+
+    @property
+    def is_large(self) -> bool:
+        """Whether a second process would earn its start."""
+        return any(Path(path).is_dir() or Path(path).stat().st_size > _LARGE_BYTES for path in self._paths)
 
     @cached_property
     def _poller(self) -> "Poller":
@@ -171,6 +178,7 @@ class Source:
     def _sorted(self, spool: Spool) -> Iterator[Article | Refusal]:
         for done, item in enumerate(self._completed(spool), 1):
             self.share_done = done / len(spool) if self._watch is None else None
+            self.is_ahead = done < len(spool) and not self._full_text
             yield item
 
     def _completed(self, items: Iterable[Article | Refusal]) -> Iterable[Article | Refusal]:

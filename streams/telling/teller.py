@@ -8,10 +8,9 @@ from typing import NamedTuple
 from matcher.model import Model
 from matcher.telling.digests import Digest, Text, digest
 from matcher.text.profile import Profile
-from matcher.weighing.document import Weigher
-from storage.archive import current_snapshot, snapshot_version
 from storage.database import Connection
 from storage.reading.events import texts_of
+from streams.weighers import Weighers
 
 _REMEMBERED = 20_000
 
@@ -26,17 +25,9 @@ class Subject(NamedTuple):
 
 class Teller:
     def __init__(self, model: Model) -> None:
-        self._model = model
-        self._weighers: dict[str, tuple[int, Weigher]] = {}
+        self.weigher = Weighers(model)
         self._digests: OrderedDict[tuple[Subject, int], Digest] = OrderedDict()
         self._lock = threading.Lock()
-
-    def weigher(self, connection: Connection, language: str) -> tuple[int, Weigher]:
-        known = self._weighers.get(language)
-        if known is None or known[0] != snapshot_version(connection, language):
-            version, snapshot = current_snapshot(connection, language)
-            known = self._weighers[language] = version, Weigher(self._model.lexicon(language), snapshot)
-        return known
 
     def digests(self, connection: Connection, language: str, subjects: Sequence[Subject]) -> list[Digest]:
         version, weigher = self.weigher(connection, language)

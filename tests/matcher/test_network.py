@@ -8,7 +8,8 @@ import torch
 from matcher.errors import NewsloomError
 from matcher.scoring.encoders import ConvolutionEncoder, DynamicEncoder, k_max_pool
 from matcher.scoring.network import WIDTH, GraphView, PairNetwork, event_and_story
-from matcher.scoring.scorer import PairScorer
+from matcher.scoring.scorer import NumpyScorer
+from matcher.scoring.torch_scorer import TorchScorer
 from matcher.scoring.variant import Variant
 from matcher.training.loss import match_loss
 from matcher.weighing.lexicon import DIMENSIONS
@@ -87,11 +88,23 @@ def test_padding_does_not_reach_the_convolution_encoder():
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_a_score_depends_on_neither_the_order_nor_the_batch(pairs, variant):
-    scorer = PairScorer(PairNetwork(variant))
+    scorer = TorchScorer(PairNetwork(variant))
     scores = scorer(pairs)
     assert np.isfinite(scores).all()
     assert np.array_equal(scores, scorer([(b, a) for a, b in pairs]))
     assert np.allclose(scores[:5], np.concatenate([scorer([pair]) for pair in pairs[:5]]), atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    "variant", [Variant(), Variant(layers=0, overall=False), Variant(sim=False), Variant(layers=3)]
+)
+def test_the_numpy_scorer_gives_what_the_network_does(pairs, variant):
+    network = PairNetwork(variant)
+    for each in (*network.parameters(), network.centre):
+        each.data += 0.1 * torch.randn_like(each)
+    network.spread += torch.rand_like(network.spread)
+    scorer = NumpyScorer(variant, {name: each.numpy() for name, each in network.state_dict().items()})
+    assert np.allclose(scorer(pairs), TorchScorer(network)(pairs), atol=1e-4)
 
 
 def test_the_shipped_model_tells_event_story_and_look_alike_apart(engine, weigh):
@@ -103,22 +116,22 @@ def test_the_shipped_model_tells_event_story_and_look_alike_apart(engine, weigh)
 
 def test_a_batch_is_halved_when_the_device_runs_out_of_memory(pairs):
     network = PairNetwork(Variant())
-    expected, room = PairScorer(network)(pairs), 30
+    expected, room = TorchScorer(network)(pairs), 30
 
     def allocate(_, inputs):
         if len(inputs[0].sizes) > room:
             raise torch.OutOfMemoryError
 
     network.register_forward_pre_hook(allocate)
-    assert np.allclose(PairScorer(network)(pairs), expected, atol=1e-5)
+    assert np.allclose(TorchScorer(network)(pairs), expected, atol=1e-5)
     room = 0
     with pytest.raises(NewsloomError, match="no memory left"):
-        PairScorer(network)(pairs)
+        TorchScorer(network)(pairs)
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_gpu_scores_equal_cpu_scores(pairs, variant):
     network = PairNetwork(variant)
-    on_cpu = PairScorer(network, "cpu")(pairs)
-    assert np.allclose(PairScorer(network, "cuda")(pairs), on_cpu, atol=1e-2)
+    on_cpu = TorchScorer(network, "cpu")(pairs)
+    assert np.allclose(TorchScorer(network, "cuda")(pairs), on_cpu, atol=1e-2)

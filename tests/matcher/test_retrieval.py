@@ -27,12 +27,17 @@ def brute_force(vectors):
     return (matrix @ matrix.T).toarray()
 
 
-@pytest.mark.parametrize("count", [SHORTLIST - 2, 2000])
-def test_search_agrees_with_brute_force_also_after_removals(count):
+@pytest.mark.parametrize(("count", "listed"), [(SHORTLIST - 2, False), (2000, False), (2000, True)])
+def test_search_agrees_with_brute_force_also_after_removals(count, listed, monkeypatch):
+    if listed:
+        monkeypatch.setattr("matcher.retrieval.shard.LISTED_FROM", 1000)
+        monkeypatch.setattr("matcher.retrieval.shard._LEAST_TO_LIST", 100)
     vectors, shard = topical_vectors(count, count), Shard()
     cosines = brute_force(vectors)
     for key, each in enumerate(vectors):
-        shard.add(key, each)
+        shard.add(key, each if key % 3 else each._replace(signature=None))
+        if key == count - 50:  # the rest stay outside the postings
+            shard.search(Queries([each], 1), np.arange(1))
     for removed in ([], [key for key in range(count) if key % 5 > 1]):
         for key in removed:
             shard.remove(key)

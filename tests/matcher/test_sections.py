@@ -83,8 +83,8 @@ def test_related_edges_count_texts():
 
 
 def test_the_adjacency_is_normalised_tf_idf_with_loops():
-    rare, twice = 1 + log(3 / 2), 1 + log(2)
-    whole = np.eye(4) + np.array([[0, 0.5, 1, twice], [0.5, 0, rare, 0], [1, rare, 0, 0], [twice, 0, 0, 0]])
+    a, b = 10 * np.array([1, 1 + log(3 / 2)]) / np.hypot(1, 1 + log(3 / 2))
+    whole = np.eye(4) + np.array([[0, 4 * 0.5, a, 10], [4 * 0.5, 0, b, 0], [a, b, 0, 0], [10, 0, 0, 0]])
     found = adjacency(sparse.csr_array([[0, 0.5], [0.5, 0]]), [np.array([0, 1]), np.array([0, 0])])
     assert found.toarray() == pytest.approx(whole / np.sqrt(np.outer(whole.sum(1), whole.sum(1))))
 

@@ -65,7 +65,7 @@ def test_a_judge_learns_a_rule_that_is_not_linear():
 def test_leaning_touches_only_undated_decisions():
     rows = np.zeros((2, len(JOIN_EVIDENCE)))
     rows[1, JOIN_EVIDENCE.index("dated")] = 1
-    assert leaning_when_undated(starting_judges(), 0.5)["join_event"](rows.tolist()) == [0.5, 0]
+    assert leaning_when_undated(starting_judges(), "join_event", 0.5)["join_event"](rows.tolist()) == [0.5, 0]
 
 
 def test_a_model_trained_from_scratch_clusters_and_is_recorded(engine):

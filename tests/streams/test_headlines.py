@@ -29,7 +29,7 @@ def pairs(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def trained(tiny_encoder, pairs):
-    options = "--encoder", tiny_encoder, "--epochs", 8, "--rate", 0.003, "--length", 48, "--frozen-layers", 0
+    options = "--encoder", tiny_encoder, "--epochs", 8, "--learning-rate", 0.003, "--length", 48, "--frozen-layers", 0
     command("train", "headlines", pairs, SAMPLE_FILE, "--out", pairs.parent / "model", *options)
     return pairs.parent / "model"
 

@@ -1,0 +1,84 @@
+"""Lists of who uses each term heavily. They find neighbours at a cost that hardly grows with the number of articles."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from matcher.arrays import Array
+from matcher.compiled import compiled
+
+LISTED_TERMS = 64
+_USERS_READ = 800  # of one term: the last listed
+
+
+class Postings(NamedTuple):
+    terms: Array  # sorted
+    users: Array  # ascending within a term
+    weights: Array
+
+    @classmethod
+    def of(cls, terms: Array, weights: Array, starts: Array, ends: Array) -> "Postings":
+        """User number `i` has the terms from `starts[i]` to `ends[i]`."""
+        listed, users = _heaviest(weights, starts, ends)
+        by_term = np.sort(terms[listed].astype(np.uint64) << 32 | np.arange(len(listed), dtype=np.uint64)) & 0xFFFFFFFF
+        return cls(terms[listed[by_term]], users[by_term], weights[listed[by_term]])
+
+
+@compiled
+def top(weights: Array) -> Array:
+    """Where the heaviest terms are."""
+    return np.argsort(-weights, kind="mergesort")[:LISTED_TERMS]
+
+
+@compiled
+def _heaviest(weights: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
+    listed = np.empty(np.minimum(ends - starts, LISTED_TERMS).sum(), np.int64)
+    users = np.empty(len(listed), np.int32)
+    count = 0
+    for user in range(len(starts)):
+        own = weights[starts[user] : ends[user]]
+        for place in top(own) if len(own) > LISTED_TERMS else np.arange(len(own)):
+            listed[count], users[count] = starts[user] + place, user
+            count += 1
+    return listed, users
+
+
+@compiled
+def keep(keys: Array, values: Array, key: int, value: float) -> None:
+    """Into a list of the highest values."""
+    place = len(keys) - 1
+    if value > values[place]:
+        while place and value > values[place - 1]:
+            keys[place], values[place] = keys[place - 1], values[place - 1]
+            place -= 1
+        keys[place], values[place] = key, value
+
+
+@compiled
+def shortlists(postings: Postings, current: Array, queries: Postings, rows: Array, length: int) -> Array:
+    """For each row, the `current` users with the largest product on listed terms. Here `queries` is sorted by user."""
+    found = np.full((len(rows), length), -1, np.int64)
+    partial, met = np.zeros(len(current), np.float32), np.empty(len(current) + 1, np.int32)
+    for at in range(len(rows)):
+        count = 0
+        for own in range(np.searchsorted(queries.users, rows[at]), np.searchsorted(queries.users, rows[at], "right")):
+            term, weight = queries.terms[own], queries.weights[own]
+            last = np.searchsorted(postings.terms, term, "right")
+            for place in range(last - 1, max(0, last - _USERS_READ) - 1, -1):
+                if postings.terms[place] != term:
+                    break
+                user = postings.users[place]
+                met[count] = user
+                count += partial[user] == 0
+                partial[user] += weight * postings.weights[place] + np.float32(1e-9)
+        merits = np.zeros(length)
+        for user in met[:count]:
+            if partial[user] > merits[-1] and current[user]:
+                keep(found[at], merits, user, partial[user])
+            partial[user] = 0
+    return found
+
+
+def by_user(terms: Array, weights: Array, starts: Array) -> Postings:
+    listed, users = _heaviest(weights, starts[:-1], starts[1:])
+    return Postings(terms[listed], users, weights[listed])

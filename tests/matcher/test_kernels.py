@@ -1,0 +1,136 @@
+"""Plain references for the fast code that has none beside its other tests."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from matcher.clustering import centroids
+from matcher.hindsight.evidence import GROUP_EVIDENCE
+from matcher.retrieval import vectors
+from matcher.retrieval.postings import LISTED_TERMS, Postings, by_user, shortlists
+from matcher.text import normalise
+from matcher.text.search_terms import index_terms
+from matcher.weighing.document import LEAD_WEIGHT, WEIGHT
+from storage.sql import storable
+from tests.support import SAMPLE, SAMPLE_FILE
+
+SEEDED = settings(derandomize=True, database=None, deadline=None)
+TEXT = st.text(st.sampled_from(list("地震國倒塌あ한 ab１Ｂé’\u0301\n\0\u200b\ud800😀。")), max_size=60)
+
+
+@SEEDED
+@given(TEXT)
+def test_folding_by_table(text):
+    assert normalise._fold(text * 300) == text.translate(normalise._FOLDING) * 300
+
+
+@SEEDED
+@given(TEXT)
+def test_search_terms(text):
+    folded = normalise.plain("\n" + storable(text), "zh").replace("\0", "")
+    runs = re.findall("[\u3040-\u9fff\uac00-\ud7af]+", folded)
+    terms = set(index_terms("", text).split())
+    assert {term for term in terms if term >= "\u3040"} == {run[at : at + 2] for run in runs for at in range(len(run))}
+    assert terms == set(index_terms("", storable(text)).split())  # or deleting it would leave terms behind
+
+
+def test_the_signature():
+    terms, weights, signs = (
+        np.array([3, 70_000, 2**31], np.uint32),
+        np.float32([0.2, 0.5, 0.9]),
+        vectors._random_signs(),
+    )
+    projection = sum(
+        weight * signs[term % 2**15 :][: vectors.BITS] for term, weight in zip(terms, weights, strict=True)
+    )
+    assert np.array_equal(np.unpackbits(vectors.signature_of(terms, weights)), projection > 0)
+
+
+def test_shortlists_rank_by_the_product_on_the_heaviest_terms():
+    rng = np.random.default_rng(0)
+    bags = [
+        dict(zip(rng.choice(900, size, replace=False), rng.random(size), strict=True))
+        for size in rng.integers(0, 150, 80)
+    ]
+    terms = np.array([term for bag in bags for term in bag], np.uint32)
+    weights, starts = np.float32([w for bag in bags for w in bag.values()]), np.cumsum([0, *map(len, bags)])
+    current, rows = rng.random(80) < 0.8, np.arange(0, 80, 7)
+    found = shortlists(
+        Postings.of(terms, weights, starts[:-1], starts[1:]), current, by_user(terms, weights, starts), rows, 5
+    )
+    heavy = [dict(Counter(bag).most_common(LISTED_TERMS)) for bag in bags]
+    for row, own in zip(rows, found.tolist(), strict=True):
+        products = {
+            user: sum(w * heavy[user].get(term, 0) for term, w in heavy[row].items())
+            for user in np.flatnonzero(current)
+        }
+        assert [user for user in own if user >= 0] == [
+            user for user, product in Counter(products).most_common(5) if product
+        ]
+
+
+def test_centroids_and_meaning(weigh):
+    documents = [weigh(each) for each in SAMPLE[:3]]
+    terms = np.unique(np.concatenate([each.terms for each in documents]))
+    dense = np.zeros((3, 2, len(terms)))
+    for row, each in zip(dense, documents, strict=True):
+        row[:, np.searchsorted(terms, each.terms)] = each.stats[:, [WEIGHT, LEAD_WEIGHT]].T
+    a, b, c = map(centroids.centroid_of, documents)
+    blended, mean = centroids.blend(a, b, 0.25), 0.75 * dense[0] + 0.25 * dense[1]
+    found = dict(zip(centroids.COMPARISONS, centroids.compare(c, blended), strict=True))
+
+    def cosine(x, y):
+        return x @ y / np.linalg.norm(x) / np.linalg.norm(y)
+
+    expected = {
+        "centroid cosine": cosine(dense[2, 0], mean[0]) ** 0.5,
+        "mean link": (dense[2, 0] @ mean[0]) ** 0.5,
+        "lead cosine": cosine(dense[2, 1], mean[1]) ** 0.5,
+        "core cosine": cosine(dense[2].sum(0) ** 2, mean.sum(0) ** 2) ** 0.5,
+        "other's tightness": np.linalg.norm(mean[0]),
+        "meaning cosine": cosine(c.meaning, 0.75 * a.meaning + 0.25 * b.meaning),
+    }
+    assert {name: found[name] for name in expected} == pytest.approx(expected, abs=1e-5)
+    assert centroids.closeness(documents[2], blended) == pytest.approx(dense[2].sum(0) @ mean.sum(0), abs=1e-5)
+    known = documents[0].vector_rows >= 0
+    meaning = documents[0].stats[known, WEIGHT] @ documents[0].vectors[documents[0].vector_rows[known]]
+    assert a.meaning == pytest.approx(meaning / np.linalg.norm(meaning), abs=1e-5)
+
+
+@pytest.mark.parametrize("question", ["group_event", "group_story"])
+def test_a_judge(engine, question):
+    judge, rows = engine.model.matcher.judges[question], np.random.default_rng(0).random((9, len(GROUP_EVIDENCE)), "f4")
+    heads = np.maximum(rows @ judge.hidden + judge.hidden_bias, 0) @ judge.output.T + judge.output_bias
+    both = (1 / (1 + np.exp(-heads.astype(float)))).prod(1)
+    assert judge.verdicts(rows) == pytest.approx(
+        np.log(both / (1 - both)) + rows @ judge.lean[:-1] + judge.lean[-1], abs=1e-3
+    )
+
+
+def test_every_kernel_gives_the_same_as_plain_python(tmp_path):
+    """The whole pipeline, with compiling turned off."""
+    script = """
+import json, sys, newsloom
+with newsloom.Newsloom(sys.argv[1]) as loom:
+    loom.ingest(json.loads(line) for line in open(sys.argv[2], encoding="utf-8").readlines()[:14])
+    loom.recluster(all=True)
+    records = list(loom.export())
+    scores = [c.same_story or 0 for each in records for c in loom.explain(each["id"]).comparisons]
+    print(json.dumps([records, scores]))
+"""
+
+    def run(disabled):
+        command = [sys.executable, "-W", "ignore", "-c", script, tmp_path / f"{disabled}.db", SAMPLE_FILE]
+        return json.loads(subprocess.check_output(command, env=os.environ | {"NUMBA_DISABLE_JIT": disabled}))
+
+    (records, scores), (plain_records, plain_scores) = run("0"), run("1")
+    assert (records, len(scores) > 10) == (plain_records, True)
+    assert scores == pytest.approx(plain_scores, abs=1e-3)
