@@ -136,7 +136,7 @@ def large_clusters(folder: Path) -> Iterator[list[object]]:
             seconds, story = time.perf_counter() - started, loom.stories(sort="size").items[0]
         return 1000 * seconds / count, story.event_count, story.article_count
 
-    for name, count, breadth in (("one event", 5000, 10), ("one story", 2000, -10)):
+    for name, count, breadth in (("one event", 5000, 10), ("one story", 2010, -10)):
         base, *_ = run(f"usual {count}", count, False)
         cost, event_count, article_count = run(name, count, True, event_breadth=breadth, story_breadth=10)
         yield [name, event_count, article_count, cost, base, cost / base]

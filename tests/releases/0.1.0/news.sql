@@ -1,0 +1,635 @@
+
+
+
+SET statement_timeout = 0;
+SET lock_timeout = 0;
+SET idle_in_transaction_session_timeout = 0;
+SET client_encoding = 'UTF8';
+SET standard_conforming_strings = on;
+SELECT pg_catalog.set_config('search_path', '', false);
+SET check_function_bodies = false;
+SET xmloption = content;
+SET client_min_messages = warning;
+SET row_security = off;
+
+SET default_tablespace = '';
+
+SET default_table_access_method = heap;
+
+
+CREATE TABLE public.articles (
+    key bigint NOT NULL,
+    namespace text NOT NULL,
+    id text NOT NULL,
+    language text NOT NULL,
+    arrival bigint NOT NULL,
+    ingested_at bigint NOT NULL,
+    published_at bigint,
+    headline text NOT NULL,
+    source text,
+    outlet bigint,
+    url text,
+    section text,
+    listed_section text,
+    section_by text,
+    event_id bigint,
+    story_id bigint,
+    duplicate_of bigint,
+    decision text,
+    event_probability double precision,
+    story_probability double precision,
+    model text,
+    snapshot bigint,
+    pruned boolean DEFAULT false NOT NULL
+);
+
+
+
+CREATE TABLE public.changes (
+    seq bigint NOT NULL,
+    kind text NOT NULL,
+    language text NOT NULL,
+    article bigint,
+    duplicate_of bigint,
+    event_id bigint,
+    story_id bigint,
+    heir_id bigint
+);
+
+
+
+CREATE TABLE public.contents (
+    key bigint NOT NULL,
+    title text NOT NULL,
+    fields text NOT NULL,
+    profile bytea,
+    text text NOT NULL
+);
+
+
+
+CREATE TABLE public.corrections (
+    id bigint NOT NULL,
+    kind text NOT NULL,
+    level text NOT NULL,
+    language text NOT NULL,
+    made_at bigint NOT NULL,
+    undone_at bigint,
+    cluster bigint NOT NULL,
+    title text,
+    note text,
+    subjects text NOT NULL,
+    retired text NOT NULL
+);
+
+
+
+CREATE TABLE public.counters (
+    name text NOT NULL,
+    value bigint NOT NULL
+);
+
+
+
+CREATE TABLE public.events (
+    id bigint NOT NULL,
+    language text NOT NULL,
+    merged_into bigint,
+    central bigint NOT NULL,
+    latest bigint NOT NULL,
+    last_arrival bigint NOT NULL,
+    first_at bigint,
+    last_at bigint,
+    originals integer NOT NULL,
+    articles integer NOT NULL,
+    story_id bigint NOT NULL,
+    centroid bytea
+);
+
+
+
+CREATE TABLE public.full_text (
+    key bigint NOT NULL,
+    terms tsvector NOT NULL
+);
+
+
+
+CREATE SEQUENCE public.ids
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+
+
+
+CREATE TABLE public.lanes (
+    language text NOT NULL,
+    arrivals bigint NOT NULL,
+    snapshot bigint NOT NULL
+);
+
+
+
+CREATE TABLE public.newsloom_version (
+    version_num character varying(32) NOT NULL
+);
+
+
+
+CREATE TABLE public.pair_scores (
+    key bigint NOT NULL,
+    model text NOT NULL,
+    arrival bigint NOT NULL,
+    links bytea NOT NULL
+);
+
+
+
+CREATE TABLE public.pins (
+    correction bigint NOT NULL,
+    article bigint NOT NULL,
+    role text NOT NULL,
+    was_event bigint,
+    was_story bigint,
+    was_original bigint
+);
+
+
+
+CREATE TABLE public.refusals (
+    digest text NOT NULL,
+    refused_at bigint NOT NULL,
+    origin text NOT NULL,
+    reason text NOT NULL,
+    content bytea NOT NULL
+);
+
+
+
+CREATE TABLE public.runs (
+    id bigint NOT NULL,
+    state text NOT NULL,
+    started_at bigint NOT NULL,
+    finished_at bigint,
+    since bigint,
+    until bigint,
+    model text NOT NULL,
+    articles bigint DEFAULT '0'::bigint NOT NULL,
+    moved bigint DEFAULT '0'::bigint NOT NULL,
+    deferred bigint DEFAULT '0'::bigint NOT NULL,
+    event_merges bigint DEFAULT '0'::bigint NOT NULL,
+    event_splits bigint DEFAULT '0'::bigint NOT NULL,
+    event_moves bigint DEFAULT '0'::bigint NOT NULL,
+    story_merges bigint DEFAULT '0'::bigint NOT NULL,
+    story_splits bigint DEFAULT '0'::bigint NOT NULL,
+    story_moves bigint DEFAULT '0'::bigint NOT NULL
+);
+
+
+
+CREATE TABLE public.snapshots (
+    language text NOT NULL,
+    version bigint NOT NULL,
+    counts bytea NOT NULL
+);
+
+
+
+CREATE TABLE public.stories (
+    id bigint NOT NULL,
+    language text NOT NULL,
+    merged_into bigint,
+    central bigint NOT NULL,
+    latest bigint NOT NULL,
+    last_arrival bigint NOT NULL,
+    first_at bigint,
+    last_at bigint,
+    originals integer NOT NULL,
+    articles integer NOT NULL,
+    events integer NOT NULL,
+    recency bigint NOT NULL,
+    section text,
+    centroid bytea
+);
+
+
+
+CREATE TABLE public.tombstones (
+    key bigint NOT NULL,
+    namespace text NOT NULL,
+    id text NOT NULL,
+    deleted_at bigint NOT NULL
+);
+
+
+
+CREATE TABLE public.versions (
+    key bigint NOT NULL,
+    fingerprint text NOT NULL
+);
+
+
+
+INSERT INTO public.articles VALUES (4, '', 'sample-04', 'en', 3, 1798212956, 1741003500, 'Passengers tell of dawn escape from grounded Skerrow Point ferry', 'Northwire', 37271945627491, 'https://news.example/04', NULL, NULL, NULL, 1, 1, NULL, 'joined_event', 0.9996364888189574, 0.9997608174231389, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (5, '', 'sample-05', 'en', 4, 1798212956, 1741069800, 'Tram drivers walk out across Velmouth over night shifts', 'The Evening Ledger', 26548047938477270, 'https://news.example/05', NULL, 'finance', 'arrival', 5, 5, NULL, 'new_story', NULL, NULL, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (12, '', 'sample-12', 'en', 7, 1798212956, 1741258800, 'Builders uncover Roman mosaic under Thessery market', 'Harbour Gazette', 65685440783803952, 'https://news.example/12', NULL, NULL, NULL, 12, 12, NULL, 'new_story', NULL, NULL, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (13, '', 'sample-13', 'en', 8, 1798212956, 1741274700, 'Third-century dolphin mosaic found beneath Thessery square', 'The Evening Ledger', 26548047938477270, 'https://news.example/13', NULL, NULL, NULL, 12, 12, NULL, 'joined_event', 0.9935314921396617, 0.9981823172219999, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (18, '', 'sample-18', 'en', 9, 1798212956, 1741585200, 'Fire destroys furniture warehouse in Dunmarrow', 'Northwire', 37271945627491, 'https://news.example/18', NULL, 'world', 'arrival', 18, 18, NULL, 'new_story', NULL, NULL, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (19, '', 'sample-19', 'en', 10, 1798212956, 1741598400, 'Dunmarrow families flee as Ashgrove Interiors depot burns', 'Harbour Gazette', 65685440783803952, 'https://news.example/19', NULL, NULL, NULL, 18, 18, NULL, 'joined_event', 0.998694034953013, 0.9994490896759365, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (20, '', 'sample-20', 'en', 11, 1798212956, 1741617000, 'Fire destroys tyre warehouse in Kelsworth', 'Northwire', 37271945627491, 'https://news.example/20', NULL, 'world', 'arrival', 20, 20, NULL, 'new_story', 0.00014477876383960902, 0.004140679393031763, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (21, '', 'sample-21', 'en', 12, 1798212956, 1741630200, 'Two hurt as Brandt Rubber blaze sends black smoke over Kelsworth', 'The Evening Ledger', 26548047938477270, 'https://news.example/21', NULL, 'world', 'arrival', 20, 20, NULL, 'joined_event', 0.9990911443475322, 0.9996399938832393, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (8, '', 'sample-08', 'zh', 0, 1798212956, 1741137600, '青岚县发生6.1级地震 震源深度10千米', '云帆新闻网', 58521712341758739, 'https://news.example/08', NULL, NULL, NULL, 8, 8, NULL, 'new_story', NULL, NULL, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (9, '', 'sample-09', 'zh', 1, 1798212956, 1741139700, '青岚县发生6.1级地震 震源深度10千米', '每日转载', 34104353754360280, 'https://news.example/09', NULL, NULL, NULL, 8, 8, 8, 'repost', NULL, NULL, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (10, '', 'sample-10', 'zh', 2, 1798212956, 1741145400, '青岚6.1级地震已致3死47伤 救援力量赶赴石鼓坪镇', '澜江日报', 23618860264088217, 'https://news.example/10', NULL, NULL, NULL, 8, 8, NULL, 'joined_event', 0.9933186074048442, 0.9973203705675527, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (11, '', 'sample-11', 'zh', 3, 1798212956, 1741155000, '直击青岚地震：石鼓坪镇多处房屋倒塌，公路中断', '东岭晚报', 13126486581774121, 'https://news.example/11', NULL, NULL, NULL, 8, 8, NULL, 'joined_event', 0.9987086712482203, 0.9992146357115738, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (14, '', 'sample-14', 'zh', 4, 1798212956, 1741313700, '鸿骥汽车召回12万辆电动车 电池存在起火隐患', '云帆新闻网', 58521712341758739, 'https://news.example/14', NULL, NULL, NULL, 14, 14, NULL, 'new_story', NULL, NULL, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (15, '', 'sample-15', 'zh', 5, 1798212956, 1741323600, '5起自燃之后，鸿骥汽车宣布召回星驰电动车', '东岭晚报', 13126486581774121, 'https://news.example/15', NULL, NULL, NULL, 14, 14, NULL, 'joined_event', 0.9949810120746311, 0.9986742845828096, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (16, '', 'sample-16', 'zh', 6, 1798212956, 1741328400, '5起自燃之後，鴻驥汽車宣佈召回星馳電動車', '海灣電訊', 22036835379696714, 'https://news.example/16', NULL, NULL, NULL, 14, 14, 15, 'repost', NULL, NULL, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (17, '', 'sample-17', 'zh', 7, 1798212956, 1741406400, '澜东高铁开始试运行 全程缩至85分钟', '澜江日报', 23618860264088217, 'https://news.example/17', NULL, NULL, NULL, 17, 17, NULL, 'new_story', NULL, NULL, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (22, '', 'sample-22', 'zh', 8, 1798212956, 1741653000, '白鹤岭隧道发生多车追尾事故 致2死9伤', '云帆新闻网', 58521712341758739, 'https://news.example/22', NULL, NULL, NULL, 22, 22, NULL, 'new_story', 0.00015346138217002046, 0.011110653937481384, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (23, '', 'sample-23', 'zh', 9, 1798212956, 1741659000, '望海湾大桥发生多车追尾事故 致15人受伤', '云帆新闻网', 58521712341758739, 'https://news.example/23', NULL, NULL, NULL, 23, 23, NULL, 'new_story', 0.009805925390816966, 0.047399598965557864, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (24, '', 'sample-24', 'zh', 10, 1798212956, 1741665600, '运煤货车刹车失灵，临溪白鹤岭隧道7车相撞', '澜江日报', 23618860264088217, 'https://news.example/24', NULL, 'society', 'arrival', 22, 22, NULL, 'joined_event', 0.9851166814605411, 0.998358450743183, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (25, 'wire', 'sample-25', 'zh', 11, 1798212956, 1741681800, '团雾突袭嘉浦望海湾大桥，21车连环相撞', '东岭晚报', 13126486581774121, 'https://news.example/25', 'Sports', 'sport', 'publisher', 23, 23, NULL, 'joined_event', 0.9830103410938875, 0.9979846223271154, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (3, '', 'sample-03', 'en', 2, 1798212956, 1740994200, 'All 214 rescued after Marlin Star hits rocks in fog', 'Harbour Gazette', 65685440783803952, 'https://news.example/03', NULL, NULL, NULL, 26, 1, NULL, 'corrected', 0.9995256129494133, 0.9997663055448918, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (7, '', 'sample-07', 'en', 6, 1798212956, 1741078200, 'Velmouth trams halted as drivers strike', 'Daily Digest', 45969327945696436, 'https://news.example/07', NULL, NULL, NULL, 5, 5, NULL, 'repost', NULL, NULL, '7a4ab9c28898', 0, false);
+INSERT INTO public.articles VALUES (1, '', 'sample-01', 'en', 0, 1798212956, 1740985800, 'Ferry Marlin Star runs aground off Skerrow Point with 214 aboard', 'Coast Radio', 17895868973073655, 'https://news.example/01', NULL, NULL, NULL, 1, 1, NULL, 'new_story', NULL, NULL, '7a4ab9c28898', 0, true);
+INSERT INTO public.articles VALUES (2, '', 'sample-02', 'en', 1, 1798212956, 1740987900, 'Ferry Marlin Star runs aground off Skerrow Point with 214 aboard', 'Daily Digest', 45969327945696436, 'https://news.example/02', NULL, NULL, NULL, 1, 1, 1, 'repost', NULL, NULL, '7a4ab9c28898', 0, true);
+
+
+
+INSERT INTO public.changes VALUES (1, 'article.placed', 'en', 1, NULL, 1, 1, NULL);
+INSERT INTO public.changes VALUES (2, 'article.placed', 'en', 2, 1, 1, 1, NULL);
+INSERT INTO public.changes VALUES (3, 'article.placed', 'en', 3, NULL, 1, 1, NULL);
+INSERT INTO public.changes VALUES (4, 'article.placed', 'en', 4, NULL, 1, 1, NULL);
+INSERT INTO public.changes VALUES (5, 'article.placed', 'en', 5, NULL, 5, 5, NULL);
+INSERT INTO public.changes VALUES (6, 'article.placed', 'en', 6, NULL, 5, 5, NULL);
+INSERT INTO public.changes VALUES (7, 'article.placed', 'en', 7, 6, 5, 5, NULL);
+INSERT INTO public.changes VALUES (8, 'article.placed', 'en', 12, NULL, 12, 12, NULL);
+INSERT INTO public.changes VALUES (9, 'article.placed', 'en', 13, NULL, 12, 12, NULL);
+INSERT INTO public.changes VALUES (10, 'article.placed', 'en', 18, NULL, 18, 18, NULL);
+INSERT INTO public.changes VALUES (11, 'article.placed', 'en', 19, NULL, 18, 18, NULL);
+INSERT INTO public.changes VALUES (12, 'article.placed', 'en', 20, NULL, 20, 20, NULL);
+INSERT INTO public.changes VALUES (13, 'article.placed', 'en', 21, NULL, 20, 20, NULL);
+INSERT INTO public.changes VALUES (14, 'article.placed', 'zh', 8, NULL, 8, 8, NULL);
+INSERT INTO public.changes VALUES (15, 'article.placed', 'zh', 9, 8, 8, 8, NULL);
+INSERT INTO public.changes VALUES (16, 'article.placed', 'zh', 10, NULL, 8, 8, NULL);
+INSERT INTO public.changes VALUES (17, 'article.placed', 'zh', 11, NULL, 8, 8, NULL);
+INSERT INTO public.changes VALUES (18, 'article.placed', 'zh', 14, NULL, 14, 14, NULL);
+INSERT INTO public.changes VALUES (19, 'article.placed', 'zh', 15, NULL, 14, 14, NULL);
+INSERT INTO public.changes VALUES (20, 'article.placed', 'zh', 16, 15, 14, 14, NULL);
+INSERT INTO public.changes VALUES (21, 'article.placed', 'zh', 17, NULL, 17, 17, NULL);
+INSERT INTO public.changes VALUES (22, 'article.placed', 'zh', 22, NULL, 22, 22, NULL);
+INSERT INTO public.changes VALUES (23, 'article.placed', 'zh', 23, NULL, 23, 23, NULL);
+INSERT INTO public.changes VALUES (24, 'article.placed', 'zh', 24, NULL, 22, 22, NULL);
+INSERT INTO public.changes VALUES (25, 'article.placed', 'zh', 25, NULL, 23, 23, NULL);
+INSERT INTO public.changes VALUES (26, 'story.updated', 'en', NULL, NULL, NULL, 1, NULL);
+INSERT INTO public.changes VALUES (27, 'event.split', 'en', NULL, NULL, 1, NULL, 26);
+INSERT INTO public.changes VALUES (28, 'article.placed', 'en', 3, NULL, 26, 1, NULL);
+INSERT INTO public.changes VALUES (29, 'event.updated', 'en', NULL, NULL, 1, 1, NULL);
+INSERT INTO public.changes VALUES (30, 'event.updated', 'en', NULL, NULL, 26, 1, NULL);
+INSERT INTO public.changes VALUES (31, 'story.updated', 'en', NULL, NULL, NULL, 1, NULL);
+INSERT INTO public.changes VALUES (32, 'article.deleted', 'en', 6, NULL, NULL, NULL, NULL);
+INSERT INTO public.changes VALUES (33, 'article.placed', 'en', 7, NULL, 5, 5, NULL);
+INSERT INTO public.changes VALUES (34, 'event.updated', 'en', NULL, NULL, 5, 5, NULL);
+INSERT INTO public.changes VALUES (35, 'story.updated', 'en', NULL, NULL, NULL, 5, NULL);
+INSERT INTO public.changes VALUES (36, 'article.pruned', 'en', 1, NULL, NULL, NULL, NULL);
+INSERT INTO public.changes VALUES (37, 'article.pruned', 'en', 2, NULL, NULL, NULL, NULL);
+
+
+
+INSERT INTO public.contents VALUES (3, 'All 214 rescued after Marlin Star hits rocks in fog', '{"id":"sample-03","title":true,"text":true,"published_at":"2025-03-03T09:30:00Z","source":"Harbour Gazette","event":"ferry-aground","story":"ferry","url":"https://news.example/03","fictional":true}', '\x010000002900320005000500180018001800080006000d007c002900defde013ce6b0b2d6b065533a2bb4937dbda9a3768a9973b3825343feb1b473fcc5d914318f8c8446ad4235472c51656391413574126d25ae558c262f75c1a6b3787bb6d5d28c071e1ce2b8013eda882492b2786b2404989872b1d8a8567078dba44a0954949fd97770cbaa224f3a5b708d6e8bf592305c42c6fcac7b2554ac9145adbc9f6b414d19027a1da092dd2df2cd06ee9bc8761f424eb30facef851fc3a7d89ff070011000600200025000d00030013001600150011000700000015001a000600200025002300040003001f001b0018002400130017000000280019001c00120008000a00270001001000050022001d000f0014001e0021000b000c000e0002000900260008001a0023002a003200000033003400c200c3000d010e0152015301ad01000020000c0015000e0003001c000500220006001b0012001900020009001d000f001f001300080004000d0028002100a23da23d483d313d2d3d123d023de83ce83cd73c703c4d3c363c313c313c7f3b7f3b4b3b433b193b103beb3ae13adb3a53005d001d00210074017d013d0042008801920127002c00ec00f100250129012a01320116001c00af00b400f500fd00de00e60093019b01a001a7013301380144014a01a700ae00300033000101050195009b0022002600d800dd005c01610153005d001600210074017d013d00420088019b0127002c00ec00f10025013801060006006d00610072006c0069006e0000000000000000000000000000000000160008006c0069006600650062006f00610074000000000000000000000000001f00070073006b006500720072006f00770000000000000000000000000000000a00060061007600650072006c0079000000000000000000000000000000000001000a00740072006100760065006c006c0065007200730000000000000000001e0008007400690064006500770065006c006c0000000000000000000000000014061f0f9e12a783b48b25a45fa8d4a9b0b2b8ce23eb02f442fc9002f10414064106040a180a2c0d980e1f0f6a0f6a119e12aa16a41a601bc71b74260128242a922b472ff6345c352c3647396a3a143d503d833ee642ec42f3420546fd46454c8b4c9850cf50d85510568658c558ae591c5c3c5f75617b64f166ac67eb6f6971a27147729f72c275dd7e1e7fa781a7835d847d870788b48be88ef28e6a8fbe93f1943995dc950d962496439a329d6c9d8aa025a446a554a55fa8d4a95baab8aafbaa0bac15ad68afb0b2c6b2ffb479b729b945c4eec518c665c867c8a0cdb8ceeccf24d8a2d860d96cd9f3dba7dfabdf2de1d9e283e351e9bfe9adea23eb41eb54ebf9ee83f0acf1fff302f4e4f612f742fc2022202020202104292029002020202000002020002022040920202920202229212120102001200920', 'Lifeboat crews rescued all 214 passengers and crew from the ferry Marlin Star on Monday after it struck rocks near Skerrow Point in dense fog. Nine passengers with minor injuries were taken to hospital in Port Averly. Travellers described a long grinding noise before the lights failed. Tidewell Lines has cancelled all crossings while the coastguard inspects the listing ship.');
+INSERT INTO public.contents VALUES (4, 'Passengers tell of dawn escape from grounded Skerrow Point ferry', '{"id":"sample-04","title":true,"text":true,"published_at":"2025-03-03T12:05:00Z","source":"Northwire","event":"ferry-aground","story":"ferry","url":"https://news.example/04","fictional":true}', '\x0100000028002e00040004001800180018000800060019006e002800c4e849069a33640ddefde01331bd61167bc8b81b8f28a41f44b1fa2025bcbd373825343feb1b473fcc5d91436ad423540a57a95de558c2623c42856368e7677a9573d87e13eda882f15e0888872b1d8a8567078d26754c91ba44a095770cbaa2478ef9a2c3da2ea3e4ba90a66883ffa7ebdf71b024f3a5b72c6fcac7b2554ac9145adbc97a254dcff6b414d1092dd2df06a11eecbc8761f424eb30facef851fc02000000030012001b001f001d001600170002000800200025000c000700130003002300170010001a0011001f001d0016000d0009000400240001000a000b00270005001400150006001c001e00220021000e00190026000f0018000900190025002e00000040004100c900ca002e012f01960103001f00240017001900020022001d0004000a00120026000f00180010001a0011001c001e0020000b000d0007000000663ecd3d8b3d3c3d373da73c793c723c403c403c1a3ce03be03be03ba03b893b893b803a803a6e3af639f639f2398a39130017002d003400ed00f3003b0040006f01730100000a004101460135003a00e600ec00fc00000118001e007c018001850189018e019501a500a800a900b000b400b7002f013701380140015a005e0001010701ce00d8006c0073000b000f0013001e002d004000e600f3006f01730100000a0041014601fc0000017c01800102000a00700061007300730065006e00670065007200730000000000000000001f00070073006b006500720072006f0077000000000000000000000000000000080006006d00610072006c0069006e00000000000000000000000000000000000b00060061007600650072006c007900000000000000000000000000000000001c0008006f00700065007200610074006f0072000000000000000000000000001e0008007400690064006500770065006c006c000000000000000000000000002c0daa16601b75294f2b6a3afd466a4bc558ac67046a47728482e88ef28edc91329d5baa70c518c683e3bfe93eefeef3bcf441067f06b00ce80c2c0da50d6a0f9e120316aa160818601bb51bc71bb61e1e26012875294f2bf63443396a3a503d7e3e323fc042ec42f342fd462a496a4b8b4cce511056c558ae591c5cd461d961ac67046a0d6e236f32706971f771297247722e7c84827883a7835d8454860788ab89e88ef28e6a8fdc91be93f1940195d595ad968597329d6c9dfda06ba225a4d4a95baab8aa0bac7bafb0b227b429b970c518c637c665c828d75ed960d96cd9f3dba7df2de162e2d9e283e382e5b3e7e1e7d5e8bfe923ebf9ee3eefccef59f0a8f0acf1eef3bcf412f7daf8a5fa20002220200000202104212100200020202020200400012020202000222121212101211020012001', 'Passengers on the Marlin Star climbed down ladders into lifeboats at dawn on Monday after the ferry ran aground in fog at Skerrow Point. The coastguard said all 214 people aboard reached Port Averly safely, nine of them slightly injured. Operator Tidewell Lines apologised and said that it did not yet know why the ship had left the channel.');
+INSERT INTO public.contents VALUES (9, '青岚县发生6.1级地震 震源深度10千米', '{"id":"sample-09","title":true,"text":true,"published_at":"2025-03-05T09:55:00+08:00","source":"每日转载","event":"quake-strikes","story":"quake","url":"https://news.example/09","fictional":true}', '\x010000002a00390005000500180018001800080000000a003b002a00accd5509fe8d3118b578461eb0660b226f463826e15a98262f7a15281af4082d88b02432901bbf385d57da3b07444e421e02a459491357619b8ed26d1dcab271e124b28102349c83ae2bb184814c0d8526497e85b92bc59de1255da1f87584a25c36b8a61ed6bba7c7e2dfadea2e4eaf9e28bdb0c92a35bfd3b5ecc3e32c61ce6b6f3ed2f52b4ad39a9323d93b99aee1be49a4e9a397d4f6e4305af763f640f8135700fac10371fc1100020023000100140025001900270016000e001200280008001100020023000100140025001900270016001f000f000d00170005001d00250020000e0003000b002100180015001a00000013000a001b000900040029001c0007000c0026000d00170005001d001e00240022001000060009001c002500300039000000140015003d003d00530053006f006f008000250019000100270029001c0009002100180007000c0003001e002400220010001f001b0015001a0026000f0013000d00bd3ecd3d333d2a3d203d103d633c4d3c4d3c1e3c1e3c123c003c003c003c003cd53bf23ac83ac83a6b3a4e3a0839a63809000b000c000e00030005000e00100063006500650067005c005e0049004b004c004e00670069006a006c00430045007600780079007b007b007d007d007f00340036005a005c004e005000500052006c006e00360038005600580038003a0009000b000c00100003000500630069005c005e0049004b004c004e006a006c001810d11a653c794a8b7a367e779f75abd7b64ef633003500380089011406c10d1810d11a401c3e254325d727f32ead34653cda3cc542794a414e5851ea7657778b7a4c7b367ee87f128b9b8e1f902d9347950d9f779f1ea775ab15ae92b2d5b582b6d7b607b764bd0cbfeec2f2c535cc05cdcad1d6d4ade17be344e47ce558e8c9e894f34ef6b7f6edfe002029200400092004200004202004202900042004200400202020202002202020202902202020290420', '3月5日8时42分，青岚县发生6.1级地震，震源深度10千米，震中位于石鼓坪镇。地震造成3人死亡、47人受伤，部分房屋倒塌。当地已启动二级应急响应，600名消防救援人员正赶赴震区。通往石鼓坪镇的公路因山体滑坡中断。');
+INSERT INTO public.contents VALUES (5, 'Tram drivers walk out across Velmouth over night shifts', '{"id":"sample-05","title":true,"text":true,"published_at":"2025-03-04T06:30:00Z","source":"The Evening Ledger","event":"strike-begins","story":"strike","url":"https://news.example/05","fictional":true}', '\x0100000023002a000500050018001800180008000600100060002300b133fc006930e30883eaea09c027c70dd97c6611970fda11f42b801c147ab81d880d55243e87d6295201642d73798d423980b661824abf6a9b8ed26d4e111e70ab7d4075abe55086557a918d0fa8189846f8be9e62bfb29f7d94e1a2453b0ba5f073a3a8041b3eaa89f014acebdf71b0119af5b1f6b414d1cdf59bdbea1389ddf9b01dec974042f13c228ffe1f00040012002100050017000a001f000400210003002000010007001d000600160002001500110010000b000d000c002200140000001c00050017001b00210019001a0009000e000c00180013000f0008001e00060011001e0025002a000000370038009f00a000fe00ff00300131016a012100050004000f00080000001f0017000c0022001000010014001c000b0012001d0006000300150018001e00160002003240bc3d203db93cb93c9a3c7d3c693c533c233c213cfe3be93bb83bb83b7b3b2d3b2d3bb63aa73a8e3a8e3a4539d7381d0025002b00300005000c004f01530158016301e400e7000000040031003700cc00d300d400d700b500ba0075007c00d800dc00eb00f000be00c7000d00110085008a009200990062006800ac00b30031013a01640169019a009e00a400ab001d0025002b003700000011004f01530158016301e400e700cc00dc00b500ba0021000800760065006c006d006f00750074006800000000000000000000000000020007007400720061006e0073006900740000000000000000000000000000001500070077006f0072006b0065007200730000000000000000000000000000001b0008006f00700065007200610074006f007200000000000000000000000000190008007400720061006d0077006100790073000000000000000000000000001800090063006f006d006d007500740065007200730000000000000000000000fb095e1f8e1f23438845c954175651587476ba7e478cb4938ba09eb03ab712f733003700df08fb09fc09980cb00ccc0e45116a11841ab51b5e1f8e1f68265a2b532ff634bc38833ed23e783f8b41234367431a458845fe461e49b24df0503e53c954175651588658ce5f90616f699369bf6a756ee47400753a7544755a767476ba7e788395839d839a853486478ca88e6d9034927293b493439468948d99bb9b259d8ba025a567a886aa0dac9eb084b155b34ab63ab7a1b7eab7e9b943be81bf65c565c85ed9f2dbf3de61e9c2efa8f0aaf084f147f612f7daf808fbedfbe8ff2020212020202004200004202004042021012000202120202221012220202020102920', 'Some 900 tram drivers in Velmouth went on strike on Tuesday, halting all six lines at the morning peak. The Transit Workers'' Guild is demanding a 7 percent pay rise and an end to split night shifts. Operator Velmouth Tramways has offered 3 percent. Commuters queued for up to an hour for replacement buses.');
+INSERT INTO public.contents VALUES (7, 'Velmouth trams halted as drivers strike', '{"id":"sample-07","title":true,"text":true,"published_at":"2025-03-04T08:50:00Z","source":"Daily Digest","event":"strike-begins","story":"strike","url":"https://news.example/07","fictional":true}', '\x010000002000270004000400170017001700080004001100530020006930e30883eaea09c027c70dd97c6611970fda110ad38023880d55243e87d6295201642d2215af323980b661824abf6a9b8ed26dab7d40759573d87eabe55086b1c4c09562bfb29f79b759a3453b0ba5b966c5a5041b3eaa89f014ac119af5b11d1f5cb2cdf59bdbea1389dda0d47fe0f9b01dec974042f1e7d0e4f53c228ffe1d001a000000030002001a000e001d001c0008000300180002001f001700040013000500010011000f000d0014000c000a0007001d001500160009000b000a00100012001e00060019001b000b0005001100200027000000270028008a008b00fa00fb0047011d000600020003001f000a00120019001a0017000100110015000d000400180010001b0009000700050013000e007d3f8b3d723d6f3dd23cd23c403c403c313c243c003c003c933b603bd43a9d3af639f639dd39dd39bd396c390a380000080022012d0121002700190020006f007200c100c8000a0110012e01330109000e0077007c009c00a300a400ab00dd00e500ad00b2007d0082005b006000fb00000139013d01ea00ef00c900ce0091009600830089003100340000000e0022013301190027006f007200c100c8000a011001770082009c00ab001d000800760065006c006d006f00750074006800000000000000000000000000010007007400720061006e0073006900740000000000000000000000000000001100070077006f0072006b006500720073000000000000000000000000000000150008007400720061006d007700610079007300000000000000000000000000fb095e1f8e1f68262343884517567476ba7e478c8ba021a555b381bfeedbedfb31fc33003700df08fb09fc09bb0b150c980ca50d4511841a5e1f8e1ffa1f68265a2bae2e532f2131c2311433bc38d23e783f8b41234367431a458845ad45fe461e495a4a3e53c95417565158ce5f90613c640075cd755a767476997cba7e95839d83478ca88e6d9034927293b49368948b955c9c8ba021a525a555b316b53ab7a1b7eab7e9b943be81bf65c559c8a9c8eedb22e231e261e924edaaf084f147f612f708fbedfb31fc0021202020202020042020040421200122212020002101202020202010290020', 'No trams ran in Velmouth on Tuesday as 900 drivers began a strike over pay and split night shifts. Their union, the Transit Workers'' Guild, rejected a 3 percent offer from Velmouth Tramways and wants 7 percent. Roads into the centre were jammed, and replacement buses were full by seven.');
+INSERT INTO public.contents VALUES (12, 'Builders uncover Roman mosaic under Thessery market', '{"id":"sample-12","title":true,"text":true,"published_at":"2025-03-06T11:00:00Z","source":"Harbour Gazette","event":"mosaic-found","story":"mosaic","url":"https://news.example/12","fictional":true}', '\x010000001e0026000400040018001800180008000400160063001e00d82119074682db0d9ed6631a642032249a59f33101d90e32b64a043b68a9973bc9686a3c2173863c8ace7b3dd213d14eac92f74ecd44534feb554c5380684e5377444762f13b8664cb85ac6bfe363b7437c1c98b7a379eaa2ded96b02ed645bebb81ffbf3b8109c649af27d6caf979e72878b3eb1b1444f11a000a0016000b00010012001a001c0009001200060001000a0016000b00050013001400020011000100100008000c0017000d000e0007001500030019001b0018001d0000000f00060004000600130023002600000033003400ac00ad004d014e01740101000b0016000a001200070006001900150003000e0005001a00130009001d001700140010001c000200000011000f005b3f6b3e623ecd3d653d403dc73cbd3c513c513c3c3ce83b803bdf3aab3aa13a663ad139b2399339b9380538b637b83424002c0017001d0011001600090010002d003300040108015c0062001f0126010a010f0119011e01fd0003018d0094000000080095009d0044004a0042014601ef00f400a400a700ce00d4003d004300a800ab0047014c01ad00bb004e0152012400330009001d00fd0008015c006200190126010a010f018d009d00000008001a0008006200750069006c006400650072007300000000000000000000000000010008007400680065007300730065007200790000000000000000000000000011000e006100720063006800610065006f006c006f0067006900730074007300100006006d0075007300650075006d0000000000000000000000000000000000f808e0090f0b9d1276231e262e49e84c694e8f56d05f4b72ac8429906d908eb28fcc5ad44ad6f8d79ae72efd89007f06b306f808e009300a0f0b9d127118ad18461d7f1ffd1f7623eb251e268b2b222c773075312c36e73b5d3dfe3f1144cb462e494b49e84c694e524f135109568f566957e85a265c905d935fd05f15618564316a836e896fad714b72b1774581fb82ac849a85de8c29906d90bc9b7aa2b7a485a8c6aa40b28eb2f0b219b610b74fba26bb7cbc43beb6bf2dc231c370c50ac68fcc5ad46ed44ad6e4d7f8d72fd8c8d845d962e286e395e4f8e59ae7cce863e927edfaee84f147f670f98ffaa5fa2efd1efe202920200020202001202020100420222122202020202120002022002020', 'Builders laying drains under the market square in Thessery have uncovered a Roman mosaic showing dolphins and a sea god. Archaeologists from the Thessery Museum said on Thursday that the floor, twelve metres long, dates from the third century and probably belonged to a bath house. Work on the square has been suspended.');
+INSERT INTO public.contents VALUES (13, 'Third-century dolphin mosaic found beneath Thessery square', '{"id":"sample-13","title":true,"text":true,"published_at":"2025-03-06T15:25:00Z","source":"The Evening Ledger","event":"mosaic-found","story":"mosaic","url":"https://news.example/13","fictional":true}', '\x010000001c00260004000400180018001800080003001b0050001c00d82119074682db0d9ed6631a147ab81d64203224b64a043bc9686a3c334ed23d41ef5545d213d14ecd44534f76db8e50eb554c5380684e53c0695a5b77444762f13b8664cb85ac6bfe363b7437c1c98b01b57aab2ded96b0c926a9b22ed645be3b8109c63e2f8eccfb9e76d71b1444f104001800120009000b001600010005000a000c00150009001200130002000b00160001001100050014000d0001000f0006001900040018001b000000170007000b00080010001a0003000e00080016002200260000003a003b00b600b7001401150140010b00010009001200160018000500040010001a000e001700000011001300020007001b00140015000d0008000c000f0047401d3e0b3e073edc3da33c9d3c453c003c003c003c953b6c3b533bf43acf3a8e3a773a66393b395e384c382d385d361d0022002b00330016001c000e00150023002a0006000d0034003a00000005001501230129012c013a013f01ef00f400e900ee009300990069006c006d007000f900ff00e400e800a800b0004a004f00b100b5000d01130144004900c400ca001d00330006001c009300a000000005001501230129012c013a013f01e900f40001000800740068006500730073006500720079000000000000000000000000000f0006006d0075007300650075006d000000000000000000000000000000000010000e006100720063006800610065006f006c006f00670069007300740073008900f8080f0b461dfd1f7623a2248b2bf235524f69571561046a4b72a572de8cb7a48eb2b6bf4ad6e4d7f8d71ada9ae7faee84f15af7890063017f06b3065e08f8089109e009300a0f0b9d12ec17ad18461dfd1f7623a224d9258b2b222c7531f235fe3fcb46e84c524f5f4f13516957e85a265c905d935fd05f156162648564046a146a836e4b72a5724581de8ce48dbc9b7aa2b7a446a573a786aa8eb243beb6bf65c899cf6ed44ad6e4d7f8d7c8d8d6d845d91ada5de262e286e395e49ae7cce863e9ebe9faee84f1ecf15af78ffaa5fa2efd1efe20212004202001202020042020202021222020202021202020002020', 'A twelve-metre Roman mosaic of dolphins and a sea god has been found beneath Thessery''s market square during drainage work. The Thessery Museum called the third-century bath house floor the finest found in the county. Archaeologists will dig for six more weeks.');
+INSERT INTO public.contents VALUES (18, 'Fire destroys furniture warehouse in Dunmarrow', '{"id":"sample-18","title":true,"text":true,"published_at":"2025-03-10T05:40:00Z","source":"Northwire","event":"fire-dunmarrow","story":"fire-dunmarrow","url":"https://news.example/18","fictional":true}', '\x010000001e0025000500050018001800180008000500180067001e0060722a1bcd266923290bde3ebc8b944799098b54cf09de586b1b306ad00cd671ed69c0727b864a7cdfeb057ff5e69085ddf9e48b08ba689cf974389f4bae3db02fde39beb0bb92c2269994c41a048dc70b48f0cbd38b86daa4d12adc4ee507df82aa13df092dd2df25e09fe126b31cee373e3df5a0ec0efe0500090004001800080005000900040018000800100019001b0011000e001c000200060012000300010017000b00160007001d000a001300080005000d0015000f001a0014000c00000005000c001a001c00250000002e002f0073007400e700e800f800f9006501050008000600020004001800030009001a000e001c000f0017000a0013001500140001000d0011000c00000010000700843d803d3e3d273ddf3cdf3c8c3c503c4d3c2d3c2d3c173c163c003c003cd53b713b3b3b8f3a803a443a0439f23708370000040025002e00ab00b400a200aa000e00170018002100b500ba0005000d00400149018a00900095009a0029013601c500c900e800ee00f300f70019011e014d015101be00c40008010f017d00890058015f016001640163006800d200d7000000170025002e00a200ba0018002100400149018a00900095009a002901360108000900640075006e006d006100720072006f0077000000000000000000000002000800610073006800670072006f00760065000000000000000000000000000600090069006e0074006500720069006f0072007300000000000000000000000100060063006f00620062006c006500000000000000000000000000000000000a0006006e006f0062006f0064007900000000000000000000000000000000008907a4126e265a396a3aa248134b524ef45aa1611e664c684b7645810185ca8c6597bc9bafa09ead81b156c4bdce64d91a068907eb07150e260ea4124b16be1b0a1dfb1f73239b243c256e2656272a2a502b862b4d3026332c3697385a396a3ab83d853f4c420e44a2480849a34a134b8b4c524e90504357cb59f45a735ea161b961dc641e662c663e684c680a6a6373d57342764b766278df7b8b7c4581df8201853885ca8c7b8d6a8fce951d9626966597d299bc9bafa055a377a9aba916ad9eada8af81b128b40db8b7bb98bdbdc12ec256c41bc9bdceccd864d9fcdde9def3de8ee9bbe900ea33eb18edacf103f44ff412f7ccf82ffcc8fc9ffebffe202121202020212029202201202020202020012020200421201020042000', 'A fire destroyed a furniture warehouse in Dunmarrow early on Monday. About 60 firefighters fought the blaze at the Ashgrove Interiors depot on Cobble Lane, and 40 homes were evacuated. Nobody was hurt. Dunmarrow fire service said the cause was under investigation and told residents to keep their windows shut.');
+INSERT INTO public.contents VALUES (19, 'Dunmarrow families flee as Ashgrove Interiors depot burns', '{"id":"sample-19","title":true,"text":true,"published_at":"2025-03-10T09:20:00Z","source":"Harbour Gazette","event":"fire-dunmarrow","story":"fire-dunmarrow","url":"https://news.example/19","fictional":true}', '\x010000001e00240004000400180018001800080004001b005a001e00611c3e0531bd61168f28a41fcd266923290bde3e92f36e42cef57047bc8b944799098b54041d5255b24f965b6b1b306ad00cd671ed69c07278a0b57cf5e69085954b5d9b69ea43a63f3151b8b0bb92c2269994c44ee507df82aa13df092dd2df13884de526b31cee373e3df5066a28fbd07759fca0ec0efe0d0012000a0004000b0014000700090010000c00030015000f000d001d0006000000110004000b0014000800160018001c0001001700190013001b001a000e0004000b00050002000800170020002400000039003a00bf00c0001801190149010b0004000d001300010000001b001a000e0003001500060012000a00110018001c0010000c00070008000500020009001041eb40b23d373d793c003ce03be03be03bd83bd83ba13a983a983a943a803a803a553a553a8d398d3951395139193824002d001b00230000000900ed00f900d800dc0080008600fa00fe00030108010e01170149004f005000540071007a000a0012001300170087008b00c400c800c900cd003a003f00400045002e003300ab00b40035013a0144014801340039001b002d0000001700ed00fe00d800dc0080008b00030108010e011701490054000d000900640075006e006d006100720072006f0077000000000000000000000004000800610073006800670072006f00760065000000000000000000000000000b00090069006e0074006500720069006f0072007300000000000000000000000300060063006f00620062006c00650000000000000000000000000000000000260ea4120a1d502b97386a3af93f524e4357f45ada5c735e0a6a63738b7c01857b8dafa0bba400b412bac7ce6cdae9de8ee99aeb9ffe8907820ae80c150e260ea412e8150a1d051f502b862b263397385a39bf396a3ac53ff93f1f41a2480849e549134b8b4c524e90501256435751588658f45ada5c735ea161b961dc641e660a6a6373d5736278e77adf7b8b7c4581df82ac840185968bca8c7b8da08e6a8fdc91b094ce9526966597bc9bafa019a4bba4aba99ead00b40db846b812baf8c66cc8bdcec7ceccd857d964d96cdafcdde9def3de83e5a6e78ee99aeb18edacf112f7ccf82ffcc8fc9ffe202020212120202020202021202920012220202001212010200420202000', 'Forty homes on Cobble Lane in Dunmarrow were evacuated overnight when flames tore through the Ashgrove Interiors furniture warehouse. The roof fell in before dawn on Monday as 60 firefighters kept the blaze from spreading. Ashgrove Interiors said its staff were all safe.');
+INSERT INTO public.contents VALUES (20, 'Fire destroys tyre warehouse in Kelsworth', '{"id":"sample-20","title":true,"text":true,"published_at":"2025-03-10T14:30:00Z","source":"Northwire","event":"fire-kelsworth","story":"fire-kelsworth","url":"https://news.example/20","fictional":true}', '\x010000001d0024000500050017001700170008000400130062001d00276af5002cbd9a13dace6c166796d2180dbed51abc8b9447cf09de589c83095e7b864a7cb1c4c09508ba689cf974389f62bfb29f11c684a84bae3db0e2cde7baa8fe06bdab35e8beb0bb92c21a048dc7a9ba14c8d38b86da82aa13df092dd2df97d1c6e025e09fe1373e3df5bbda9ef9a0ec0efe060008001100160002000600080011001600020017000d00000012000b001a0018000f00030005001000090014001b001c0004000c001300020006000a0015000e0019000700010005000c0019001c002400000029002a006d006e00db00dc00f200f30054010200060016000f00180008001100100005000e000b001a0015000c001300190009000a00120007001b0001000d00c13db13d1a3d033df93c743c743c6e3c3d3c3c3c0f3c0f3c0b3c003c003c6f3b0b3bc13a573a3a3a1539fd384836200029000000040013001c00a300a9009c00a20005000d000e001200b300b900aa00af002301300184008a008f00940013011801e000e700ed00f1003a014301ba00be00020109017700830047014b01c600cc004c01530163006c00f300010105001c009c00af00b300b9002301300184008a008f00940013011801020009006b0065006c00730077006f0072007400680000000000000000000000180006006200720061006e0064007400000000000000000000000000000000000f0006007200750062006200650072000000000000000000000000000000000010000600710075006100720072007900000000000000000000000000000000008907f41e6e26022c47385a39a248484c1e664c68eb714b76458178916597bc9b81b14cbe56c41a068907eb07150eee154b16be1bf41efb1f73239b246e2656272a2a862b022c4d30ac3147385a39853f5843fe46a2480849a34a8e4b484c8b4cbd4d735ece5fdc641e662c663e684c68eb71d57342764b766278df7b45813885a88ee58e6a8f5f9078913492ce951d962696f1966597d299bc9b3b9e269fb9a055a32ca41ca577a916ada8af81b1d7b50db8b7bb98bd43be4cbebdc12ec256c41bc9e4d7ccd8f4d9badaeedef3ded9e12fe68ee9bbe918ed07efacf1fbf34ff412f7fcf72ffcc8fcdafc0420290104202020202120202020202121202020012020102120202000', 'A fire destroyed a tyre warehouse in Kelsworth on Monday afternoon. About 85 firefighters fought the blaze at the Brandt Rubber depot on Quarry Road, and a school was evacuated. Two workers were hurt. Kelsworth fire service said the cause was under investigation and told residents to stay indoors.');
+INSERT INTO public.contents VALUES (21, 'Two hurt as Brandt Rubber blaze sends black smoke over Kelsworth', '{"id":"sample-21","title":true,"text":true,"published_at":"2025-03-10T18:10:00Z","source":"The Evening Ledger","event":"fire-kelsworth","story":"fire-kelsworth","url":"https://news.example/21","fictional":true}', '\x0100000022002c000400040018001800180008000500160057002200276af500dace6c166796d2180dbed51acef570477ae94649a4c7e64c041d5255cf09de589c83095e35cba465e40943692b5bc570d00cd67128ba8589c586088db1c4c09562bfb29fcd3a73a7a92ac4bae2cde7babcddcfbca8fe06bdab35e8beb0bb92c21a048dc7b1d2dbc7a9ba14c882aa13df092dd2df97d1c6e0373e3df5bbda9ef9cc21d0f9030019001e00140002001f0012000e00050001000300110021000700150017000c0008001e00140002001c00160010001b0001001d001a000a00200013000d000e0005000f0006000000180009001e00140002000b0004000a001b0024002c00000040004100c500c6000f011001530114001e000e0005000c001300150017002000010008000d0012001f00070016000a001c000b0010001a001800090011003a417740a13ef03db83cad3c483c103c063cfe3be93bd63ba03b8c3b273bcb3abc3ab83a71396e395339363936392d38130019000c00120026002b002c00310074007a00e500e90061006a006e007300d900df00370040007b007f00ea00ee00200025001a001f0056005b00a200a800d200d80095009e0044014801a900ad00c600cc00180124012a012e0145004c00130025000c001200260031006e007f00e500ee0061006a00d900df00370040001e0006006200720061006e0064007400000000000000000000000000000000001400060072007500620062006500720000000000000000000000000000000000010009006b0065006c00730077006f007200740068000000000000000000000016000600710075006100720072007900000000000000000000000000000000001a00060070007500700069006c007300000000000000000000000000000000004b11f916f41e022cac31f53b58430849484cbd4deb717891909f1ca558aad7b54cbe2ec2b5d8ccd8f4d9dafcdb0489075c0b150e4b11e815f916f41e022cc62cac31223647385a39f53bd23e5843fe46a2480849484c8b4cbc4dbd4d095612565158da5cce5fc96118621e663c666270eb71d573df7b41814581ac849a85a88e6a8f29905f9078913492ce956597c699bc9b259d3b9e269f909fb9a0dfa22ca41ca5aba958aa68aad7b5b3bc43be4cbebdc12ec2c7ce7cd4e4d7b5d8ccd857d9f4d94edaf3de2fe6b1e607efacf112f758f72ffcc8fcdafcdbfe04290104202020202020202020202000212020202120212020202201201021202000', 'Two workers suffered burns when thousands of tyres caught fire at the Brandt Rubber warehouse on Quarry Road in Kelsworth on Monday. Pupils at a nearby school were sent home as black smoke covered the town. Some 85 firefighters will stay at the Brandt Rubber site overnight.');
+INSERT INTO public.contents VALUES (8, '青岚县发生6.1级地震 震源深度10千米', '{"id":"sample-08","title":true,"text":true,"published_at":"2025-03-05T09:20:00+08:00","source":"云帆新闻网","event":"quake-strikes","story":"quake","url":"https://news.example/08","fictional":true}', '\x010000002a00390005000500180018001800080000000a003b002a00accd5509fe8d3118b578461eb0660b226f463826e15a98262f7a15281af4082d88b02432901bbf385d57da3b07444e421e02a459491357619b8ed26d1dcab271e124b28102349c83ae2bb184814c0d8526497e85b92bc59de1255da1f87584a25c36b8a61ed6bba7c7e2dfadea2e4eaf9e28bdb0c92a35bfd3b5ecc3e32c61ce6b6f3ed2f52b4ad39a9323d93b99aee1be49a4e9a397d4f6e4305af763f640f8135700fac10371fc1100020023000100140025001900270016000e001200280008001100020023000100140025001900270016001f000f000d00170005001d00250020000e0003000b002100180015001a00000013000a001b000900040029001c0007000c0026000d00170005001d001e00240022001000060009001c002500300039000000140015003d003d00530053006f006f008000250019000100270029001c0009002100180007000c0003001e002400220010001f001b0015001a0026000f0013000d00bd3ecd3d333d2a3d203d103d633c4d3c4d3c1e3c1e3c123c003c003c003c003cd53bf23ac83ac83a6b3a4e3a0839a63809000b000c000e00030005000e00100063006500650067005c005e0049004b004c004e00670069006a006c00430045007600780079007b007b007d007d007f00340036005a005c004e005000500052006c006e00360038005600580038003a0009000b000c00100003000500630069005c005e0049004b004c004e006a006c001810d11a653c794a8b7a367e779f75abd7b64ef633003500380089011406c10d1810d11a401c3e254325d727f32ead34653cda3cc542794a414e5851ea7657778b7a4c7b367ee87f128b9b8e1f902d9347950d9f779f1ea775ab15ae92b2d5b582b6d7b607b764bd0cbfeec2f2c535cc05cdcad1d6d4ade17be344e47ce558e8c9e894f34ef6b7f6edfe002029200400092004200004202004202900042004200400202020202002202020202902202020290420', '3月5日8时42分，青岚县发生6.1级地震，震源深度10千米，震中位于石鼓坪镇。地震造成3人死亡、47人受伤，部分房屋倒塌。当地已启动二级应急响应，600名消防救援人员正赶赴震区。通往石鼓坪镇的公路因山体滑坡中断。');
+INSERT INTO public.contents VALUES (10, '青岚6.1级地震已致3死47伤 救援力量赶赴石鼓坪镇', '{"id":"sample-10","title":true,"text":true,"published_at":"2025-03-05T11:30:00+08:00","source":"澜江日报","event":"quake-strikes","story":"quake","url":"https://news.example/10","fictional":true}', '\x010000002a0034000400040018001800180008000100120046002a00a0dd3415fe8d3118b578461eb0660b226f463826e15a98262aed5b2a1af4082d901bbf385d57da3b07444e42b73e7f4b3580e04da60947561e02a45949135761df42da6a9b8ed26df4e0966eaf511e71814c0d8526497e8578109f89b92bc59df87584a2c7e2dfadea2e4eaf9e28bdb0c92a35bfd3b5ecc32b2761c8169eaac9e32c61cef52b4ad34c8556d79a9323d9d996bfdcc32d18f5a397d4f6e4305af70ee862fcc10371fc220015002600110000000a001e001b001f000e000f00180005001c00060002001a000b0025002400010015002600110003000a00210020000f00180005001c00170019000d0010001d0023001600040029001b000700120013000c002800270009001a00080014000e001b002700340000001a001b00430043005a005a007b001a001b001000260024000b002500120013000f001d00010027000700280019002300160003001f000e00080029000200873fd53ecd3d573d173ddc3cdc3cbf3cb83cb73cac3c413cdc3bd03bb03b653b323b323b083bc93ac93a6f3a223a1b3a2100230010001200500052000600080029002d002300260026002800640066006600680016001800520054002d002f006d006f00620064006b006d004b004d0055005700570059003a003c001200140014001600740076005e0060001f0021002100280060006600500054000600080029002f0066006800160018006b006f0024000400ca4e29590a4e4853000000000000000000000000000000000000000033008901dd02d11a4325244f7b6b8b7a7e934795d79a82b6cad17ce5edea94f34ef60cf9330036008901dd021406c10d1017d11a4325d727e02cf32e6131ad34f83ada3c2847414e244fd351f753795c2e644e647b6bb7741575ea7657778b7a437b367e4d845c87128b9b8e1f907e9347955599d79ad69d0d9f779f92a21ea77eac17ada9ae82b607b7f2c51bcd93cfcad1f1db37dd7bde82e02fe144e47ce5c9e8edea94f34ef6b7f60cf98cfeedfe002029200400002020000420000020202004202020042020002020200220002020202129212020202020', '记者从青岚县应急管理局获悉，今天上午发生的6.1级地震已致3人死亡、47人受伤。震中石鼓坪镇房屋倒塌较多，进镇公路被滑坡阻断。600名消防救援人员携带搜救犬徒步进入震区，二级应急响应已经启动。');
+INSERT INTO public.contents VALUES (11, '直击青岚地震：石鼓坪镇多处房屋倒塌，公路中断', '{"id":"sample-11","title":true,"text":true,"published_at":"2025-03-05T14:10:00+08:00","source":"东岭晚报","event":"quake-strikes","story":"quake","url":"https://news.example/11","fictional":true}', '\x010000002b003500050005001800180018000800000011003f002b002d25260036c23f0396331d097748660cfe8d3118b578461eb0660b22e15a98268cfd892a1af4082d9b3f862f07444e42ac36c453e212235c491357616585c66176dff06c9b8ed26de124b28102349c83ae2bb18426497e85b92bc59dd5e723a1e1255da1f87584a21ed6bba7c7e2dfad9e28bdb0c92a35bfd3b5ecc3e32c61ce47edc9ce6b6f3ed24c8556d79a9323d9bf2981e037eda4e03b99aee1be49a4e9a397d4f663f640f8c10371fc0200220028000e00190007001d000a0016001b001e00120013000500260014000d000400150028001a00290018001f000e00190007001d0001000a0016001b002000170025000c000f0028002100110006000b00080000002a001c000900030024002700230010001e000c00170023002c003500000016001700300030004b004b0062006200770028001b0016001e0006000e002400270009001a0021000200220023001000200017001c000800000025001200040029004a41d13eff3d3a3d383d2d3dd43ca63c343ccb3bb43b883b883b7f3b7f3b463b463bb53af239f239bd39963968396839040006000f0011000d000f001200140056005800070009006a006c006d006f0066006800270029005200540000000200020004006f007100710073004300450046004800640066005c005e005f00610048004a00140016001e00200029002b00000006000d0011001200140056005800070009006a006c006d0073006600680089017116d11a843399729b8ee8a284a51ea782b6c6c3f2c55fc735ccc9e894f34ef6330035008901140618103a1371161017bd18d11a4325d727f52b7a2cbc318433ad348f3fc542c942794a7f4f58512b6799728b7a367e128b9b8e2d9395961298779fe8a284a51ea72fab75ab7eac82b6d7b6d0b96dc275c3c6c3f2c55fc72ccb35cc05cdcad17bde44e44ee858e8c9e894f35af44ef6b7f6d2f6edfe57ff20202010202920002020000420102010200429000404202004002020200220202020212920200220202920', '青岚县5日上午发生6.1级地震，震源深度10千米。记者在震中石鼓坪镇看到，多处房屋倒塌，居民在操场避险。截至中午，地震造成3人死亡，47名伤者已送医。消防救援人员正在抢通被山体滑坡掩埋的公路。');
+INSERT INTO public.contents VALUES (14, '鸿骥汽车召回12万辆电动车 电池存在起火隐患', '{"id":"sample-14","title":true,"text":true,"published_at":"2025-03-07T10:15:00+08:00","source":"云帆新闻网","event":"recall-announced","story":"recall","url":"https://news.example/14","fictional":true}', '\x0100000020002d0004000400170017001700080000001100390020001a9b9b047da9520667c94a08b7248713f884c615fe8d311877c55d1c9efcc81ce225ce3213b4a536f922884475917a4dcd44534fca964052419c4156b16b8c5a201e835e5a7cb3601c9b1d67824abf6aefb94f7aae2bb184ef5806905866f69d7945d8addb1e48b15b1142b59cb71bc644dc66dcb5556be99d4200ede136f4f7190014001d000c001a001700080018001c000b0019001400130016001d000c001a00120017001f0008000f0006000d000200090007001c001e00050015001b0011001900140004000000100008000f000a001000010003000e000a001c0021002d00000016001700400040004f004f006f0008001000140017001c0019001d0005001b0011000400000018001f000a0012000900030006000b00160007000e00b540af3e243e423d1a3ddd3c563c003c003c003c453b453ba83aa33a883a593a153a913991394b39c5385f380a380e00100059005b00020004000a000d00120014000000020004000600460048004a004c004c004e005500570057005900100012002b002d006000620025002700360038006a006c0031003300140016001d001f003b003d006c006e000e00140055005b000000060025002a00460048004a004e002b002d0060006200b00dc110e7153e1fd6318b3781487b4ab966d7758b788f8f0996dad0efd931f2e6ff3500370096006405b609b00dc110e7153e1ffa20c022d6318b374d38d0428148a7497b4a9b50055328534d5b5e5f0860b9669b72d775db7568778b78aa7ba27c367e8f8f09968796809a0eb0e3b124b490bbdcc144c887c8c4c9dad0c6d16ad4efd97edcc4e465e7d8ef65f131f2b3f9e6ff2000002020202920202020200402200020202104200420202021002020201020', '鸿骥汽车7日宣布召回12万辆星驰电动车，原因是电池包密封不良，进水后可能短路起火。此前该车型已发生5起自燃事故。鸿骥汽车将为车主免费更换电池包，并建议更换前不要在地下车库充电。');
+INSERT INTO public.contents VALUES (15, '5起自燃之后，鸿骥汽车宣布召回星驰电动车', '{"id":"sample-15","title":true,"text":true,"published_at":"2025-03-07T13:00:00+08:00","source":"东岭晚报","event":"recall-announced","story":"recall","url":"https://news.example/15","fictional":true}', '\x010000001b00280004000400130013001300080000000f0032001b001a9b9b0487e7ac13fe8d311877c55d1c9efcc81ce225ce32f62aa74d213dce4ecd44534fca964052b16b8c5a201e835e1c9b1d67efb94f7aac56747eae2bb184fe8cfb89e87aa28fef5806908c66da9a5866f69ddb1e48b15b1142b59cb71bc6b4fc83ce44dc66dcb5556be90f00170015000d0012001a000c00140005000a0003000900070006000400190015000d00010012001a000c0014000800160000000b0005000a0011000c0002000f0017000e0015000d0010001800130008001d0022002800000014001500440044005300530064000d00150012000c001a0014000600040019000500170007000000030010000b000e00180002002240e23f4a3e6b3d323d763cb83b2b3b2b3bb23aa73a993a413ad039c339df3875387538b53609000b00070009000b000d000f0011000d000f00110014001f002100210023002300250016001800020004001b001d003c003e0019001b005d005f003e004000550057005f0061004c004e0009000f00070009000f0014001f0025003c0042000200040019001d005d005f003500c110e7158b370d384e3938504d5b0860d775aa7b44c831f2b3f9e6ff3500b609340cc110e7150b2291368b370d384e395f430a440646a7497b4a38500553a7534d5b0860b9663675d77532778b78aa7ba27c367e238cad8c8f8f4c93809a9e9d54b0e3b144c866c887c81bcd66d26ad4c4e4cbefd8ef31f23bf8b3f9e5ffe6ff201020292020202004020020212020042000200420210020202020', '因电池包密封缺陷可能导致短路起火，鸿骥汽车今天宣布召回星驰电动车共12万辆，并免费更换电池包。今年以来，星驰已发生5起自燃。消息公布后，鸿骥汽车股价下跌7%。');
+INSERT INTO public.contents VALUES (16, '5起自燃之後，鴻驥汽車宣佈召回星馳電動車', '{"id":"sample-16","title":true,"text":true,"published_at":"2025-03-07T14:20:00+08:00","source":"海灣電訊","event":"recall-announced","story":"recall","url":"https://news.example/16","fictional":true}', '\x010000001c002a000400040013001300130008000000100033001c001a9b9b0487e7ac13fe8d311877c55d1c9efcc81ce225ce32f62aa74d213dce4ecd44534fca964052b16b8c5a201e835e1c9b1d67efb94f7aac56747eae2bb184fe8cfb89e87aa28fef5806908c66da9a5866f69ddb1e48b15b1142b59cb71bc6648720ceb4fc83ce44dc66dcb5556be90f001700180015000d0012001b000c00140005000a00030009000700060004001a0015000d00010012001b000c0014000800160000000b0005000a0011000c0002000f0017000e00180015000d0010001900130009001e0023002a00000014001500440044005300530064000d00150012000c001b001400060004001a00050007000000170003000b001000190002000e0056402240ed3da23d603d943cde3b583b583bbc3ab33a4e3ae439df39e638a738a7380837ab3609000b00070009000b000d000f0011000d000f00110014001f0021002100230023002500160018001b001d003c003e000200040019001b003e0040005d005f005f0061004c004e005500570009000f00070009000f0014001f0025003c00420019001d00020004005d005f003500c110e7158b370d384e3938504d5b8c5f0860d775aa7b44c831f2b3f9e6ff3500b609340cc110e7150b2291368b370d384e395f430a440646a7497b4a38500553a7534d5b8c5f0860b9663675d77532778b78aa7ba27c367e238cad8c8f8f4c93809a9e9d54b0e3b144c887c81bcd66d2e4d36ad4c4e4cbefd8ef31f23bf8b3f9e5ffe6ff20102029202020200402002021202004200020042021002000202020', '因電池包密封缺陷可能導致短路起火，鴻驥汽車今天宣佈召回星馳電動車共12萬輛，並免費更換電池包。今年以來，星馳已發生5起自燃。消息公佈後，鴻驥汽車股價下跌7%。');
+INSERT INTO public.contents VALUES (17, '澜东高铁开始试运行 全程缩至85分钟', '{"id":"sample-17","title":true,"text":true,"published_at":"2025-03-08T12:00:00+08:00","source":"澜江日报","event":"railway-test","story":"railway","url":"https://news.example/17","fictional":true}', '\x0100000024002a0004000400170017001700080000000c0037002400276af5006b0cbf19da51e9251d41f8350b40d238dae48b3a8e279d3c82714f42e657ed4413a3cb4ff632f052e212235cc170845d824abf6a1d33df7e08ec067fae2bb184d3bf598854391b92f551cc97650d6a99ec5e659fd73a0fa3a6b6c4adf68f8bb63535b0cf5929d1d1cb4ee0d7a1548cde9d23dbe3c07b34f6f71e49f7135700fa711a20fb3343a6fb0ee862fc0a0014002100110018001c00000020000b0012000200150003001a001e000400130019000a001400230011000f000a0014001f00220009001b000c0008000d00160007000100050006000e0010001d00170000000700170021002a00000012001300310031004f004f006a00140011000a000e000600150003000100050021001f001d0002001e0007001800230009001c000f0017001b001600f03f783ebd3d483d2d3dba3cba3c313c313caa3b263bdb3a8d3a8d3a863a643a473acd391539fb38f0385d38cd300200040006000900000002005b005d0059005b001c001e001e00200053005500560058000400060035003700600062001a001c00210023004f0051000a000c0029002b003d003f000c000e002e003000620064003f0041004c004e00020009000000020059005d001a002000530055005600580035003700600062008503401a3221b1331061237f829b3b9ed7bcf1c4c3d525ed35003700380046038503ad0610175519401a3221a22aee2bb133b435323cf840755047513e59885d1061006a6e6f2476d97a237f058119863287be8bd08d0b8f5599e099829b3b9e46abf8b0d1b219b459b6c5b9d7bcc7c4f1c42bc8adcd3dd2c3d531e56cec25ed89edf0f262fd042920200229202000202910040420200420000020202020200200202020292004200420', '8日上午，首趟试验列车驶出澜江南站，澜东高铁进入试运行阶段。澜东高铁全长326公里，设计时速350公里，沿线设7座车站。开通后，澜江至东岭的旅行时间将从5小时缩短到85分钟。');
+INSERT INTO public.contents VALUES (22, '白鹤岭隧道发生多车追尾事故 致2死9伤', '{"id":"sample-22","title":true,"text":true,"published_at":"2025-03-11T08:30:00+08:00","source":"云帆新闻网","event":"crash-baihe","story":"crash-baihe","url":"https://news.example/22","fictional":true}', '\x01000000240034000400040015001500150008000000110036002400f9c2f60b7748660ca0dd341500997117fe8d31180dbed51a147ab81db0660b223f752e26e229952836d8fc2e0cead83ce65dca4eb6136f512d44f459f78be05fc8a156605a7cb36034443e69824abf6ae50dc27f8567078d104732ac6428e0b614e001b72b2761c890c002cb6b6f3ed2f52b4ad377155ad6e18688df13217ee017131ce2ee303fe5ab8570ece136f4f71a000a000c000800040012000d0011001f0005000200150019001d0006001a000a000c000800040012000d0011001000130021001b000500070015001c000000140016001700110009000f0018001e0020000b001a000a000c000800220003001100230001000e000d001f002a0034000000130014003b003b00550055006e001100080012000d0004000f0018001e0020000700100023001700220003001b000b001a001c000e0000002a419e3fbf3dbf3d053d673c533c613b613b593b033b973a703a293a293acf39cf39703852388b370c360b000d00030005000700090009000b00050007004a004c004c004e004e005000500052003300350029002b00640066003e0042005d005f005f0061002f003100520054000000020038003a006b006d003b003d0007000d00030007004a005000500052003300350029002b00640066003e00420032003900244f7b6b2375367ef481f083928428a1b7a828bbdfc9d0d8bde265e728fa3200360037003900d607c10da511af120913a221c524ce246c27fd28fe28ad34ce467a4a074c714cc64d244f58517856455be36111622b67cd687b6b237568770a780f7b367ed581f481f0836684928428a1b7a828bb0bbd0ec2dfc9f4d000d4d0d8bde265e78eec99f128fa291000202004042020000020022020202020200400040220200021202004200020002020', '11日6时许，白鹤岭隧道发生多车追尾事故，涉及7辆车，造成2人死亡、9人受伤。临溪市交警部门表示，事故由一辆运煤货车刹车失灵引发。目前白鹤岭隧道已恢复通行，事故原因正在进一步调查。');
+INSERT INTO public.contents VALUES (23, '望海湾大桥发生多车追尾事故 致15人受伤', '{"id":"sample-23","title":true,"text":true,"published_at":"2025-03-11T10:10:00+08:00","source":"云帆新闻网","event":"crash-jinsha","story":"crash-jinsha","url":"https://news.example/23","fictional":true}', '\x010000001a00280004000400110011001100080000000f002c001a007748660cfe8d311891db291cfea2923c0cead83cede9cb41b6136f512d44f459c8a156605a7cb36034443e697fda3d82c04e048d68caa0ae6428e0b6f0c709c16ed137d16b6f3ed2f52b4ad377155ad613217ee0ee303fe5dafa07e8e136f4f7135700fab44677fd16000f00030001000a00060009001400100012001300180016000f00030001000a00060009000800190015001100100012000c000e000900020005000d00040016000f0003000b0009001700000007000a00190020002800000014001500390039004f004f00670009000a000100020006000f0005000d000e000800170004000c000b001100120007000a42f73d463dcc3cc03c2f3c0e3caa3a9d3a913a91395b392c392c396a384938f9370b000d0007000900050007004600480009000b000100050048004a004a004c003c0040002a002c005d005f004c004e0039003c0058005a0031003300120014006400660007000d000100070046004c00390040002a002c005d005f004c004e0058005a00c10d7e4a145c367ef4819284b7a828bbbcda6adc7cdfbde265e728fa48fa3800c00bc10da2211c23c5246c27fd287a4a7e4a074c444d58517856455b145cf95fe3612b67cd6868770a780f7b367ed581f481668492841695b7a86eb328bb4cc978dabcda6adc7cdfbde227e365e7b1e83bf828fa48fa1020200220202020202020202920202904202004000000200404', '11日8时许，望海湾大桥发生多车追尾事故，涉及21辆车，造成15人受伤。嘉浦市交警部门表示，事故由桥面突发团雾引发。目前望海湾大桥仍然封闭，事故原因正在进一步调查。');
+INSERT INTO public.contents VALUES (24, '运煤货车刹车失灵，临溪白鹤岭隧道7车相撞', '{"id":"sample-24","title":true,"text":true,"published_at":"2025-03-11T12:00:00+08:00","source":"澜江日报","event":"crash-baihe","story":"crash-baihe","url":"https://news.example/24","fictional":true}', '\x01000000240036000300030016001600160008000000100038002400f9c2f60b7f6dcc1287e7ac13009971170dbed51ab0660b223f752e26e22995288cfd892a36d8fc2e228e6e3624003c3d32591447f62aa74de65dca4eb6136f5178985d5c7bea0e5ef78be05f824abf6a22a74677e50dc27f7fda3d828567078d14afab933b8363a0104732ac14e001b790c002cbc260c4d104e70ddae18688df17131ce29d23dbe3ab8570ecbbf972f712001b001f00200000001c00230009000e00060013000a000b0002001100070012001b00000015001a001c00010009000e00060019001f0020000d0013000a000f000b0004000500170008001000000015001a001e0014001b000c0018001d000600160004002100220003000d002c0036000000140015004c004c00640000001b0006001f0020001600050018001d00210012000c001c0022000f000b00080010001e000d0003001400fa3f8c3e533eed3ded3d5b3c013c003c003cc93b8c3b803a6e3a4f3a253afd39f139f1399b397539a5382a3709000b00020004000e001000040006000600080059005b003a003c0052005400540056005c005e00000002004e0050000b000d005f00610033003500120014003f00410042004400470049002f0031006100630049004b0009000d000200080057005b003a003c00520056005c005e00000002004e0050003700a5110913fe282a2bce46c64d0b5311628d6b2375f08328a10bbdd0d88eec320037003900d607a511af1209139814a41ba81b961e0b22ce24db240225fe282a2b5d32ad344138ce463b488d48bd4b714c9e4c444dc64d0b53375911621d698d6b2375f08392841a8c959628a1b7a80bbd51c10ec2cbc2c7c493c71bcd0fd2d0d8a8df95e3cce58eec99f1e5f2fdfb290210200420200020000020202002202010200420002004200002202120202020202001', '今天清晨，一辆运煤货车在临溪市白鹤岭隧道内刹车失灵，导致7车追尾相撞，2人死亡，9名伤者被送往临溪市人民医院。货车司机已被警方控制，隧道封闭两小时后恢复通行。');
+INSERT INTO public.contents VALUES (25, '团雾突袭嘉浦望海湾大桥，21车连环相撞', '{"id":"sample-25","title":true,"text":true,"published_at":"2025-03-11T16:30:00+08:00","source":"东岭晚报","event":"crash-jinsha","story":"crash-jinsha","url":"https://news.example/25","fictional":true,"section":"Sports"}', '\x010000002200280004000400120012001200080000000f0032002200ac7007010b0f840185ca3f1087e7ac13fe8d311897c2b21891db291ca5459f1eb1238427228e6e36fea2923c24003c3d14bf9544d65c5646bf12bd5199d02a547fda3d828c2ebd821a17b689c04e048d63476b9368caa0aef0c709c1917224c387fc19cbcc3514cf6ed137d1f52b4ad3c7fa9edc92562ee187759fe467ff1ee7dafa07e8b44677fd15000d00020016000e002100090018000b001d001f001c0013002000120016000a00030017000f00110004002100090018000b001a001b001900130008000100060005000c00140007001e000000100009001d00240028000000130014003e003e00520052005d001300180016000b000800060007000000100015000d00020004001b001d001c0005000f00833e2e3ef13c983c203c203c003c003c003c9e3b9e3b9e3b983b6e3af039f039e0396c381a001d000f00110007000b001100130040004200470049005200540058005a005a005c000000020002000400040007002700290034003600140016001700190049004c00250027003e0042000f00130002000b00470049005200540058005c0000000200270029002c270b53145c876c3e8473841695629665d2bcda6adc27e34ae8b1e848fa14091c0cc10d2f1275127f157a161c232c273e2c3c3d49426b477e4a444dbc4e0b53145c876c367ed5813e8473845585f686208dae8e16956296b2af47b5eeb91ec94cc91bcd65d2a8d5f6d575dabcda6adc20de90e227e34ae8b1e89de948fab7fed8fe20102110202020292000022000200121200202290420290020000420202010000004', '受团雾影响，嘉浦市望海湾大桥今天早高峰发生21车连环相撞，15人受伤，均无生命危险。嘉浦交警介绍，当时桥面能见度不足30米。大桥已于下午解除封闭。');
+INSERT INTO public.contents VALUES (1, 'Ferry Marlin Star runs aground off Skerrow Point with 214 aboard', '{"id":"sample-01","title":true,"text":true,"published_at":"2025-03-03T07:10:00Z","source":"Coast Radio","event":"ferry-aground","story":"ferry","url":"https://news.example/01","fictional":true}', '\x010000000b000b000100010008000800080004000200150015000b003825343feb1b473fc0a47650ba44a095770cbaa2e4ba90a624f3a5b7b2554ac9145adbc906a11eecbc8761f40400000008000a0002000500070006000300010009000b000000400002000600080005000000070004000900c63d083dc63cb33c763b4d3b5839ae36120016002b0030000d00110017001e0006000c0023002a00000005003a0040000d001e002300300000000c003a004000000006006d00610072006c0069006e00000000000000000000000000000000000700070073006b006500720072006f00770000000000000000000000000000002c0d9e120818601b4f2b6a3afd462a49ac67046aa783ab89e88ef28eba9c329d25a4d4a95ed923eb3eef2c0d9e120818601b4f2b6a3afd462a49ac67046aa783ab89e88ef28eba9c329d25a4d4a95ed923eb3eef2104200122202121212001', '');
+INSERT INTO public.contents VALUES (2, 'Ferry Marlin Star runs aground off Skerrow Point with 214 aboard', '{"id":"sample-02","title":true,"text":true,"published_at":"2025-03-03T07:45:00Z","source":"Daily Digest","event":"ferry-aground","story":"ferry","url":"https://news.example/02","fictional":true}', '\x010000000b000b000100010008000800080004000200150015000b003825343feb1b473fc0a47650ba44a095770cbaa2e4ba90a624f3a5b7b2554ac9145adbc906a11eecbc8761f40400000008000a0002000500070006000300010009000b000000400002000600080005000000070004000900c63d083dc63cb33c763b4d3b5839ae36120016002b0030000d00110017001e0006000c0023002a00000005003a0040000d001e002300300000000c003a004000000006006d00610072006c0069006e00000000000000000000000000000000000700070073006b006500720072006f00770000000000000000000000000000002c0d9e120818601b4f2b6a3afd462a49ac67046aa783ab89e88ef28eba9c329d25a4d4a95ed923eb3eef2c0d9e120818601b4f2b6a3afd462a49ac67046aa783ab89e88ef28eba9c329d25a4d4a95ed923eb3eef2104200122202121212001', '');
+
+
+
+INSERT INTO public.corrections VALUES (1, 'rename', 'story', 'en', 1798212956, NULL, 1, 'The ferry affair', NULL, '{}', '{}');
+INSERT INTO public.corrections VALUES (2, 'split', 'event', 'en', 1798212956, NULL, 26, NULL, NULL, '{"from_ids": [1], "article_ids": ["sample-03"], "namespace": ""}', '{"event": {}, "story": {}}');
+
+
+
+INSERT INTO public.counters VALUES ('runs', 1);
+INSERT INTO public.counters VALUES ('corrections', 2);
+INSERT INTO public.counters VALUES ('changes', 37);
+
+
+
+INSERT INTO public.events VALUES (12, 'en', NULL, 12, 13, 8, 1741258800, 1741274700, 2, 2, 12, '\x0100000027006000d82119074682db0d9ed6631a147ab81d642032249a59f33101d90e32b64a043b68a9973bc9686a3c2173863c8ace7b3d334ed23d41ef5545d213d14eac92f74ecd44534f76db8e50eb554c5380684e53c0695a5b77444762f13b8664cb85ac6bfe363b7437c1c98b7a379eaa01b57aab2ded96b0c926a9b22ed645bebb81ffbf3b8109c63e2f8ecc49af27d6fb9e76d7caf979e72878b3eb1b1444f1ec2a152a003c00001337ed36003c003cfb2fea30003c0000e425b324003800006c2ed52d003c0000cb29612800380000ac27be2800380000ed329c32003c0000d8278e270038000027307230003c003cb22b3f2d00380000f030b930003800003b2db82c00380000f427d5260038000039360336003c0000a028e12800380000652b722c003c0000e12ca52c0038000072304331003c00004f2b062b003c000089254f24003800005631d731003c003cee31e831003c003c542ba02b003c000046348934003c00008a2e1930003c00004928082800380000d02dbc2e003800008b331634003c003c2f31f43000380000e12dc12d003c0000742b5e2a00380000fb315d31003c0000d5250f2600380000f030da3000380038852c652b003800003f299828003800000b2bd92c003800004031b930003c0000ab310f3621b01129d930fdb12c2f74ac7ab6a3ab0cab5ca463a9c730fb1e40acf52ea12f64aa5d2b94a7d62e58309a290aaed7aeceafcea4d4a5e7ab212cc098562c0122d3234830a2aeb9a7a32ac11e40a1eb2c83ac59ae66297e24a9aae73288aa16aac129a1adf9ad30278a2bf32455ad7a0d332d28ac1eb18cad9b2df3a66e254495202995aca5a58b298da7ba2ea9b0bf1d432e422dd4a9bda840a844a4022e572d37afc42dbe25e62bf5ac5d9d1e2735af931c6a946e2a6eaee9ab6a26');
+INSERT INTO public.events VALUES (18, 'en', NULL, 18, 19, 10, 1741585200, 1741598400, 2, 2, 18, '\x010000002c006000611c3e0531bd611660722a1b8f28a41fcd266923290bde3e92f36e42cef57047bc8b944799098b54041d5255cf09de58b24f965b6b1b306ad00cd671ed69c0727b864a7c78a0b57cdfeb057ff5e69085ddf9e48b954b5d9b08ba689cf974389f69ea43a64bae3db03f3151b82fde39beb0bb92c2269994c41a048dc70b48f0cbd38b86daa4d12adc4ee507df82aa13df092dd2df25e09fe113884de526b31cee373e3df5066a28fbd07759fca0ec0efe332d652e00380000ca2ce42c00380000d62bda2900380000762a3229003800005e32af33003c003c38354035003c003c7829822800380000352ac62b00380000ea328532003c00004f334233003c0000342e1b2d00380000ad2d4f2d00380000ac2ea82d0038000011330433003c003c1e2ccd2c003c00002d37c236003c003c5030163000380000f129452900380000972c5d2c0038000075303231003c003cc02bef2900380000332d2d2f003800000528f52600380000dd2ce62d00380000ef2cf62d003800002828d926003800007c2b5c2a003800006528a529003800001a31a131003c0000b732a932003c003c942a1c2a00380000b5297b28003800003e296d280038000034294a2900380000a42f8830003c003cc832aa32003c00006c2c0f2d003c0000582a1a29003800005c2ca82c00380000342dd82d003c00005931ad31003c0000832a0f2a003800002428532800380000a8302c31003c00005c303238db27c12d9f346eaf622dc5adecb4cba62bb0b02705afc2a4eb9cd2a99829312ddba934ad7229ba28c32f6da524b1aaaefdaa65abf6a468ae058879a8272d482121a9ca2ed3a8e0a9e9a7a72810a18eac092c7d2ebab02aaab5b2212d47aa3b31caad8caa48a4acab2a24432d9aa9a91e5726d5a29f217f2b3ba586ab152a2eac3f25eea7faa4bc273ba972ab78ad75ae4d2cc52f0228acaf3d302f2df42d4c2a88a53da5672bd62cf3b01729ef1dc8a5e82de523592494a6662434a8');
+INSERT INTO public.events VALUES (20, 'en', NULL, 20, 21, 12, 1741617000, 1741630200, 2, 2, 20, '\x010000002c006000276af5002cbd9a13dace6c166796d2180dbed51acef57047bc8b94477ae94649a4c7e64c041d5255cf09de589c83095e35cba465e40943692b5bc570d00cd6717b864a7c28ba8589c586088db1c4c09508ba689cf974389f62bfb29fcd3a73a711c684a84bae3db0a92ac4bae2cde7babcddcfbca8fe06bdab35e8beb0bb92c21a048dc7b1d2dbc7a9ba14c8d38b86da82aa13df092dd2df97d1c6e025e09fe1373e3df5bbda9ef9cc21d0f9a0ec0efea22e102f003c0000742d2e2c003800002837ac36003c003c4f336f33003c003ca429cf29003c00003d2a752800380000992d342e003800005b30d22f00380000912ab829003800005c2b282d00380000ad2ff22f003c0000fb2dc32c003c0000ed291d2a00380000722ab828003800003a2bd02c00380000a12754270038000047300e30003800001f2e902d003800008428072800380000b12d4c2e003c003cfa27e82600380000d32cdb2d00380000a42da72e003c0000532dca2c00380000ba29452b003800001f28cc2600380000be29a629003800004a327b32003c003c982a8b2c003800005a322e33003c003c3d348334003c000017315231003c00000730712f003c0000e72d3b2e003800387230d130003c003c3329652800380000c032df32003c00006a2c412d003c0000ca34ff34003c003c4b2a1129003800000e333633003c0000e32df72d003c00000429222b00380000f92cf42c003800002830c438172985303e34e8ac202f73a72ab362a578aef729a5ae0a280ba062ad6f2db72b51ac97abde23262a2c2db7af6eb01cb089a90faa6a0c82b01fa27620d22d3c2dd7aa362cefa417ac2c9f072a1dac0fabea28162d98aeba24deafa22863a0842eafaec3a9bcad8ba1c8a9a72f32a25e2c52ad622992a6352e2eac0ba8902c14a87ba1d52770a12929ccacd8a13ea9ffac8d28472e0e2af6acb32eb42a8530a52ad3ac0026e126222fc0ad932425a15527732e5a97ee1c4faee2260a28');
+INSERT INTO public.events VALUES (8, 'zh', NULL, 11, 11, 3, 1741137600, 1741155000, 3, 4, 8, '\x01000000470060002d25260036c23f0396331d09accd55097748660ca0dd3415fe8d3118b578461eb0660b226f463826e15a98262f7a15282aed5b2a8cfd892a1af4082d9b3f862f88b02432901bbf385d57da3b07444e42b73e7f4b3580e04dac36c453a60947561e02a459e212235c491357616585c661df42da6a76dff06c9b8ed26df4e0966eaf511e711dcab271e124b28102349c83ae2bb184814c0d8526497e8578109f89b92bc59dd5e723a1e1255da1f87584a25c36b8a61ed6bba7c7e2dfadea2e4eaf9e28bdb0c92a35bfd3b5ecc32b2761c8169eaac9e32c61ce47edc9ce6b6f3ed2f52b4ad34c8556d79a9323d9d996bfdcbf2981e037eda4e03b99aee1be49a4e9c32d18f5a397d4f6e4305af763f640f8135700fa0ee862fcc10371fc4728602655350000ef22742355350000dc2caa2c55350000fa214b21553500003421081f5535000066293229553500008229a72a003c000015343035003c003cad2abc2a003c0000ee2a992955390000e4309a30003c0000af295b2655355535d02bb12d5535000047288926553500003f283626003c0000502c292c55350000d127f029553500007a2b652955390000222b6729553900000030a32f003c00008a26852855350000d72933285535000029229821553500008e222f2255350000772e712d553900004a24f52555350000d135a035003c0000af26eb2555350000d02b312b55350000c9291a2755350000ef243025003c000061279325553500007b289b26553500009b24b125553500006f2d2c2c553955391c300f31553900006e22c92455390000a428eb2655390000d9336334003c0000a928f82755350000c02e752e003c000070292f2955350000a6264f275539000050341d34003c00002822df2155350000cd2f6b30553900004631f430003c00002a2bb22a55390000c22e8e2d003c000012348b33003c003cb92f2a2e003c00002e2bd32a55350000e6275f2755350000db2fb230003c00001e25002555350000e926a52655390000532ab22a553900009c326332553955397b2f342d003c003c99281d2a55355535ce2b2529553500003f28e6275535000059303f3155395539d02d392b553900008924282655350000b9320f33003c0000b22e9d2c55390000ca2c582d5539553945210f24553500007022852055350000b82d642c003c000095ad4d329eafa8b19229bb37d9304730749ee0aec4ae76ab0930de2d5c2d3bb20725ea2d0c31dfa4983293283a2d033094a78aaeefb12bab332dc524c8a917b17931d32e4c29843200ae92a8b5a441a7b4aa23a01d24b424c5aaa3af972611289826a1ab7a2827a913a8db2c10ad7ba0c0a89d25bbabeaaec42cc52e032399a8c52ad3ad4729262c022d7eac67ae6b1ddaa2b4219d1cb9a764ae55a898ad6eb03b2d7fae2f278129f925a5af3d1b88aaad2889ab32ad8825002c06ac511a102c');
+INSERT INTO public.events VALUES (14, 'zh', NULL, 14, 15, 5, 1741313700, 1741328400, 2, 3, 14, '\x01000000280060001a9b9b047da9520667c94a08b724871387e7ac13f884c615fe8d311877c55d1c9efcc81ce225ce3213b4a536f922884475917a4df62aa74d213dce4ecd44534fca964052419c4156b16b8c5a201e835e5a7cb3601c9b1d67824abf6aefb94f7aac56747eae2bb184fe8cfb89e87aa28fef5806908c66da9a5866f69d7945d8addb1e48b15b1142b59cb71bc6b4fc83ce44dc66dcb5556be99d4200ede136f4f7572d0d2d003c0000fb2a0a2900380000a52b432c00380000c62cb92a003800004d277c2800380000772b682a0038000080284e28003c000014317f32003c003c9c31ac32003c000087329f32003c0000b92d3d2e00380000d826302500380000262d6e2c0038000095257c27003800002e2be32c00380000b12afb2a003c0000ab30df31003c003c872b2c29003800005e316b31003c0000cb301930003c00003529cf28003800009935e135003c003c3b24ed2500380000ea30d430003c0000d825fe240038000024289327003c000045292f2800380000bb298729003800009e2c122d003c000088292d28003800002833de32003c00006528b92700380000f537e237003c003c45316d31003c00006434ee33003c00007328e42600380000f4312e32003c0000e034cf34003c0000c924de2400380000dc2543270038000092ac56291cb3e02f64304f347da22aa3bb2ef2b2252ca9ad8c9aca2e77ad07b0f1b084a5882b7631692bde21aca98028bf2d382707a81a357c2533b12227982c392b3815c2ac9c30e534672d083047b3eba4e69c8c22c9a025a76331b4a92a28a8276fac44addaa511a97c2dafa81430b8abf0a5d6a4051b51aa302e44183cad042ca31ea7ad7930972dfb2c7e2955320db0a62c64a811a915b13faea0a6a223faacdd2092aadaad20a9d725e9ab3419e2aa5d2c1b1c3a28eba7d9a5a9a9cb26');
+INSERT INTO public.events VALUES (17, 'zh', NULL, 17, 17, 7, 1741406400, 1741406400, 1, 1, 17, NULL);
+INSERT INTO public.events VALUES (22, 'zh', NULL, 22, 24, 10, 1741653000, 1741665600, 2, 2, 22, '\x0100000035006000f9c2f60b7748660c7f6dcc1287e7ac13a0dd341500997117fe8d31180dbed51a147ab81db0660b223f752e26e22995288cfd892a36d8fc2e228e6e360cead83c24003c3d32591447f62aa74de65dca4eb6136f512d44f45978985d5c7bea0e5ef78be05fc8a156605a7cb36034443e69824abf6a22a74677e50dc27f7fda3d828567078d14afab933b8363a0104732ac6428e0b614e001b72b2761c890c002cbc260c4d16b6f3ed2f52b4ad377155ad604e70ddae18688df13217ee017131ce29d23dbe3ee303fe5ab8570ecbbf972f7e136f4f7d734ea34003c003c23243c2100380000b72bc22c003800382926802800380000492cc22b00380000142eb92b003c000064289c28003800003e288627003c00000b23182500380000972a982a003c000079346134003c0000ee2c9b2d003c00000c2a392900380000ee340535003c0000302cc72b0038000090256124003800001e2f772e00380000c728c72600380000b624f324003800009d34a734003c003cc332db32003c00001525472200380000a529c22800380000632a972c00380000f333f233003c00006b26c92700380000312e172e00380000b031ea31003800008529ab29003c000034269f2400380000792c732c003c0000b329572700380000752aff29003c000084268324003800004a231b240038000070314c31003c003ca32c572c0038000034310131003c0000b32d062d0038000060358c35003c003ce125f2230038000062251b2600380000ed281529003800007f249c2600380000fd25932400380000a4314831003c00006e2c1a2c003800004f32d331003c0000e7253e23003800002a2cd52c003800007b2a3828003c0000882e1f2e003800385625eb220038000052ac3e3546af6ab0222d2636fe2a9731372cb1b28aafe3afb530aba090ac62b248b1ba2d94a84830db31972e4cb1a82e3aafc42bb72c2233f531342842290cae922f85abb3b0ee2ac42fa2ae062d75b0ffa929ab9e99862116af1b2e00af0daac59aa72cfe289d2d259d718886a8c3acb724db29da2c14aec898252ac121aba145ad13a05713e22449287e9d2faebba9709d5a29e6a81e2792248e1f25acbcae469c3a249023acaecfac6199932a33a617aabea9fca4042b1526c1a57c9e5ca7');
+INSERT INTO public.events VALUES (5, 'en', NULL, 7, 7, 6, 1741069800, 1741078200, 2, 2, 5, '\x010000002c006000b133fc006930e30883eaea09c027c70dd97c6611970fda11f42b801c147ab81d0ad38023880d55243e87d6295201642d2215af3273798d423980b661824abf6a9b8ed26d4e111e70ab7d40759573d87eabe55086557a918db1c4c0950fa8189846f8be9e62bfb29f7d94e1a279b759a3453b0ba5b966c5a5f073a3a8041b3eaa89f014acebdf71b0119af5b11d1f5cb2f6b414d1cdf59bdbea1389dda0d47fe0f9b01dec974042f1e7d0e4f53c228ffeef25132600380000a330c230003c00002f300e31003c003c8430ef30003c00000e340534003c0000492f582f003c0000bc28142a00380000b4267228003800003029392a00380000172ea82c003c0000942a202a003c0000dd2f7f31003c00007b291029003800009c2846290038000007334432003c0000f22c7b2c003c0000b2286f28003c000067290928003800002732ff32003c003c1e2bf82c00380000b2307431003c003c6b2db62c00380000182a3d29003800389d2e102d00380000c927142800380000f52d0e2f003c003cb72bde2c003800009f2b652a0038000076316f31003c0000352abc2a00380000142df82b00380000b5323b32003c003cb2304230003c003c5b26eb2500380000092ed92e003c000084294c2b00380000a728142a003800002631ae2f003c00000a371137003c0000da28612700380000dd2ca82e003c00000138e137003c003c682d6d2c00380000c82b972c003c00007d30883678b29a263d333426e427949d2ab195a9bb3111a847b078b1baae3ab20f32fd2be8b260302231f432ebacaaaf07aed7ad6b2cffb0332f2c295b2f86aedea814ac3e2ce52ddc21292f5127e820fe26162ca32741aa4fad76ac6caba8a36baf22ad9324ee16fa2a3faa073023a206a9d6a356ad69a77ea7aeab8caa062c5c2e629f87a4db2811ad322a96a7582e34a99e24efab8921981a3a29b8a80223062c4baad21e32a83e2b8aaf89a74128daa9d4a840acc3aeeea10eadbd276dac');
+INSERT INTO public.events VALUES (23, 'zh', NULL, 23, 25, 11, 1741659000, 1741681800, 2, 2, 23, '\x0100000031006000ac7007010b0f84017748660c85ca3f1087e7ac13fe8d311897c2b21891db291ca5459f1eb1238427228e6e36fea2923c0cead83c24003c3dede9cb4114bf9544d65c5646b6136f51bf12bd5199d02a542d44f459c8a156605a7cb36034443e697fda3d828c2ebd821a17b689c04e048d63476b9368caa0ae6428e0b6f0c709c1917224c387fc19cbcc3514cf6ed137d16b6f3ed2f52b4ad377155ad6c7fa9edc13217ee092562ee187759fe4ee303fe567ff1ee7dafa07e8e136f4f7135700fab44677fd1029ea27003800008d252825003800006a24fa220038000031319c3000380038db26562800380000c12a212b003c0000d92bf02a00380000b4317931003c0000672b152a00380038ef2a982a00380000a92c5c2c00380000ac332034003c003cef25922500380000ea2f3d2f00380000292a112a00380000fb27e32600380000c72e082e003800001131033100380000442f672e003800385e29892a003800386c252f2400380000d8263628003800009b2e7a2e0038000011320e3200380000972e552d003c0000aa2af32b003800384b2cb92d0038003840349334003c003c48243523003800004034ce33003c0000f22c3b2d003800002a372637003c003cad27c32800380000da307d3000380000ac2ba82b003800004f2c2f2c003c0000be25a32600380000f32f972f003c0000cc24da26003800008e23442500380000ba2c1e2c00380000222e6230003800003326f82400380000712c3f2d003800003c2b1c2d003800006f321b33003c0000b2259d24003800004b240e26003800000a2d352d003c0000ecaab33594ac4fafab2d4b37422df13090a43eb023afd3af392e449cafa0edb081ae162e54a3462c0e32c72e2fb2e02d18af1b28a62c7a3271303518482bd7aa56332f98afb1be2d822ff81f2e28e5ad62242ba806a814203da9b130ccadc8a1522cdf9d6b2ba328c6a7fc28aea628a97a22e9a4042bb694cf24a09ee2a4aba983aa64a71ea21f9cfd2557a2c6a821ace922ab270da6282898a4c52517ac57b16d255da12d2357ac93a6d324012a6424a5a6a2a269232e26402896a089a77aa4');
+INSERT INTO public.events VALUES (1, 'en', NULL, 1, 4, 3, 1740985800, 1741003500, 2, 3, 1, '\x0100000037006000c4e849069a33640ddefde01331bd61167bc8b81b8f28a41f44b1fa20a2bb493725bcbd377b6edd3738ded63e3825343feb1b473fcc5d914318f8c844a8dcd84ec0a476506ad423540a57a95de558c2623c4285630d3fd46e68e7677a9573d87e13eda882ae2bb184f15e0888872b1d8a8567078da290288f26754c91ba44a0954949fd97770cbaa2478ef9a2c3da2ea3e4ba90a66883ffa7ebdf71b01d1f5cb2756015b624f3a5b72fde39be2c6fcac7b2554ac9145adbc97a254dcff6b414d1092dd2dfe51e54e706a11eecbc8761f424eb30facef851fc3a7d89ffa72c1a2c00380000ff27b9270038000087307830003c0000f730e03000380000922c532c003c0000632a992900380000a728932700380000f52aa02c00380000ce2dab2f003800003828d82700380000ce2a2c2800380000e631f732003c003cb7329a32003c0000aa2d902d003c003c12283d2500380000622aa32800380000f32a6f2a0038000093315831003c003cdb2a9b2c0038000093315431003c0000ce2d2d2c0038000022290428003800006a28e72500380000d52d842f003c000093319332003c0000bc24172400380000b22ee02d0038000093319332003c00381c2a2129003c000040276b260038000026294c28003800001834d133003c003c602885260038000026343034003c0000a12a532800380000b02896260038000088331634003c0000d92c3b2c003800005b290928003c000055282128003800008929f426003800007e2f3b2f003c003cd92607280038000093311930003c003cd935b535003c003c3e312332003c003cce2f762d003c003cd82ba129003c003cbf2baa2c003c0000712c752d003800002633d332003c0000f531e732003c003c25290d2700380000ce2f4d2f003c003c3429f12700380000922e34387bac992ea634a3a72134f20140b467a903b08928d4abfca8422ca4ad4f2d293433ae942cdcaac8246a27ed2c54ac2ba98b2319ab111cff0dda30a0a5a02b9b30e42ee53146acaa2509ac54ade620c0aea32951a072a56c2213aecba6a3a81ba41b2a6eb0b4184e15410aeb244a9111295cae9aa506a35a20029904afca2b34ac931fbdacc41ed31db5aa282f21a077ab1a1c3029ab253fa720a9162e4eab82ada9ab911e6ca8d3286f2927ade7adf71f31a8ad1dcea821a872a1dfa8');
+INSERT INTO public.events VALUES (26, 'en', NULL, 3, 3, 2, 1740994200, 1740994200, 1, 1, 1, NULL);
+
+
+
+INSERT INTO public.full_text VALUES (3, '''214'' ''a'' ''after'' ''all'' ''and'' ''aver'' ''befor'' ''cancel'' ''coastguard'' ''crew'' ''cross'' ''dens'' ''describ'' ''fail'' ''ferri'' ''fog'' ''from'' ''grind'' ''has'' ''hit'' ''hospit'' ''in'' ''injuri'' ''inspect'' ''it'' ''lifeboat'' ''light'' ''line'' ''list'' ''long'' ''marlin'' ''minor'' ''monday'' ''near'' ''nine'' ''nois'' ''on'' ''passeng'' ''point'' ''port'' ''rescu'' ''rock'' ''ship'' ''skerrow'' ''star'' ''struck'' ''taken'' ''the'' ''tidewel'' ''to'' ''travel'' ''were'' ''while'' ''with''');
+INSERT INTO public.full_text VALUES (4, '''214'' ''aboard'' ''after'' ''aground'' ''all'' ''and'' ''apologis'' ''at'' ''aver'' ''channel'' ''climb'' ''coastguard'' ''dawn'' ''did'' ''down'' ''escap'' ''ferri'' ''fog'' ''from'' ''ground'' ''had'' ''in'' ''injur'' ''into'' ''it'' ''know'' ''ladder'' ''left'' ''lifeboat'' ''line'' ''marlin'' ''monday'' ''nine'' ''not'' ''of'' ''on'' ''oper'' ''passeng'' ''peopl'' ''point'' ''port'' ''ran'' ''reach'' ''safe'' ''said'' ''ship'' ''skerrow'' ''slight'' ''star'' ''tell'' ''that'' ''the'' ''them'' ''tidewel'' ''whi'' ''yet''');
+INSERT INTO public.full_text VALUES (5, '''3'' ''7'' ''900'' ''a'' ''across'' ''all'' ''an'' ''and'' ''at'' ''buse'' ''commut'' ''demand'' ''driver'' ''end'' ''for'' ''guild'' ''halt'' ''has'' ''hour'' ''in'' ''is'' ''line'' ''morn'' ''night'' ''offer'' ''on'' ''oper'' ''out'' ''over'' ''pay'' ''peak'' ''percent'' ''queu'' ''replac'' ''rise'' ''shift'' ''six'' ''some'' ''split'' ''strike'' ''the'' ''to'' ''tram'' ''tramway'' ''transit'' ''tuesday'' ''up'' ''velmouth'' ''walk'' ''went'' ''worker''');
+INSERT INTO public.full_text VALUES (7, '''3'' ''7'' ''900'' ''a'' ''and'' ''as'' ''began'' ''buse'' ''by'' ''centr'' ''driver'' ''from'' ''full'' ''guild'' ''halt'' ''in'' ''into'' ''jam'' ''night'' ''no'' ''offer'' ''on'' ''over'' ''pay'' ''percent'' ''ran'' ''reject'' ''replac'' ''road'' ''seven'' ''shift'' ''split'' ''strike'' ''the'' ''their'' ''tram'' ''tramway'' ''transit'' ''tuesday'' ''union'' ''velmouth'' ''want'' ''were'' ''worker''');
+INSERT INTO public.full_text VALUES (12, '''a'' ''and'' ''archaeolog'' ''bath'' ''been'' ''belong'' ''builder'' ''centuri'' ''date'' ''dolphin'' ''drain'' ''floor'' ''from'' ''god'' ''has'' ''have'' ''hous'' ''in'' ''lay'' ''long'' ''market'' ''metr'' ''mosaic'' ''museum'' ''on'' ''probabl'' ''roman'' ''said'' ''sea'' ''show'' ''squar'' ''suspend'' ''that'' ''the'' ''thesseri'' ''third'' ''thursday'' ''to'' ''twelv'' ''uncov'' ''under'' ''work''');
+INSERT INTO public.full_text VALUES (13, '''a'' ''and'' ''archaeolog'' ''bath'' ''been'' ''beneath'' ''call'' ''centuri'' ''counti'' ''dig'' ''dolphin'' ''drainag'' ''dure'' ''finest'' ''floor'' ''for'' ''found'' ''god'' ''has'' ''hous'' ''in'' ''market'' ''metr'' ''more'' ''mosaic'' ''museum'' ''of'' ''roman'' ''sea'' ''six'' ''squar'' ''the'' ''thesseri'' ''third'' ''twelv'' ''week'' ''will'' ''work''');
+INSERT INTO public.full_text VALUES (18, '''40'' ''60'' ''a'' ''about'' ''and'' ''ashgrov'' ''at'' ''blaze'' ''caus'' ''cobbl'' ''depot'' ''destroy'' ''dunmarrow'' ''earli'' ''evacu'' ''fire'' ''firefight'' ''fought'' ''furnitur'' ''home'' ''hurt'' ''in'' ''interior'' ''investig'' ''keep'' ''lane'' ''monday'' ''nobodi'' ''on'' ''resid'' ''said'' ''servic'' ''shut'' ''the'' ''their'' ''to'' ''told'' ''under'' ''warehous'' ''was'' ''were'' ''window''');
+INSERT INTO public.full_text VALUES (19, '''60'' ''all'' ''as'' ''ashgrov'' ''befor'' ''blaze'' ''burn'' ''cobbl'' ''dawn'' ''depot'' ''dunmarrow'' ''evacu'' ''famili'' ''fell'' ''firefight'' ''flame'' ''flee'' ''forti'' ''from'' ''furnitur'' ''home'' ''in'' ''interior'' ''it'' ''kept'' ''lane'' ''monday'' ''on'' ''overnight'' ''roof'' ''safe'' ''said'' ''spread'' ''staff'' ''the'' ''through'' ''tore'' ''warehous'' ''were'' ''when''');
+INSERT INTO public.full_text VALUES (20, '''85'' ''a'' ''about'' ''afternoon'' ''and'' ''at'' ''blaze'' ''brandt'' ''caus'' ''depot'' ''destroy'' ''evacu'' ''fire'' ''firefight'' ''fought'' ''hurt'' ''in'' ''indoor'' ''investig'' ''kelsworth'' ''monday'' ''on'' ''quarri'' ''resid'' ''road'' ''rubber'' ''said'' ''school'' ''servic'' ''stay'' ''the'' ''to'' ''told'' ''two'' ''tyre'' ''under'' ''warehous'' ''was'' ''were'' ''worker''');
+INSERT INTO public.full_text VALUES (21, '''85'' ''a'' ''as'' ''at'' ''black'' ''blaze'' ''brandt'' ''burn'' ''caught'' ''cover'' ''fire'' ''firefight'' ''home'' ''hurt'' ''in'' ''kelsworth'' ''monday'' ''nearbi'' ''of'' ''on'' ''over'' ''overnight'' ''pupil'' ''quarri'' ''road'' ''rubber'' ''school'' ''send'' ''sent'' ''site'' ''smoke'' ''some'' ''stay'' ''suffer'' ''the'' ''thousand'' ''town'' ''two'' ''tyre'' ''warehous'' ''were'' ''when'' ''will'' ''worker''');
+INSERT INTO public.full_text VALUES (8, '''1'' ''10'' ''3'' ''42'' ''47'' ''5'' ''6'' ''600'' ''8'' ''中位'' ''中断'' ''二级'' ''于石'' ''亡'' ''人受'' ''人员'' ''人死'' ''伤'' ''位于'' ''体滑'' ''倒塌'' ''公路'' ''分'' ''分房'' ''动二'' ''区'' ''千米'' ''县发'' ''发生'' ''受伤'' ''名消'' ''启动'' ''员正'' ''响应'' ''因山'' ''地已'' ''地震'' ''坡中'' ''坪镇'' ''塌'' ''屋倒'' ''山体'' ''岚县'' ''已启'' ''应'' ''应急'' ''度'' ''当地'' ''往石'' ''急响'' ''成'' ''房屋'' ''援人'' ''救援'' ''断'' ''日'' ''时'' ''月'' ''正赶'' ''死亡'' ''消防'' ''深度'' ''源深'' ''滑坡'' ''生'' ''的公'' ''石鼓'' ''米'' ''级地'' ''级应'' ''赴震'' ''赶赴'' ''路因'' ''通往'' ''造成'' ''部分'' ''镇'' ''镇的'' ''防救'' ''震'' ''震中'' ''震区'' ''震源'' ''震造'' ''青岚'' ''鼓坪''');
+INSERT INTO public.full_text VALUES (9, '''1'' ''10'' ''3'' ''42'' ''47'' ''5'' ''6'' ''600'' ''8'' ''中位'' ''中断'' ''二级'' ''于石'' ''亡'' ''人受'' ''人员'' ''人死'' ''伤'' ''位于'' ''体滑'' ''倒塌'' ''公路'' ''分'' ''分房'' ''动二'' ''区'' ''千米'' ''县发'' ''发生'' ''受伤'' ''名消'' ''启动'' ''员正'' ''响应'' ''因山'' ''地已'' ''地震'' ''坡中'' ''坪镇'' ''塌'' ''屋倒'' ''山体'' ''岚县'' ''已启'' ''应'' ''应急'' ''度'' ''当地'' ''往石'' ''急响'' ''成'' ''房屋'' ''援人'' ''救援'' ''断'' ''日'' ''时'' ''月'' ''正赶'' ''死亡'' ''消防'' ''深度'' ''源深'' ''滑坡'' ''生'' ''的公'' ''石鼓'' ''米'' ''级地'' ''级应'' ''赴震'' ''赶赴'' ''路因'' ''通往'' ''造成'' ''部分'' ''镇'' ''镇的'' ''防救'' ''震'' ''震中'' ''震区'' ''震源'' ''震造'' ''青岚'' ''鼓坪''');
+INSERT INTO public.full_text VALUES (10, '''1'' ''3'' ''47'' ''6'' ''600'' ''上午'' ''中石'' ''二级'' ''亡'' ''人受'' ''人员'' ''人死'' ''今天'' ''从青'' ''伤'' ''倒塌'' ''入震'' ''公路'' ''力量'' ''动'' ''区'' ''午发'' ''县应'' ''发生'' ''受伤'' ''名消'' ''启动'' ''员携'' ''响应'' ''地震'' ''坡阻'' ''坪镇'' ''塌较'' ''多'' ''天上'' ''局获'' ''屋倒'' ''岚'' ''岚县'' ''已经'' ''已致'' ''带搜'' ''应已'' ''应急'' ''徒步'' ''急响'' ''急管'' ''悉'' ''房屋'' ''援人'' ''援力'' ''搜救'' ''携带'' ''救援'' ''救犬'' ''断'' ''步进'' ''死'' ''死亡'' ''消防'' ''滑坡'' ''犬徒'' ''理局'' ''生的'' ''的'' ''石鼓'' ''管理'' ''级地'' ''级应'' ''经启'' ''者从'' ''致'' ''获悉'' ''被滑'' ''记者'' ''赴石'' ''赶赴'' ''路被'' ''较多'' ''进入'' ''进镇'' ''量赶'' ''镇'' ''镇公'' ''镇房'' ''防救'' ''阻断'' ''震中'' ''震区'' ''震已'' ''青岚'' ''鼓坪''');
+INSERT INTO public.full_text VALUES (11, '''1'' ''10'' ''3'' ''47'' ''5'' ''6'' ''上午'' ''中午'' ''中断'' ''中石'' ''亡'' ''人员'' ''人死'' ''伤者'' ''体滑'' ''倒塌'' ''公路'' ''击青'' ''到'' ''医'' ''千米'' ''午'' ''午发'' ''县'' ''发生'' ''名伤'' ''员正'' ''在抢'' ''在操'' ''在震'' ''地震'' ''场避'' ''坡掩'' ''坪镇'' ''埋的'' ''塌'' ''处房'' ''多处'' ''居民'' ''屋倒'' ''山体'' ''岚县'' ''岚地'' ''已送'' ''度'' ''成'' ''截至'' ''房屋'' ''抢通'' ''掩埋'' ''援人'' ''操场'' ''救援'' ''断'' ''日上'' ''正在'' ''死亡'' ''民在'' ''消防'' ''深度'' ''源深'' ''滑坡'' ''生'' ''的公'' ''直击'' ''看到'' ''石鼓'' ''米'' ''级地'' ''者在'' ''者已'' ''至中'' ''被山'' ''记者'' ''路'' ''路中'' ''送医'' ''通被'' ''造成'' ''避险'' ''镇多'' ''镇看'' ''防救'' ''险'' ''震'' ''震中'' ''震源'' ''震造'' ''青岚'' ''鼓坪''');
+INSERT INTO public.full_text VALUES (14, '''12'' ''5'' ''7'' ''万辆'' ''下车'' ''不良'' ''不要'' ''为车'' ''主免'' ''事故'' ''充电'' ''免费'' ''前不'' ''前该'' ''动车'' ''包'' ''包密'' ''原因'' ''发生'' ''召回'' ''可能'' ''后可'' ''回'' ''因是'' ''在地'' ''在起'' ''地下'' ''型已'' ''存在'' ''宣布'' ''密封'' ''封不'' ''将为'' ''已发'' ''布召'' ''并建'' ''库充'' ''建议'' ''患'' ''换前'' ''换电'' ''故'' ''日宣'' ''星驰'' ''是电'' ''更换'' ''此前'' ''水后'' ''池包'' ''池存'' ''汽车'' ''火'' ''火隐'' ''燃事'' ''生'' ''电'' ''电动'' ''电池'' ''短路'' ''能短'' ''自燃'' ''良'' ''要在'' ''议更'' ''该车'' ''费更'' ''起火'' ''起自'' ''路起'' ''车'' ''车主'' ''车召'' ''车型'' ''车将'' ''车库'' ''辆星'' ''辆电'' ''进水'' ''隐患'' ''驰电'' ''骥汽'' ''鸿骥''');
+INSERT INTO public.full_text VALUES (15, '''12'' ''5'' ''7'' ''万辆'' ''下跌'' ''之后'' ''今天'' ''今年'' ''以来'' ''价下'' ''免费'' ''公布'' ''共'' ''动车'' ''包'' ''包密'' ''发生'' ''召回'' ''可能'' ''后'' ''回星'' ''因电'' ''天宣'' ''宣布'' ''密封'' ''导致'' ''封缺'' ''已发'' ''布召'' ''布后'' ''年以'' ''并免'' ''息公'' ''换电'' ''星驰'' ''更换'' ''来'' ''池包'' ''汽车'' ''消息'' ''火'' ''燃'' ''燃之'' ''生'' ''电动'' ''电池'' ''短路'' ''缺陷'' ''股价'' ''能导'' ''自燃'' ''致短'' ''费更'' ''起火'' ''起自'' ''跌'' ''路起'' ''车'' ''车今'' ''车共'' ''车宣'' ''车股'' ''辆'' ''陷可'' ''驰已'' ''驰电'' ''骥汽'' ''鸿骥''');
+INSERT INTO public.full_text VALUES (16, '''12'' ''5'' ''7'' ''万辆'' ''下跌'' ''之後'' ''今天'' ''今年'' ''以来'' ''价下'' ''免费'' ''公布'' ''共'' ''动车'' ''包'' ''包密'' ''发生'' ''召回'' ''可能'' ''回星'' ''因电'' ''天宣'' ''宣布'' ''密封'' ''导致'' ''封缺'' ''已发'' ''布召'' ''布後'' ''年以'' ''并免'' ''後'' ''息公'' ''换电'' ''星驰'' ''更换'' ''来'' ''池包'' ''汽车'' ''消息'' ''火'' ''燃'' ''燃之'' ''生'' ''电动'' ''电池'' ''短路'' ''缺陷'' ''股价'' ''能导'' ''自燃'' ''致短'' ''费更'' ''起火'' ''起自'' ''跌'' ''路起'' ''车'' ''车今'' ''车共'' ''车宣'' ''车股'' ''辆'' ''陷可'' ''驰已'' ''驰电'' ''骥汽'' ''鸿骥''');
+INSERT INTO public.full_text VALUES (17, '''326'' ''350'' ''5'' ''7'' ''8'' ''85'' ''上午'' ''东岭'' ''东高'' ''从'' ''入试'' ''全程'' ''全长'' ''公里'' ''出澜'' ''分钟'' ''列车'' ''到'' ''午'' ''南站'' ''后'' ''始试'' ''将从'' ''小时'' ''岭的'' ''座车'' ''开始'' ''开通'' ''旅行'' ''日上'' ''时缩'' ''时速'' ''时间'' ''段'' ''江南'' ''江至'' ''沿线'' ''澜东'' ''澜江'' ''的旅'' ''短到'' ''程缩'' ''站'' ''线设'' ''缩短'' ''缩至'' ''至'' ''至东'' ''行'' ''行时'' ''行阶'' ''计时'' ''设'' ''设计'' ''试运'' ''试验'' ''趟试'' ''车站'' ''车驶'' ''运行'' ''进入'' ''通后'' ''速'' ''里'' ''钟'' ''铁全'' ''铁开'' ''铁进'' ''长'' ''间将'' ''阶段'' ''首趟'' ''驶出'' ''验列'' ''高铁''');
+INSERT INTO public.full_text VALUES (22, '''11'' ''2'' ''6'' ''7'' ''9'' ''一步'' ''一辆'' ''临溪'' ''事故'' ''亡'' ''交警'' ''人受'' ''人死'' ''伤'' ''刹车'' ''前白'' ''原因'' ''及'' ''发'' ''发生'' ''受伤'' ''因正'' ''在进'' ''复通'' ''多车'' ''失灵'' ''尾事'' ''岭隧'' ''已恢'' ''市交'' ''引发'' ''恢复'' ''成'' ''故'' ''故原'' ''故由'' ''日'' ''时许'' ''查'' ''正在'' ''步调'' ''死'' ''死亡'' ''涉及'' ''溪市'' ''灵引'' ''煤货'' ''生多'' ''由一'' ''白鹤'' ''目前'' ''示'' ''致'' ''行'' ''表示'' ''警部'' ''许'' ''调查'' ''货车'' ''车'' ''车刹'' ''车失'' ''车追'' ''辆车'' ''辆运'' ''运煤'' ''进一'' ''追尾'' ''通行'' ''造成'' ''道发'' ''道已'' ''部门'' ''门表'' ''隧道'' ''鹤岭''');
+INSERT INTO public.full_text VALUES (23, '''11'' ''15'' ''21'' ''8'' ''一步'' ''事故'' ''交警'' ''人受'' ''仍然'' ''伤'' ''前望'' ''原因'' ''及'' ''发'' ''发团'' ''发生'' ''受伤'' ''嘉浦'' ''因正'' ''团雾'' ''在进'' ''多车'' ''大桥'' ''封闭'' ''尾事'' ''市交'' ''引发'' ''成'' ''故'' ''故原'' ''故由'' ''日'' ''时许'' ''望海'' ''查'' ''桥仍'' ''桥发'' ''桥面'' ''正在'' ''步调'' ''浦市'' ''海湾'' ''涉及'' ''湾大'' ''然封'' ''生多'' ''由桥'' ''目前'' ''示'' ''突发'' ''致'' ''表示'' ''警部'' ''许'' ''调查'' ''车'' ''车追'' ''辆车'' ''进一'' ''追尾'' ''造成'' ''部门'' ''门表'' ''闭'' ''雾引'' ''面突''');
+INSERT INTO public.full_text VALUES (24, '''2'' ''7'' ''9'' ''一辆'' ''两小'' ''临溪'' ''亡'' ''人死'' ''人民'' ''今天'' ''伤者'' ''内刹'' ''制'' ''刹车'' ''医院'' ''司机'' ''名伤'' ''后恢'' ''在临'' ''复通'' ''天清'' ''失灵'' ''导致'' ''封闭'' ''小时'' ''尾相'' ''岭隧'' ''已被'' ''市人'' ''市白'' ''往临'' ''恢复'' ''控制'' ''撞'' ''方控'' ''时后'' ''晨'' ''机已'' ''死亡'' ''民医'' ''清晨'' ''溪市'' ''溪白'' ''灵'' ''煤货'' ''白鹤'' ''相撞'' ''者被'' ''致'' ''行'' ''被警'' ''被送'' ''警方'' ''货车'' ''车刹'' ''车司'' ''车在'' ''车失'' ''车相'' ''车追'' ''辆运'' ''运煤'' ''追尾'' ''送往'' ''通行'' ''道'' ''道内'' ''道封'' ''闭两'' ''院'' ''隧道'' ''鹤岭''');
+INSERT INTO public.full_text VALUES (25, '''15'' ''21'' ''30'' ''下午'' ''不足'' ''于下'' ''交警'' ''人受'' ''今天'' ''介绍'' ''伤'' ''午解'' ''危险'' ''发生'' ''受伤'' ''受团'' ''命危'' ''响'' ''嘉浦'' ''团雾'' ''均无'' ''大桥'' ''天早'' ''封闭'' ''峰发'' ''已于'' ''市望'' ''度不'' ''当时'' ''影响'' ''撞'' ''无生'' ''早高'' ''时桥'' ''望海'' ''桥'' ''桥今'' ''桥已'' ''桥面'' ''浦交'' ''浦市'' ''浦望'' ''海湾'' ''湾大'' ''环相'' ''生'' ''生命'' ''相撞'' ''突袭'' ''米'' ''绍'' ''能见'' ''袭嘉'' ''见度'' ''解除'' ''警介'' ''足'' ''车连'' ''连环'' ''闭'' ''除封'' ''险'' ''雾影'' ''雾突'' ''面能'' ''高峰''');
+INSERT INTO public.full_text VALUES (1, '''214'' ''aboard'' ''aground'' ''ferri'' ''marlin'' ''off'' ''point'' ''run'' ''skerrow'' ''star'' ''with''');
+INSERT INTO public.full_text VALUES (2, '''214'' ''aboard'' ''aground'' ''ferri'' ''marlin'' ''off'' ''point'' ''run'' ''skerrow'' ''star'' ''with''');
+
+
+
+INSERT INTO public.lanes VALUES ('zh', 12, 0);
+INSERT INTO public.lanes VALUES ('en', 13, 0);
+
+
+
+INSERT INTO public.newsloom_version VALUES ('0001');
+
+
+
+INSERT INTO public.pair_scores VALUES (4, '7a4ab9c28898', 3, '\x01010000000000000040ee3a3f8ad23641c55d3f410000c07f0000c07f030000000000000016b90b3ff6b11c411db853410000c07f0000c07f');
+INSERT INTO public.pair_scores VALUES (7, '7a4ab9c28898', 6, '\x01');
+INSERT INTO public.pair_scores VALUES (13, '7a4ab9c28898', 8, '\x010c00000000000000cf51373f7cffd340f508f1400000c07f0000c07f');
+INSERT INTO public.pair_scores VALUES (19, '7a4ab9c28898', 10, '\x011200000000000000106f293fc00e154199ec2a410000c07f0000c07f');
+INSERT INTO public.pair_scores VALUES (21, '7a4ab9c28898', 12, '\x0114000000000000006810283f5d891e41bb3e3f410000c07f0000c07f');
+INSERT INTO public.pair_scores VALUES (9, '7a4ab9c28898', 1, '\x01');
+INSERT INTO public.pair_scores VALUES (11, '7a4ab9c28898', 3, '\x010800000000000000e87a333f9fab0e41543218410000c07f0000c07f0a00000000000000d0a52a3faf35fd40890c18410000c07f0000c07f');
+INSERT INTO public.pair_scores VALUES (15, '7a4ab9c28898', 5, '\x010e00000000000000c6c4513fb6dbd640122ef1400000c07f0000c07f');
+INSERT INTO public.pair_scores VALUES (16, '7a4ab9c28898', 6, '\x01');
+INSERT INTO public.pair_scores VALUES (17, '7a4ab9c28898', 7, '\x01');
+INSERT INTO public.pair_scores VALUES (24, '7a4ab9c28898', 10, '\x011600000000000000ee692e3f07568d40eebef0400000c07f0000c07f');
+INSERT INTO public.pair_scores VALUES (25, '7a4ab9c28898', 11, '\x011700000000000000f410f53edddf99405c200d410000c07f0000c07f');
+INSERT INTO public.pair_scores VALUES (3, '7a4ab9c28898', 12, '\x0101000000000000001a22293f69283341b79053410000c07f0000c07f040000000000000016b90b3ff6b11c411db853410000c07f0000c07f');
+INSERT INTO public.pair_scores VALUES (5, '7a4ab9c28898', 12, '\x0106000000000000004a1a5a3fde441b41bd7e1f410000c07f0000c07f');
+INSERT INTO public.pair_scores VALUES (12, '7a4ab9c28898', 12, '\x010d00000000000000cf51373f7cffd340f508f1400000c07f0000c07f');
+INSERT INTO public.pair_scores VALUES (18, '7a4ab9c28898', 12, '\x011300000000000000106f293fc00e154199ec2a410000c07f0000c07f1400000000000000220dbf3e7dfa0bc1f1f70bc10000c07f0000c07f');
+INSERT INTO public.pair_scores VALUES (20, '7a4ab9c28898', 12, '\x011200000000000000220dbf3e7dfa0bc1f1f70bc10000c07f0000c07f1300000000000000365e233effc450c0651d4ec00000c07f0000c07f15000000000000006810283f5d891e41bb3e3f410000c07f0000c07f');
+INSERT INTO public.pair_scores VALUES (8, '7a4ab9c28898', 11, '\x010a00000000000000c83d2a3f77b5cf40592fe0400000c07f0000c07f0b00000000000000e87a333f9fab0e41543218410000c07f0000c07f');
+INSERT INTO public.pair_scores VALUES (10, '7a4ab9c28898', 11, '\x010800000000000000c83d2a3f77b5cf40592fe0400000c07f0000c07f0b00000000000000d0a52a3faf35fd40890c18410000c07f0000c07f');
+INSERT INTO public.pair_scores VALUES (14, '7a4ab9c28898', 11, '\x010f00000000000000c6c4513fb6dbd640122ef1400000c07f0000c07f');
+INSERT INTO public.pair_scores VALUES (22, '7a4ab9c28898', 11, '\x010a0000000000000089466b3d0469c6c0b24a5ec00000c07f0000c07f1700000000000000bf92b83ebbf360c078c860c00000c07f0000c07f1800000000000000ee692e3f07568d40eebef0400000c07f0000c07f');
+INSERT INTO public.pair_scores VALUES (23, '7a4ab9c28898', 11, '\x011600000000000000bf92b83ebbf360c078c860c00000c07f0000c07f1900000000000000f410f53edddf99405c200d410000c07f0000c07f');
+
+
+
+INSERT INTO public.pins VALUES (2, 3, 'named', 1, 1, NULL);
+INSERT INTO public.pins VALUES (2, 1, 'left', NULL, NULL, NULL);
+INSERT INTO public.pins VALUES (2, 2, 'left', NULL, NULL, NULL);
+INSERT INTO public.pins VALUES (2, 4, 'left', NULL, NULL, NULL);
+
+
+
+INSERT INTO public.refusals VALUES ('b4d72f585e1cc432b09db48e052d983c', 1798212956, 'record 25', 'it has neither a title nor a text', '\x7b226964223a20226e6f2074657874227d');
+
+
+
+INSERT INTO public.runs VALUES (1, 'done', 1798212956, 1798212956, NULL, NULL, '7a4ab9c28898', 25, 0, 0, 0, 0, 0, 0, 0, 0);
+
+
+
+
+
+
+INSERT INTO public.stories VALUES (12, 'en', NULL, 12, 13, 8, 1741258800, 1741274700, 2, 2, 1, 1741274700, NULL, '\x0100000027006000d82119074682db0d9ed6631a147ab81d642032249a59f33101d90e32b64a043b68a9973bc9686a3c2173863c8ace7b3d334ed23d41ef5545d213d14eac92f74ecd44534f76db8e50eb554c5380684e53c0695a5b77444762f13b8664cb85ac6bfe363b7437c1c98b7a379eaa01b57aab2ded96b0c926a9b22ed645bebb81ffbf3b8109c63e2f8ecc49af27d6fb9e76d7caf979e72878b3eb1b1444f1ec2a152a003c00001337ed36003c003cfb2fea30003c0000e425b324003800006c2ed52d003c0000cb29612800380000ac27be2800380000ed329c32003c0000d8278e270038000027307230003c003cb22b3f2d00380000f030b930003800003b2db82c00380000f427d5260038000039360336003c0000a028e12800380000652b722c003c0000e12ca52c0038000072304331003c00004f2b062b003c000089254f24003800005631d731003c003cee31e831003c003c542ba02b003c000046348934003c00008a2e1930003c00004928082800380000d02dbc2e003800008b331634003c003c2f31f43000380000e12dc12d003c0000742b5e2a00380000fb315d31003c0000d5250f2600380000f030da3000380038852c652b003800003f299828003800000b2bd92c003800004031b930003c0000ab310f3621b01129d930fdb12c2f74ac7ab6a3ab0cab5ca463a9c730fb1e40acf52ea12f64aa5d2b94a7d62e58309a290aaed7aeceafcea4d4a5e7ab212cc098562c0122d3234830a2aeb9a7a32ac11e40a1eb2c83ac59ae66297e24a9aae73288aa16aac129a1adf9ad30278a2bf32455ad7a0d332d28ac1eb18cad9b2df3a66e254495202995aca5a58b298da7ba2ea9b0bf1d432e422dd4a9bda840a844a4022e572d37afc42dbe25e62bf5ac5d9d1e2735af931c6a946e2a6eaee9ab6a26');
+INSERT INTO public.stories VALUES (18, 'en', NULL, 18, 19, 10, 1741585200, 1741598400, 2, 2, 1, 1741598400, 'world', '\x010000002c006000611c3e0531bd611660722a1b8f28a41fcd266923290bde3e92f36e42cef57047bc8b944799098b54041d5255cf09de58b24f965b6b1b306ad00cd671ed69c0727b864a7c78a0b57cdfeb057ff5e69085ddf9e48b954b5d9b08ba689cf974389f69ea43a64bae3db03f3151b82fde39beb0bb92c2269994c41a048dc70b48f0cbd38b86daa4d12adc4ee507df82aa13df092dd2df25e09fe113884de526b31cee373e3df5066a28fbd07759fca0ec0efe332d652e00380000ca2ce42c00380000d62bda2900380000762a3229003800005e32af33003c003c38354035003c003c7829822800380000352ac62b00380000ea328532003c00004f334233003c0000342e1b2d00380000ad2d4f2d00380000ac2ea82d0038000011330433003c003c1e2ccd2c003c00002d37c236003c003c5030163000380000f129452900380000972c5d2c0038000075303231003c003cc02bef2900380000332d2d2f003800000528f52600380000dd2ce62d00380000ef2cf62d003800002828d926003800007c2b5c2a003800006528a529003800001a31a131003c0000b732a932003c003c942a1c2a00380000b5297b28003800003e296d280038000034294a2900380000a42f8830003c003cc832aa32003c00006c2c0f2d003c0000582a1a29003800005c2ca82c00380000342dd82d003c00005931ad31003c0000832a0f2a003800002428532800380000a8302c31003c00005c303238db27c12d9f346eaf622dc5adecb4cba62bb0b02705afc2a4eb9cd2a99829312ddba934ad7229ba28c32f6da524b1aaaefdaa65abf6a468ae058879a8272d482121a9ca2ed3a8e0a9e9a7a72810a18eac092c7d2ebab02aaab5b2212d47aa3b31caad8caa48a4acab2a24432d9aa9a91e5726d5a29f217f2b3ba586ab152a2eac3f25eea7faa4bc273ba972ab78ad75ae4d2cc52f0228acaf3d302f2df42d4c2a88a53da5672bd62cf3b01729ef1dc8a5e82de523592494a6662434a8');
+INSERT INTO public.stories VALUES (20, 'en', NULL, 20, 21, 12, 1741617000, 1741630200, 2, 2, 1, 1741630200, 'world', '\x010000002c006000276af5002cbd9a13dace6c166796d2180dbed51acef57047bc8b94477ae94649a4c7e64c041d5255cf09de589c83095e35cba465e40943692b5bc570d00cd6717b864a7c28ba8589c586088db1c4c09508ba689cf974389f62bfb29fcd3a73a711c684a84bae3db0a92ac4bae2cde7babcddcfbca8fe06bdab35e8beb0bb92c21a048dc7b1d2dbc7a9ba14c8d38b86da82aa13df092dd2df97d1c6e025e09fe1373e3df5bbda9ef9cc21d0f9a0ec0efea22e102f003c0000742d2e2c003800002837ac36003c003c4f336f33003c003ca429cf29003c00003d2a752800380000992d342e003800005b30d22f00380000912ab829003800005c2b282d00380000ad2ff22f003c0000fb2dc32c003c0000ed291d2a00380000722ab828003800003a2bd02c00380000a12754270038000047300e30003800001f2e902d003800008428072800380000b12d4c2e003c003cfa27e82600380000d32cdb2d00380000a42da72e003c0000532dca2c00380000ba29452b003800001f28cc2600380000be29a629003800004a327b32003c003c982a8b2c003800005a322e33003c003c3d348334003c000017315231003c00000730712f003c0000e72d3b2e003800387230d130003c003c3329652800380000c032df32003c00006a2c412d003c0000ca34ff34003c003c4b2a1129003800000e333633003c0000e32df72d003c00000429222b00380000f92cf42c003800002830c438172985303e34e8ac202f73a72ab362a578aef729a5ae0a280ba062ad6f2db72b51ac97abde23262a2c2db7af6eb01cb089a90faa6a0c82b01fa27620d22d3c2dd7aa362cefa417ac2c9f072a1dac0fabea28162d98aeba24deafa22863a0842eafaec3a9bcad8ba1c8a9a72f32a25e2c52ad622992a6352e2eac0ba8902c14a87ba1d52770a12929ccacd8a13ea9ffac8d28472e0e2af6acb32eb42a8530a52ad3ac0026e126222fc0ad932425a15527732e5a97ee1c4faee2260a28');
+INSERT INTO public.stories VALUES (5, 'en', NULL, 7, 7, 6, 1741069800, 1741078200, 2, 2, 1, 1741078200, 'finance', '\x010000002c006000b133fc006930e30883eaea09c027c70dd97c6611970fda11f42b801c147ab81d0ad38023880d55243e87d6295201642d2215af3273798d423980b661824abf6a9b8ed26d4e111e70ab7d40759573d87eabe55086557a918db1c4c0950fa8189846f8be9e62bfb29f7d94e1a279b759a3453b0ba5b966c5a5f073a3a8041b3eaa89f014acebdf71b0119af5b11d1f5cb2f6b414d1cdf59bdbea1389dda0d47fe0f9b01dec974042f1e7d0e4f53c228ffeef25132600380000a330c230003c00002f300e31003c003c8430ef30003c00000e340534003c0000492f582f003c0000bc28142a00380000b4267228003800003029392a00380000172ea82c003c0000942a202a003c0000dd2f7f31003c00007b291029003800009c2846290038000007334432003c0000f22c7b2c003c0000b2286f28003c000067290928003800002732ff32003c003c1e2bf82c00380000b2307431003c003c6b2db62c00380000182a3d29003800389d2e102d00380000c927142800380000f52d0e2f003c003cb72bde2c003800009f2b652a0038000076316f31003c0000352abc2a00380000142df82b00380000b5323b32003c003cb2304230003c003c5b26eb2500380000092ed92e003c000084294c2b00380000a728142a003800002631ae2f003c00000a371137003c0000da28612700380000dd2ca82e003c00000138e137003c003c682d6d2c00380000c82b972c003c00007d30883678b29a263d333426e427949d2ab195a9bb3111a847b078b1baae3ab20f32fd2be8b260302231f432ebacaaaf07aed7ad6b2cffb0332f2c295b2f86aedea814ac3e2ce52ddc21292f5127e820fe26162ca32741aa4fad76ac6caba8a36baf22ad9324ee16fa2a3faa073023a206a9d6a356ad69a77ea7aeab8caa062c5c2e629f87a4db2811ad322a96a7582e34a99e24efab8921981a3a29b8a80223062c4baad21e32a83e2b8aaf89a74128daa9d4a840acc3aeeea10eadbd276dac');
+INSERT INTO public.stories VALUES (8, 'zh', NULL, 11, 11, 3, 1741137600, 1741155000, 3, 4, 1, 1741155000, NULL, '\x01000000470060002d25260036c23f0396331d09accd55097748660ca0dd3415fe8d3118b578461eb0660b226f463826e15a98262f7a15282aed5b2a8cfd892a1af4082d9b3f862f88b02432901bbf385d57da3b07444e42b73e7f4b3580e04dac36c453a60947561e02a459e212235c491357616585c661df42da6a76dff06c9b8ed26df4e0966eaf511e711dcab271e124b28102349c83ae2bb184814c0d8526497e8578109f89b92bc59dd5e723a1e1255da1f87584a25c36b8a61ed6bba7c7e2dfadea2e4eaf9e28bdb0c92a35bfd3b5ecc32b2761c8169eaac9e32c61ce47edc9ce6b6f3ed2f52b4ad34c8556d79a9323d9d996bfdcbf2981e037eda4e03b99aee1be49a4e9c32d18f5a397d4f6e4305af763f640f8135700fa0ee862fcc10371fc4728602655350000ef22742355350000dc2caa2c55350000fa214b21553500003421081f5535000066293229553500008229a72a003c000015343035003c003cad2abc2a003c0000ee2a992955390000e4309a30003c0000af295b2655355535d02bb12d5535000047288926553500003f283626003c0000502c292c55350000d127f029553500007a2b652955390000222b6729553900000030a32f003c00008a26852855350000d72933285535000029229821553500008e222f2255350000772e712d553900004a24f52555350000d135a035003c0000af26eb2555350000d02b312b55350000c9291a2755350000ef243025003c000061279325553500007b289b26553500009b24b125553500006f2d2c2c553955391c300f31553900006e22c92455390000a428eb2655390000d9336334003c0000a928f82755350000c02e752e003c000070292f2955350000a6264f275539000050341d34003c00002822df2155350000cd2f6b30553900004631f430003c00002a2bb22a55390000c22e8e2d003c000012348b33003c003cb92f2a2e003c00002e2bd32a55350000e6275f2755350000db2fb230003c00001e25002555350000e926a52655390000532ab22a553900009c326332553955397b2f342d003c003c99281d2a55355535ce2b2529553500003f28e6275535000059303f3155395539d02d392b553900008924282655350000b9320f33003c0000b22e9d2c55390000ca2c582d5539553945210f24553500007022852055350000b82d642c003c000095ad4d329eafa8b19229bb37d9304730749ee0aec4ae76ab0930de2d5c2d3bb20725ea2d0c31dfa4983293283a2d033094a78aaeefb12bab332dc524c8a917b17931d32e4c29843200ae92a8b5a441a7b4aa23a01d24b424c5aaa3af972611289826a1ab7a2827a913a8db2c10ad7ba0c0a89d25bbabeaaec42cc52e032399a8c52ad3ad4729262c022d7eac67ae6b1ddaa2b4219d1cb9a764ae55a898ad6eb03b2d7fae2f278129f925a5af3d1b88aaad2889ab32ad8825002c06ac511a102c');
+INSERT INTO public.stories VALUES (14, 'zh', NULL, 14, 15, 5, 1741313700, 1741328400, 2, 3, 1, 1741328400, NULL, '\x01000000280060001a9b9b047da9520667c94a08b724871387e7ac13f884c615fe8d311877c55d1c9efcc81ce225ce3213b4a536f922884475917a4df62aa74d213dce4ecd44534fca964052419c4156b16b8c5a201e835e5a7cb3601c9b1d67824abf6aefb94f7aac56747eae2bb184fe8cfb89e87aa28fef5806908c66da9a5866f69d7945d8addb1e48b15b1142b59cb71bc6b4fc83ce44dc66dcb5556be99d4200ede136f4f7572d0d2d003c0000fb2a0a2900380000a52b432c00380000c62cb92a003800004d277c2800380000772b682a0038000080284e28003c000014317f32003c003c9c31ac32003c000087329f32003c0000b92d3d2e00380000d826302500380000262d6e2c0038000095257c27003800002e2be32c00380000b12afb2a003c0000ab30df31003c003c872b2c29003800005e316b31003c0000cb301930003c00003529cf28003800009935e135003c003c3b24ed2500380000ea30d430003c0000d825fe240038000024289327003c000045292f2800380000bb298729003800009e2c122d003c000088292d28003800002833de32003c00006528b92700380000f537e237003c003c45316d31003c00006434ee33003c00007328e42600380000f4312e32003c0000e034cf34003c0000c924de2400380000dc2543270038000092ac56291cb3e02f64304f347da22aa3bb2ef2b2252ca9ad8c9aca2e77ad07b0f1b084a5882b7631692bde21aca98028bf2d382707a81a357c2533b12227982c392b3815c2ac9c30e534672d083047b3eba4e69c8c22c9a025a76331b4a92a28a8276fac44addaa511a97c2dafa81430b8abf0a5d6a4051b51aa302e44183cad042ca31ea7ad7930972dfb2c7e2955320db0a62c64a811a915b13faea0a6a223faacdd2092aadaad20a9d725e9ab3419e2aa5d2c1b1c3a28eba7d9a5a9a9cb26');
+INSERT INTO public.stories VALUES (17, 'zh', NULL, 17, 17, 7, 1741406400, 1741406400, 1, 1, 1, 1741406400, NULL, NULL);
+INSERT INTO public.stories VALUES (22, 'zh', NULL, 22, 24, 10, 1741653000, 1741665600, 2, 2, 1, 1741665600, 'society', '\x0100000035006000f9c2f60b7748660c7f6dcc1287e7ac13a0dd341500997117fe8d31180dbed51a147ab81db0660b223f752e26e22995288cfd892a36d8fc2e228e6e360cead83c24003c3d32591447f62aa74de65dca4eb6136f512d44f45978985d5c7bea0e5ef78be05fc8a156605a7cb36034443e69824abf6a22a74677e50dc27f7fda3d828567078d14afab933b8363a0104732ac6428e0b614e001b72b2761c890c002cbc260c4d16b6f3ed2f52b4ad377155ad604e70ddae18688df13217ee017131ce29d23dbe3ee303fe5ab8570ecbbf972f7e136f4f7d734ea34003c003c23243c2100380000b72bc22c003800382926802800380000492cc22b00380000142eb92b003c000064289c28003800003e288627003c00000b23182500380000972a982a003c000079346134003c0000ee2c9b2d003c00000c2a392900380000ee340535003c0000302cc72b0038000090256124003800001e2f772e00380000c728c72600380000b624f324003800009d34a734003c003cc332db32003c00001525472200380000a529c22800380000632a972c00380000f333f233003c00006b26c92700380000312e172e00380000b031ea31003800008529ab29003c000034269f2400380000792c732c003c0000b329572700380000752aff29003c000084268324003800004a231b240038000070314c31003c003ca32c572c0038000034310131003c0000b32d062d0038000060358c35003c003ce125f2230038000062251b2600380000ed281529003800007f249c2600380000fd25932400380000a4314831003c00006e2c1a2c003800004f32d331003c0000e7253e23003800002a2cd52c003800007b2a3828003c0000882e1f2e003800385625eb220038000052ac3e3546af6ab0222d2636fe2a9731372cb1b28aafe3afb530aba090ac62b248b1ba2d94a84830db31972e4cb1a82e3aafc42bb72c2233f531342842290cae922f85abb3b0ee2ac42fa2ae062d75b0ffa929ab9e99862116af1b2e00af0daac59aa72cfe289d2d259d718886a8c3acb724db29da2c14aec898252ac121aba145ad13a05713e22449287e9d2faebba9709d5a29e6a81e2792248e1f25acbcae469c3a249023acaecfac6199932a33a617aabea9fca4042b1526c1a57c9e5ca7');
+INSERT INTO public.stories VALUES (23, 'zh', NULL, 23, 25, 11, 1741659000, 1741681800, 2, 2, 1, 1741681800, 'sport', '\x0100000031006000ac7007010b0f84017748660c85ca3f1087e7ac13fe8d311897c2b21891db291ca5459f1eb1238427228e6e36fea2923c0cead83c24003c3dede9cb4114bf9544d65c5646b6136f51bf12bd5199d02a542d44f459c8a156605a7cb36034443e697fda3d828c2ebd821a17b689c04e048d63476b9368caa0ae6428e0b6f0c709c1917224c387fc19cbcc3514cf6ed137d16b6f3ed2f52b4ad377155ad6c7fa9edc13217ee092562ee187759fe4ee303fe567ff1ee7dafa07e8e136f4f7135700fab44677fd1029ea27003800008d252825003800006a24fa220038000031319c3000380038db26562800380000c12a212b003c0000d92bf02a00380000b4317931003c0000672b152a00380038ef2a982a00380000a92c5c2c00380000ac332034003c003cef25922500380000ea2f3d2f00380000292a112a00380000fb27e32600380000c72e082e003800001131033100380000442f672e003800385e29892a003800386c252f2400380000d8263628003800009b2e7a2e0038000011320e3200380000972e552d003c0000aa2af32b003800384b2cb92d0038003840349334003c003c48243523003800004034ce33003c0000f22c3b2d003800002a372637003c003cad27c32800380000da307d3000380000ac2ba82b003800004f2c2f2c003c0000be25a32600380000f32f972f003c0000cc24da26003800008e23442500380000ba2c1e2c00380000222e6230003800003326f82400380000712c3f2d003800003c2b1c2d003800006f321b33003c0000b2259d24003800004b240e26003800000a2d352d003c0000ecaab33594ac4fafab2d4b37422df13090a43eb023afd3af392e449cafa0edb081ae162e54a3462c0e32c72e2fb2e02d18af1b28a62c7a3271303518482bd7aa56332f98afb1be2d822ff81f2e28e5ad62242ba806a814203da9b130ccadc8a1522cdf9d6b2ba328c6a7fc28aea628a97a22e9a4042bb694cf24a09ee2a4aba983aa64a71ea21f9cfd2557a2c6a821ace922ab270da6282898a4c52517ac57b16d255da12d2357ac93a6d324012a6424a5a6a2a269232e26402896a089a77aa4');
+INSERT INTO public.stories VALUES (1, 'en', NULL, 1, 4, 3, 1740985800, 1741003500, 3, 4, 2, 1741003500, NULL, '\x0100000048006000c4e849069a33640ddefde01331bd61167bc8b81b8f28a41f44b1fa20ce6b0b2d6b065533a2bb4937dbda9a3725bcbd377b6edd3768a9973b38ded63e3825343feb1b473fcc5d914318f8c844a8dcd84ec0a476506ad4235472c51656391413574126d25a0a57a95de558c2623c428563f75c1a6b3787bb6d0d3fd46e5d28c07168e7677a9573d87ee1ce2b8013eda882ae2bb184492b2786f15e0888b2404989872b1d8a8567078da290288f26754c91ba44a0954949fd97770cbaa2478ef9a2c3da2ea3e4ba90a66883ffa7ebdf71b01d1f5cb2756015b624f3a5b72fde39be08d6e8bf592305c42c6fcac7b2554ac9145adbc97a254dcff6b414d19027a1da092dd2dfe51e54e72cd06ee906a11eecbc8761f424eb30facef851fc3a7d89ff342a7829553500005525262555350000b030d330003c00009e2e7f2e55350000182ac42955390000422876275535000034260d25553500000e28f42655350000f228502655350000852f1230553900003e277d2855350000bd2b1d2d55350000a0253b2555350000f1240924553500008928902555350000b4327533003c003ca233ae33003c0000b62d7f2d003c003c9e291c275539000041282f2655350000a2284a28553500009f314731003c003c64280826553500004828bd2555350000e7285f28553500009228242a553500009f31cd30003c0000bd2b922955350000f4264525553500000f27e82555350000d8265b2555350000e82c202d55350000e325df2355350000c62b032d55390000fe24b92455350000b7331034003c000050227421553500008526d22455350000772cd52b55350000062c032d553500009f313033003c5539292aa429003c0000d524482455350000de26bb2555350000cb32bb32003c003c092a452955390000e1326b33003c00006b28c4255535000041266424553500000631733155390000762aa429553500002427612555390000c7258125553500006227a32455350000372e3e2e003c003c90245e2555350000fa24d22455350000b7297128553500009f311b30003c003cda34f034003c003cf6319232003c003c342d492b55395539e92ba429003c003c452aff2855350000cf2bc82c003c0000ed29462b55350000bf2a842b55350000c4308c3055390000c5326533003c003ccf2a682855390000df2f362f003c003c2d2b6a2a55390000062e4f38f1ab632fc13419a8dc33541d5fb355acedae642942ae29a7b82d48aef52d2f3438ae9f2c88ab322993299e2c96abd2a48024efa86d1e5fa1e33035a51f291f302b2f853159adca2bdaa75cad0d9f00afdb29a6a2709b7528eead02a240a7551e3f2b04b067a47e150222d79a239c272a0aaf3d9ed4a52c1f1fa505ae0f2c8fac8222ecac681d0428c7aa9c2e0ca8e6a83017a3290022e5a768a5892c62a616ab94ab59117aa44926892b1bac48adbe1fd2a896a1bfa6c9a7bea199a4');
+
+
+
+INSERT INTO public.tombstones VALUES (6, '', 'sample-06', 1798212956);
+
+
+
+INSERT INTO public.versions VALUES (1, 'de995b6f46fa3378');
+INSERT INTO public.versions VALUES (2, '443e00d7464e9a13');
+INSERT INTO public.versions VALUES (3, '9d53516ae221f33e');
+INSERT INTO public.versions VALUES (4, '3dad3f6d08da41b8');
+INSERT INTO public.versions VALUES (5, '626621e036fad370');
+INSERT INTO public.versions VALUES (6, 'ba7f35e785627abc');
+INSERT INTO public.versions VALUES (7, 'f0332855d942b1da');
+INSERT INTO public.versions VALUES (8, 'a845dcbe32b6da1c');
+INSERT INTO public.versions VALUES (9, 'a55b49e3bc6ef575');
+INSERT INTO public.versions VALUES (10, '7a805f8a16e84c7f');
+INSERT INTO public.versions VALUES (11, 'c2337cfbc43d20c2');
+INSERT INTO public.versions VALUES (12, '9d96059013bfcafe');
+INSERT INTO public.versions VALUES (13, '12c33f7204223368');
+INSERT INTO public.versions VALUES (14, '6415a13f34e40218');
+INSERT INTO public.versions VALUES (15, '4033ca5211457825');
+INSERT INTO public.versions VALUES (16, 'fddd0af5072eacdb');
+INSERT INTO public.versions VALUES (17, 'c2d81866de0489d3');
+INSERT INTO public.versions VALUES (18, 'f32b6e733ad8b71b');
+INSERT INTO public.versions VALUES (19, '9b2729a1bdb2bb01');
+INSERT INTO public.versions VALUES (20, 'ec1002656e33c9d9');
+INSERT INTO public.versions VALUES (21, '31c1aebc80729ad9');
+INSERT INTO public.versions VALUES (22, '861d99464d1b6121');
+INSERT INTO public.versions VALUES (23, 'be37a48e1aafb2a7');
+INSERT INTO public.versions VALUES (24, '98c34922ca4805b0');
+INSERT INTO public.versions VALUES (25, '3cb5a1a9fb8c286d');
+
+
+
+SELECT pg_catalog.setval('public.ids', 26, true);
+
+
+
+ALTER TABLE ONLY public.articles
+    ADD CONSTRAINT articles_pkey PRIMARY KEY (key);
+
+
+
+ALTER TABLE ONLY public.changes
+    ADD CONSTRAINT changes_pkey PRIMARY KEY (seq);
+
+
+
+ALTER TABLE ONLY public.contents
+    ADD CONSTRAINT contents_pkey PRIMARY KEY (key);
+
+
+
+ALTER TABLE ONLY public.corrections
+    ADD CONSTRAINT corrections_pkey PRIMARY KEY (id);
+
+
+
+ALTER TABLE ONLY public.counters
+    ADD CONSTRAINT counters_pkey PRIMARY KEY (name);
+
+
+
+ALTER TABLE ONLY public.events
+    ADD CONSTRAINT events_pkey PRIMARY KEY (id);
+
+
+
+ALTER TABLE ONLY public.full_text
+    ADD CONSTRAINT full_text_pkey PRIMARY KEY (key);
+
+
+
+ALTER TABLE ONLY public.lanes
+    ADD CONSTRAINT lanes_pkey PRIMARY KEY (language);
+
+
+
+ALTER TABLE ONLY public.newsloom_version
+    ADD CONSTRAINT newsloom_version_pkc PRIMARY KEY (version_num);
+
+
+
+ALTER TABLE ONLY public.pair_scores
+    ADD CONSTRAINT pair_scores_pkey PRIMARY KEY (key);
+
+
+
+ALTER TABLE ONLY public.pins
+    ADD CONSTRAINT pins_pkey PRIMARY KEY (correction, article);
+
+
+
+ALTER TABLE ONLY public.refusals
+    ADD CONSTRAINT refusals_pkey PRIMARY KEY (digest);
+
+
+
+ALTER TABLE ONLY public.runs
+    ADD CONSTRAINT runs_pkey PRIMARY KEY (id);
+
+
+
+ALTER TABLE ONLY public.snapshots
+    ADD CONSTRAINT snapshots_pkey PRIMARY KEY (language);
+
+
+
+ALTER TABLE ONLY public.stories
+    ADD CONSTRAINT stories_pkey PRIMARY KEY (id);
+
+
+
+ALTER TABLE ONLY public.tombstones
+    ADD CONSTRAINT tombstones_pkey PRIMARY KEY (key);
+
+
+
+ALTER TABLE ONLY public.versions
+    ADD CONSTRAINT versions_pkey PRIMARY KEY (key, fingerprint);
+
+
+
+CREATE INDEX articles_arrival ON public.articles USING btree (arrival);
+
+
+
+CREATE INDEX articles_event ON public.articles USING btree (event_id);
+
+
+
+CREATE UNIQUE INDEX articles_identity ON public.articles USING btree (id, namespace);
+
+
+
+CREATE INDEX articles_ingested ON public.articles USING btree (ingested_at);
+
+
+
+CREATE INDEX articles_outlet ON public.articles USING btree (outlet, story_id);
+
+
+
+CREATE INDEX articles_story ON public.articles USING btree (story_id, published_at);
+
+
+
+CREATE INDEX articles_time ON public.articles USING btree (published_at);
+
+
+
+CREATE INDEX corrections_kind ON public.corrections USING btree (kind, level);
+
+
+
+CREATE INDEX events_heir ON public.events USING btree (merged_into);
+
+
+
+CREATE INDEX events_story ON public.events USING btree (story_id);
+
+
+
+CREATE INDEX full_text_terms ON public.full_text USING gin (terms, (ARRAY[(key / 8192)]));
+
+
+
+CREATE INDEX pins_article ON public.pins USING btree (article);
+
+
+
+CREATE INDEX stories_arrival ON public.stories USING btree (last_arrival);
+
+
+
+CREATE INDEX stories_heir ON public.stories USING btree (merged_into);
+
+
+
+CREATE INDEX stories_size ON public.stories USING btree (articles, id);
+
+
+
+CREATE INDEX stories_time ON public.stories USING btree (recency, id);
+
+
+
+CREATE UNIQUE INDEX tombstones_identity ON public.tombstones USING btree (namespace, id);
+
+
+
+
