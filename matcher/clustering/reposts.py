@@ -12,6 +12,7 @@ _MIN_TITLE_FOUND = 0.5
 _MAX_CHANGED_FACTS = 0.1
 _MAX_TITLE_IN_NOTICE = 0.3
 _MIN_SAME_TITLE = 0.9
+_LONGEST_NOTICE = 150  # terms; a longer body is an article, under whatever titles
 
 
 def _shingles(document: Document) -> Array:
@@ -40,7 +41,7 @@ def share_only_a_notice(a: Document, b: Document) -> bool:
     (title_a, body_a), (title_b, body_b) = (
         np.split(each.terms[each.tokens], each.sentence_ends[:1]) for each in (a, b)
     )
-    if not (len(title_a) and len(title_b) and len(body_a) and np.array_equal(body_a, body_b)):
+    if not (len(title_a) and len(title_b) and 0 < len(body_a) <= _LONGEST_NOTICE and np.array_equal(body_a, body_b)):
         return False
     about = max(_title_found(each, np.isin(each.terms, body_a)) for each in (a, b))
     alike = min(_title_found(a, np.isin(a.terms, title_b)), _title_found(b, np.isin(b.terms, title_a)))

@@ -69,7 +69,7 @@ def split_sentences(rows: Array, title_length: int) -> tuple[Array, Array, Array
     while first < count:
         last = first
         if first == 0:
-            while last + 1 < count and offsets[last] < title_length:
+            while last + 1 < count and offsets[last + 1] <= title_length:
                 last += 1
         else:
             while last + 1 < count and last - first < _MAX_SENTENCE_PIECES and not _ends_sentence(marks, last):

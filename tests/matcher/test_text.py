@@ -152,3 +152,8 @@ def test_any_text_gives_a_sound_profile(title, text, language):
 def test_a_megabyte_without_punctuation_is_profiled(piece, language):
     made = profile(piece * (2**20 // len(piece)), language=language)
     assert made.sentence_ends[-1] == len(made.tokens)
+
+
+def test_a_space_after_the_title_does_not_draw_the_body_into_it():
+    profile = Profiler()(Article("", "Ferry aground ", "Tugs arrive."))
+    assert profile.sentence_ends.tolist() == [2, 4]

@@ -73,7 +73,7 @@ def test_recluster_asks_too_and_a_second_run_changes_nothing(trained):
 
 def test_match_asks_only_about_short_doubtful_pairs(trained):
     with Newsloom(headline_model=trained) as loom:
-        matches = [loom.match(HEADLINES[0], other) for other in HEADLINES[1:7]]
+        matches = [loom.match(*pair) for pair in combinations((h for h in HEADLINES if h["story"] == "ferry"), 2)]
         assert any(each.graph_same_story not in (None, each.same_story) for each in matches)
         long = {"text": " ".join(each["text"] for each in SAMPLE[:5])}
         assert loom.match(HEADLINES[0], long).graph_same_event is None
