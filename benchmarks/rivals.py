@@ -62,9 +62,10 @@ def words_of(item: Item) -> list[str]:
 
 
 def tf_idf(items: Sequence[Item]) -> Any:
+    import numpy as np
     from sklearn.feature_extraction.text import TfidfVectorizer
 
-    return TfidfVectorizer(analyzer=words_of, sublinear_tf=True, dtype="float32").fit_transform(items)
+    return TfidfVectorizer(analyzer=words_of, sublinear_tf=True, dtype=np.float32).fit_transform(items)
 
 
 @cache

@@ -22,7 +22,7 @@ from streams.settings import Settings
 _OTHERS = {
     "tagging": ("tokenising and tagging alone", None),
     "tfidf": ("single-pass TF-IDF", None),
-    "minilm": ("MiniLM and nearest centroid", 4813),
+    "minilm": ("MiniLM and nearest centroid", 2400),
     "textclust": ("river's TextClust", 1000),
     "textrank": ("`jieba.analyse.textrank` alone", None),
 }

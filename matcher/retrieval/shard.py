@@ -13,6 +13,7 @@ from matcher.retrieval.vectors import BITS, Queries, Vector, signature_of
 SHORTLIST = 32
 LISTED_FROM = 6000  # entries
 _LEAST_TO_LIST = 2000
+_QUIET = 8  # searches with no new entry
 _BARE, _SIGNED, _LISTED = range(3)
 
 
@@ -33,7 +34,7 @@ class Shard:
         self._weights = np.empty(0, np.float32)
         self._states = np.empty(0, np.uint8)
         self._postings: Postings | None = None
-        self._used = self._wasted = 0
+        self._used = self._wasted = self._quiet_searches = 0
 
     def __len__(self) -> int:
         return len(self._slots)
@@ -57,7 +58,7 @@ class Shard:
         if vector.signature is not None:
             self._signatures[slot], self._states[slot] = vector.signature, _SIGNED
         self._terms[self._used : end], self._weights[self._used : end] = vector.terms, vector.weights
-        self._slots[key], self._used = slot, end
+        self._slots[key], self._used, self._quiet_searches = slot, end, 0
 
     def remove(self, key: int) -> None:
         slot = self._slots.pop(key, None)
@@ -85,7 +86,10 @@ class Shard:
     def search(self, queries: Queries, rows: Array) -> None:
         """Offer each of these queries the entries that seem nearest."""
         states, entries = self._states[: len(self)], self._entries[: len(self)]
-        if len(self) >= LISTED_FROM and (states != _LISTED).sum() > max(_LEAST_TO_LIST, len(self) // 6):
+        self._quiet_searches += 1
+        # A shard that still grows would be listed again and again.
+        allowed = _LEAST_TO_LIST // 10 if self._quiet_searches > _QUIET else max(_LEAST_TO_LIST, len(self) // 6)
+        if len(self) >= LISTED_FROM and (states != _LISTED).sum() > allowed:
             self._postings = Postings.of(self._terms, self._weights, entries[:, 1].copy(), entries[:, 2].copy())
             states[:] = _LISTED
         if self._postings:

@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from matcher.archive import Archive, Entry
 from matcher.weighing.document import Document, Weigher
 
-CAPACITY = 20_000
+CAPACITY = 70_000  # about 1 GB of Chinese articles
 
 
 class DocumentCache:
     """Nothing leaves until `trim`, so all that a batch fetched stays until the batch ends."""
 
-    def __init__(self, weigher: Weigher) -> None:
-        self._weigher = weigher
+    def __init__(self, weigher: Weigher, capacity: int = CAPACITY) -> None:
+        self._weigher, self._capacity = weigher, capacity
         self._documents: OrderedDict[int, Document] = OrderedDict()
 
     def __getitem__(self, key: int) -> Document:
@@ -42,5 +42,5 @@ class DocumentCache:
             self._documents.pop(key, None)
 
     def trim(self) -> None:
-        while len(self._documents) > CAPACITY:
+        while len(self._documents) > self._capacity:
             self._documents.popitem(last=False)

@@ -20,6 +20,7 @@ _UNSEEN_FREQUENCY = 2.0
 _MAX_IDF = 9.0
 _COMPOUND_SHARE = 0.7  # a compound repeats its parts' evidence
 _MIN_BOILERPLATE_TOKENS = 3
+_DIRECTORY_SHIFT = 16
 
 
 @dataclass(slots=True, eq=False)
@@ -52,6 +53,9 @@ class Weigher:
         self.lexicon = lexicon
         self._boilerplate = snapshot.boilerplate
         self._terms = np.union1d(lexicon.terms, snapshot.terms)
+        self._directory = np.searchsorted(
+            self._terms >> _DIRECTORY_SHIFT, np.arange(2 ** (32 - _DIRECTORY_SHIFT) + 1)
+        ).astype(np.int32)
         background, live = np.searchsorted(self._terms, lexicon.terms), np.searchsorted(self._terms, snapshot.terms)
         # One more row, at the end, describes every term that was never seen.
         frequencies = np.full(len(self._terms) + 1, _UNSEEN_FREQUENCY)
@@ -65,13 +69,25 @@ class Weigher:
         self._vector_rows[np.searchsorted(self._terms, lexicon.vector_terms)] = np.arange(len(lexicon.vector_terms))
 
     def __call__(self, profile: Profile, time: int | None) -> Document:
-        rows = _rows_of(profile.terms, self._terms)
+        rows = _looked_up(profile.terms, self._terms, self._directory)
         tokens, ends = _without_boilerplate(profile.terms, profile.tokens, profile.sentence_ends, self._boilerplate)
         stats, marks = _weigh(tokens, ends, profile.marks, self._idf[rows], self._is_name[rows])
         concepts = _concepts(stats, marks, profile.keywords, profile.keyword_ranks.astype(np.float32))
         vector_rows = self._vector_rows[rows]
         meaning = _meaning(stats, vector_rows, self.lexicon.vectors)
         return Document(profile, time, stats, marks, tokens, ends, concepts, meaning, vector_rows, self.lexicon.vectors)
+
+
+@compiled
+def _looked_up(terms: Array, known: Array, directory: Array) -> Array:
+    """As `_rows_of`. Hashes are spread evenly, so their first bits lead to within a few rows."""
+    rows = np.full(len(terms), len(known))
+    for i in range(len(terms)):
+        bucket = terms[i] >> _DIRECTORY_SHIFT
+        for row in range(directory[bucket], directory[bucket + 1]):
+            if known[row] == terms[i]:
+                rows[i] = row
+    return rows
 
 
 @compiled

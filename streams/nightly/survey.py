@@ -28,6 +28,7 @@ from streams.pipeline.headlines import second_opinions
 
 _WEIGHED_AT_ONCE = 2000
 _SCORED_AT_ONCE = 8192
+_DOCUMENTS_HELD = 20_000
 _ASKED_AT_ONCE = 256
 _COLUMNS = len(Link._fields) - 1
 
@@ -83,7 +84,7 @@ class Survey:
         renewed = None
         if (profiles and snapshot) or snapshot_is_due(version, self._last_arrival + 1):
             snapshot = renewed = take_snapshot(entry.profile for entry in archive.snapshot_sample())
-        documents = DocumentCache(self._engine.weigher(self.language, snapshot))
+        documents = DocumentCache(self._engine.weigher(self.language, snapshot), _DOCUMENTS_HELD)
         members = Members.of(self._weighed(archive, documents))
         self._report(f"{self.language}: finding neighbours")
         near = neighbours(members, sorted(self.position[key] for key in self.inside), self._engine.settings.clustering)
