@@ -17,7 +17,7 @@ def main() -> None:
                 axes.scatter(*place, color="#b5442e" if cells[0].startswith("newsloom") else "#556")
                 axes.annotate(cells[0], place, (0, 6), textcoords="offset points", ha="center", fontsize=8)
         axes.set(xscale="log", xlabel=f"articles a second on {feed}")
-        axes.margins(0.25, 0.15)
+        axes.margins(0.35, 0.15)
         axes.grid(alpha=0.2)
     figure.axes[0].set_ylabel("mean of the event and story scores")
     figure.savefig(_DOCS / "speed-and-accuracy.png", dpi=110)
