@@ -39,9 +39,6 @@ class Pipeline:
         self._engine = writer.engine
         self._score_for = score_for or (lambda _: self._engine.scorer)
 
-    def take(self, batch: Sequence[Article | Refusal], *, replace: bool = False) -> IngestReport:
-        return self.finish(self.begin(batch), None, replace=replace)
-
     def begin(self, batch: Sequence[Article | Refusal]) -> Begun:
         """Needs no lock. Versions that are already stored are not profiled again."""
         with self._timed("look up"):
