@@ -94,13 +94,11 @@ def recall(db: Path, days: int, end: int) -> Iterator[list[object]]:
             )
             clusterer = engine.clusterer(language, current_snapshot(connection, language)[1])
             entries = [Entry(0, arrivals(connection, language), end, engine.profiler(asker)) for _, asker in pairs]
-            asking = [vector_of(clusterer.documents.peek(entry)) for entry in entries]
+            asking = [vector_of(clusterer.documents.weigher(entry.profile, end)) for entry in entries]
             queries, index = Queries(asking, NEAR_ARTICLES), clusterer.retriever.articles
             index.search(archive, entries, queries)
             stored = archive.originals_in(Stretch("time", (end // DAY - days) * DAY, end + DAY))
-            keys, vectors = zip(
-                *((e.key, vector_of(clusterer.documents.peek(e), signed=False)) for e in stored), strict=True
-            )
+            keys, vectors = zip(*((e.key, clusterer.retriever.stored_vector(e)) for e in stored), strict=True)
             terms = np.unique(np.concatenate([each.terms for each in asking]))
             cosines = (_matrix(asking, terms) @ _matrix(vectors, terms).T).toarray()
             exact = np.array(keys)[np.argpartition(-cosines, NEAR_ARTICLES)[:, :NEAR_ARTICLES]]

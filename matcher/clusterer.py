@@ -1,6 +1,7 @@
 """Retrieve, score and place, for one language."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from matcher.archive import Archive, Entry
 from matcher.arrays import Array
@@ -48,7 +49,7 @@ class Clusterer:
     ) -> Outcome:
         """Where the entries belong. This changes nothing that outlives the call."""
         around = self._neighbourhood(archive, candidates)
-        placer = Placer(around, self.documents.__getitem__, self._judges, self._options, observer)
+        placer = Placer(around, partial(self.documents.read, archive), self._judges, self._options, observer)
         for entry, found, scored, fresh_id in zip(entries, candidates, links, fresh_ids, strict=True):
             if found.original is None:
                 placer.place(entry, scored, fresh_id)
@@ -65,12 +66,15 @@ class Clusterer:
         merged = outcome.heirs["story"]
         self.retriever.stories.remove(merged)
         self.retriever.stories.put(archive, (s for s in outcome.changed["story"].values() if s.id not in merged))
-        self.documents.trim()
+        self.trim()
+
+    def trim(self) -> None:
+        """Let go of documents, but for a window's worth."""
+        self.documents.trim(len(self.retriever.articles))
 
     def _neighbourhood(self, archive: Archive, candidates: Sequence[Candidates]) -> Neighbourhood:
         keys = {key for found in candidates for key in (found.keys if found.original is None else [found.original])}
         event_of = archive.event_ids(keys)
         events = archive.clusters("event", set(event_of.values()))
         stories = archive.clusters("story", {event.story for event in events.values() if event.story is not None})
-        self.documents.fetch(archive, (cluster.central for cluster in (*events.values(), *stories.values())))
         return Neighbourhood(event_of, {"event": events, "story": stories}, archive.barriers(stories))

@@ -41,12 +41,11 @@ GROUP_EVIDENCE = (
 )
 
 
-def group_evidence(level: Level, groups: g.Groups, asked: Array) -> Array:
-    """A row of GROUP_EVIDENCE for each tie asked about. Those ties are also each other's rivals."""
+def group_evidence(level: Level, groups: g.Groups, asked: Array, rivals: Array) -> Array:
+    """A row of GROUP_EVIDENCE for each tie asked about. `rivals` are all the ties in the running, those included."""
     ends, ties, comparisons = groups.ends[asked], groups.ties[asked], groups.compared(asked)
     total, mass = (g.SUM_EVENT, g.MASS_EVENT) if level == "event" else (g.SUM_STORY, g.MASS_STORY)
     count, sizes = ties[:, g.COUNT], groups.totals[ends, g.SIZE]
-    strength = ties[:, total] / count if level == "event" else ties[:, g.MAX_STORY]
     first, last = groups.first[ends], groups.last[ends]
     dated = ~np.isnan(first).any(1)
 
@@ -66,9 +65,12 @@ def group_evidence(level: Level, groups: g.Groups, asked: Array) -> Array:
         days(first.max(1) - last.min(1)),
         days(first.max(1) - first.min(1)),
     ]
-    outer = np.bincount(ends.ravel(), ties[:, mass].repeat(2), len(groups.label))
-    rival_links = _best_of_others(ends, np.ascontiguousarray(strength), len(groups.label), _NO_RIVAL)
-    rival_cosines = _best_of_others(ends, comparisons[:, 0].copy(), len(groups.label), 0.0)
+    rivals = rivals[groups.ties_at(ends)[rivals]]
+    all_ends, all_ties, places = groups.ends[rivals], groups.ties[rivals], np.searchsorted(rivals, asked)
+    strength = all_ties[:, total] / all_ties[:, g.COUNT] if level == "event" else all_ties[:, g.MAX_STORY].copy()
+    outer = np.bincount(all_ends.ravel(), all_ties[:, mass].repeat(2), len(groups.label))
+    rival_links = _best_of_others(all_ends, strength, len(groups.label), _NO_RIVAL)[places]
+    rival_cosines = _best_of_others(all_ends, groups.compared(rivals)[:, 0].copy(), len(groups.label), 0.0)[places]
     for side, own in enumerate(ends.T):
         totals, inner = groups.totals[own], groups.inner[own]
         columns += [

@@ -35,23 +35,32 @@ class Grouping:
         judges: Mapping[Question, Judge],
         rules: dict[Level, Rules] | None = None,
         observer: Observer | None = None,
+        progress: Callable[[Level, int], None] = lambda *_: None,
     ) -> dict[Level, Array]:
-        """For each article, a number that it shares with the others of its event, and one for its story."""
+        """For each article, a number that it shares with the others of its event, and one for its story.
+
+        `progress` is told how many merges the level has had.
+        """
         referee = Referee(rules or {level: Rules() for level in LEVELS})
-        groups, found = g.Groups(self._members, self._links), {}
+        groups, found, merged = g.Groups(self._members, self._links), {}, 0
 
         def merge_down(level: Level, bars: list[float]) -> None:
+            nonlocal merged
             while bars and len(asked := _worth_asking(level, groups, self._options)):
-                evidence = group_evidence(level, groups, asked)
-                verdicts = judges[GROUP[level]].verdicts(evidence) + self._options.breadth(level)
+                stale = asked if observer else asked[np.isnan(groups.verdicts[asked])]
+                evidence = group_evidence(level, groups, stale, asked)
+                groups.verdicts[stale] = judges[GROUP[level]].verdicts(evidence) + self._options.breadth(level)
+                verdicts = groups.verdicts[asked]
+                progress(level, merged)
                 if observer:
                     observer(level, groups.label, groups.ends[asked], evidence, verdicts)
                 while bars and not (heirs := _choose(level, groups, asked, verdicts, bars[0], referee)):
                     del bars[0]
                 groups.merge(heirs)
+                merged += len(heirs)
 
         for level in LEVELS:
-            groups.totals[:, g.EVENTS] = 1
+            groups.totals[:, g.EVENTS], groups.verdicts[:], merged = 1, np.nan, 0
             _settle(level, groups, referee)
             merge_down(level, list(_HIGH_BARS))
             if level == "story":

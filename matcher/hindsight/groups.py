@@ -29,6 +29,13 @@ class Groups:
         self.ties = _ties_of(links.scores)
         self.ends = links.pairs.copy()  # the smaller group first
         self.comparisons = np.full((len(self.ends), len(COMPARISONS)), np.nan, np.float32)
+        self.verdicts = np.full(len(self.ends), np.nan)  # forgotten when a tie or one of its rivals changes
+
+    def ties_at(self, groups: Array) -> Array:
+        """For each tie, whether one of these groups is an end of it."""
+        chosen = np.zeros(len(self.label), np.bool_)
+        chosen[groups] = True
+        return chosen[self.ends[:, 0]] | chosen[self.ends[:, 1]]
 
     def compared(self, ties: Array) -> Array:
         """The COMPARISONS of these ties' ends, worked out only where one of them has changed."""
@@ -41,6 +48,7 @@ class Groups:
         """Add links between groups that had none."""
         self.ends, self.ties = np.vstack([self.ends, links.pairs]), np.vstack([self.ties, _ties_of(links.scores)])
         self.comparisons = np.pad(self.comparisons, ((0, len(links.pairs)), (0, 0)))
+        self.verdicts = np.pad(self.verdicts, (0, len(links.pairs)))
         self._retie(np.arange(len(self.ends)) >= len(self.ends) - len(links.pairs))
 
     def merge(self, heirs: dict[int, int]) -> None:
@@ -59,9 +67,7 @@ class Groups:
         renamed = np.arange(len(self.label))
         renamed[gone] = kept
         self.label, self.ends = renamed[self.label], renamed[self.ends]
-        changed = np.zeros(len(self.label), np.bool_)
-        changed[kept] = True
-        self._retie(changed[self.ends[:, 0]] | changed[self.ends[:, 1]])
+        self._retie(self.ties_at(kept))
 
     def _retie(self, touched: Array) -> None:
         ends, ties = np.sort(self.ends[touched], 1), self.ties[touched]
@@ -78,6 +84,8 @@ class Groups:
         unknown = np.full((len(ends), len(COMPARISONS)), np.nan, np.float32)
         self.ends, self.ties = np.vstack([self.ends[~touched], ends]), np.vstack([self.ties[~touched], ties])
         self.comparisons = np.vstack([self.comparisons[~touched], unknown])
+        self.verdicts = np.pad(self.verdicts[~touched], (0, len(ends)))
+        self.verdicts[self.ties_at(ends)] = np.nan
 
 
 def _ties_of(scores: Array) -> Array:

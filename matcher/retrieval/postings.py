@@ -6,22 +6,38 @@ import numpy as np
 
 from matcher.arrays import Array
 from matcher.compiled import compiled
+from matcher.lookup import directory_of, row_after
 
 LISTED_TERMS = 64
-_USERS_READ = 800  # of one term: the last listed
+_USERS_READ = 400  # of one term: the last listed
 
 
 class Postings(NamedTuple):
     terms: Array  # sorted
     users: Array  # ascending within a term
     weights: Array
+    directory: Array  # of the terms
 
     @classmethod
     def of(cls, terms: Array, weights: Array, starts: Array, ends: Array) -> "Postings":
         """User number `i` has the terms from `starts[i]` to `ends[i]`."""
         listed, users = _heaviest(weights, starts, ends)
         by_term = np.sort(terms[listed].astype(np.uint64) << 32 | np.arange(len(listed), dtype=np.uint64)) & 0xFFFFFFFF
-        return cls(terms[listed[by_term]], users[by_term], weights[listed[by_term]])
+        listed = listed[by_term]
+        return cls(terms[listed], users[by_term], weights[listed], directory_of(terms[listed]))
+
+
+class Heaviest(NamedTuple):
+    """The terms that some users would be listed under."""
+
+    terms: Array
+    users: Array  # ascending
+    weights: Array
+
+    @classmethod
+    def of(cls, terms: Array, weights: Array, starts: Array) -> "Heaviest":
+        listed, users = _heaviest(weights, starts[:-1], starts[1:])
+        return cls(terms[listed], users, weights[listed])
 
 
 @compiled
@@ -55,15 +71,15 @@ def keep(keys: Array, values: Array, key: int, value: float) -> None:
 
 
 @compiled
-def shortlists(postings: Postings, current: Array, queries: Postings, rows: Array, length: int) -> Array:
-    """For each row, the `current` users with the largest product on listed terms. Here `queries` is sorted by user."""
+def shortlists(postings: Postings, current: Array, queries: Heaviest, rows: Array, length: int) -> Array:
+    """For each row, the `current` users with the largest product on listed terms."""
     found = np.full((len(rows), length), -1, np.int64)
     partial, met = np.zeros(len(current), np.float32), np.empty(len(current) + 1, np.int32)
     for at in range(len(rows)):
         count = 0
         for own in range(np.searchsorted(queries.users, rows[at]), np.searchsorted(queries.users, rows[at], "right")):
             term, weight = queries.terms[own], queries.weights[own]
-            last = np.searchsorted(postings.terms, term, "right")
+            last = row_after(term, postings.terms, postings.directory)
             for place in range(last - 1, max(0, last - _USERS_READ) - 1, -1):
                 if postings.terms[place] != term:
                     break
@@ -77,8 +93,3 @@ def shortlists(postings: Postings, current: Array, queries: Postings, rows: Arra
                 keep(found[at], merits, user, partial[user])
             partial[user] = 0
     return found
-
-
-def by_user(terms: Array, weights: Array, starts: Array) -> Postings:
-    listed, users = _heaviest(weights, starts[:-1], starts[1:])
-    return Postings(terms[listed], users, weights[listed])

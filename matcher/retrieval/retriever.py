@@ -26,15 +26,15 @@ class Candidates(NamedTuple):
     keys: list[int]
 
 
-def vector_of(document: Document, *, signed: bool = True) -> Vector:
-    return vector(document.terms, document.stats[:, WEIGHT], signed=signed)
+def vector_of(document: Document) -> Vector:
+    return vector(document.terms, document.stats[:, WEIGHT])
 
 
 class Retriever:
     def __init__(self, documents: DocumentCache, options: ClusteringOptions) -> None:
         self._documents = documents
         self._options = options
-        self.articles = ArticleIndex(options.event_window_days, self._stored_vector)
+        self.articles = ArticleIndex(options.event_window_days, self.stored_vector)
         self.stories = StoryIndex(options.story_window_days, self._centroids)
 
     def retrieve(self, archive: Archive, entries: Sequence[Entry], *, remember: bool = True) -> list[Candidates]:
@@ -75,7 +75,7 @@ class Retriever:
         self.articles.remove(keys)
         self._documents.forget(keys)
         for entry in archive.entries(keys):
-            self.articles.add(entry, self._stored_vector(entry))
+            self.articles.add(entry, self.stored_vector(entry))
         self.stories.remove(story_ids)
         self.stories.put(archive, archive.clusters("story", story_ids).values())
 
@@ -85,8 +85,8 @@ class Retriever:
                 return other
         return None
 
-    def _stored_vector(self, entry: Entry) -> Vector:
-        return vector_of(self._documents.peek(entry), signed=False)
+    def stored_vector(self, entry: Entry) -> Vector:
+        return vector(entry.profile.terms, self._documents.weigher.weights(entry.profile), signed=False)
 
     def _centroids(self, archive: Archive, clusters: list[Cluster]) -> list[Centroid]:
         self._documents.fetch(archive, (cluster.central for cluster in clusters if cluster.centroid is None))

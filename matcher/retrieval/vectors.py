@@ -8,7 +8,7 @@ import numpy as np
 
 from matcher.arrays import Array
 from matcher.compiled import compiled
-from matcher.retrieval.postings import Postings, by_user
+from matcher.retrieval.postings import Heaviest
 
 BITS = 2048
 _OFFSETS = 2**15
@@ -59,8 +59,8 @@ class Queries:
         self._cosines = np.zeros((len(vectors), keep), np.float32)
 
     @cached_property
-    def heaviest(self) -> Postings:
-        return by_user(self._terms, self._weights, self._starts)
+    def heaviest(self) -> Heaviest:
+        return Heaviest.of(self._terms, self._weights, self._starts)
 
     def offer(self, rows: Array, slots: Array, entries: Array, terms: Array, weights: Array) -> None:
         """Rank, for query `rows[i]`, the `entries` (key, start, end) named by `slots[i]`; -1 is padding."""

@@ -9,6 +9,7 @@ from matcher.arrays import Array
 from matcher.article import Article
 from matcher.compiled import compiled
 from matcher.files import read_trained, write_trained
+from matcher.lookup import rows_of
 from matcher.sections.words import words_of
 from matcher.text.profile import Profile
 
@@ -51,8 +52,8 @@ class Labeller(NamedTuple):
 
 @compiled
 def known_rows(words: Array, terms: Array) -> Array:
-    rows = np.minimum(np.searchsorted(terms, words), len(terms) - 1)
-    return rows[terms[rows] == words]
+    rows = rows_of(words, terms)
+    return rows[rows < len(terms)]
 
 
 @compiled

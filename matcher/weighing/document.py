@@ -7,6 +7,7 @@ import numpy as np
 
 from matcher.arrays import Array
 from matcher.compiled import compiled
+from matcher.lookup import directory_of, rows_by_directory, rows_of
 from matcher.text import marks as m
 from matcher.text.profile import Profile
 from matcher.weighing.lexicon import DIMENSIONS, Lexicon
@@ -20,7 +21,6 @@ _UNSEEN_FREQUENCY = 2.0
 _MAX_IDF = 9.0
 _COMPOUND_SHARE = 0.7  # a compound repeats its parts' evidence
 _MIN_BOILERPLATE_TOKENS = 3
-_DIRECTORY_SHIFT = 16
 
 
 @dataclass(slots=True, eq=False)
@@ -53,9 +53,7 @@ class Weigher:
         self.lexicon = lexicon
         self._boilerplate = snapshot.boilerplate
         self._terms = np.union1d(lexicon.terms, snapshot.terms)
-        self._directory = np.searchsorted(
-            self._terms >> _DIRECTORY_SHIFT, np.arange(2 ** (32 - _DIRECTORY_SHIFT) + 1)
-        ).astype(np.int32)
+        self._directory = directory_of(self._terms)
         background, live = np.searchsorted(self._terms, lexicon.terms), np.searchsorted(self._terms, snapshot.terms)
         # One more row, at the end, describes every term that was never seen.
         frequencies = np.full(len(self._terms) + 1, _UNSEEN_FREQUENCY)
@@ -69,34 +67,21 @@ class Weigher:
         self._vector_rows[np.searchsorted(self._terms, lexicon.vector_terms)] = np.arange(len(lexicon.vector_terms))
 
     def __call__(self, profile: Profile, time: int | None) -> Document:
-        rows = _looked_up(profile.terms, self._terms, self._directory)
-        tokens, ends = _without_boilerplate(profile.terms, profile.tokens, profile.sentence_ends, self._boilerplate)
-        stats, marks = _weigh(tokens, ends, profile.marks, self._idf[rows], self._is_name[rows])
+        rows, tokens, ends, stats, marks = self._weighed(profile)
         concepts = _concepts(stats, marks, profile.keywords, profile.keyword_ranks.astype(np.float32))
         vector_rows = self._vector_rows[rows]
         meaning = _meaning(stats, vector_rows, self.lexicon.vectors)
         return Document(profile, time, stats, marks, tokens, ends, concepts, meaning, vector_rows, self.lexicon.vectors)
 
+    def weights(self, profile: Profile) -> Array:
+        """The document's WEIGHT column alone, at half the cost."""
+        *_, stats, _ = self._weighed(profile)
+        return stats[:, WEIGHT]
 
-@compiled
-def _looked_up(terms: Array, known: Array, directory: Array) -> Array:
-    """As `_rows_of`. Hashes are spread evenly, so their first bits lead to within a few rows."""
-    rows = np.full(len(terms), len(known))
-    for i in range(len(terms)):
-        bucket = terms[i] >> _DIRECTORY_SHIFT
-        for row in range(directory[bucket], directory[bucket + 1]):
-            if known[row] == terms[i]:
-                rows[i] = row
-    return rows
-
-
-@compiled
-def _rows_of(terms: Array, known: Array) -> Array:
-    rows = np.searchsorted(known, terms)
-    for i in range(len(terms)):
-        if rows[i] < len(known) and known[rows[i]] != terms[i]:
-            rows[i] = len(known)
-    return rows
+    def _weighed(self, profile: Profile) -> tuple[Array, Array, Array, Array, Array]:
+        rows = rows_by_directory(profile.terms, self._terms, self._directory)
+        tokens, ends = _without_boilerplate(profile.terms, profile.tokens, profile.sentence_ends, self._boilerplate)
+        return rows, tokens, ends, *_weigh(tokens, ends, profile.marks, self._idf[rows], self._is_name[rows])
 
 
 @compiled
@@ -116,7 +101,7 @@ def sentence_hashes(terms: Array, tokens: Array, sentence_ends: Array) -> Array:
 @compiled
 def _without_boilerplate(terms: Array, tokens: Array, ends: Array, boilerplate: Array) -> tuple[Array, Array]:
     """Boilerplate sentences become empty, so that sentence numbers still match the profile's."""
-    rows = _rows_of(sentence_hashes(terms, tokens, ends), boilerplate)
+    rows = rows_of(sentence_hashes(terms, tokens, ends), boilerplate)
     kept, kept_ends = np.empty_like(tokens), np.empty_like(ends)
     count = start = 0
     for sentence in range(len(ends)):

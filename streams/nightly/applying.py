@@ -34,6 +34,7 @@ class Applier:
         self._seq = seq
         self._disturbed: set[Named] = set()
         self._issued: dict[Named, int] = {}
+        self._planned: dict[Named, Named] = {}  # the other way round
         self._waiting: Counter[Named] = Counter()  # for each old cluster, the steps that still take from it
         self._split_from = proposal.split_from()
         self.deferred = 0
@@ -90,6 +91,7 @@ class Applier:
     def _id(self, mover: Mover, level: Level, planned: int) -> int:
         if planned < 0 and (level, planned) not in self._issued:
             self._issued[level, planned] = mover.fresh_id()
+            self._planned[level, self._issued[level, planned]] = level, planned
             for old in self._split_from[level, planned]:
                 mover.note_split(level, old, self._issued[level, planned])
         return self._issued.get((level, planned), planned)
@@ -98,8 +100,7 @@ class Applier:
     def _session(self) -> Iterator[Session]:
         with self._writer.session() as session:
             session.lock([self._language])
-            issued = {(level, real): (level, planned) for (level, planned), real in self._issued.items()}
             for each in log.reshaped_since(session.connection, self._language, self._seq):
-                self._disturbed.add(issued.get(each, each))
+                self._disturbed.add(self._planned.get(each, each))
             yield session
         self._seq = self._writer.caches[self._language].seq

@@ -76,8 +76,7 @@ class Job:
                 survey = Survey(connection, engine, language, self._window, self._progress)
                 if survey.inside:
                     grouping, upkeep = survey.measure()
-                    self._progress(f"{language}: clustering {len(survey.placed):,} articles")
-                    thoughts.append((propose(connection, engine, survey, grouping), upkeep))
+                    thoughts.append((propose(connection, engine, survey, grouping, self._progress), upkeep))
                     report.add(connection, thoughts[-1][0], survey.inside)
                     report.reprofiled += len(upkeep.profiles)
                     report.pairs_scored += survey.scored

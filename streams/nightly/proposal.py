@@ -1,6 +1,7 @@
 """What one language's window should look like, under its old ids."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -45,7 +46,9 @@ class Proposal:
         return sources
 
 
-def propose(connection: Connection, engine: Engine, survey: Survey, grouping: Grouping) -> Proposal:
+def propose(
+    connection: Connection, engine: Engine, survey: Survey, grouping: Grouping, report: Callable[[str], None]
+) -> Proposal:
     old: dict[Level, list[int]] = {
         "event": [each.event for each in survey.placed],
         "story": [each.story for each in survey.placed],
@@ -81,7 +84,11 @@ def propose(connection: Connection, engine: Engine, survey: Survey, grouping: Gr
                 outside.add(cluster)
         settled.reaching_out[level] = {stand_in[level][cluster] for cluster in outside}
         settled.titled[level] = {stand_in[level][each] for each in corrections.titles(connection, level, sizes[level])}
-    groups = settle(old, settled, partial(grouping, engine.model.matcher.judges))
+
+    def progress(level: Level, merges: int) -> None:
+        report(f"{survey.language}: clustering {len(keys):,} articles, {merges:,} {level} merges so far")
+
+    groups = settle(old, settled, partial(grouping, engine.model.matcher.judges, progress=progress))
     new = {level: inherit(old[level], groups[level], overlaps[level]) for level in LEVELS}
     pinned = {level: {place.cluster(level) for place in places.values()} for level in LEVELS}
     return Proposal(survey.language, keys, weights, old, new, sizes, pinned)

@@ -28,7 +28,6 @@ from streams.pipeline.headlines import second_opinions
 
 _WEIGHED_AT_ONCE = 2000
 _SCORED_AT_ONCE = 8192
-_DOCUMENTS_HELD = 20_000
 _ASKED_AT_ONCE = 256
 _COLUMNS = len(Link._fields) - 1
 
@@ -84,10 +83,16 @@ class Survey:
         renewed = None
         if (profiles and snapshot) or snapshot_is_due(version, self._last_arrival + 1):
             snapshot = renewed = take_snapshot(entry.profile for entry in archive.snapshot_sample())
-        documents = DocumentCache(self._engine.weigher(self.language, snapshot), _DOCUMENTS_HELD)
+        documents = DocumentCache(self._engine.weigher(self.language, snapshot))
         members = Members.of(self._weighed(archive, documents))
-        self._report(f"{self.language}: finding neighbours")
-        near = neighbours(members, sorted(self.position[key] for key in self.inside), self._engine.settings.clustering)
+        near = neighbours(
+            members,
+            sorted(self.position[key] for key in self.inside),
+            self._engine.settings.clustering,
+            progress=lambda done: self._report(
+                f"{self.language}: found neighbours for {done:,} of {len(self.inside):,}"
+            ),
+        )
         earlier, earlier_scores, valid = self._earlier_links()
         outward = np.array([each.key not in self.inside for each in self.placed])[earlier[:, 1]]
         wanted = np.vstack([near, earlier[outward]])
@@ -137,7 +142,7 @@ class Survey:
             keys = [each.key for each in self.placed[start : start + _WEIGHED_AT_ONCE]]
             documents.fetch(archive, keys)
             yield from map(documents.__getitem__, keys)
-            documents.trim()
+            documents.trim(len(self.placed))
 
     def _links(self, pairs: Array, known: Array, known_scores: Array, score: ScorePairs) -> Links:
         scores = np.full((len(pairs), _COLUMNS), np.nan, np.float32)
@@ -175,7 +180,7 @@ class Survey:
             chunk = slice(start, start + _SCORED_AT_ONCE)
             documents.fetch(archive, keys[chunk].ravel().tolist())
             scores[chunk] = self._engine.scorer([(documents[a], documents[b]) for a, b in keys[chunk].tolist()])
-            documents.trim()
+            documents.trim(len(self.placed))
         self.scored += len(pairs)
         return scores
 

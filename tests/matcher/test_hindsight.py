@@ -7,6 +7,7 @@ import pytest
 from matcher.article import DAY
 from matcher.clustering.bonds import Bond
 from matcher.hindsight import groups as g
+from matcher.hindsight.evidence import group_evidence
 from matcher.hindsight.grouping import Grouping
 from matcher.hindsight.inheritance import inherit
 from matcher.hindsight.members import Links, Members, distinct_pairs
@@ -69,6 +70,25 @@ def test_rules_hold_against_any_links(members, seed):
     assert event[a] == event[b] != event[c]
     assert story[d] not in (story[e], story[f]) and story[x] != story[y]
     assert len(set(zip(event, story, strict=True))) == len(set(event)) < 8
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_verdicts_that_are_kept_equal_those_worked_out_afresh(members, engine, seed, monkeypatch):
+    rng, judges, rounds, kept = random.Random(seed), engine.model.matcher.judges, [], []
+    pairs = random_links(rng, len(members.times), 30).pairs
+    links = Links(pairs, np.float32([[rng.random(), rng.uniform(-7, 6), rng.uniform(0, 9)] for _ in pairs]))
+
+    def noting(level, groups, asked, rivals):
+        afresh = judges[f"group_{level}"].verdicts(group_evidence(level, groups, rivals, rivals))
+        found = groups.verdicts.copy()
+        found[asked] = judges[f"group_{level}"].verdicts(evidence := group_evidence(level, groups, asked, rivals))
+        rounds.append(found[rivals] == pytest.approx(afresh, abs=1e-4))
+        kept.append(len(rivals) - len(asked))
+        return evidence
+
+    monkeypatch.setattr("matcher.hindsight.grouping.group_evidence", noting)
+    grouping(members, links)(judges)
+    assert all(rounds) and len(rounds) > 4 and any(kept)
 
 
 def test_ties_sum_up_the_links_between_merged_groups(members):

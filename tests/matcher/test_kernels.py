@@ -12,10 +12,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from matcher import lookup
 from matcher.clustering import centroids
 from matcher.hindsight.evidence import GROUP_EVIDENCE
 from matcher.retrieval import vectors
-from matcher.retrieval.postings import LISTED_TERMS, Postings, by_user, shortlists
+from matcher.retrieval.postings import LISTED_TERMS, Heaviest, Postings, shortlists
 from matcher.text import normalise
 from matcher.text.search_terms import index_terms
 from matcher.weighing.document import LEAD_WEIGHT, WEIGHT
@@ -42,6 +43,22 @@ def test_search_terms(text):
     assert terms == set(index_terms("", storable(text)).split())  # or deleting it would leave terms behind
 
 
+HASHES = st.lists(st.sampled_from([0, 1, 65_535, 65_536, 2**31, 2**32 - 1]) | st.integers(0, 2**32 - 1), max_size=30)
+
+
+@SEEDED
+@given(HASHES, HASHES)
+def test_looking_up_hashes(sought, held):
+    repeating, known, hashes = np.uint32(sorted(held)), np.uint32(sorted(set(held))), np.uint32(sought)
+    rows = [known.tolist().index(each) if each in held else len(known) for each in sought]
+    assert lookup.rows_of(hashes, known).tolist() == rows
+    assert lookup.rows_by_directory(hashes, known, lookup.directory_of(known)).tolist() == rows
+    directory = lookup.directory_of(repeating)
+    assert [lookup.row_after(each, repeating, directory) for each in hashes] == [
+        sum(other <= each for other in held) for each in sought
+    ]
+
+
 def test_the_signature():
     terms, weights, signs = (
         np.array([3, 70_000, 2**31], np.uint32),
@@ -64,7 +81,7 @@ def test_shortlists_rank_by_the_product_on_the_heaviest_terms():
     weights, starts = np.float32([w for bag in bags for w in bag.values()]), np.cumsum([0, *map(len, bags)])
     current, rows = rng.random(80) < 0.8, np.arange(0, 80, 7)
     found = shortlists(
-        Postings.of(terms, weights, starts[:-1], starts[1:]), current, by_user(terms, weights, starts), rows, 5
+        Postings.of(terms, weights, starts[:-1], starts[1:]), current, Heaviest.of(terms, weights, starts), rows, 5
     )
     heavy = [dict(Counter(bag).most_common(LISTED_TERMS)) for bag in bags]
     for row, own in zip(rows, found.tolist(), strict=True):
