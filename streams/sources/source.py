@@ -1,14 +1,12 @@
 """All that one call was given to read, as one stream."""
 
-import json
 import os
 import threading
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from functools import cached_property, lru_cache
-from itertools import groupby
+from itertools import count, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,12 +16,14 @@ from streams.batching import PAUSE, Item
 from streams.settings import Settings
 from streams.sources.bursts import bursts
 from streams.sources.dates import AmbiguousDateError
+from streams.sources.dicts import read_dicts
 from streams.sources.files import STANDARD_INPUT, display_name, files_in, require
 from streams.sources.formats.detection import file_rows
-from streams.sources.formats.rows import Row, Rows, Subscription, as_json
+from streams.sources.formats.rows import Row, Rows, Subscription
 from streams.sources.ordering import Spool
-from streams.sources.records import Reading, read_message
+from streams.sources.records import Reading
 from streams.sources.refusals import BrokenFileError, Refusal
+from streams.sources.seen import SeenFiles
 
 if TYPE_CHECKING:
     from streams.fetching.polling import Poll, Poller
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 _ROWS_PER_REPORT = 5000
 _LARGE_BYTES = 2**20
 _TICK_SECONDS = 0.25
-_SETTLED_SECONDS = 1  # a file that changed more recently may be half written
 
 
 def _is_url(source: str) -> bool:
@@ -62,9 +61,9 @@ class Source:
         self._paths = [name for name in named if not _is_url(name) and name != STANDARD_INPUT]
         for path in self._paths:
             require(path)
-        self._stamps: dict[str, tuple[int, int]] = {}
+        self._seen = SeenFiles()
         self._broken: list[BrokenFileError] = []
-        self._records = 0
+        self._numbers = count(1)  # of dicts
         self.notes: deque[str] = deque()  # for the user; whoever reads the source takes them out
         self.read = 0
         self.share_done: float | None = None
@@ -81,7 +80,7 @@ class Source:
                     continue
                 for part in parts:
                     if not isinstance(part, str):
-                        yield from self._completed(map(self._of_record, _records_of(part)))
+                        yield from self._completed(read_dicts(part, self._numbers, self._reading, self.notes.append))
                     elif part == STANDARD_INPUT:
                         yield from self._of_pipe()
             if self._watch is not None:
@@ -111,7 +110,7 @@ class Source:
         """All in one time order. A bad file in a folder is refused; one that was named fails the call, at its end."""
         spool = Spool(self._reading, self.notes.append)
         for path in paths:
-            for file in filter(self._has_changed, self._files_of(path)):
+            for file in self._seen.unread(self._files_of(path), again=self.is_polling):
                 try:
                     yield from self._spooled(spool, file, file_rows(file, self._reading, self.notes.append))
                 except NewsloomError as error:
@@ -135,18 +134,6 @@ class Source:
         if others and not self.is_polling:
             self.notes.append(f"{path}: skipped {len(others):,} of other kinds, such as {others[0]}")
         return files
-
-    def _has_changed(self, file: str) -> bool:
-        with suppress(OSError):
-            status = Path(file).stat()
-            stamp = status.st_mtime_ns, status.st_size
-            if self.is_polling and (
-                self._stamps.get(file) == stamp or 0 <= time.time() - status.st_mtime < _SETTLED_SECONDS
-            ):
-                return False
-            self._stamps[file] = stamp
-            return True
-        return not self.is_polling
 
     def _of_pipe(self) -> Iterator[Item]:
         note_once = lru_cache(64)(self.notes.append)
@@ -207,23 +194,6 @@ class Source:
             if time.monotonic() - looked_at >= min(self._settings.poll_seconds, 10):
                 yield from self._of_paths(self._paths)
                 looked_at = time.monotonic()
-
-    def _of_record(self, record: Any) -> Article | Refusal:
-        """By way of JSON, so that a dict and the same line in a file are one article."""
-        self._records += 1
-        origin = f"record {self._records}"
-        try:
-            content = json.dumps(
-                dict(record) if isinstance(record, Mapping) else record, default=as_json, ensure_ascii=False
-            )
-        except (TypeError, ValueError, RecursionError) as error:
-            return Refusal(origin, f"cannot be written as JSON: {error}", b"")
-        return read_message(content.encode(errors="backslashreplace"), origin, self._reading, self.notes.append)
-
-
-def _records_of(part: Any) -> Iterable[Any]:
-    """Iterating over a data frame would give its column names."""
-    return part.to_dict("records") if hasattr(part, "itertuples") else part
 
 
 def _in_time_order(polls: list["Poll"]) -> Iterator[Article | Refusal]:

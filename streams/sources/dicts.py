@@ -1,0 +1,25 @@
+"""Reads articles that a program gives as dicts or as a data frame."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from matcher.article import Article
+from streams.sources.formats.rows import as_json
+from streams.sources.records import Reading, read_message
+from streams.sources.refusals import Refusal
+
+
+def read_dicts(
+    records: Any, numbers: Iterator[int], reading: Reading, note: Callable[[str], None]
+) -> Iterator[Article | Refusal]:
+    """By way of JSON, so that a dict and the same line in a file are one article."""
+    # Iterating over a data frame would give its column names.
+    for record in records.to_dict("records") if hasattr(records, "itertuples") else records:
+        origin, plain = f"record {next(numbers)}", dict(record) if isinstance(record, Mapping) else record
+        try:
+            content = json.dumps(plain, default=as_json, ensure_ascii=False)
+        except (TypeError, ValueError, RecursionError) as error:
+            yield Refusal(origin, f"cannot be written as JSON: {error}", b"")
+        else:
+            yield read_message(content.encode(errors="backslashreplace"), origin, reading, note)
