@@ -26,19 +26,19 @@ from storage.reading.views import (
     Original,
     Page,
     Preview,
-    Refused,
     Related,
     Run,
     SearchResult,
     Sentence,
     Status,
+    StoredRefusal,
     Story,
     Timeline,
 )
 from streams.calibration import Calibration
 from streams.evaluation import Evaluation
 from streams.matching import Concept, Match
-from streams.nightly.report import Example, ReclusterReport, SectionReport
+from streams.nightly.report import ReclusterExample, ReclusterReport, SectionReport
 from streams.report import IngestReport, PublishReport
 from streams.sources.refusals import Refusal
 
@@ -55,7 +55,6 @@ __all__ = [
     "Correction",
     "Evaluation",
     "Event",
-    "Example",
     "Explanation",
     "Hit",
     "IngestReport",
@@ -68,15 +67,16 @@ __all__ = [
     "Page",
     "Preview",
     "PublishReport",
+    "ReclusterExample",
     "ReclusterReport",
     "Refusal",
-    "Refused",
     "Related",
     "Run",
     "SearchResult",
     "SectionReport",
     "Sentence",
     "Status",
+    "StoredRefusal",
     "Story",
     "Timeline",
 ]

@@ -155,18 +155,31 @@ class Newsloom(Editing):
             return preview(self._writer, given)
 
     def evaluate(
-        self, file: str | Path, *, level: Level | None = None, recluster: bool = False, progress: Progress | None = None
+        self,
+        file: str | Path,
+        *,
+        level: Level | None = None,
+        recluster: bool = False,
+        map: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+        progress: Progress | None = None,
     ) -> list[evaluation.Evaluation]:
         """Score on labelled articles or pairs. The database is not used. `level` is for the CNSE/CNSS layout."""
-        corpus = read_corpus(file, level, self._reading)
+        corpus = read_corpus(file, level, Reading.of(self._settings, map, encoding))
         with self._busy:
             return evaluation.evaluate(self._engine, corpus, progress, recluster=recluster)
 
     def calibrate(
-        self, file: str | Path, *, level: Level | None = None, progress: Callable[[str], None] = lambda _: None
+        self,
+        file: str | Path,
+        *,
+        level: Level | None = None,
+        map: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+        progress: Callable[[str], None] = lambda _: None,
     ) -> list[calibration.Calibration]:
         """Find the breadth settings that suit a labelled sample best, for one level or for all that it has."""
-        corpus = read_corpus(file, level, self._reading)
+        corpus = read_corpus(file, level, Reading.of(self._settings, map, encoding))
         levels = [each for each in corpus.levels() if level in (None, each)]
         with self._busy:
             return calibration.calibrate(self._engine, corpus, levels, progress)

@@ -16,10 +16,10 @@ from storage.reading.views import (
     Event,
     Explanation,
     Page,
-    Refused,
     Related,
     SearchResult,
     Status,
+    StoredRefusal,
     Story,
     Timeline,
 )
@@ -147,7 +147,7 @@ class Queries:
         with self._database.reading() as connection:
             return status.status(connection, self._database)
 
-    def refused(self, *, limit: int = 100) -> list[Refused]:
+    def refused(self, *, limit: int = 100) -> list[StoredRefusal]:
         """The latest records that could not be taken, each with its origin and the reason."""
         with self._database.reading() as connection:
             return status.refused(connection, _within("limit", limit))

@@ -36,11 +36,19 @@ def match(file_a: str, file_b: str, as_json: bool, **settings: Any) -> None:
 @click.command()
 @click.argument("file")
 @click.option("--recluster", is_flag=True, help="Score what the nightly job makes of it.")
-@options.together(options.level, options.dates, options.clustering, options.as_json)
-def evaluate(file: str, level: Level | None, recluster: bool, as_json: bool, **settings: Any) -> None:
+@options.together(options.level, options.columns, options.dates, options.clustering, options.as_json)
+def evaluate(
+    file: str,
+    level: Level | None,
+    recluster: bool,
+    map: dict[str, str],
+    encoding: str | None,
+    as_json: bool,
+    **settings: Any,
+) -> None:
     """Score the clustering on labelled articles, or the matcher on labelled pairs."""
     with Newsloom(**settings) as loom, progress_bar("evaluating") as progress:
-        results = loom.evaluate(file, level=level, recluster=recluster, progress=progress)
+        results = loom.evaluate(file, level=level, recluster=recluster, map=map, encoding=encoding, progress=progress)
     show(results, as_json, render.evaluations)
 
 
@@ -48,11 +56,13 @@ def evaluate(file: str, level: Level | None, recluster: bool, as_json: bool, **s
 @click.argument("file")
 @click.option("--level", type=click.Choice(["event", "story"]), help="Fit this level only.")
 @click.option("--out", type=options.PATH, default=SETTINGS_FILE, show_default=True, help="The settings file to update.")
-@options.together(options.dates, options.model, options.windows, options.as_json)
-def calibrate(file: str, level: Level | None, out: Path, as_json: bool, **settings: Any) -> None:
+@options.together(options.columns, options.dates, options.model, options.windows, options.as_json)
+def calibrate(
+    file: str, level: Level | None, out: Path, map: dict[str, str], encoding: str | None, as_json: bool, **settings: Any
+) -> None:
     """Fit how broad events and stories are to a labelled sample, and write the settings."""
     with Newsloom(**settings) as loom:
-        results = loom.calibrate(file, level=level, progress=say)
+        results = loom.calibrate(file, level=level, map=map, encoding=encoding, progress=say)
     save_settings({result.setting: result.value for result in results}, out)
     show(results, as_json, render.calibrations)
     say(f"Written to {out}.")

@@ -95,13 +95,16 @@ def _pairs(_context: click.Context, _parameter: click.Parameter, given: tuple[st
     return {field.strip(): column.strip() for field, _, column in (pair.partition("=") for pair in pairs)}
 
 
-SOURCE_ARGUMENTS = ("map", "encoding", "full_text")  # these three are not settings
-sources = together(
-    click.argument("sources", nargs=-1, required=True, metavar="SOURCE..."),
+columns = together(
     click.option(
         "--map", multiple=True, callback=_pairs, metavar="FIELD=COLUMN", help="Such as text=Story. Repeatable."
     ),
     click.option("--encoding", metavar="NAME", help="Of text files.  [default: detected]"),
+)
+SOURCE_ARGUMENTS = ("map", "encoding", "full_text")  # these three are not settings
+sources = together(
+    click.argument("sources", nargs=-1, required=True, metavar="SOURCE..."),
+    columns,
     dates,
     namespace,
     click.option("--watch", is_flag=True, help="Keep polling feeds, files and folders, until stopped."),

@@ -12,11 +12,11 @@ from newsloom import (
     Page,
     Preview,
     ReclusterReport,
-    Refused,
     Related,
     Run,
     SearchResult,
     Status,
+    StoredRefusal,
     Story,
     Timeline,
 )
@@ -197,7 +197,7 @@ def correction(made: Correction) -> None:
     line(f"Correction {made.id}{' is undone' if made.undone_at else ''}: {made.describe()}")
 
 
-def refused(records: list[Refused]) -> None:
+def refused(records: list[StoredRefusal]) -> None:
     table(["origin", "reason", "content"], ((each.origin, each.reason, each.content[:60]) for each in records))
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, select
 from storage import runs
 from storage.database import Database
 from storage.reading.changes import last_seq
-from storage.reading.views import LanguageStatus, Refused, Status, moment
+from storage.reading.views import LanguageStatus, Status, StoredRefusal, moment
 from storage.schema import REVISIONS, articles, refusals, stories
 
 _EXCERPT_BYTES = 300
@@ -52,11 +52,13 @@ def status(connection: Connection, database: Database) -> Status:
     )
 
 
-def refused(connection: Connection, limit: int) -> list[Refused]:
+def refused(connection: Connection, limit: int) -> list[StoredRefusal]:
     """The latest first."""
     by_line = func.length(refusals.c.origin), refusals.c.origin
     rows = connection.execute(select(refusals).order_by(refusals.c.refused_at.desc(), *by_line).limit(limit))
     return [
-        Refused(row.origin, row.reason, moment(row.refused_at), row.content[:_EXCERPT_BYTES].decode(errors="replace"))
+        StoredRefusal(
+            row.origin, row.reason, moment(row.refused_at), row.content[:_EXCERPT_BYTES].decode(errors="replace")
+        )
         for row in rows
     ]

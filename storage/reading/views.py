@@ -181,7 +181,7 @@ class LanguageStatus:
 
 
 @dataclass(frozen=True, slots=True)
-class Refused:
+class StoredRefusal:
     origin: str
     reason: str
     refused_at: datetime | None

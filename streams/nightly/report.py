@@ -17,7 +17,7 @@ Kind = Literal["merge", "split", "move"]
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class ReclusterExample:
     kind: Kind
     level: Level
     from_id: int
@@ -68,7 +68,7 @@ class ReclusterReport:
     reprofiled: int = 0
     pairs_scored: int = 0
     pairs_reused: int = 0
-    examples: list[Example] = field(default_factory=list)
+    examples: list[ReclusterExample] = field(default_factory=list)
     sections: list[SectionReport] = field(default_factory=list)
 
     def counts(self) -> dict[str, int]:
@@ -87,7 +87,9 @@ class ReclusterReport:
                 for size, old, new, *pair in sorted(changes, reverse=True)[:_EXAMPLES]:
                     shown = articles.summaries(connection, pair)
                     self.examples.append(
-                        Example(kind, level, old, new if new > 0 else None, size, shown[pair[0]], shown[pair[1]])
+                        ReclusterExample(
+                            kind, level, old, new if new > 0 else None, size, shown[pair[0]], shown[pair[1]]
+                        )
                     )
 
 

@@ -111,6 +111,15 @@ def test_match_reads_json_and_plain_text(tmp_path):
     assert "Velmouth" in shown
 
 
+@pytest.mark.parametrize("command", ["evaluate", "calibrate"])
+def test_labelled_files_take_the_same_columns_and_encodings_as_ingest(tmp_path, command):
+    renamed = [{"kopf": r["title"], "rumpf": r["text"], "event": r["event"]} for r in SAMPLE]
+    file = tmp_path / "labelled.jsonl"
+    file.write_text("\n".join(json.dumps(each, ensure_ascii=False) for each in renamed), "gb18030")
+    found = run(command, file, "--map", "title=kopf,text=rumpf", "--encoding", "gb18030", "--json")
+    assert [each["level"] for each in json.loads(found.stdout)] == ["event"]
+
+
 def test_evaluate_scores_both_levels_and_writes_no_database(tmp_path):
     results = json.loads(run("evaluate", SAMPLE_FILE, "--json").stdout)
     assert [(each["level"], each["count"]) for each in results] == [("event", len(SAMPLE)), ("story", len(SAMPLE))]
