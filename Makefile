@@ -4,7 +4,7 @@ READY := .venv/ready
 
 .PHONY: demo test lint stack stack-down model section-models parsers clean-kernels
 
-demo: $(READY)
+demo: $(BIN)/newsloom
 	$(BIN)/newsloom demo
 
 test: lint
@@ -46,6 +46,15 @@ clean-kernels:
 	find matcher -name '*.nb[ic]' -delete
 
 $(READY): pyproject.toml constraints.txt
+	$(call install,'.[dev]')
+
+# The demo does without the test tools.
+$(BIN)/newsloom: pyproject.toml constraints.txt
+	$(call install,.)
+
+define install
+	@echo "Installing into .venv. The first time, this downloads some gigabytes, mostly torch."
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --constraint constraints.txt --editable $(1)
 	touch $@
+endef
