@@ -66,11 +66,7 @@ class Clusterer:
         merged = outcome.heirs["story"]
         self.retriever.stories.remove(merged)
         self.retriever.stories.put(archive, (s for s in outcome.changed["story"].values() if s.id not in merged))
-        self.trim()
-
-    def trim(self) -> None:
-        """Let go of documents, but for a window's worth."""
-        self.documents.trim(len(self.retriever.articles))
+        self.documents.trim()
 
     def _neighbourhood(self, archive: Archive, candidates: Sequence[Candidates]) -> Neighbourhood:
         keys = {key for found in candidates for key in (found.keys if found.original is None else [found.original])}

@@ -6,21 +6,23 @@ from collections.abc import Iterable
 from matcher.archive import Archive, Entry
 from matcher.weighing.document import Document, Weigher
 
-_FEWEST, _MOST = 20_000, 120_000  # 70,000 Chinese articles take about 1 GB
+_BUDGET = 500 * 2**20  # bytes
 
 
 class DocumentCache:
     """Nothing leaves until `trim`, so all that a batch fetched stays until the batch ends."""
 
     def __init__(self, weigher: Weigher) -> None:
-        self.weigher = weigher
+        self.weigher, self.nbytes = weigher, 0
         self._documents: OrderedDict[int, Document] = OrderedDict()
 
     def __getitem__(self, key: int) -> Document:
         return self._documents[key]
 
     def add(self, entry: Entry) -> Document:
+        self.forget([entry.key])
         document = self._documents[entry.key] = self.weigher(entry.profile, entry.time)
+        self.nbytes += document.nbytes
         return document
 
     def read(self, archive: Archive, key: int) -> Document:
@@ -42,9 +44,9 @@ class DocumentCache:
 
     def forget(self, keys: Iterable[int]) -> None:
         for key in keys:
-            self._documents.pop(key, None)
+            if document := self._documents.pop(key, None):
+                self.nbytes -= document.nbytes
 
-    def trim(self, wanted: int) -> None:
-        """Keep about as many as are likely to be wanted again, within limits."""
-        for _ in range(len(self._documents) - min(max(wanted, _FEWEST), _MOST)):
-            self._documents.popitem(last=False)
+    def trim(self) -> None:
+        while self.nbytes > _BUDGET:
+            self.nbytes -= self._documents.popitem(last=False)[1].nbytes

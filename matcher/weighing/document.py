@@ -21,6 +21,7 @@ _UNSEEN_FREQUENCY = 2.0
 _MAX_IDF = 9.0
 _COMPOUND_SHARE = 0.7  # a compound repeats its parts' evidence
 _MIN_BOILERPLATE_TOKENS = 3
+_OBJECT_BYTES = 3000  # a document's arrays and tuples, without their contents
 
 
 @dataclass(slots=True, eq=False)
@@ -39,6 +40,11 @@ class Document:
     @property
     def terms(self) -> Array:
         return self.profile.terms
+
+    @property
+    def nbytes(self) -> int:
+        own = self.stats, self.marks, self.tokens, self.sentence_ends, self.concepts, self.meaning, self.vector_rows
+        return _OBJECT_BYTES + sum([array.nbytes for array in (*own, *self.profile)])
 
     @property
     def body_length(self) -> int:

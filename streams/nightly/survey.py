@@ -142,7 +142,7 @@ class Survey:
             keys = [each.key for each in self.placed[start : start + _WEIGHED_AT_ONCE]]
             documents.fetch(archive, keys)
             yield from map(documents.__getitem__, keys)
-            documents.trim(len(self.placed))
+            documents.trim()
 
     def _links(self, pairs: Array, known: Array, known_scores: Array, score: ScorePairs) -> Links:
         scores = np.full((len(pairs), _COLUMNS), np.nan, np.float32)
@@ -180,7 +180,7 @@ class Survey:
             chunk = slice(start, start + _SCORED_AT_ONCE)
             documents.fetch(archive, keys[chunk].ravel().tolist())
             scores[chunk] = self._engine.scorer([(documents[a], documents[b]) for a, b in keys[chunk].tolist()])
-            documents.trim(len(self.placed))
+            documents.trim()
         self.scored += len(pairs)
         return scores
 

@@ -27,7 +27,7 @@ def preview(writer: Writer, article: Article) -> Preview:
         except BaseException:
             writer.caches.clear()  # a shard may be half loaded
             raise
-        clusterer.trim()
+        clusterer.documents.trim()
         assert isinstance(placed, Placement)
         return Preview(
             decision=placed.decision,

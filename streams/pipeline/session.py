@@ -71,7 +71,7 @@ class Session:
             clusters.save_clusters(self.connection, language, level, (cluster for cluster, _ in found))
         take_majorities(self.connection, changed.get("story", ()))
         locked.clusterer.retriever.refresh(locked.archive, keys, changed.get("story", ()))
-        locked.clusterer.trim()
+        documents.trim()
 
 
 class Writer:

@@ -78,7 +78,7 @@ def stream(engine):
         clusterer.remember(archive, outcome)
         return [each.keys for each in found]
 
-    feed.index = clusterer.retriever.articles
+    feed.index, feed.documents = clusterer.retriever.articles, clusterer.documents
     return feed
 
 
@@ -115,3 +115,12 @@ def test_shards_that_no_one_asks_for_leave_memory_and_come_back(stream):
     stream((SAMPLE[-3], 9000), arrivals_since=30_000)
     assert len(stream.index) == 1
     assert stream((SECOND, 1)) == [[0]]
+
+
+def test_documents_stay_within_their_budget_and_are_read_again_when_needed(stream, monkeypatch):
+    stream((FIRST, 0))
+    assert stream.documents.nbytes == stream.documents[0].nbytes
+    monkeypatch.setattr("matcher.weighing.cache._BUDGET", 0)
+    assert stream((SECOND, 0)) == [[0]]
+    assert stream.documents.nbytes == 0
+    assert sorted(stream((THIRD, 0))[0]) == [0, 1]

@@ -11,6 +11,7 @@ from matcher.text.tokens import term_hash
 from matcher.weighing.document import COUNT, IDF, WEIGHT, Weigher, take_snapshot
 from matcher.weighing.lexicon import Lexicon
 from matcher.weighing.snapshot import Snapshot
+from tests.support import SAMPLE
 
 
 def profile(text, title=""):
@@ -19,6 +20,11 @@ def profile(text, title=""):
 
 def stat(document, term, column):
     return document.stats[document.terms.tolist().index(term_hash(term)), column]
+
+
+def test_the_weights_alone_are_those_of_the_whole_document(engine, weigh):
+    document = weigh(SAMPLE[0])
+    assert engine.weigher("en").weights(document.profile).tolist() == document.stats[:, WEIGHT].tolist()
 
 
 def test_weights_are_sublinear_tf_idf_with_the_title_twice():
