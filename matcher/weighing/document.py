@@ -80,7 +80,7 @@ class Weigher:
         return Document(profile, time, stats, marks, tokens, ends, concepts, meaning, vector_rows, self.lexicon.vectors)
 
     def weights(self, profile: Profile) -> Array:
-        """The document's WEIGHT column alone, at half the cost."""
+        """The document's WEIGHT column alone, which is all that an index needs."""
         *_, stats, _ = self._weighed(profile)
         return stats[:, WEIGHT]
 

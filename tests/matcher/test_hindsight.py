@@ -24,7 +24,8 @@ def members(weigh):
     return Members.of(sorted(documents, key=lambda document: document.time))
 
 
-def test_neighbours_are_those_of_an_exhaustive_search_in_both_directions(members):
+def test_neighbours_are_those_of_an_exhaustive_search_in_both_directions(members, monkeypatch):
+    monkeypatch.setattr("matcher.hindsight.neighbours._ASKERS_AT_ONCE", 5)
     vectors = [dict(zip(c.terms.tolist(), c.values[:, 0].tolist(), strict=True)) for c in members.centroids]
     found = neighbours(members, range(len(vectors)), ClusteringOptions(event_window_days=3, story_window_days=12))
     for at, own in enumerate(vectors):
