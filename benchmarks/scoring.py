@@ -9,7 +9,7 @@ import torch
 from benchmarks.corpora import load, print_table
 from matcher.scoring.graph import build_graphs
 from matcher.scoring.packing import in_order
-from matcher.scoring.scorer import load_scorer
+from matcher.scoring.scorer import Scorer, load_scorer
 from streams.pipeline.engine import Engine
 from streams.settings import Settings
 
@@ -28,8 +28,12 @@ def rows() -> Iterator[list[object]]:
     weigher, matcher = engine.weigher("zh"), engine.model.matcher
     documents = [weigher(engine.profiler(item.article), None) for item in load("zh-feed").articles[:2048]]
     pairs = [in_order(document, documents[at - back]) for at, document in enumerate(documents) for back in range(1, 9)]
-    building = best_seconds(lambda: [build_graphs(pairs[at : at + 512]) for at in range(0, len(pairs), 512)])
-    yield ["building the graphs alone (CPU)", round(len(pairs) / building)]
+
+    def build() -> None:
+        for at in range(0, len(pairs), Scorer.chunk):
+            build_graphs(pairs[at : at + Scorer.chunk])
+
+    yield ["building the graphs alone (CPU)", round(len(pairs) / best_seconds(build))]
     for device in ("cpu", "cuda"):
         if device == "cuda" and not torch.cuda.is_available():
             yield ["graphs and network on cuda", "no GPU"]
