@@ -24,7 +24,8 @@ class Postings(NamedTuple):
         listed, users = _heaviest(weights, starts, ends)
         by_term = np.sort(terms[listed].astype(np.uint64) << 32 | np.arange(len(listed), dtype=np.uint64)) & 0xFFFFFFFF
         listed = listed[by_term]
-        return cls(terms[listed], users[by_term], weights[listed], directory_of(terms[listed]))
+        in_order = terms[listed]
+        return cls(in_order, users[by_term], weights[listed], directory_of(in_order))
 
 
 class Heaviest(NamedTuple):
