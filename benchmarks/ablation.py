@@ -22,15 +22,15 @@ from matcher.article import LEVELS
 from matcher.clusterer import Pairs
 from matcher.metrics import Agreement
 from matcher.model import Model
+from matcher.neural.gcn_training import Example, PairSet, train_pairs
+from matcher.neural.scorer import TorchScorer
 from matcher.scoring.graph import build_graphs
 from matcher.scoring.packing import in_order
-from matcher.scoring.torch_scorer import TorchScorer
 from matcher.scoring.variant import Variant
 from matcher.text.profiler import Profiler
+from matcher.tfidf.document import COUNT, IDF, Document
 from matcher.training.labels import UNKNOWN, Corpus
-from matcher.training.pairs import Example, PairSet, train_pairs
 from matcher.training.trainer import Recipe, Trainer
-from matcher.weighing.document import COUNT, IDF, Document
 
 SEEDS, EPOCHS = 3, 5
 PAIRS_PER_CORPUS = {"fit": 3000, "validation": 1000, "test": 1500}
@@ -155,8 +155,8 @@ def measure(predict: Predict, part: str) -> list[float]:
     started = time.process_time()
     said = predict(pairs)
     rate, figures = len(pairs) / (time.process_time() - started), []
-    for truth, verdict in zip(targets.T, said.T, strict=True):
-        known = list(zip((truth[~np.isnan(truth)] == 1).tolist(), verdict[~np.isnan(truth)].tolist(), strict=True))
+    for truth, decision in zip(targets.T, said.T, strict=True):
+        known = list(zip((truth[~np.isnan(truth)] == 1).tolist(), decision[~np.isnan(truth)].tolist(), strict=True))
         figures += [100 * mean(a == b for a, b in known), 100 * Agreement.of_verdicts(known).f1]
     return [*figures, rate]
 

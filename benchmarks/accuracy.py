@@ -15,18 +15,18 @@ from benchmarks.rivals import RIVALS, Item, Setting
 from matcher.article import DAY, LEVELS, Level
 from matcher.metrics import b_cubed
 from matcher.training.labels import Corpus, Labelled
-from matcher.training.rehearsal import Rehearsal
+from matcher.training.rollout import Rollout
 from matcher.training.streams import StreamMaker
-from streams.calibration import calibrate
-from streams.evaluation import cluster_alone
-from streams.pipeline.engine import Engine
+from streams.models import Models
 from streams.settings import Settings
+from streams.training.calibration import calibrate
+from streams.training.evaluation import cluster_alone
 
 _TUNED_ON = {"tfidf": 2500, "minilm": 400, "textclust": 400}  # articles of each corpus; two are slow
 
 
-def f1(engine: Engine, corpus: Corpus, level: Level, *, recluster: bool = False) -> float:
-    found = cluster_alone(engine, corpus, recluster=recluster)[level]
+def f1(models: Models, corpus: Corpus, level: Level, *, recluster: bool = False) -> float:
+    found = cluster_alone(models, corpus, recluster=recluster)[level]
     return 100 * b_cubed([item.label(level) for item in corpus.articles], found).f1
 
 
@@ -34,12 +34,12 @@ def shuffled(corpus: Corpus) -> Corpus:
     return corpus._replace(articles=random.Random(0).sample(corpus.articles, len(corpus.articles)))
 
 
-def candidate_recall(engine: Engine, corpus: Corpus, level: Level) -> float:
+def candidate_recall(models: Models, corpus: Corpus, level: Level) -> float:
     """Of the articles that have an earlier one with their label, the share with one among their candidates."""
     language = corpus.name[:2]
-    stream = StreamMaker(language, [], engine.profiler, engine.weigher(language), 0).plain(corpus)
-    rehearsal = Rehearsal(stream, engine.model.lexicon(language), engine.scorer)
-    notes = rehearsal.run(engine.model.matcher.judges, engine.settings.clustering)
+    stream = StreamMaker(language, [], models.profiler, models.vectoriser(language), 0).plain(corpus)
+    rollout = Rollout(stream, models.trained.lexicon(language), models.scorer)
+    notes = rollout.run(models.trained.matcher.classifiers, models.settings.clustering)
     labels, seen, hits = [item.label(level) for item in stream.truth], set(), []
     for label, found in zip(labels, notes.candidates, strict=True):
         if label is not None and label in seen:
@@ -50,12 +50,12 @@ def candidate_recall(engine: Engine, corpus: Corpus, level: Level) -> float:
     return 100 * mean(hits)
 
 
-def calibrated(engine: Engine, name: str, level: Level) -> float | None:
+def calibrated(models: Models, name: str, level: Level) -> float | None:
     if name not in TRAINED_ON:
         return None
-    (fitted,) = calibrate(engine, load(name, "train"), [level])
-    settings = replace(engine.settings, **{fitted.setting: fitted.value})  # type: ignore[arg-type]
-    return f1(Engine(settings), load(name, "test"), level)
+    (fitted,) = calibrate(models, load(name, "train"), [level])
+    settings = replace(models.settings, **{fitted.setting: fitted.value})  # type: ignore[arg-type]
+    return f1(Models(settings), load(name, "test"), level)
 
 
 def _rival_scores(name: str, labelled: list[Labelled], level: Level, settings: list[Setting]) -> list[float]:
@@ -74,27 +74,27 @@ def _tuned(name: str, level: Level) -> Setting:
     return max(zip(map(mean, zip(*found, strict=True)), settings, strict=True))[1]
 
 
-def rival_f1(rival: str, _: Engine, name: str, level: Level) -> float:
+def rival_f1(rival: str, _: Models, name: str, level: Level) -> float:
     return _rival_scores(rival, load(name, "test").articles, level, [_tuned(rival, level)])[0]
 
 
-COLUMNS: dict[str, Callable[[Engine, str, Level], float | None]] = {
-    "newsloom": lambda engine, name, level: f1(engine, load(name, "test"), level),
-    "nightly": lambda engine, name, level: f1(engine, load(name, "test"), level, recluster=True),
-    "shuffled": lambda engine, name, level: f1(engine, shuffled(load(name, "test")), level),
-    "shuffled-nightly": lambda engine, name, level: f1(engine, shuffled(load(name, "test")), level, recluster=True),
+COLUMNS: dict[str, Callable[[Models, str, Level], float | None]] = {
+    "newsloom": lambda models, name, level: f1(models, load(name, "test"), level),
+    "nightly": lambda models, name, level: f1(models, load(name, "test"), level, recluster=True),
+    "shuffled": lambda models, name, level: f1(models, shuffled(load(name, "test")), level),
+    "shuffled-nightly": lambda models, name, level: f1(models, shuffled(load(name, "test")), level, recluster=True),
     **{rival: partial(rival_f1, rival) for rival in RIVALS},
-    "crowded": lambda engine, name, level: f1(engine, crowded(load(name, "test")), level) if name in CROWDED else None,
+    "crowded": lambda models, name, level: f1(models, crowded(load(name, "test")), level) if name in CROWDED else None,
     "calibrated": calibrated,
-    "recall": lambda engine, name, level: candidate_recall(engine, load(name, "test"), level),
+    "recall": lambda models, name, level: candidate_recall(models, load(name, "test"), level),
 }
 
 
-def rows(engine: Engine, columns: tuple[str, ...]) -> Iterator[list[object]]:
+def rows(models: Models, columns: tuple[str, ...]) -> Iterator[list[object]]:
     for level in LEVELS:
         measured = []
         for name in (name for name, own in LABELLED.items() if own == level):
-            measured.append([COLUMNS[column](engine, name, level) for column in columns])
+            measured.append([COLUMNS[column](models, name, level) for column in columns])
             yield [name, *measured[-1]]
         means = (None if None in column else mean(column) for column in zip(*measured, strict=True))
         yield [f"**{level} score**", *means]
@@ -105,7 +105,7 @@ def rows(engine: Engine, columns: tuple[str, ...]) -> Iterator[list[object]]:
 @click.option("--model", type=click.Path(path_type=Path), help="A model folder.  [default: the shipped model]")
 def main(columns: tuple[str, ...], model: Path | None) -> None:
     columns = columns or tuple(COLUMNS)
-    print_table(["corpus", *columns], rows(Engine(Settings(model=model)), columns))
+    print_table(["corpus", *columns], rows(Models(Settings(model=model)), columns))
 
 
 if __name__ == "__main__":

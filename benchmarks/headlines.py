@@ -8,28 +8,28 @@ import click
 
 from benchmarks.accuracy import f1
 from benchmarks.corpora import LABELLED, load, print_table
-from streams.evaluation import evaluate
-from streams.pipeline.engine import Engine
+from streams.models import Models
 from streams.settings import Settings
+from streams.training.evaluation import evaluate
 
 
 def pair_rows(corpus: str, folders: tuple[Path, ...]) -> Iterator[list[object]]:
     for folder in folders:
-        for each in evaluate(Engine(Settings(headline_model=folder)), load(corpus, "test")):
+        for each in evaluate(Models(Settings(headline_model=folder)), load(corpus, "test")):
             if each.scorer != "graph" or folder == folders[0]:
                 name = "the graph network" if each.scorer == "graph" else folder.name
                 yield [name, each.level, 100 * each.pairwise.f1, 100 * (each.accuracy or 0)]
 
 
 def clustering_rows(folder: Path) -> Iterator[list[object]]:
-    engines = Engine(Settings()), Engine(Settings(headline_model=folder))
-    for engine in engines:  # so that loading is not timed
-        f1(engine, load("en-leads", "test")._replace(articles=load("en-leads", "test").articles[:50]), "event")
+    variants = Models(Settings()), Models(Settings(headline_model=folder))
+    for models in variants:  # so that loading is not timed
+        f1(models, load("en-leads", "test")._replace(articles=load("en-leads", "test").articles[:50]), "event")
     for name, level in LABELLED.items():
         corpus, scores, seconds = load(name, "test"), [], []
-        for engine in engines:
+        for models in variants:
             started = time.perf_counter()
-            scores.append(f1(engine, corpus, level))
+            scores.append(f1(models, corpus, level))
             seconds.append(time.perf_counter() - started)
         yield [name, *scores, seconds[1] / seconds[0]]
 

@@ -18,9 +18,9 @@ from benchmarks.servers import LocalServer
 from matcher.article import LEVELS
 from matcher.metrics import b_cubed
 from newsloom import Newsloom
-from streams.live.brokers import Brokers
-from streams.live.messages import article_message
-from streams.pipeline.engine import Engine
+from streams.kafka.brokers import Brokers
+from streams.kafka.messages import article_message
+from streams.models import Models
 from streams.settings import Settings
 
 _LATENCY_SECONDS = 30
@@ -95,7 +95,7 @@ def speed_row(new: Callable[[], Setup], feed: str) -> list[object]:
 
 
 def accuracy_rows(new: Callable[[], Setup]) -> Iterator[list[object]]:
-    engine = Engine(Settings())
+    models = Models(Settings())
     for level in LEVELS:
         scores = []
         for name in (name for name, own in LABELLED.items() if own == level):
@@ -104,7 +104,7 @@ def accuracy_rows(new: Callable[[], Setup]) -> Iterator[list[object]]:
                 setup.wait_for(setup.loom.publish(path_of(name, "test")).published)
             records = list(setup.loom.export())
             found = b_cubed([record[level] for record in records], [record[f"{level}_id"] for record in records])
-            scores.append((f1(engine, load(name, "test"), level), 100 * found.f1))
+            scores.append((f1(models, load(name, "test"), level), 100 * found.f1))
             yield [name, *scores[-1]]
         yield [f"**{level} score**", *map(mean, zip(*scores, strict=True))]
 

@@ -25,10 +25,10 @@ from matcher.article import DAY, Article
 from matcher.retrieval.retriever import NEAR_ARTICLES, vector_of
 from matcher.retrieval.vectors import Queries, Vector
 from newsloom import Newsloom
-from storage.archive import StoredArchive, arrivals, current_snapshot
 from storage.database import Database
+from storage.reading.archive import StoredArchive, arrivals, current_snapshot
 from storage.reading.articles import key_of
-from streams.pipeline.engine import Engine
+from streams.models import Models
 from streams.settings import Settings
 
 _PLANTED = ("zh-events", "zh-timelines", "en-roundups", "en-leads")
@@ -85,16 +85,16 @@ def _matrix(vectors: Sequence[Vector], terms: Any) -> sparse.csr_array:
 
 def recall(db: Path, days: int, end: int) -> Iterator[list[object]]:
     """How often the hidden article, or what it is a repost of, is among the nearest eight."""
-    engine = Engine(Settings(event_window_days=days))
+    models = Models(Settings(event_window_days=days))
     with closing(Database(db)) as database, database.reading() as connection, Newsloom(db) as loom:
         for language in ("zh", "en"):
             archive, pairs = (
                 StoredArchive(connection, language),
                 [p for p in planted_pairs() if p[0].language == language],
             )
-            clusterer = engine.clusterer(language, current_snapshot(connection, language)[1])
-            entries = [Entry(0, arrivals(connection, language), end, engine.profiler(asker)) for _, asker in pairs]
-            asking = [vector_of(clusterer.documents.weigher(entry.profile, end)) for entry in entries]
+            clusterer = models.clusterer(language, current_snapshot(connection, language)[1])
+            entries = [Entry(0, arrivals(connection, language), end, models.profiler(asker)) for _, asker in pairs]
+            asking = [vector_of(clusterer.documents.vectoriser(entry.profile, end)) for entry in entries]
             queries, index = Queries(asking, NEAR_ARTICLES), clusterer.retriever.articles
             index.search(archive, entries, queries)
             stored = archive.originals_in(Stretch("time", (end // DAY - days) * DAY, end + DAY))

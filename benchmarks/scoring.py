@@ -10,7 +10,7 @@ from benchmarks.corpora import load, print_table
 from matcher.scoring.graph import build_graphs
 from matcher.scoring.packing import in_order
 from matcher.scoring.scorer import Scorer, load_scorer
-from streams.pipeline.engine import Engine
+from streams.models import Models
 from streams.settings import Settings
 
 
@@ -24,9 +24,9 @@ def best_seconds(work: Callable[[], object]) -> float:
 
 
 def rows() -> Iterator[list[object]]:
-    engine = Engine(Settings())
-    weigher, matcher = engine.weigher("zh"), engine.model.matcher
-    documents = [weigher(engine.profiler(item.article), None) for item in load("zh-feed").articles[:2048]]
+    models = Models(Settings())
+    vectoriser, matcher = models.vectoriser("zh"), models.trained.matcher
+    documents = [vectoriser(models.profiler(item.article), None) for item in load("zh-feed").articles[:2048]]
     pairs = [in_order(document, documents[at - back]) for at, document in enumerate(documents) for back in range(1, 9)]
 
     def build() -> None:

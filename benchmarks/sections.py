@@ -9,14 +9,15 @@ import click
 import numpy as np
 
 from benchmarks.corpora import load, print_table
-from matcher.scoring.torch_scorer import choose_device
-from matcher.sections import SECTION_EPOCHS, tensor_gcn
+from matcher.neural import tensor_gcn
+from matcher.neural.devices import choose_device
+from matcher.sections import SECTION_EPOCHS
 from matcher.sections.baseline import svm_accuracy
 from matcher.sections.corpus_graphs import number_words
 from matcher.sections.names import listed_section
 from matcher.sections.parsing import load_parser, parse
-from matcher.sections.training import Sectioned, accuracy, split, train_sections
-from streams.pipeline.engine import Engine
+from matcher.training.sections import Sectioned, accuracy, split, train_sections
+from streams.models import Models
 from streams.settings import Settings
 
 _LANGUAGES = {"r8": "en", "zh-sections": "zh", "en-sections": "en"}
@@ -30,13 +31,13 @@ def parts(name: str, validate: bool, *, listed: bool = False) -> tuple[list[Sect
     return split(read("train"), 5) if validate else (read("train"), read("test"))
 
 
-def arrival_rows(engine: Engine, validate: bool) -> Iterator[list[object]]:
+def arrival_rows(models: Models, validate: bool) -> Iterator[list[object]]:
     for name, language in _LANGUAGES.items():
         with tempfile.TemporaryDirectory() as folder:
             scores = train_sections(
                 *parts(name, validate),
-                engine.model.lexicon(language),
-                engine.profiler,
+                models.trained.lexicon(language),
+                models.profiler,
                 Path(folder) / "model",
                 epochs=SECTION_EPOCHS,
                 seed=0,
@@ -46,20 +47,20 @@ def arrival_rows(engine: Engine, validate: bool) -> Iterator[list[object]]:
         yield [name, "Text-Level GNN", f"{100 * scores.accuracy:.2f}", f"{100 * scores.svm_accuracy:.2f}"]
 
 
-def shipped_rows(engine: Engine, validate: bool) -> Iterator[list[object]]:
+def shipped_rows(models: Models, validate: bool) -> Iterator[list[object]]:
     for name in ("zh-sections", "en-sections"):
-        (fit, tested), labeller = parts(name, validate, listed=True), engine.model.labeller(_LANGUAGES[name])
+        (fit, tested), labeller = parts(name, validate, listed=True), models.trained.labeller(_LANGUAGES[name])
         assert labeller is not None
         said = [
-            (labeller(each, engine.profiler(each), engine.settings.section_confidence), own) for each, own in tested
+            (labeller(each, models.profiler(each), models.settings.section_confidence), own) for each, own in tested
         ]
         right = [found == own for found, own in said if found]
-        scores = accuracy(labeller, tested, engine.profiler), svm_accuracy(fit, tested)
+        scores = accuracy(labeller, tested, models.profiler), svm_accuracy(fit, tested)
         what = f"shipped; labels {len(right) / len(said):.0%}, and {np.mean(right):.1%} of those rightly"
         yield [name, what, *(f"{100 * each:.2f}" for each in scores)]
 
 
-def nightly_rows(_: Engine, validate: bool) -> Iterator[list[object]]:
+def nightly_rows(_: Models, validate: bool) -> Iterator[list[object]]:
     known, tested = parts("r8", validate)
     everything, device = [*known, *tested], choose_device("auto")
     labels = np.unique([label for _, label in everything], return_inverse=True)[1]
@@ -80,8 +81,8 @@ _KINDS = {"arrival": arrival_rows, "shipped": shipped_rows, "nightly": nightly_r
 @click.argument("kinds", nargs=-1, type=click.Choice(list(_KINDS)))
 @click.option("--validate", is_flag=True, help="Score on a fifth of the train split instead, to choose settings.")
 def main(kinds: tuple[str, ...], validate: bool) -> None:
-    engine = Engine(Settings())
-    rows = (row for kind in kinds or _KINDS for row in _KINDS[kind](engine, validate))
+    models = Models(Settings())
+    rows = (row for kind in kinds or _KINDS for row in _KINDS[kind](models, validate))
     print_table(["corpus", "model", "accuracy", "linear SVM"], rows)
 
 

@@ -12,11 +12,11 @@ from benchmarks.live import Setup, throughput
 from benchmarks.running import NEWSLOOM, timed
 from benchmarks.servers import LocalServer
 from storage.database import Database
-from streams.ingestion import ingest
-from streams.pipeline.engine import Engine
-from streams.pipeline.pipeline import Pipeline
-from streams.pipeline.session import Writer
+from streams.ingest.commit import Pipeline
+from streams.ingest.loop import ingest
+from streams.models import Models
 from streams.settings import Settings
+from streams.transaction import Writer
 
 # What each is called, and how many of a feed's first articles it gets where all would take too long.
 _OTHERS = {
@@ -55,7 +55,7 @@ def rows(feeds: tuple[str, ...], folder: Path) -> Iterator[list[object]]:
 
 def stages(feed: str, db: Path) -> dict[str, float]:
     """Milliseconds an article, in one process that has already started."""
-    pipeline = Pipeline(Writer(Database(db), Engine(Settings())))
+    pipeline = Pipeline(Writer(Database(db), Models(Settings())))
     articles = [item.article for item in load(feed).articles[:_STAGED_ARTICLES]]
     ingest(pipeline, articles[:256])
     pipeline.seconds.clear()

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple, Protocol
 
 from matcher.article import DAY, Level
-from matcher.clustering.bonds import Barriers
 from matcher.clustering.cluster import Cluster
+from matcher.clustering.constraints import CannotLinks
 from matcher.text.profile import Profile
 
 Axis = Literal["time", "arrival", "undated"]  # undated counts arrivals too, but holds only what has no date
@@ -45,5 +45,5 @@ class Archive(Protocol):
     def clusters(self, level: Level, ids: Collection[int]) -> dict[int, Cluster]:
         """Those of these clusters that still have articles."""
 
-    def barriers(self, story_ids: Collection[int]) -> dict[Level, Barriers]:
+    def cannot_links(self, story_ids: Collection[int]) -> dict[Level, CannotLinks]:
         """What editors have set between these stories, and between their events."""

@@ -5,14 +5,14 @@ from functools import partial
 
 from matcher.archive import Archive, Entry
 from matcher.arrays import Array
+from matcher.clustering.classifiers import Classifier, Question
 from matcher.clustering.cluster import Link, Outcome
-from matcher.clustering.judges import Judge, Question
-from matcher.clustering.placer import Neighbourhood, Observer, Placer
+from matcher.clustering.online import Neighbourhood, Observer, OnlineClustering
 from matcher.options import ClusteringOptions
 from matcher.retrieval.retriever import Candidates, Retriever
 from matcher.scoring.scorer import Pairs
-from matcher.weighing.cache import DocumentCache
-from matcher.weighing.document import Weigher
+from matcher.tfidf.cache import DocumentCache
+from matcher.tfidf.document import Vectoriser
 
 Score = Callable[[Pairs], Array]  # a row per pair: cosine, log-odds of same event, log-odds of same story
 
@@ -23,10 +23,12 @@ class Clusterer:
     The stages assume that the outcome gets stored. If it does not, drop the clusterer.
     """
 
-    def __init__(self, weigher: Weigher, judges: Mapping[Question, Judge], options: ClusteringOptions) -> None:
-        self.documents = DocumentCache(weigher)
+    def __init__(
+        self, vectoriser: Vectoriser, classifiers: Mapping[Question, Classifier], options: ClusteringOptions
+    ) -> None:
+        self.documents = DocumentCache(vectoriser)
         self.retriever = Retriever(self.documents, options)
-        self._judges = judges
+        self._classifiers = classifiers
         self._options = options
 
     def score(self, entries: Sequence[Entry], candidates: Sequence[Candidates], score: Score) -> list[list[Link]]:
@@ -49,13 +51,15 @@ class Clusterer:
     ) -> Outcome:
         """Where the entries belong. This changes nothing that outlives the call."""
         around = self._neighbourhood(archive, candidates)
-        placer = Placer(around, partial(self.documents.read, archive), self._judges, self._options, observer)
+        online = OnlineClustering(
+            around, partial(self.documents.read, archive), self._classifiers, self._options, observer
+        )
         for entry, found, scored, fresh_id in zip(entries, candidates, links, fresh_ids, strict=True):
             if found.original is None:
-                placer.place(entry, scored, fresh_id)
+                online.place(entry, scored, fresh_id)
             else:
-                placer.fold(entry, found.original)
-        outcome = placer.outcome
+                online.fold(entry, found.original)
+        outcome = online.outcome
         for event in outcome.changed["event"].values():
             assert event.story is not None
             event.story = outcome.resolve("story", event.story)
@@ -73,4 +77,4 @@ class Clusterer:
         event_of = archive.event_ids(keys)
         events = archive.clusters("event", set(event_of.values()))
         stories = archive.clusters("story", {event.story for event in events.values() if event.story is not None})
-        return Neighbourhood(event_of, {"event": events, "story": stories}, archive.barriers(stories))
+        return Neighbourhood(event_of, {"event": events, "story": stories}, archive.cannot_links(stories))

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from matcher.arrays import Array
-from matcher.clustering.judges import QUESTIONS, Judge, Question
+from matcher.clustering.classifiers import QUESTIONS, Classifier, Question
 from matcher.errors import NewsloomError
 from matcher.files import read_trained, write_trained
 from matcher.scoring.variant import Variant
 from matcher.sections.labeller import Labeller
-from matcher.weighing.lexicon import Lexicon
+from matcher.tfidf.lexicon import Lexicon
 
 SHIPPED = Path(__file__).parent / "trained"
 MATCHER_FILE = "matcher.safetensors"
@@ -31,24 +31,27 @@ def sections_file(language: str) -> str:
 
 @dataclass(frozen=True)
 class Matcher:
-    """The pair network's weights, and the judges that were trained on its scores."""
+    """The pair network's weights, and the classifiers that were trained on its scores."""
 
     variant: Variant
     weights: Mapping[str, Array]
-    judges: Mapping[Question, Judge]
+    classifiers: Mapping[Question, Classifier]
 
     def save(self, folder: Path, facts: dict[str, Any]) -> None:
         arrays = {f"pairs.{name}": array for name, array in self.weights.items()}
-        for question, judge in self.judges.items():
-            arrays |= {f"{question}.{name}": array for name, array in judge._asdict().items()}
+        for question, classifier in self.classifiers.items():
+            arrays |= {f"{question}.{name}": array for name, array in classifier._asdict().items()}
         write_trained(folder / MATCHER_FILE, "matcher", arrays, {"variant": asdict(self.variant), **facts})
 
     @classmethod
     def load(cls, path: Path) -> "Matcher":
         arrays, facts = read_trained(path, "matcher")
         weights = {name.removeprefix("pairs."): array for name, array in arrays.items() if name.startswith("pairs.")}
-        judges = {question: Judge(*(arrays[f"{question}.{name}"] for name in Judge._fields)) for question in QUESTIONS}
-        return cls(Variant(**facts["variant"]), weights, judges)
+        classifiers = {
+            question: Classifier(*(arrays[f"{question}.{name}"] for name in Classifier._fields))
+            for question in QUESTIONS
+        }
+        return cls(Variant(**facts["variant"]), weights, classifiers)
 
 
 class Model:
@@ -62,10 +65,10 @@ class Model:
     @cached_property
     def id(self) -> str:
         """Changes whenever anything that decides a placement does."""
-        digest = hashlib.sha256()
+        hashed = hashlib.sha256()
         for name in (MATCHER_FILE, *map(lexicon_file, LEXICON_LANGUAGES)):
-            digest.update(self._path(name).read_bytes())
-        return digest.hexdigest()[:12]
+            hashed.update(self._path(name).read_bytes())
+        return hashed.hexdigest()[:12]
 
     @cached_property
     def matcher(self) -> Matcher:

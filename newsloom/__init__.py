@@ -35,12 +35,12 @@ from storage.reading.views import (
     Story,
     Timeline,
 )
-from streams.calibration import Calibration
-from streams.evaluation import Evaluation
-from streams.matching import Concept, Match
-from streams.nightly.report import ReclusterExample, ReclusterReport, SectionReport
+from streams.ingest.match import Concept, Match
+from streams.recluster.report import ReclusterExample, ReclusterReport, SectionReport
 from streams.report import IngestReport, PublishReport
 from streams.sources.refusals import Refusal
+from streams.training.calibration import Calibration
+from streams.training.evaluation import Evaluation
 
 __all__ = [
     "Agreement",

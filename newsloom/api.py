@@ -14,18 +14,19 @@ from matcher.article import Article, Level
 from matcher.errors import BadQueryError
 from newsloom.editing import Editing
 from storage.reading.views import Preview
-from streams import calibration, evaluation, matching
-from streams.nightly.report import ReclusterReport
-from streams.pipeline.preparing import Helper
+from streams.ingest import match
+from streams.ingest.prepare import Helper
+from streams.recluster.report import ReclusterReport
 from streams.report import IngestReport, PublishReport
 from streams.settings import Settings
 from streams.sources.labelled import read_corpus
 from streams.sources.records import Reading, to_article
 from streams.sources.refusals import UnreadableError
 from streams.times import When, seconds
+from streams.training import calibration, evaluation
 
 if TYPE_CHECKING:
-    from streams.pipeline.pipeline import Pipeline
+    from streams.ingest.commit import Pipeline
     from streams.sources.source import Source
 
 Sources = str | PathLike[str] | Mapping[str, Any] | Iterable[Mapping[str, Any]]
@@ -72,7 +73,7 @@ class Newsloom(Editing):
         ):
             self._database.prepare()
 
-            from streams.ingestion import ingest
+            from streams.ingest.loop import ingest
 
             with self._busy:
                 return ingest(self._pipeline, source, replace=replace, progress=progress, helper=helper)
@@ -89,7 +90,7 @@ class Newsloom(Editing):
         progress: Callable[[PublishReport], None] | None = None,
     ) -> PublishReport:
         """Send what `ingest` takes to Kafka, at most `rate` articles a second, and wait until the brokers have them."""
-        from streams.live.publishing import publish
+        from streams.kafka.publishing import publish
 
         return publish(
             self._settings, self._source(sources, namespace, map, encoding, full_text, watch), rate, progress
@@ -97,7 +98,7 @@ class Newsloom(Editing):
 
     def lag(self) -> dict[str, int]:
         """For each Kafka topic that the workers read, how many messages wait."""
-        from streams.live.brokers import Brokers
+        from streams.kafka.brokers import Brokers
 
         with closing(Brokers(self._settings)) as brokers:
             return brokers.lag()
@@ -113,14 +114,14 @@ class Newsloom(Editing):
         sections: bool = False,
         progress: Callable[[str], None] = lambda _: None,
     ) -> ReclusterReport:
-        """Cluster a window again with hindsight; by default the last week of article time.
+        """Cluster a window again, all at once; by default the last week of article time.
 
         Raises ConflictError if another run is under way, or if this one would move too much and is not forced.
         """
         from storage.window import Window
-        from streams.nightly.job import Job
-        from streams.pipeline.engine import Engine
-        from streams.pipeline.session import Writer
+        from streams.models import Models
+        from streams.recluster.job import Job
+        from streams.transaction import Writer
 
         window = Window(seconds("since", since), seconds("until", until, end=True))
         if all and window != Window():
@@ -129,26 +130,26 @@ class Newsloom(Editing):
             raise BadQueryError("since is after until")
         # With tools of its own, so that other threads can go on ingesting through this object.
         job = Job(
-            Writer(self._database, Engine(self._settings)),
+            Writer(self._database, Models(self._settings)),
             window if all or window != Window() else None,
             progress,
             sections=sections,
         )
-        return job.rehearse() if dry_run else job.run(force=force)
+        return job.dry_run() if dry_run else job.run(force=force)
 
     def migrate(self) -> tuple[str | None, str]:
         """Create or upgrade the schema. Returns its version before and after."""
         return self._database.migrate()
 
-    def match(self, a: Mapping[str, Any] | Path | str, b: Mapping[str, Any] | Path | str) -> matching.Match:
+    def match(self, a: Mapping[str, Any] | Path | str, b: Mapping[str, Any] | Path | str) -> match.Match:
         """Compare two articles, each a dict or the path of a file. The database is not used."""
         first, second = self._article(a), self._article(b)
         with self._busy:
-            return matching.match(self._engine, first, second)
+            return match.match(self._models, first, second)
 
     def preview(self, article: Mapping[str, Any] | Path | str) -> Preview:
         """Which event and story an article, given as a dict or the path of a file, would join. Nothing is stored."""
-        from streams.pipeline.preview import preview
+        from streams.ingest.preview import preview
 
         given = self._article(article)
         with self._busy:
@@ -167,7 +168,7 @@ class Newsloom(Editing):
         """Score on labelled articles or pairs. The database is not used. `level` is for the CNSE/CNSS layout."""
         corpus = read_corpus(file, level, Reading.of(self._settings, map, encoding))
         with self._busy:
-            return evaluation.evaluate(self._engine, corpus, progress, recluster=recluster)
+            return evaluation.evaluate(self._models, corpus, progress, recluster=recluster)
 
     def calibrate(
         self,
@@ -182,11 +183,11 @@ class Newsloom(Editing):
         corpus = read_corpus(file, level, Reading.of(self._settings, map, encoding))
         levels = [each for each in corpus.levels() if level in (None, each)]
         with self._busy:
-            return calibration.calibrate(self._engine, corpus, levels, progress)
+            return calibration.calibrate(self._models, corpus, levels, progress)
 
     @cached_property
     def _pipeline(self) -> "Pipeline":
-        from streams.pipeline.pipeline import Pipeline
+        from streams.ingest.commit import Pipeline
 
         return Pipeline(self._writer)
 
@@ -211,7 +212,7 @@ class Newsloom(Editing):
 
     def _article(self, given: Mapping[str, Any] | Path | str) -> Article:
         if not isinstance(given, Mapping):
-            return matching.read_article(given, self._reading)
+            return match.read_article(given, self._reading)
         try:
             return to_article(dict(given), self._reading)
         except UnreadableError as error:

@@ -8,10 +8,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from streams.live.worker import Worker
+from streams.kafka.worker import Worker
 from streams.settings import SettingError, Settings
 
-log = logging.getLogger("streams.live.monitoring")
+log = logging.getLogger("streams.kafka.monitoring")
 
 
 @contextmanager

@@ -24,12 +24,12 @@ from storage.reading.views import (
     Timeline,
 )
 from storage.sections import sections_in_use
-from streams.editing.pairs import labelled_pairs
+from streams.corrections.pairs import labelled_pairs
 from streams.settings import Settings
 from streams.times import When, seconds
 
 if TYPE_CHECKING:
-    from streams.telling.teller import Teller
+    from streams.timelines.summariser import Summariser
 
 MAX_PAGE = 1000
 MAX_QUERY_CHARS = 200
@@ -75,23 +75,23 @@ class Queries:
 
     def timeline(self, story_id: int, *, key_events: int | None = None) -> Timeline:
         """The story's events in order: all, or this many of the most reported."""
-        from streams.telling import timelines
+        from streams.timelines import timeline
 
-        count = None if key_events is None else _within("key_events", key_events, most=timelines.MAX_EVENTS)
+        count = None if key_events is None else _within("key_events", key_events, most=timeline.MAX_EVENTS)
         with self._database.reading() as connection:
-            return timelines.timeline(connection, self._teller, story_id, count)
+            return timeline.timeline(connection, self._summariser, story_id, count)
 
     def event(self, event_id: int) -> Event:
-        from streams.telling import timelines
+        from streams.timelines import timeline
 
         with self._database.reading() as connection:
-            return timelines.event(connection, self._teller, event_id)
+            return timeline.event(connection, self._summariser, event_id)
 
     def related(self, story_id: int, *, limit: int = 5) -> list[Related]:
-        from streams.telling.related import related
+        from streams.timelines.related import related
 
         with self._database.reading() as connection:
-            return related(connection, self._teller, story_id, _within("limit", limit))
+            return related(connection, self._summariser, story_id, _within("limit", limit))
 
     def volumes(self, story_ids: Iterable[int], *, buckets: int = 24) -> dict[int, list[int]]:
         """For each dated story, its articles counted in equal stretches from its first to its last."""
@@ -166,11 +166,11 @@ class Queries:
         return self._settings.namespace if given is None else given
 
     @cached_property
-    def _teller(self) -> "Teller":
+    def _summariser(self) -> "Summariser":
         from matcher.model import Model
-        from streams.telling.teller import Teller
+        from streams.timelines.summariser import Summariser
 
-        return Teller(Model(self._settings.model))
+        return Summariser(Model(self._settings.model))
 
 
 def _filters(since: When, until: When, language: str | None, source: str | None, section: str | None) -> Filters:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, column, func, inspect, select, table
 from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, OperationalError
 
 from matcher.errors import ConflictError, NewsloomError
-from storage.engines import BUSY_SECONDS, display_name, make_engine, parse_location
+from storage.backends.engines import BUSY_SECONDS, display_name, make_engine, parse_location
 from storage.errors import DatabaseUnavailableError, WriteConflictError
 from storage.schema import REVISIONS, VERSION_TABLE
 

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from storage.sql import storable
+from storage.backends.sql import storable
 
 _STORED_APART = ("title", "text")
 _SEE_COLUMN = True  # stands for the column's value; a title or text that is a boolean is refused

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, insert, select, update
 
 from storage.reading.views import Run, moment
 from storage.schema import runs
-from storage.writing.lanes import advance_counter
+from storage.writing.locks import advance_counter
 
 _TIMES = ("started_at", "finished_at", "since", "until")
 

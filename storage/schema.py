@@ -43,8 +43,8 @@ counters = Table(
     Column("value", BigInteger, nullable=False),
 )
 
-# A row per language, which its writers lock.
-lanes = Table(
+# A row per language, which its writers lock. The table keeps its released name.
+language_locks = Table(
     "lanes",
     metadata,
     Column("language", Text, primary_key=True),
@@ -225,7 +225,7 @@ pins = Table(
     metadata,
     _key("correction"),
     _key("article"),
-    Column("role", Text, nullable=False),  # a field of Bond
+    Column("role", Text, nullable=False),  # a field of CorrectionConstraint
     Column("was_event", BigInteger),
     Column("was_story", BigInteger),
     Column("was_original", BigInteger),

@@ -6,8 +6,8 @@ from sqlalchemy import Connection, bindparam, func, select, update
 
 from matcher.article import Article
 from matcher.sections.names import listed_section
+from storage.backends.sql import AnyRow, among
 from storage.schema import articles, stories
-from storage.sql import AnyRow, among
 
 PUBLISHER = "publisher"
 

@@ -9,9 +9,9 @@ from sqlalchemy import ColumnElement, Connection, and_, bindparam, func, or_, se
 
 from matcher.article import DAY, Article, Level
 from matcher.clustering.cluster import Link
+from storage.backends.sql import among
 from storage.links import pack_links, unpack_links
-from storage.schema import CLUSTERS, articles, contents, lanes, pair_scores
-from storage.sql import among
+from storage.schema import CLUSTERS, articles, contents, language_locks, pair_scores
 
 _CHUNK = 2000
 
@@ -47,7 +47,7 @@ _PLACED = select(*(articles.c[name] for name in _NAMES), articles.c.language)
 
 
 def languages(connection: Connection) -> list[str]:
-    return list(connection.scalars(select(lanes.c.language).order_by(lanes.c.language)))
+    return list(connection.scalars(select(language_locks.c.language).order_by(language_locks.c.language)))
 
 
 def newest_time(connection: Connection) -> int | None:

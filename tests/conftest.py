@@ -1,5 +1,6 @@
 import os
 import uuid
+from contextlib import closing
 
 import pytest
 
@@ -7,7 +8,7 @@ from benchmarks.servers import LocalServer
 from matcher.article import Article
 from matcher.sections.parsing import PARSERS, load_parser
 from newsloom import Newsloom, NewsloomError
-from streams.pipeline.engine import Engine
+from streams.models import Models
 from streams.settings import Settings
 from streams.sources.records import to_article
 from tests.deployment import Deployment
@@ -51,18 +52,18 @@ def loom(db):
 
 
 @pytest.fixture(scope="session")
-def engine():
-    return Engine(Settings(device="cpu"))
+def models():
+    return Models(Settings(device="cpu"))
 
 
 @pytest.fixture(scope="session")
-def weigh(engine):
+def vectorise(models):
     """From a record, or an article, to its document."""
-    weighers = {language: engine.weigher(language) for language in ("en", "zh")}
+    vectorisers = {language: models.vectoriser(language) for language in ("en", "zh")}
 
     def document(given):
         article = given if isinstance(given, Article) else to_article(given)
-        return weighers[article.language](engine.profiler(article), article.published_at)
+        return vectorisers[article.language](models.profiler(article), article.published_at)
 
     return document
 
@@ -73,10 +74,9 @@ def kafka():
 
 
 @pytest.fixture
-def live(kafka, postgres_db, tmp_path):
-    deployment = Deployment(kafka.address, postgres_db, tmp_path)
-    yield deployment
-    deployment.close()
+def deployment(kafka, postgres_db, tmp_path):
+    with closing(Deployment(kafka.address, postgres_db, tmp_path)) as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session")

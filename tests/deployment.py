@@ -13,7 +13,7 @@ from kafka import KafkaConsumer, TopicPartition
 
 from benchmarks.servers import free_port
 from newsloom import Newsloom, NewsloomError
-from streams.live.brokers import Brokers, Outgoing
+from streams.kafka.brokers import Brokers, Outgoing
 from streams.settings import Settings
 from tests.invariants import check
 from tests.support import COMMAND, ROOT, wait_for

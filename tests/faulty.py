@@ -6,14 +6,15 @@ import sys
 from itertools import count
 
 from newsloom.cli.main import main
-from storage.writing import log, tenure
-from streams.live.metrics import Metrics
+from storage.backends import fencing
+from storage.writing import log
+from streams.kafka.metrics import Metrics
 
 FAULTS = {
     "killed-before-commit": (log, "append", signal.SIGKILL),
     "killed-before-acknowledgement": (Metrics, "note_batch", signal.SIGKILL),
     "paused-in-transaction": (log, "append", signal.SIGSTOP),
-    "paused-before-transaction": (tenure, "hold", signal.SIGSTOP),
+    "paused-before-transaction": (fencing, "hold", signal.SIGSTOP),
     "terminated-in-transaction": (log, "append", signal.SIGTERM),
 }
 

@@ -48,18 +48,18 @@ def test_every_variable_is_a_setting():
     assert given <= {f"NEWSLOOM_{name.upper()}" for name in Settings.__dataclass_fields__}
 
 
-def test_the_commands_and_probes_work_as_written(live, monkeypatch):
+def test_the_commands_and_probes_work_as_written(deployment, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     for arguments in (SERVICES["migrate"]["command"], container("migrate")["args"]):
-        assert run(*arguments, env=live.environment()).returncode == 0
-    assert "finds no GPU" in run(*container("gpu-scorers")["args"], env=live.environment()).stderr
+        assert run(*arguments, env=deployment.environment()).returncode == 0
+    assert "finds no GPU" in run(*container("gpu-scorers")["args"], env=deployment.environment()).stderr
 
     workers = [
-        live.start(*arguments[1:]) for arguments in (SERVICES["worker"]["command"], container("workers")["args"])
+        deployment.start(*arguments[1:]) for arguments in (SERVICES["worker"]["command"], container("workers")["args"])
     ]
     assert SERVICES["worker"]["command"][0] == container("workers")["args"][0] == "worker"
-    live.loom.publish(SAMPLE)
-    live.settle(SAMPLE)
+    deployment.loom.publish(SAMPLE)
+    deployment.settle(SAMPLE)
     wait_for(lambda: all(worker.logged("starting") for worker in workers))
     _, _, *check = SERVICES["worker"]["healthcheck"]["test"]
     subprocess.run([sys.executable, *(part.replace("9464", str(workers[0].port)) for part in check)], check=True)

@@ -6,7 +6,7 @@ from matcher.arrays import Array
 from matcher.clustering.cluster import Centroid
 from matcher.compiled import compiled
 from matcher.text import marks as m
-from matcher.weighing import document as d
+from matcher.tfidf import document as d
 
 WEIGHT, LEAD_WEIGHT, SUPPORT, NAME_SUPPORT = range(4)
 MAX_TERMS = 384

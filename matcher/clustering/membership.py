@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from matcher.clustering.centroids import MIN_SHARE, blend, centroid_of, closeness
 from matcher.clustering.cluster import Centroid, Cluster
-from matcher.weighing.document import Document
+from matcher.tfidf.document import Document
 
 Documents = Callable[[int], Document]
 _UNTITLED_HANDICAP = 0.6

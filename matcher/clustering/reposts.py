@@ -4,7 +4,7 @@ import numpy as np
 
 from matcher.arrays import Array
 from matcher.text import marks as m
-from matcher.weighing.document import COUNT, IDF, Document
+from matcher.tfidf.document import COUNT, IDF, Document
 
 MIN_COSINE = 0.75
 _MIN_SHARED_SHINGLES = 0.8

@@ -7,7 +7,7 @@ import numpy as np
 from matcher.archive import ARTICLE_SHARD, Archive, Entry, Stretch
 from matcher.article import DAY
 from matcher.retrieval.shard import Shard
-from matcher.retrieval.shelf import Shelf
+from matcher.retrieval.sharded_index import ShardedIndex
 from matcher.retrieval.vectors import Queries, Vector
 
 UNDATED_REACH = 10_000
@@ -17,14 +17,14 @@ class ArticleIndex:
     def __init__(self, window_days: int, vector_of: Callable[[Entry], Vector]) -> None:
         self._window_days = window_days
         self._vector_of = vector_of
-        self._shelf = Shelf(ARTICLE_SHARD)
+        self._index = ShardedIndex(ARTICLE_SHARD)
 
     def __len__(self) -> int:
-        return len(self._shelf)
+        return len(self._index)
 
     @property
     def nbytes(self) -> int:
-        return self._shelf.nbytes
+        return self._index.nbytes
 
     def search(self, archive: Archive, entries: Sequence[Entry], queries: Queries) -> None:
         """Offer each query the stored articles in its window."""
@@ -32,22 +32,22 @@ class ArticleIndex:
         def load(stretch: Stretch) -> None:
             for entry in archive.originals_in(stretch):
                 position = entry.time if stretch.axis == "time" and entry.time is not None else entry.arrival
-                shard = self._shelf.loaded(self._shelf.shard_id(stretch.axis, position))
+                shard = self._index.loaded(self._index.shard_id(stretch.axis, position))
                 assert shard is not None
                 shard.add(entry.key, self._vector_of(entry))
 
-        self._shelf.search(queries, [self._reach(entry) for entry in entries], entries[0].arrival, load)
+        self._index.search(queries, [self._reach(entry) for entry in entries], entries[0].arrival, load)
 
     def add(self, entry: Entry, vector: Vector) -> None:
         """Shards that are not loaded will read the article from the archive when they are."""
-        place = self._shelf.shard_id
+        place = self._index.shard_id
         own = place("undated", entry.arrival) if entry.time is None else place("time", entry.time)
         for shard_id in (own, place("arrival", entry.arrival)):
-            if (shard := self._shelf.loaded(shard_id)) is not None:
+            if (shard := self._index.loaded(shard_id)) is not None:
                 shard.add(entry.key, vector)
 
     def remove(self, keys: Iterable[int]) -> None:
-        self._shelf.remove(keys)
+        self._index.remove(keys)
 
     def _reach(self, entry: Entry) -> list[Stretch]:
         recent = max(0, entry.arrival - UNDATED_REACH), entry.arrival + 1

@@ -11,8 +11,8 @@ from matcher.options import ClusteringOptions
 from matcher.retrieval.articles import ArticleIndex, BatchIndex
 from matcher.retrieval.stories import StoryIndex
 from matcher.retrieval.vectors import Queries, Vector, vector
-from matcher.weighing.cache import DocumentCache
-from matcher.weighing.document import WEIGHT, Document
+from matcher.tfidf.cache import DocumentCache
+from matcher.tfidf.document import WEIGHT, Document
 
 NEAR_ARTICLES = 8
 FAR_STORIES = 3
@@ -86,7 +86,7 @@ class Retriever:
         return None
 
     def stored_vector(self, entry: Entry) -> Vector:
-        return vector(entry.profile.terms, self._documents.weigher.weights(entry.profile), signed=False)
+        return vector(entry.profile.terms, self._documents.vectoriser.weights(entry.profile), signed=False)
 
     def _centroids(self, archive: Archive, clusters: list[Cluster]) -> list[Centroid]:
         self._documents.fetch(archive, (cluster.central for cluster in clusters if cluster.centroid is None))

@@ -7,7 +7,7 @@ import numpy as np
 from matcher.arrays import Array
 from matcher.compiled import compiled
 from matcher.scoring.packing import Side
-from matcher.weighing.document import COUNT, IDF
+from matcher.tfidf.document import COUNT, IDF
 
 _LONG_NAME = 9
 _WELL_KNOWN_IDF = 7.5  # two well-known names are different things, however alike: Iceland, Ireland

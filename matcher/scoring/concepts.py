@@ -7,7 +7,7 @@ from matcher.compiled import compiled
 from matcher.scoring.alignment import Aligned
 from matcher.scoring.communities import find_communities
 from matcher.scoring.packing import Side
-from matcher.weighing.document import CONCEPTS
+from matcher.tfidf.document import CONCEPTS
 
 HEADLINE, LEAD, DUMMY = range(3)
 FIXED_VERTICES = 3

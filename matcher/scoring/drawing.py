@@ -7,7 +7,7 @@ from matcher.scoring.packing import in_order
 from matcher.text.display import tidy
 from matcher.text.profile import spanned_text
 from matcher.text.profiler import Profiler
-from matcher.weighing.document import Document
+from matcher.tfidf.document import Document
 
 _FIXED_NAMES = ("(headline)", "(lead)", "(other)")
 Drawn = tuple[str, float, list[str], list[str], list[float]]  # name, similarity, each side's sentences, edges

@@ -13,7 +13,7 @@ from matcher.scoring.overall import OVERALL, overall_features
 from matcher.scoring.packing import Packed, Side, pack, side
 from matcher.scoring.similarity import SIMILARITIES, five_similarities
 from matcher.text import marks as m
-from matcher.weighing.document import LEAD_WEIGHT, WEIGHT, Document
+from matcher.tfidf.document import LEAD_WEIGHT, WEIGHT, Document
 
 VERTEX = (
     *SIMILARITIES,

@@ -9,7 +9,7 @@ from matcher.scoring.alignment import Aligned
 from matcher.scoring.packing import Side
 from matcher.scoring.similarity import SIMILARITIES, cosine, five_similarities
 from matcher.text import marks as m
-from matcher.weighing.document import COUNT, LEAD_WEIGHT, WEIGHT
+from matcher.tfidf.document import COUNT, LEAD_WEIGHT, WEIGHT
 
 # The terms of each kind are compared on their own. A kind is the marks that a term must have.
 _KINDS = {

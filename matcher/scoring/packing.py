@@ -7,7 +7,7 @@ import numpy as np
 
 from matcher.arrays import Array
 from matcher.compiled import compiled
-from matcher.weighing.document import Document
+from matcher.tfidf.document import Document
 
 
 class Side(NamedTuple):

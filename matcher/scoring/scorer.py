@@ -12,7 +12,7 @@ from matcher.scoring.graph import Graphs, build_graphs
 from matcher.scoring.overall import COSINE
 from matcher.scoring.packing import in_order
 from matcher.scoring.variant import Variant
-from matcher.weighing.document import Document
+from matcher.tfidf.document import Document
 
 Pairs = Sequence[tuple[Document, Document]]
 _NO_MATCH = -12.0
@@ -90,6 +90,6 @@ def _may_have_a_gpu() -> bool:
 def load_scorer(variant: Variant, weights: Mapping[str, Array], device: str) -> Scorer:
     if not variant.siam and (device == "cpu" or (device == "auto" and not _may_have_a_gpu())):
         return NumpyScorer(variant, weights)
-    from matcher.scoring.torch_scorer import TorchScorer
+    from matcher.neural.scorer import TorchScorer
 
     return TorchScorer.of(variant, weights, device)

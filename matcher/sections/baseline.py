@@ -12,7 +12,7 @@ from matcher.article import Article
 def svm_accuracy(fit: Sequence[tuple[Article, str]], tested: Sequence[tuple[Article, str]]) -> float:
     """On sublinear TF-IDF: of characters and their pairs for Chinese, and of words otherwise."""
     chinese = fit[0][0].language == "zh"
-    weigh = TfidfVectorizer(sublinear_tf=True, **({"analyzer": "char", "ngram_range": (1, 2)} if chinese else {}))
+    tfidf = TfidfVectorizer(sublinear_tf=True, **({"analyzer": "char", "ngram_range": (1, 2)} if chinese else {}))
     texts, unseen = ([f"{each.title} {each.text[:5000]}" for each, _ in part] for part in (fit, tested))
-    svm = LinearSVC(random_state=0).fit(weigh.fit_transform(texts), [label for _, label in fit])
-    return float(np.mean(svm.predict(weigh.transform(unseen)) == np.array([label for _, label in tested])))
+    svm = LinearSVC(random_state=0).fit(tfidf.fit_transform(texts), [label for _, label in fit])
+    return float(np.mean(svm.predict(tfidf.transform(unseen)) == np.array([label for _, label in tested])))

@@ -9,7 +9,7 @@ TIME = 16
 TOPICAL = 32  # may be a keyword
 TERM_MARKS = 63
 
-# Of a term in a weighed document.
+# Of a term in a vectorised document.
 IN_HEADLINE = 64
 IN_LEAD = 128
 

@@ -6,6 +6,8 @@ import unicodedata
 from functools import cache
 from typing import Any
 
+import opencc
+
 GAP = "\0"  # marks a character to skip, so that every step below keeps the text's length
 
 _BLOCK_TAG = re.compile(r"</?(?:p|div|br|li|tr|h[1-6]|blockquote)\b", re.I)
@@ -17,27 +19,10 @@ _ENTITY = re.compile(r"&#?\w{2,8};")
 _ADDRESS = re.compile(r"(?:https?://|www\.|pic\.twitter\.com/)[!-~]+")
 _HAN = r"[\u3001-\u303f\u3400-\u9fff,;:!?]"
 _SPACE_IN_CHINESE = re.compile(rf"(?<={_HAN}) | (?={_HAN})")
-_WRAPPED_LINE_END = re.compile(r"(?<=[^\n])\n(?=\S)")
-_LINE_END_IN_SENTENCE = re.compile(r"\n(?=[a-z])")
 _WRAP_COLUMN = 100
 _QUERY_CHARS = 256
 _NOT_MET = 0xFFFFFFFF
 
-# Who wrote or distributed an article says nothing of what happened. A dateline's place does, and stays.
-_ENGLISH_CREDITS = re.compile(
-    r"^ *(?:By|BY) [A-Z][\w.'-]+(?: (?:and )?[A-Z][\w.'-]+){1,5} *$"
-    r"|\((?:AP|AFP|UPI|CNN|Reuters|REUTERS|Bloomberg|[KW][A-Z]{2,3}(?:-TV)?)\)"
-    r"|^ *(?:\(?Copyright|©|\((?:Additional r|R)eporting by|Follow .{1,60} on Twitter|Click here|CLICK HERE)"
-    r"[^\n]{0,250}$"
-    r"|^[^\n]{0,120} contributed to this (?:report|story|article)\.? *$"
-    r"|^ *(?:ADVERTISEMENT|Advertisement|Reuter|REUTER)\W{0,5}$",
-    re.M,
-)
-_CHINESE_CREDITS = re.compile(
-    r"[(【\[][^()【】\[\]\n]{0,16}(?:记者|编辑|通讯员|来源|作者|报道|责编)[^()【】\[\]\n]{0,30}[)】\]]"
-    r"|(?:责任编辑|责编|编辑|校对|审核|来源|作者|摄影|监制) ?[:|丨/] ?[^\s,。]{1,12}"
-    r"|(?:中新网|中新社|新华社|新华网|人民网|央广网)(?:客户端)?|\d{1,2}月\d{1,2}日(?:电|讯)|原标题:|\(完\)"
-)
 # What stands in for an article, or ends its teaser.
 _NOTICE = re.compile(
     r"subscribe (?:now|today|to (?:continue|read|unlock|keep|get))|subscribers only"
@@ -52,13 +37,10 @@ _NOTICE = re.compile(
 )
 _NOTICE_REACH = 400  # characters from the end
 _SENTENCE = re.compile(r"[^.!?。…\n]+")
-_SITE_SUFFIX = re.compile(r"(?<=.{20}) [-|–] (?:[A-Z0-9][^\s]*(?: |$)|[-|&,] |and |of ){1,16}$")
 
 
 @cache
 def _simplifier() -> Any:
-    import opencc
-
     return opencc.OpenCC("t2s")
 
 
@@ -108,12 +90,12 @@ def _fold(text: str) -> str:
     return str(table.take(codes).tobytes().decode("utf-32-le"))
 
 
-def _blank(match: re.Match[str]) -> str:
+def blank(match: re.Match[str]) -> str:
     return " ".ljust(len(match[0]), GAP)
 
 
 def _without_notice(sentence: re.Match[str]) -> str:
-    return _blank(sentence) if _NOTICE.search(sentence[0].lower()) else sentence[0]
+    return blank(sentence) if _NOTICE.search(sentence[0].lower()) else sentence[0]
 
 
 def _drop_tag(match: re.Match[str]) -> str:
@@ -131,34 +113,25 @@ def plain(text: str, language: str) -> str:
         text = _ENTITY.sub(_unescape, text)
     text = _fold(text)
     if "http" in text or "www." in text or "pic." in text:
-        text = _ADDRESS.sub(_blank, text)
+        text = _ADDRESS.sub(blank, text)
     if language == "zh" and text.count(" ") > len(text) / 5:
         text = _SPACE_IN_CHINESE.sub(GAP, text)
     return text
 
 
-def normalise_title(title: str, language: str) -> str:
-    """The title at its original length, with GAP where a character is to be skipped."""
-    title = plain(title, language).replace("\n", " ")
-    if language == "en" and not title.isupper():
-        suffix = _SITE_SUFFIX.search(title)
-        if suffix and re.search(r"News|\.com|TV|Times|Post|Journal|Tribune|Herald|CBS|NBC|ABC|FOX", suffix[0]):
-            return title[: suffix.start()].ljust(len(title), GAP)
-    return title
+def plain_title(title: str, language: str) -> str:
+    return plain(title, language).replace("\n", " ")
+
+
+def plain_body(text: str, language: str) -> str:
+    """Without a paywall's notice at its end."""
+    text = plain(text, language)
+    start = max(0, len(text) - _NOTICE_REACH)
+    if _NOTICE.search(text[start:].lower()):
+        return text[:start] + _SENTENCE.sub(_without_notice, text[start:])
+    return text
 
 
 def is_hard_wrapped(text: str) -> bool:
     lines = text.split("\n")
     return len(lines) > 2 and max(map(len, lines)) <= _WRAP_COLUMN
-
-
-def normalise_body(text: str, language: str) -> str:
-    """The body at its original length, with GAP where a character is to be skipped."""
-    text = plain(text, language)
-    start = max(0, len(text) - _NOTICE_REACH)
-    if _NOTICE.search(text[start:].lower()):
-        text = text[:start] + _SENTENCE.sub(_without_notice, text[start:])
-    if language == "zh":
-        return _CHINESE_CREDITS.sub(_blank, text.replace("  ", "\n "))
-    text = _ENGLISH_CREDITS.sub(_blank, text)
-    return (_WRAPPED_LINE_END if is_hard_wrapped(text) else _LINE_END_IN_SENTENCE).sub(" ", text)

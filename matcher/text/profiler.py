@@ -1,5 +1,7 @@
 """Builds profiles."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +10,14 @@ from matcher.arrays import Array
 from matcher.article import Article
 from matcher.compiled import compiled
 from matcher.text import marks as m
-from matcher.text.normalise import GAP, normalise_body, normalise_title
+from matcher.text.chinese import chinese
+from matcher.text.english import english, other_language
+from matcher.text.language import UNKNOWN
+from matcher.text.normalise import GAP
 from matcher.text.profile import MAX_SPELLING, MAX_TEXT_CHARS, MAX_TITLE_CHARS, Profile
 from matcher.text.sentences import END, HASH, MARKS, START, split_sentences
 from matcher.text.textrank import rank_words
-from matcher.text.tokens import Tokeniser, chinese_tokeniser, word_tokeniser
+from matcher.text.tokens import Language
 
 KEYWORDS = 24
 _PHRASES = 8
@@ -23,8 +28,12 @@ _LEAD_TOKENS = 60
 
 class Profiler:
     def __init__(self, dictionary: Path | None = None) -> None:
-        self._dictionary = dictionary
-        self._tokenisers: dict[str, Tokeniser] = {}
+        self._load: dict[str, Callable[[], Language]] = {
+            "zh": partial(chinese, dictionary),
+            "en": english,
+            UNKNOWN: other_language,
+        }
+        self._languages: dict[str, Language] = {}
 
     def __call__(self, article: Article) -> Profile:
         chars, origins, occurrences, sentence_ends, sentence_spans = self._read(article)
@@ -57,18 +66,19 @@ class Profiler:
 
     def _read(self, article: Article) -> tuple[Array, Array, Array, Array, Array]:
         """The normalised characters, the original offset of each, and what `split_sentences` gives."""
-        title = normalise_title(article.title[:MAX_TITLE_CHARS], article.language)
-        spanned = f"{title}\n{normalise_body(article.text[:MAX_TEXT_CHARS], article.language)}"
+        language = self._language(article.language)
+        title = language.normalise_title(article.title[:MAX_TITLE_CHARS])
+        spanned = f"{title}\n{language.normalise_body(article.text[:MAX_TEXT_CHARS])}"
         chars = np.frombuffer(spanned.encode("utf-32-le"), np.uint32)
         origins = np.flatnonzero(chars)
-        rows = self._tokeniser(article.language)(spanned.replace(GAP, ""))
+        rows = language.tokenise(spanned.replace(GAP, ""))
         return chars[origins], origins, *split_sentences(rows, len(title) - title.count(GAP))
 
-    def _tokeniser(self, language: str) -> Tokeniser:
-        family = language if language in ("zh", "en") else "other"
-        if family not in self._tokenisers:
-            self._tokenisers[family] = chinese_tokeniser(self._dictionary) if family == "zh" else word_tokeniser(family)
-        return self._tokenisers[family]
+    def _language(self, code: str) -> Language:
+        code = code if code in self._load else UNKNOWN
+        if code not in self._languages:
+            self._languages[code] = self._load[code]()
+        return self._languages[code]
 
 
 @compiled

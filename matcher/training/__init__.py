@@ -1,1 +1,1 @@
-"""Learning the lexicons, the pair network and the judges from labelled news."""
+"""From labelled news to model files."""

@@ -9,7 +9,7 @@ from sklearn.utils.extmath import randomized_svd
 from matcher.arrays import Array
 from matcher.text import marks as m
 from matcher.text.profile import Profile
-from matcher.weighing.lexicon import DIMENSIONS, Lexicon
+from matcher.tfidf.lexicon import DIMENSIONS, Lexicon
 
 _MIN_DOCUMENTS = 3
 _MIN_DOCUMENTS_FOR_VECTOR = 8

@@ -1,13 +1,13 @@
-"""An archive in memory, for rehearsals."""
+"""An archive in memory, for rollouts."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from matcher.archive import Entry, Stretch
 from matcher.article import LEVELS, Level
-from matcher.clustering.bonds import Barriers
 from matcher.clustering.cluster import Cluster, Outcome, Placement
-from matcher.weighing.snapshot import SAMPLE
+from matcher.clustering.constraints import CannotLinks
+from matcher.tfidf.snapshot import SAMPLE
 
 
 def _within(stretch: Stretch, time: int | None, arrival: int) -> bool:
@@ -59,5 +59,5 @@ class MemoryArchive:
                 cluster.story = self._merges.resolve("story", cluster.story)
         return found
 
-    def barriers(self, story_ids: Collection[int]) -> dict[Level, Barriers]:
-        return {level: Barriers(set(), set()) for level in LEVELS}
+    def cannot_links(self, story_ids: Collection[int]) -> dict[Level, CannotLinks]:
+        return {level: CannotLinks(set(), set()) for level in LEVELS}

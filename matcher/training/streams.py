@@ -1,4 +1,4 @@
-"""Turns corpora into streams to rehearse on: as they are, crowded, and with fields withheld."""
+"""Turns corpora into streams to dry_run on: as they are, crowded, and with fields withheld."""
 
 import random
 import re
@@ -11,16 +11,16 @@ from matcher.archive import Entry
 from matcher.article import DAY, Article, Level
 from matcher.text.profile import Profile
 from matcher.text.profiler import Profiler
+from matcher.tfidf.document import Vectoriser
 from matcher.training.labels import UNKNOWN, Corpus, Labelled, Target, relation
-from matcher.training.twins import TwinMaker
-from matcher.weighing.document import Weigher
+from matcher.training.synthetic_negatives import NegativeMaker
 
 _STREAM_SIZE = 2000
 _CROWDED_STREAM_SIZE = 5000
 _SMALL_CORPUS = 1000
 _CROWDED_DAY = 60  # labelled articles a day, once their clusters are moved together
 _MEMBERS_COMPARED = 12
-_TWIN_SHARE = 0.25
+_NEGATIVE_SHARE = 0.25
 _ENLARGED_SHARE = 0.12
 _SENTENCE = re.compile(r".+?(?:[。！？\n]+|[.!?]\s+|$)", re.S)
 
@@ -79,8 +79,10 @@ def _in_arrival_order(items: list[Shown], rng: random.Random) -> list[Shown]:
 
 
 class StreamMaker:
-    def __init__(self, language: str, feed: Sequence[Article], profiler: Profiler, weigher: Weigher, seed: int) -> None:
-        self._language, self._feed, self._profiler, self._weigher = language, feed, profiler, weigher
+    def __init__(
+        self, language: str, feed: Sequence[Article], profiler: Profiler, vectoriser: Vectoriser, seed: int
+    ) -> None:
+        self._language, self._feed, self._profiler, self._vectoriser = language, feed, profiler, vectoriser
         self._rng = random.Random(seed)
         self._profiles: dict[tuple[str, str], Profile] = {}
 
@@ -96,7 +98,9 @@ class StreamMaker:
         items = self._own(corpus)
         if not items:
             return
-        twin_of = TwinMaker([*(item.article for item in items), *self._feed], self._profiler, self._weigher, self._rng)
+        negative_of = NegativeMaker(
+            [*(item.article for item in items), *self._feed], self._profiler, self._vectoriser, self._rng
+        )
         for deal in range(3 if len(items) < _SMALL_CORPUS else 1):
             kept = [item for item in items if self._rng.random() < (1, 0.6, 0.3)[deal]]
             for part in self._parts(kept):
@@ -109,7 +113,7 @@ class StreamMaker:
                 yield self.stream(corpus, "undated", crowd(undated, self._feed, 0.3, self._rng))
             for part in self._parts(kept, _CROWDED_STREAM_SIZE):
                 shown = crowd(self._moved_together(self._enlarged(part)), self._feed, 1.5, self._rng)
-                yield self.stream(corpus, "crowded", self._with_twins(shown, twin_of))
+                yield self.stream(corpus, "crowded", self._with_negatives(shown, negative_of))
 
     def stream(self, corpus: Corpus, view: str, shown: Sequence[Shown]) -> Stream:
         entries = [Entry(at, at, article.published_at, self._profile(article)) for at, (_, article) in enumerate(shown)]
@@ -166,10 +170,10 @@ class StreamMaker:
                 shown.append((item, self._withhold(moved, 0.1)))
         return _in_arrival_order(shown, self._rng)
 
-    def _with_twins(self, shown: list[Shown], twin_of: TwinMaker) -> list[Shown]:
+    def _with_negatives(self, shown: list[Shown], negative_of: NegativeMaker) -> list[Shown]:
         places = [(float(at), item) for at, item in enumerate(shown)]
         for at, (_, article) in enumerate(shown):
-            if self._rng.random() < _TWIN_SHARE and (twin := twin_of(article)):
-                label = f"twin {at}"
-                places.append((at + self._rng.uniform(-3, 10), (Labelled(twin, label, label), twin)))
+            if self._rng.random() < _NEGATIVE_SHARE and (negative := negative_of(article)):
+                label = f"negative {at}"
+                places.append((at + self._rng.uniform(-3, 10), (Labelled(negative, label, label), negative)))
         return [item for _, item in sorted(places, key=lambda place: place[0])]

@@ -8,7 +8,7 @@ import sys
 import click
 
 from matcher.errors import BadQueryError, NewsloomError
-from newsloom.cli import correcting, learning, live, reading, serving, upkeep, writing
+from newsloom.cli import correcting, kafka, reading, serving, training, upkeep, writing
 from newsloom.cli.terminal import say
 from streams.settings import SettingError
 
@@ -30,8 +30,8 @@ for command in (
     *(reading.stories, reading.timeline, reading.explain, reading.status, reading.export),
     *(reading.search, reading.related, reading.preview, reading.changes, serving.serve),
     *(upkeep.recluster, upkeep.delete, upkeep.prune, correcting.correct),
-    *(live.publish, live.worker),
-    *(learning.match, learning.evaluate, learning.calibrate, learning.train),
+    *(kafka.publish, kafka.worker),
+    *(training.match, training.evaluate, training.calibrate, training.train),
 ):
     cli.add_command(command)
 

@@ -25,7 +25,7 @@ from newsloom.formats.counts import count
 from newsloom.formats.decisions import DECISIONS
 
 if TYPE_CHECKING:
-    from matcher.sections.training import SectionScores
+    from matcher.training.sections import SectionScores
 
 _CONCEPTS_SHOWN = 6
 _SENTENCE_CHARS = 160

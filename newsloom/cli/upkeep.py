@@ -30,7 +30,7 @@ def recluster(
     as_json: bool,
     **settings: Any,
 ) -> None:
-    """Cluster again with hindsight, keeping ids and corrections.
+    """Cluster a window again, all at once, keeping ids and corrections.
 
     By default it takes the last week of article time. It can run beside workers and readers.
     """

@@ -10,7 +10,7 @@ import click
 
 from newsloom import Newsloom
 from newsloom.cli import options, render
-from newsloom.cli.taking import take
+from newsloom.cli.ingesting import run_on_sources
 from newsloom.cli.terminal import counts, line, progress_bar, say, show
 from streams.settings import Settings
 
@@ -25,7 +25,7 @@ def ingest(replace: bool, **given: Any) -> None:
     A SOURCE is a file, a folder, the URL of a feed, or - for standard input. It reads JSON, JSON Lines, CSV, TSV, xlsx,
     Parquet, RSS, Atom, JSON Feed, OPML, text and HTML, plain or compressed with gzip, xz or bz2.
     """
-    take(Newsloom.ingest, "ingesting", given, replace=replace)
+    run_on_sources(Newsloom.ingest, "ingesting", given, replace=replace)
 
 
 @click.command()

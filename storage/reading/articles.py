@@ -7,12 +7,12 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from matcher.errors import NotFoundError
+from storage.backends.sql import AnyRow, among, storable
 from storage.outlets import outlet_name
 from storage.reading.views import Article, ArticleSummary, moment
 from storage.records import unpack_fields
 from storage.schema import articles, contents
 from storage.sections import PUBLISHER
-from storage.sql import AnyRow, among, storable
 
 SUMMARY = tuple(
     articles.c[name] for name in ("id", "namespace", "headline", "published_at", "source", "url", "ingested_at")

@@ -2,9 +2,9 @@
 
 from sqlalchemy import Connection, select
 
+from storage.backends.sql import among
 from storage.reading.views import Change
 from storage.schema import articles, changes, counters, tombstones
-from storage.sql import among
 
 
 def changes_after(connection: Connection, seq: int, limit: int) -> list[Change]:

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from sqlalchemy import Connection, func, select
 
 from matcher.article import LEVELS, Level
-from matcher.clustering.bonds import Barriers, Bond
+from matcher.clustering.constraints import CannotLinks, CorrectionConstraint
 from matcher.errors import NotFoundError
+from storage.backends.sql import AnyRow, among
 from storage.reading import cursors
 from storage.reading.views import Correction, Page, moment
 from storage.schema import CLUSTERS, MEMBERSHIP, articles, corrections, events, pins
-from storage.sql import AnyRow, among
 
 _IN_FORCE = corrections.c.undone_at.is_(None)
 _PINNED = pins.join(articles, articles.c.key == pins.c.article).join(corrections, corrections.c.id == pins.c.correction)
@@ -78,27 +78,27 @@ def titles(connection: Connection, level: Level, ids: Collection[int] | None = N
     return {cluster: title for cluster, title in rows}  # noqa: C416
 
 
-def bonds(
+def constraints(
     connection: Connection, story_ids: Collection[int] = (), *, only: int | None = None
-) -> tuple[list[Bond], dict[int, Place]]:
-    """The bonds that touch these stories, or one correction's; and where their articles are now."""
+) -> tuple[list[CorrectionConstraint], dict[int, Place]]:
+    """The constraints that touch these stories, or one correction's; and where their articles are now."""
     places = articles.c.event_id, articles.c.story_id, articles.c.duplicate_of
     query = select(pins.c.correction, corrections.c.level, pins.c.role, pins.c.article, *places).select_from(_PINNED)
     touching = select(pins.c.correction).select_from(_PINNED).where(among(connection, places[1], story_ids))
     numbers = [only] if only else connection.scalars(touching.distinct()).all()
     query = query.where(among(connection, pins.c.correction, numbers))
-    found: dict[int, Bond] = {}
+    found: dict[int, CorrectionConstraint] = {}
     where = {}
     for number, level, role, key, *place in connection.execute(query.order_by(pins.c.correction, pins.c.article)):
-        bond = found.get(number) or found.setdefault(number, Bond(number, level, [], [], []))
-        getattr(bond, role).append(key)
+        constraint = found.get(number) or found.setdefault(number, CorrectionConstraint(number, level, [], [], []))
+        getattr(constraint, role).append(key)
         where[key] = Place(*place)
     return list(found.values()), where
 
 
-def barriers(connection: Connection, story_ids: Collection[int]) -> dict[Level, Barriers]:
+def cannot_links(connection: Connection, story_ids: Collection[int]) -> dict[Level, CannotLinks]:
     """Those within and between these stories."""
-    found = {level: Barriers(set(), set()) for level in LEVELS}
+    found = {level: CannotLinks(set(), set()) for level in LEVELS}
     if connection.scalar(select(corrections.c.id).limit(1)) is None:
         return found
     for level, (pairs, titled) in found.items():

@@ -6,10 +6,10 @@ from collections.abc import Collection
 from sqlalchemy import Connection, func, select
 
 from matcher.text.profile import MAX_TEXT_CHARS
+from storage.backends.sql import AnyRow, among
 from storage.reading.articles import SUMMARY
 from storage.reading.stories import OUTLET
 from storage.schema import articles, contents, events
-from storage.sql import AnyRow, among
 
 _EVENTS = select(*(column for column in events.c if column.name != "centroid"))
 

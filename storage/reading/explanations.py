@@ -8,11 +8,11 @@ from sqlalchemy import Connection, select
 from matcher.clustering.cluster import Link, probability
 from matcher.text.display import shared_keywords
 from matcher.text.profile import Profile
+from storage.backends.sql import AnyRow, among
 from storage.links import unpack_links
 from storage.reading.articles import WHOLE, key_of, summary
 from storage.reading.views import Comparison, Explanation
 from storage.schema import articles, pair_scores
-from storage.sql import AnyRow, among
 
 _Text = tuple[str, str, Profile]
 _ARTICLES_FOLLOWED = 30

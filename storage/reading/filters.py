@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, exists
 
 from matcher.sections.names import listed_section
+from storage.backends.sql import storable
 from storage.outlets import outlet_id
 from storage.schema import articles, stories
-from storage.sql import storable
 
 
 @dataclass(frozen=True, slots=True)

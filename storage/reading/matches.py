@@ -3,10 +3,10 @@
 from sqlalchemy import Connection, func, select
 
 from matcher.text.search_terms import Query
-from storage import fulltext
+from storage.backends import fulltext
+from storage.backends.sql import AnyRow, is_postgres
 from storage.reading.filters import Filters
 from storage.schema import articles
-from storage.sql import AnyRow, is_postgres
 
 MAX_MATCHES = 2000
 _REACHES = (2, 8, 32, None)  # in blocks of keys

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, func, select
 from matcher.text.display import tidy
 from matcher.text.profile import MAX_TEXT_CHARS
 from matcher.text.search_terms import excerpt, parse_query
+from storage.backends.sql import among
 from storage.reading import cursors
 from storage.reading.articles import SUMMARY, summary_fields
 from storage.reading.filters import Filters
@@ -15,7 +16,6 @@ from storage.reading.matches import latest_matches
 from storage.reading.stories import stories_by_id
 from storage.reading.views import Hit, Page, SearchResult
 from storage.schema import articles, contents
-from storage.sql import among
 
 _HITS_SHOWN = 3
 _EXCERPT_CHARS = 200

@@ -10,13 +10,13 @@ from sqlalchemy import BigInteger, ColumnElement, Connection, Select, exists, fu
 from matcher.article import DAY, Level
 from matcher.errors import NotFoundError
 from matcher.text.search_terms import parse_query
+from storage.backends.sql import AnyRow, among, storable
 from storage.reading import cursors
 from storage.reading.corrections import titles
 from storage.reading.filters import Filters
 from storage.reading.matches import latest_matches
 from storage.reading.views import Page, Story, moment
 from storage.schema import CLUSTERS, UNDATED, articles, stories
-from storage.sql import AnyRow, among, storable
 
 Sort = Literal["trending", "latest", "size"]
 RECENT = DAY

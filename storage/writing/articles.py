@@ -13,12 +13,12 @@ from matcher.archive import Entry
 from matcher.article import Article
 from matcher.text.display import headline_of
 from matcher.text.profile import Profile
-from storage import fulltext
+from storage.backends import fulltext
+from storage.backends.sql import among, insert_into, storable, upsert
 from storage.outlets import outlet_id, outlet_name
 from storage.records import pack_fields
 from storage.schema import articles, contents, refusals, tombstones, versions
 from storage.sections import section_columns
-from storage.sql import among, insert_into, storable, upsert
 
 Identity = tuple[str, str]  # namespace and id
 

@@ -7,17 +7,17 @@ from sqlalchemy import BigInteger, Connection, bindparam, case, distinct, func, 
 
 from matcher.article import LEVELS, Level
 from matcher.clustering.cluster import Cluster, Merge, Outcome, Placement
+from storage.backends.sql import among, upsert
 from storage.links import pack_links
 from storage.schema import CLUSTERS, MEMBERSHIP, UNDATED, articles, events, pair_scores
 from storage.sections import take_majorities
-from storage.sql import among, upsert
 from storage.writing import articles as article_rows
-from storage.writing.lanes import Lane
+from storage.writing.locks import LanguageLock
 from storage.writing.log import LogEntry
 
 
 def save_outcome(
-    connection: Connection, lane: Lane, placed: Sequence[article_rows.Version], outcome: Outcome, model: str
+    connection: Connection, lock: LanguageLock, placed: Sequence[article_rows.Version], outcome: Outcome, model: str
 ) -> list[LogEntry]:
     placements = [
         {
@@ -28,7 +28,7 @@ def save_outcome(
             "event_probability": step.event_probability,
             "story_probability": step.story_probability,
             "model": model,
-            "snapshot": lane.snapshot,
+            "snapshot": lock.snapshot,
         }
         for step in outcome.steps
         if isinstance(step, Placement)
@@ -45,10 +45,10 @@ def save_outcome(
     ]
     upsert(connection, pair_scores, scores)
     for level in LEVELS:
-        save_clusters(connection, lane.language, level, outcome.changed[level].values())
+        save_clusters(connection, lock.language, level, outcome.changed[level].values())
         redirect(connection, level, {absorbed: outcome.resolve(level, absorbed) for absorbed in outcome.heirs[level]})
     take_majorities(connection, outcome.changed["story"])
-    return [_log_entry(lane.language, step) for step in outcome.steps]
+    return [_log_entry(lock.language, step) for step in outcome.steps]
 
 
 def _log_entry(language: str, step: Placement | Merge) -> LogEntry:

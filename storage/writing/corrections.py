@@ -8,15 +8,15 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import Connection, delete, insert, update
 
 from matcher.article import Level
+from storage.backends.sql import among, storable
 from storage.schema import corrections, pins
-from storage.sql import among, storable
-from storage.writing.lanes import advance_counter
+from storage.writing.locks import advance_counter
 
 Retired = dict[Level, dict[int, list[int]]]  # each id that was merged away, with those that then redirected to it
 
 
 class Pin(NamedTuple):
-    """An article's part in a bond and, if the correction moved it, where it was."""
+    """An article's part in a constraint and, if the correction moved it, where it was."""
 
     article: int
     role: Literal["named", "beside", "left"]

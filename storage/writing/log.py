@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 from sqlalchemy import Connection, insert, select
 
 from matcher.article import Level
+from storage.backends.sql import upsert
 from storage.schema import changes, counters
-from storage.sql import upsert
-from storage.writing.lanes import advance_counter
+from storage.writing.locks import advance_counter
 
 
 class LogEntry(NamedTuple):

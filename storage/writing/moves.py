@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping
 from sqlalchemy import Connection, func, insert, or_, select, update
 
 from matcher.article import Level
+from storage.backends.sql import AnyRow, among
 from storage.reading.corrections import Place
 from storage.schema import CLUSTERS, MEMBERSHIP, UNDATED, articles, events
-from storage.sql import AnyRow, among
 
 _PLACES = select(articles.c.key, articles.c.event_id, articles.c.story_id, articles.c.duplicate_of)
 

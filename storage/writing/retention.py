@@ -8,10 +8,10 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, select, upda
 from matcher.article import Article
 from matcher.text.profile import Profile
 from matcher.text.search_terms import index_terms
-from storage import fulltext
+from storage.backends import fulltext
+from storage.backends.sql import AnyRow, among
 from storage.records import pack_fields, unpack_fields
 from storage.schema import articles, contents, events, pair_scores, pins, refusals, tombstones
-from storage.sql import AnyRow, among
 
 
 def erase(connection: Connection, key: int) -> None:

@@ -22,7 +22,7 @@ from streams.sources.refusals import Refusal, UnreadableError
 
 _PAPER_COLUMNS = ("label", "content1", "content2")
 _SPACE_BY_CHINESE = re.compile(r"(?<=[^\x00-\x7f]) | (?=[^\x00-\x7f])")
-_VERDICTS = {"1": True, "true": True, "0": False, "false": False, "none": None}
+_ANSWERS = {"1": True, "true": True, "0": False, "false": False, "none": None}
 
 
 def read_corpus(path: str | Path, pair_level: Level | None = None, reading: Reading = AS_GIVEN) -> Corpus:
@@ -94,15 +94,15 @@ def _label(record: dict[str, Any], level: Level) -> str | None:
 
 
 def to_pair(record: dict[str, Any], reading: Reading = AS_GIVEN) -> LabelledPair:
-    verdicts = []
+    labels = []
     for level in LEVELS:
         value = str(record.get(f"same_{level}", record.get("paraphrase") if level == "event" else None)).strip().lower()
-        if value not in _VERDICTS:
+        if value not in _ANSWERS:
             raise UnreadableError(f"same_{level} must be 0 or 1, not {value[:20]!r}")
-        verdicts.append(_VERDICTS[value])
-    if verdicts == [None, None]:
+        labels.append(_ANSWERS[value])
+    if labels == [None, None]:
         raise UnreadableError("a pair needs same_event or same_story")
-    return LabelledPair(_side(record["a"], reading), _side(record["b"], reading), *verdicts)
+    return LabelledPair(_side(record["a"], reading), _side(record["b"], reading), *labels)
 
 
 def _side(value: Any, reading: Reading) -> Article:

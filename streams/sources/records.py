@@ -53,7 +53,7 @@ class Reading:
 AS_GIVEN = Reading()
 
 
-def digest(*parts: object) -> str:
+def short_hash(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
@@ -110,7 +110,7 @@ def build_article(record: dict[str, Any], reading: Reading, notify: Notify = lam
     published_at = _settle_date(record, reading, language, notify)
     if not given_id:
         address = url and canonical_url(url)
-        given_id = digest(address) if address else digest(_words(title), _words(text), source, published_at)
+        given_id = short_hash(address) if address else short_hash(_words(title), _words(text), source, published_at)
     return Article(given_id, title, text, language, published_at, source, url, section, namespace, record)
 
 

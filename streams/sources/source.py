@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 from matcher.article import Article
 from matcher.errors import NewsloomError
-from streams.batching import PAUSE, Item
 from streams.settings import Settings
+from streams.sources.batching import PAUSE, Item
 from streams.sources.bursts import bursts
 from streams.sources.dates import AmbiguousDateError
 from streams.sources.dicts import read_dicts
@@ -26,7 +26,7 @@ from streams.sources.refusals import BrokenFileError, Refusal
 from streams.sources.seen import SeenFiles
 
 if TYPE_CHECKING:
-    from streams.fetching.polling import Poll, Poller
+    from streams.sources.fetching.polling import Poll, Poller
 
 _ROWS_PER_REPORT = 5000
 _LARGE_BYTES = 2**20
@@ -101,7 +101,7 @@ class Source:
 
     @cached_property
     def _poller(self) -> "Poller":
-        from streams.fetching.polling import Poller
+        from streams.sources.fetching.polling import Poller
 
         watch = self._watch is not None
         return Poller(self._settings, self._reading, self.notes.append, full_text=self._full_text, watch=watch)
@@ -171,7 +171,7 @@ class Source:
     def _completed(self, items: Iterable[Article | Refusal]) -> Iterable[Article | Refusal]:
         if not self._full_text:
             return items
-        from streams.fetching.full_text import with_full_text
+        from streams.sources.fetching.full_text import with_full_text
 
         return with_full_text(items, self._settings, self.notes.append)
 

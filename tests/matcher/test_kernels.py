@@ -14,13 +14,13 @@ from hypothesis import strategies as st
 
 from matcher import lookup
 from matcher.clustering import centroids
-from matcher.hindsight.evidence import GROUP_EVIDENCE
+from matcher.clustering.features import GROUP_FEATURES
 from matcher.retrieval import vectors
 from matcher.retrieval.postings import LISTED_TERMS, Heaviest, Postings, shortlists
 from matcher.text import normalise
 from matcher.text.search_terms import index_terms
-from matcher.weighing.document import LEAD_WEIGHT, WEIGHT
-from storage.sql import storable
+from matcher.tfidf.document import LEAD_WEIGHT, WEIGHT
+from storage.backends.sql import storable
 from tests.support import SAMPLE, SAMPLE_FILE
 
 SEEDED = settings(derandomize=True, database=None, deadline=None)
@@ -94,8 +94,8 @@ def test_shortlists_rank_by_the_product_on_the_heaviest_terms():
         ]
 
 
-def test_centroids_and_meaning(weigh):
-    documents = [weigh(each) for each in SAMPLE[:3]]
+def test_centroids_and_meaning(vectorise):
+    documents = [vectorise(each) for each in SAMPLE[:3]]
     terms = np.unique(np.concatenate([each.terms for each in documents]))
     dense = np.zeros((3, 2, len(terms)))
     for row, each in zip(dense, documents, strict=True):
@@ -123,12 +123,17 @@ def test_centroids_and_meaning(weigh):
 
 
 @pytest.mark.parametrize("question", ["group_event", "group_story"])
-def test_a_judge(engine, question):
-    judge, rows = engine.model.matcher.judges[question], np.random.default_rng(0).random((9, len(GROUP_EVIDENCE)), "f4")
-    heads = np.maximum(rows @ judge.hidden + judge.hidden_bias, 0) @ judge.output.T + judge.output_bias
+def test_a_classifier(models, question):
+    classifier, rows = (
+        models.trained.matcher.classifiers[question],
+        np.random.default_rng(0).random((9, len(GROUP_FEATURES)), "f4"),
+    )
+    heads = (
+        np.maximum(rows @ classifier.hidden + classifier.hidden_bias, 0) @ classifier.output.T + classifier.output_bias
+    )
     both = (1 / (1 + np.exp(-heads.astype(float)))).prod(1)
-    assert judge.verdicts(rows) == pytest.approx(
-        np.log(both / (1 - both)) + rows @ judge.lean[:-1] + judge.lean[-1], abs=1e-3
+    assert classifier.logits(rows) == pytest.approx(
+        np.log(both / (1 - both)) + rows @ classifier.lean[:-1] + classifier.lean[-1], abs=1e-3
     )
 
 

@@ -38,11 +38,11 @@ def test_a_timeline_is_in_order_with_reposts_folded(filled):
     assert timeline.events[0].title in [article.title for article in timeline.events[0].articles]
 
 
-def test_an_explanation_names_articles_scores_concepts_and_model(filled, engine):
+def test_an_explanation_names_articles_scores_concepts_and_model(filled, models):
     first, copy, second, _ = of_event("ferry-aground")
     why = filled.explain(second["id"])
     best = why.comparisons[0]
-    assert (why.decision, why.model, best.article.id) == ("joined_event", engine.model_id, first["id"])
+    assert (why.decision, why.model, best.article.id) == ("joined_event", models.model_id, first["id"])
     assert best.same_story >= best.same_event > 0.5
     assert "Marlin" in best.shared_keywords
     assert filled.explain(copy["id"]).duplicate_of == first["id"]

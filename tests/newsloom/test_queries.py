@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import Engine, event
 
 from newsloom import Newsloom
-from storage.fulltext import BLOCK
+from storage.backends.fulltext import BLOCK
 from tests.invariants import mirror
 from tests.support import SAMPLE, of_event
 
@@ -73,12 +73,12 @@ def test_filters(filled, sort):
 def test_an_event_has_a_summary_from_its_articles_keywords_and_a_first_report(filled):
     for label, keyword in (("ferry-aground", "Marlin Star"), ("quake-strikes", "地震")):
         records = {record["id"]: record for record in of_event(label)}
-        told = filled.timeline(story_of(filled, label)).events[0]
-        assert 2 <= len(told.summary) <= 3
-        assert all(sentence.text in records[sentence.article.id]["text"] for sentence in told.summary)
-        assert keyword in told.keywords
-        assert (told.first_report.id, told.article_count, told.source_count) == (next(iter(records)), 4, 4)
-        assert filled.event(told.id).summary == told.summary
+        shown = filled.timeline(story_of(filled, label)).events[0]
+        assert 2 <= len(shown.summary) <= 3
+        assert all(sentence.text in records[sentence.article.id]["text"] for sentence in shown.summary)
+        assert keyword in shown.keywords
+        assert (shown.first_report.id, shown.article_count, shown.source_count) == (next(iter(records)), 4, 4)
+        assert filled.event(shown.id).summary == shown.summary
 
 
 def test_a_summary_follows_an_update(loom):
@@ -101,8 +101,8 @@ def test_key_events_are_the_first_the_last_and_the_most_reported(loom):
     whole, key = loom.timeline(1), loom.timeline(1, key_events=3)
     assert [event.id for event in key.events] == [whole.events[at].id for at in (0, 5, 11)]
     assert key.story.event_count == 12
-    for at, told in enumerate(whole.events):
-        assert told.parent_id in [earlier.id for earlier in whole.events[:at]] if at else told.parent_id is None
+    for at, shown in enumerate(whole.events):
+        assert shown.parent_id in [earlier.id for earlier in whole.events[:at]] if at else shown.parent_id is None
 
 
 def test_the_number_of_statements_does_not_grow_with_the_story(db, loom):

@@ -50,7 +50,7 @@ def said_by(folder, db):
         alone.ingest({"id": "a", "title": "A new rudder, keel and mast for the dinghy"})
         scores = [
             alone.match(*PAIR).same_story,
-            *both._engine.headlines([[each["title"] for each in PAIR]])[0].tolist(),
+            *both._models.headlines([[each["title"] for each in PAIR]])[0].tolist(),
         ]
         return {"section": alone.article("a").section, "scores": scores}
 

@@ -11,7 +11,7 @@ from sqlalchemy import text
 from newsloom import Newsloom, NewsloomError
 from storage import migrations, schema
 from storage.database import Database
-from storage.writing import lanes
+from storage.writing import locks
 from tests.support import SAMPLE
 
 
@@ -48,7 +48,7 @@ def test_reading_creates_nothing(loom, tmp_path):
 def test_readers_are_not_blocked_and_see_only_what_is_committed(loom, database):
     loom.ingest(SAMPLE[:3])
     with database.writing() as connection:
-        lanes.lock_lane(connection, "en")
+        locks.lock_language(connection, "en")
         connection.execute(schema.stories.update().values(articles=99))
         assert loom.status().articles == 3
 
@@ -62,10 +62,10 @@ def test_writers_take_turns(db):
             both.wait()
             for _ in range(8):
                 with database.writing() as connection:
-                    lane = lanes.lock_lane(connection, "en")
-                    order.append((name, lane.next_arrival()))
+                    lock = locks.lock_language(connection, "en")
+                    order.append((name, lock.next_arrival()))
                     threading.Event().wait(0.05)
-                    lanes.save_lanes(connection, [lane])
+                    locks.save_locks(connection, [lock])
 
     threads = [threading.Thread(target=write, args=[name]) for name in "ab"]
     for step in (threading.Thread.start, threading.Thread.join):

@@ -90,10 +90,10 @@ def test_at_night_tensor_gcn_takes_over_where_it_is_better(db, parsers):
     with Newsloom(db) as loom:
         loom.ingest(records)
         before = exported(loom)
-        (rehearsed,) = loom.recluster(all=True, sections=True, dry_run=True).sections
+        (dry,) = loom.recluster(all=True, sections=True, dry_run=True).sections
         assert exported(loom) == before
         (report,) = loom.recluster(all=True, sections=True, force=True).sections
-        assert (report, report.accuracy, report.arrival_accuracy, report.relabelled) == (rehearsed, 1, 0, 20)
+        assert (report, report.accuracy, report.arrival_accuracy, report.relabelled) == (dry, 1, 0, 20)
         after = exported(loom)
         for each in records:
             expected = (each["section"], None) if each["section"] else (each["id"].split()[0].lower(), "nightly")
@@ -113,9 +113,9 @@ def test_at_night_the_arrival_labels_stay_if_they_are_as_good(tmp_path, parsers)
 
 
 @pytest.mark.parametrize(("corpus", "floor"), [("zh-sections", 0.85), ("en-sections", 0.85)])
-def test_the_shipped_models_on_real_news(engine, corpus, floor):
+def test_the_shipped_models_on_real_news(models, corpus, floor):
     from benchmarks.sections import parts
-    from matcher.sections.training import accuracy
+    from matcher.training.sections import accuracy
 
     corpus_file(corpus, "test")
-    assert accuracy(engine.model.labeller(corpus[:2]), parts(corpus, False, listed=True)[1], engine.profiler) > floor
+    assert accuracy(models.trained.labeller(corpus[:2]), parts(corpus, False, listed=True)[1], models.profiler) > floor

@@ -10,7 +10,7 @@ from urllib.parse import urljoin, urlsplit
 from streams.sources.formats.pages import without_markup
 from streams.sources.formats.rows import Row, Rows, Subscription
 from streams.sources.limits import MAX_FEEDS, MAX_ID_CHARS, MAX_RECORD_BYTES, TOO_LONG
-from streams.sources.records import digest
+from streams.sources.records import short_hash
 from streams.sources.refusals import BrokenFileError
 from streams.sources.urls import canonical_url
 
@@ -124,11 +124,11 @@ def _rows(records: list[dict[str, Any]], name: str, site: str) -> Rows:
         guid, namespace = str(record.pop("id", "")).strip(), ""
         if guid and titles["id", guid] <= 2:
             if _host(guid) or len(guid) > MAX_ID_CHARS or not guid.isprintable():
-                guid = digest(canonical_url(guid) or guid)
+                guid = short_hash(canonical_url(guid) or guid)
             elif not _UNIQUE_ANYWHERE.fullmatch(guid):
-                namespace = _host(site) or _host(name) or digest(site)
+                namespace = _host(site) or _host(name) or short_hash(site)
             record = {"id": guid} | record
         elif "url" in record and titles["url", str(record["url"])] > 2:
-            record = {"id": digest(record.get("title"), record.get("published_at"), record["url"])} | record
+            record = {"id": short_hash(record.get("title"), record.get("published_at"), record["url"])} | record
         row = Row(f"{name}, item {number}", record, namespace, has_own_names=False)
         yield row if sum(len(str(value)) for value in record.values()) <= MAX_RECORD_BYTES else row.refused(TOO_LONG)

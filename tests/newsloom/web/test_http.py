@@ -160,15 +160,15 @@ def test_a_database_outage_is_a_503(postgres, postgres_db):
         assert httpx.get(f"{url}/healthz").status_code == 200
 
 
-def test_posting_while_a_worker_runs(live):
-    live.start()
-    with serving(live.db, token="t") as url:
-        live.loom.publish(SAMPLE[:1])
-        wait_for(live.stored)
-        live.loom.publish(SAMPLE[::2])
+def test_posting_while_a_worker_runs(deployment):
+    deployment.start()
+    with serving(deployment.db, token="t") as url:
+        deployment.loom.publish(SAMPLE[:1])
+        wait_for(deployment.stored)
+        deployment.loom.publish(SAMPLE[::2])
         assert httpx.post(f"{url}/api/v1/articles", json=SAMPLE[1::2], headers=bearer("t"), timeout=120).is_success
-    live.settle(SAMPLE)
-    assert len({live.loom.article(record["id"]).event_id for record in of_event("ferry-aground")}) == 1
+    deployment.settle(SAMPLE)
+    assert len({deployment.loom.article(record["id"]).event_id for record in of_event("ferry-aground")}) == 1
 
 
 def test_schemathesis_finds_no_server_error(db):

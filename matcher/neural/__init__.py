@@ -1,0 +1,1 @@
+"""The torch networks and their training loops. No other package imports torch."""

@@ -1,0 +1,108 @@
+"""The graph network that scores a pair."""
+
+import warnings
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from matcher.neural.encoders import ENCODING, ConvolutionEncoder, DynamicEncoder
+from matcher.neural.siam_input import SENTENCES, Words
+from matcher.scoring.graph import VERTEX, Graphs
+from matcher.scoring.overall import OVERALL
+from matcher.scoring.variant import Variant
+
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", message=".*torch.jit.script.*")
+    from torch_geometric.nn import DenseGCNConv
+
+WIDTH = 32
+_HEAD_WIDTH = 64
+
+
+class Batch(NamedTuple):
+    vertices: Tensor
+    edges: Tensor
+    sizes: Tensor
+    overall: Tensor
+    sentences: Tensor
+    words: tuple[Tensor, ...] | None
+
+    @classmethod
+    def of(cls, graphs: Graphs, words: Words | None, device: torch.device) -> "Batch":
+        vertices, edges, sizes, overall, sentences = (torch.from_numpy(array).to(device) for array in graphs[:5])
+        tensors = tuple(torch.from_numpy(array).to(device) for array in words) if words else None
+        return cls(vertices.float(), edges.float(), sizes, overall, sentences, tensors)
+
+
+class GraphView(nn.Module):
+    """Vertex features to one vector per graph.
+
+    Concept graphs are nearly complete, so convolutions blur them; what each vertex says alone is pooled too.
+    """
+
+    def __init__(self, features: int, layers: int) -> None:
+        super().__init__()
+        self.vertex = nn.Linear(features, WIDTH)
+        self.convolutions = nn.ModuleList(DenseGCNConv(WIDTH, WIDTH) for _ in range(layers))
+        self.size = WIDTH * (3 if layers else 2)
+
+    def forward(self, vertices: Tensor, edges: Tensor, sizes: Tensor) -> Tensor:
+        present = (torch.arange(vertices.shape[1], device=sizes.device) < sizes[:, None]).to(vertices.dtype)
+        mean = (present / sizes[:, None])[:, None, :]
+        states = self.vertex(vertices).relu() * present[..., None]
+        pooled = [(mean @ states)[:, 0], states.amax(1)]
+        if self.convolutions:
+            looped = edges + torch.eye(edges.shape[1], device=edges.device)
+            for convolution in self.convolutions:
+                states = convolution(states, looped, add_loop=False).relu()
+            pooled.append((mean @ states)[:, 0])
+        return torch.cat(pooled, 1)
+
+
+class PairNetwork(nn.Module):
+    """Gives the log-odds of same story, and of same event given that: an event never outscores its story."""
+
+    centre: Tensor
+    spread: Tensor
+
+    def __init__(self, variant: Variant) -> None:
+        super().__init__()
+        self.variant = variant
+        self.sim = GraphView(len(VERTEX), variant.layers) if variant.sim else None
+        self.siam = GraphView(2 * ENCODING, variant.layers) if variant.siam else None
+        if variant.siam:
+            self.encoder = DynamicEncoder() if variant.siam == "dcnn" else ConvolutionEncoder()
+        self.register_buffer("centre", torch.zeros(len(OVERALL)))
+        self.register_buffer("spread", torch.ones(len(OVERALL)))
+        inputs = sum(view.size for view in (self.sim, self.siam) if view) + variant.overall * len(OVERALL)
+        self.head = nn.Sequential(nn.Linear(inputs, _HEAD_WIDTH), nn.ReLU(), nn.Dropout(0.1))
+        self.output = nn.Linear(_HEAD_WIDTH, 2)
+
+    def forward(self, batch: Batch) -> Tensor:
+        parts = []
+        if self.sim:
+            parts.append(self.sim(batch.vertices, batch.edges, batch.sizes))
+        if self.siam:
+            parts.append(self.siam(self._siam_features(batch), batch.edges, batch.sizes))
+        if self.variant.overall:
+            parts.append((batch.overall - self.centre) / self.spread)
+        return self.output(self.head(torch.cat(parts, 1)))
+
+    def _siam_features(self, batch: Batch) -> Tensor:
+        assert batch.words is not None
+        vectors, words, rows = batch.words
+        encoded = self.encoder(vectors.float() / 16, words)
+        belongs = (batch.sentences[..., None] >> torch.arange(SENTENCES, device=rows.device) & 1).float()
+        a, b = (
+            belongs
+            @ encoded.index_select(0, rows.clamp(min=0).flatten()).unflatten(0, rows.shape)
+            / belongs.sum(3, keepdim=True).clamp(min=1)
+        ).unbind(1)
+        return torch.cat([(a - b).abs(), a * b], 2)
+
+
+def event_and_story(heads: Tensor) -> Tensor:
+    """The network's two outputs as the log-odds of same event and of same story."""
+    story, given = heads.unbind(-1)
+    return torch.stack([-torch.stack([-story, -given, -story - given]).logsumexp(0), story], -1)

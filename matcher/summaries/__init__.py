@@ -1,0 +1,1 @@
+"""Summaries, keywords and story trees."""

@@ -1,1 +1,0 @@
-"""How clusters are told to a reader: summaries, keywords and story trees."""

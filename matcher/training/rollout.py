@@ -1,0 +1,111 @@
+"""Runs the real clusterer over a labelled stream, and notes what it was asked and what the answers should have been."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from math import isnan
+
+from matcher.archive import Entry
+from matcher.article import LEVELS, Level
+from matcher.clusterer import Clusterer, Score
+from matcher.clustering.classifiers import Classifier, Question
+from matcher.clustering.cluster import Link, Merge, Outcome
+from matcher.metrics import b_cubed
+from matcher.options import ClusteringOptions
+from matcher.retrieval.retriever import Candidates
+from matcher.tfidf.document import Document, Vectoriser, take_snapshot
+from matcher.tfidf.lexicon import Lexicon
+from matcher.tfidf.snapshot import snapshot_is_due
+from matcher.training.labels import Target
+from matcher.training.memory import MemoryArchive
+from matcher.training.streams import Stream
+
+BATCH = 256
+_Asked = tuple[Question, int, int, int, tuple[float, ...]]
+
+
+@dataclass(slots=True)
+class Notes:
+    clusters: dict[Level, list[int]] = field(default_factory=dict)
+    candidates: list[Candidates] = field(default_factory=list)
+    pairs: list[tuple[Document, Document, Target]] = field(default_factory=list)
+    questions: dict[Question, list[tuple[float, ...]]] = field(default_factory=lambda: defaultdict(list))  # + Target
+
+
+class Rollout:
+    """Pair scores are kept between runs, so that only the decisions are made again."""
+
+    def __init__(self, stream: Stream, lexicon: Lexicon, score: Score, unsure_days: float = 0) -> None:
+        self.stream = stream
+        self._lexicon, self._score, self._unsure_days = lexicon, score, unsure_days
+        self.links: dict[tuple[int, int], Link] = {}
+
+    def run(
+        self,
+        classifiers: Mapping[Question, Classifier],
+        options: ClusteringOptions,
+        *,
+        pairs: bool = False,
+        learn: bool = False,
+    ) -> Notes:
+        """`pairs` and `learn` ask for examples to train the pair network and the classifiers on."""
+        notes, archive, snapshot_at = Notes(), MemoryArchive(), 0
+        clusterer = Clusterer(Vectoriser(self._lexicon), classifiers, options)
+        members: dict[Level, dict[int, list[int]]] = {level: defaultdict(list) for level in LEVELS}
+        for start in range(0, len(self.stream.entries), BATCH):
+            if snapshot_is_due(snapshot_at, start):
+                snapshot = take_snapshot(entry.profile for entry in archive.snapshot_sample())
+                clusterer, snapshot_at = Clusterer(Vectoriser(self._lexicon, snapshot), classifiers, options), start
+            entries = self.stream.entries[start : start + BATCH]
+            candidates = clusterer.retriever.retrieve(archive, entries)
+            links = self._scored(clusterer, entries, candidates)
+            asked: list[_Asked] = []
+            observer = (lambda *question, asked=asked: asked.append(question)) if learn else None
+            outcome = clusterer.decide(archive, entries, candidates, links, [e.key for e in entries], observer)
+            notes.candidates += candidates
+            if pairs:
+                self._note_pairs(notes, clusterer, outcome)
+            if learn:
+                self._note_questions(notes, asked, outcome, members)
+            archive.store(entries, outcome)
+            clusterer.remember(archive, outcome)
+        notes.clusters = {level: [archive.cluster_of(level, e.key) for e in self.stream.entries] for level in LEVELS}
+        return notes
+
+    def f1(self, notes: Notes, level: Level) -> float:
+        return b_cubed([item.label(level) for item in self.stream.truth], notes.clusters[level]).f1
+
+    def _scored(self, clusterer: Clusterer, entries: Sequence[Entry], found: Sequence[Candidates]) -> list[list[Link]]:
+        wanted = [[(entry.key, other) for other in each.keys] for entry, each in zip(entries, found, strict=True)]
+        missing = [Candidates(None, [pair[1] for pair in own if pair not in self.links]) for own in wanted]
+        for entry, links in zip(entries, clusterer.score(entries, missing, self._score), strict=True):
+            self.links |= {(entry.key, link.other): link for link in links}
+        return [[self.links[pair] for pair in own] for own in wanted]
+
+    def _note_pairs(self, notes: Notes, clusterer: Clusterer, outcome: Outcome) -> None:
+        for key, links in outcome.links.items():
+            for link in links:
+                target = self.stream.target("event", [key], [link.other], self._unsure_days)
+                if not all(map(isnan, target)):
+                    notes.pairs.append((clusterer.documents[key], clusterer.documents[link.other], target))
+
+    def _note_questions(
+        self, notes: Notes, asked: list[_Asked], outcome: Outcome, members: dict[Level, dict[int, list[int]]]
+    ) -> None:
+        """Replays the steps, to know each cluster's members at the moment of each question."""
+        waiting = defaultdict(list)
+        for question in asked:
+            waiting[question[1]].append(question)
+        for done in range(len(outcome.steps) + 1):
+            for name, _, first, second, row in waiting[done]:
+                level: Level = "event" if name.endswith("event") else "story"
+                own = [first] if name.startswith("join") else members[level][first]
+                target = self.stream.target(level, own, members[level][second], self._unsure_days)
+                if not all(map(isnan, target)):
+                    notes.questions[name].append(row + target)
+            for step in outcome.steps[done : done + 1]:
+                if isinstance(step, Merge):
+                    members[step.level][step.heir] += members[step.level].pop(step.absorbed)
+                elif step.original is None:
+                    members["event"][step.event].append(step.key)
+                    members["story"][step.story].append(step.key)

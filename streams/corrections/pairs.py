@@ -1,0 +1,38 @@
+"""Corrections as labelled pairs, in the form that training and calibration read."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any
+
+from storage.database import Connection
+from storage.reading import articles, corrections
+
+_PER_RELATION = 20  # so that one merge of two large stories does not outweigh all the rest
+
+
+def labelled_pairs(connection: Connection) -> Iterator[dict[str, Any]]:
+    for number, level in corrections.binding(connection):
+        roles, parts = defaultdict(list), defaultdict(list)
+        for pin in corrections.pins_of(connection, number):
+            if pin.duplicate_of is None and not pin.pruned:
+                roles[pin.role].append(pin.article)
+                if pin.role != "left":
+                    parts[pin.was_event if level == "event" else pin.was_story].append(pin.article)
+        # Bystanders that a later correction took to the other side are left out.
+        constraints, places = corrections.constraints(connection, only=number)
+        if not constraints:
+            continue
+        together, apart = constraints[0].sides({key: place.cluster(level) for key, place in places.items()})
+        joined = [[key for key in part if key in together] for part in parts.values()]
+        relations = [(a, b, 1) for a, b in combinations(joined, 2)]
+        relations.append((roles["named"], [key for key in roles["left"] if key in apart], 0))
+        for first, second, same in relations:
+            count = len(first) * len(second)
+            for cell in random.Random(number).sample(range(count), min(count, _PER_RELATION)):
+                a, b = (
+                    articles.as_record(connection, key)
+                    for key in (first[cell // len(second)], second[cell % len(second)])
+                )
+                yield {"a": a, "b": b, f"same_{level}": same, "correction": number}

@@ -1,0 +1,67 @@
+"""Deletes articles, and prunes old ones down to their headlines."""
+
+from collections.abc import Callable
+from itertools import groupby
+
+from matcher.article import Article
+from storage.backends.scrubbing import scrub
+from storage.reading import articles
+from storage.reading.views import ArticleSummary
+from storage.writing import articles as article_rows
+from storage.writing import moves, retention
+from storage.writing.log import LogEntry
+from streams.transaction import Writer
+
+_PRUNED_AT_ONCE = 200
+_SCRUB_SECONDS_AFTER_DELETE = 10
+
+
+def delete(writer: Writer, article_id: str, namespace: str) -> list[ArticleSummary]:
+    """Returns its reposts, which are other publishers' articles and stay."""
+    with writer.transaction() as transaction:
+        connection = transaction.connection
+        while (language := articles.article(connection, article_id, namespace).language) not in transaction.locked:
+            transaction.lock([language])
+        key = articles.key_of(connection, article_id, namespace)
+        event, story, _ = moves.with_reposts(connection, [key])[key]
+        reposts = dict(article_rows.detach(connection, key))
+        retention.erase(connection, key)
+        transaction.entries.append(LogEntry("article.deleted", language, key))
+        transaction.entries += [
+            LogEntry("article.placed", language, *repost, event, story) for repost in reposts.items()
+        ]
+        transaction.resummarise(language, {key, *reposts}, {"event": {event}, "story": {story}})
+        remaining = list(articles.summaries(connection, reposts).values())
+    scrub(writer.database, _SCRUB_SECONDS_AFTER_DELETE)
+    return remaining
+
+
+def prune(writer: Writer, before: int, report: Callable[[str], None]) -> int:
+    """A pruned article is profiled as its headline alone, so whatever reads profiles works on. Returns how many."""
+    with writer.database.reading() as connection:
+        old = retention.prunable(connection, before)
+    done = 0
+    for start in range(0, len(old), _PRUNED_AT_ONCE):
+        for language, own in groupby(old[start : start + _PRUNED_AT_ONCE], lambda each: each[0]):
+            writer.models.profiler(Article("", "warm", "", language))  # loading a tokeniser should not hold the lock
+            done += _prune(writer, language, [key for _, key in own], before)
+        report(f"pruned {done:,} of {len(old):,} articles")
+    with writer.database.writing() as connection:
+        retention.empty_refusals(connection, before)
+    scrub(writer.database)
+    return done
+
+
+def _prune(writer: Writer, language: str, keys: list[int], before: int) -> int:
+    with writer.transaction() as transaction:
+        transaction.lock([language])
+        stripped = []
+        for row in retention.headlines(transaction.connection, language, keys, before):
+            article = Article("", row.title, "" if row.title.strip() else row.headline, language)
+            stripped.append((row, article, writer.models.profiler(article)))
+        if keys := [row.key for row, _, _ in stripped]:
+            retention.strip(transaction.connection, stripped)
+            retention.drop_event_centroids(transaction.connection, keys, before)
+            transaction.entries += [LogEntry("article.pruned", language, key) for key in keys]
+            transaction.resummarise(language, keys, {})
+    return len(keys)

@@ -1,0 +1,88 @@
+"""Compares two articles, with no database."""
+
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from matcher.article import Article
+from matcher.errors import BadQueryError, NewsloomError
+from streams.sources.formats.detection import file_rows
+from streams.sources.formats.rows import Row
+from streams.sources.records import Reading, to_article
+from streams.sources.refusals import Refusal, UnreadableError
+
+if TYPE_CHECKING:
+    from streams.models import Models
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    """A vertex of the pair's concept graph."""
+
+    name: str
+    similarity: float  # TF-IDF cosine of the two articles' sentences on it
+    sentences_a: list[str]
+    sentences_b: list[str]
+    edges: list[float]  # its weight to each concept of the match, in their order
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    same_event: float
+    same_story: float
+    repost: bool
+    cosine: float
+    days_apart: float | None
+    model: str
+    concepts: list[Concept]
+    graph_same_event: float | None = None  # where the headline model was asked: the scores before its answer
+    graph_same_story: float | None = None
+
+
+def read_article(path: str | Path, reading: Reading) -> Article:
+    """From a file of any kind that holds exactly one."""
+    rows = list(islice(file_rows(str(path), reading, lambda _: None, else_text=True), 2))
+    if rows and isinstance(rows[0], Refusal):
+        raise NewsloomError(f"{rows[0].origin}: {rows[0].reason}")
+    if len(rows) != 1 or not isinstance(rows[0], Row):
+        raise NewsloomError(f"{path}: it must hold one article, and holds {'more' if rows else 'none'}")
+    try:
+        return to_article(rows[0].record, reading)
+    except UnreadableError as error:
+        raise NewsloomError(f"{path}: {error}") from None
+
+
+def match(models: "Models", a: Article, b: Article) -> Match:
+    import numpy as np
+
+    from matcher.clustering.cluster import probability
+    from matcher.clustering.reposts import is_repost
+    from matcher.scoring.drawing import draw_graph
+    from matcher.scoring.headline_texts import opening
+    from matcher.scoring.second_opinion import doubts, most_doubted
+
+    if a.language != b.language:
+        raise BadQueryError(f"the articles are in different languages ({a.language}, {b.language}), which never match")
+    vectoriser = models.vectoriser(a.language)
+    first, second = (vectoriser(models.profiler(article), article.published_at) for article in (a, b))
+    scores, before = models.scorer([(first, second)]), None
+    lengths = np.array([(len(first.tokens), len(second.tokens))])
+    if len(most_doubted(doubts(lengths, scores[:, 1:]), 1)) and models.headlines and models.headlines.knows(a.language):
+        before = list(map(probability, scores[0, 1:].tolist()))
+        scores[:, 1:] = models.headlines.reconsider(
+            [(opening(a.title, a.text), opening(b.title, b.text))], scores[:, 1:], a.language
+        )
+    cosine, event, story = scores[0].tolist()
+    concepts = draw_graph((a, first), (b, second), models.profiler, models.trained.matcher.variant.communities)
+    return Match(
+        same_event=probability(event),
+        same_story=probability(story),
+        repost=is_repost(first, second),
+        cosine=cosine,
+        days_apart=None if first.time is None or second.time is None else abs(first.time - second.time) / 86_400,
+        model=models.model_id,
+        concepts=[Concept(*concept) for concept in concepts],
+        graph_same_event=before[0] if before else None,
+        graph_same_story=before[1] if before else None,
+    )

@@ -1,0 +1,1 @@
+"""The stages of `streams.ingest`, spread over Kafka workers."""

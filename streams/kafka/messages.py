@@ -1,0 +1,126 @@
+"""Message formats. docs/operations.md describes the public ones; the framed ones pass only between workers."""
+
+import base64
+import json
+import struct
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from matcher.arrays import Array
+from matcher.article import Article
+from matcher.errors import NewsloomError
+from matcher.text.profile import Profile
+from streams.ingest.triage import Incoming
+from streams.kafka.brokers import Outgoing
+from streams.kafka.topics import Topics, partition_for
+from streams.sources.records import Reading, build_article
+from streams.sources.refusals import Refusal, UnreadableError
+
+FORMAT = 1
+NAMESPACE_HEADER = "namespace"
+TIMEZONE_HEADER = "timezone"
+_MAGIC = b"newsloom"
+_FRAME = struct.Struct("<8sHI")
+
+
+class Received(NamedTuple):
+    topic: str
+    partition: int
+    offset: int
+    key: bytes | None
+    value: bytes
+    headers: dict[str, bytes]
+
+    @property
+    def origin(self) -> str:
+        return f"{self.topic}[{self.partition}]@{self.offset}"
+
+
+def _frame(header: dict[str, Any], *parts: bytes) -> bytes:
+    described = json.dumps(header | {"parts": list(map(len, parts))}).encode()
+    return b"".join([_FRAME.pack(_MAGIC, FORMAT, len(described)), described, *parts])
+
+
+def _unframe(value: bytes) -> tuple[dict[str, Any], list[bytes]]:
+    if not value.startswith(_MAGIC) or len(value) < _FRAME.size:
+        raise UnreadableError("not a message from a newsloom worker")
+    _, version, length = _FRAME.unpack_from(value)
+    if version != FORMAT:
+        raise NewsloomError(f"another worker sent format {version}, and this one reads {FORMAT}: upgrade newsloom")
+    start = _FRAME.size + length
+    header, parts = json.loads(value[_FRAME.size : start]), []
+    for size in header["parts"]:
+        parts.append(value[start : start + size])
+        start += size
+    return header, parts
+
+
+def article_message(topics: Topics, article: Article) -> Outgoing:
+    """Keyed by id, so that an article's versions stay in order."""
+    headers = [
+        (TIMEZONE_HEADER, b"UTC"),
+        *([(NAMESPACE_HEADER, article.namespace.encode())] if article.namespace else []),
+    ]
+    return Outgoing(topics.articles, _content(article), article.id.encode(), headers)
+
+
+def _content(article: Article) -> bytes:
+    return json.dumps(article.record, ensure_ascii=False).encode(errors="backslashreplace")
+
+
+def profiled_message(topics: Topics, article: Article, profile: Profile) -> Outgoing:
+    value = _frame({"namespace": article.namespace}, _content(article), profile.to_bytes())
+    return Outgoing(topics.profiles, value, partition=partition_for(article.language))
+
+
+def refusal_messages(topics: Topics, refusal: Refusal) -> list[Outgoing]:
+    """The dead letter, and the note that has a placing worker store the refusal."""
+    facts = {"origin": refusal.origin, "reason": refusal.reason}
+    letter = {"format": FORMAT, **facts, "content": base64.b64encode(refusal.content).decode()}
+    return [
+        Outgoing(topics.dead_letters, json.dumps(letter).encode()),
+        Outgoing(topics.profiles, _frame(facts, refusal.content), partition=partition_for(None)),
+    ]
+
+
+def read_profiled(value: bytes) -> Incoming | Refusal:
+    try:
+        header, parts = _unframe(value)
+        if "reason" in header:
+            return Refusal(header["origin"], header["reason"], parts[0])
+        article = build_article(json.loads(parts[0]), Reading(header["namespace"]))
+        return Incoming.of(article)._replace(profile=Profile.from_bytes(parts[1]))
+    except (ValueError, LookupError, TypeError, AttributeError, struct.error) as error:
+        raise UnreadableError(str(error)) from None
+
+
+class PairRequest(NamedTuple):
+    """Pairs to score. They are vectorised again where they are scored, which is cheaper than sending the weights."""
+
+    model: str
+    language: str
+    snapshot: int
+    articles: Sequence[tuple[Profile, int | None]]  # with their times
+    pairs: Sequence[Sequence[int]]  # positions in `articles`
+
+    def to_bytes(self) -> bytes:
+        header = self._asdict() | {"articles": [time for _, time in self.articles]}
+        return _frame(header, *(profile.to_bytes() for profile, _ in self.articles))
+
+    @classmethod
+    def from_bytes(cls, value: bytes) -> "PairRequest":
+        header, parts = _unframe(value)
+        articles = list(zip(map(Profile.from_bytes, parts), header["articles"], strict=True))
+        return cls(header["model"], header["language"], header["snapshot"], articles, header["pairs"])
+
+
+def scores_to_bytes(scores: Array | None) -> bytes:
+    """None declines the request."""
+    return _frame({}) if scores is None else _frame({}, scores.astype("<f4").tobytes())
+
+
+def scores_from_bytes(value: bytes) -> Array | None:
+    _, parts = _unframe(value)
+    return np.frombuffer(parts[0], "<f4").reshape(-1, 3) if parts else None

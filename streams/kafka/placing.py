@@ -1,0 +1,61 @@
+"""The place stage: from the profiles topic into the database."""
+
+import logging
+from collections.abc import Sequence
+from functools import partial
+
+from matcher.errors import NewsloomError
+from storage.backends import fencing
+from storage.database import Connection, Database
+from streams.ingest.commit import Pipeline
+from streams.ingest.triage import Incoming
+from streams.kafka.brokers import Brokers
+from streams.kafka.messages import Received, read_profiled
+from streams.kafka.metrics import Metrics
+from streams.kafka.profiling import dead_letter
+from streams.kafka.scoring import SharedScorer
+from streams.models import Models
+from streams.sources.refusals import Refusal, UnreadableError
+from streams.transaction import Writer
+
+log = logging.getLogger(__name__)
+
+
+class NotOwnerError(NewsloomError):
+    """Kafka does not confirm that this worker owns the batch's partitions."""
+
+
+def lock_names(brokers: Brokers, partitions: set[int]) -> list[str]:
+    return [f"{brokers.group} {brokers.topics.profiles} {partition}" for partition in partitions]
+
+
+class Placing:
+    def __init__(self, name: str, models: Models, database: Database, brokers: Brokers, metrics: Metrics) -> None:
+        self._name, self._brokers, self._metrics = name, brokers, metrics
+        self._scorer = SharedScorer(name, models, brokers, metrics)
+        self._pipeline = Pipeline(Writer(database, models), lambda lock: partial(self._scorer, lock))
+
+    def __call__(self, batch: Sequence[Received]) -> None:
+        items, unreadable = [], []
+        for received in batch:
+            try:
+                items.append(read_profiled(received.value))
+            except UnreadableError as error:
+                unreadable.append(Refusal.of(received.origin, str(error), received.value))
+        report = self._pipeline.commit(
+            [item for item in items if isinstance(item, Incoming)],
+            [item for item in items if isinstance(item, Refusal)],
+            replace=True,  # a stream cannot stop and ask
+            fence=partial(self._fence, {received.partition for received in batch}),
+        )
+        dead_letter(self._brokers, self._metrics, unreadable)
+        self._metrics.note_batch(report, self._pipeline)
+        log.info("stored a batch", extra=report.counts())
+
+    def _fence(self, partitions: set[int], connection: Connection) -> None:
+        """The lock comes first: a worker that stalls after the check then holds up the next owner, who evicts it."""
+        fencing.hold(connection, self._name, lock_names(self._brokers, partitions))
+        owners, topics = self._brokers.owners(), self._brokers.topics
+        if any(owners[topics.profiles].get(partition) != self._name for partition in partitions):
+            raise NotOwnerError(f"this worker is not now the owner of {topics.profiles} {sorted(partitions)}")
+        self._scorer.scorers = {worker: partition for partition, worker in owners[topics.pairs].items()}

@@ -1,0 +1,60 @@
+"""The profile stage: from the articles topic to the profiles topic. It needs no database."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+from matcher.article import Article
+from streams.kafka.brokers import Brokers
+from streams.kafka.messages import NAMESPACE_HEADER, TIMEZONE_HEADER, Received, profiled_message, refusal_messages
+from streams.kafka.metrics import Metrics
+from streams.models import Models
+from streams.settings import SettingError, zone_named
+from streams.sources.records import Reading, read_message
+from streams.sources.refusals import Refusal
+
+log = logging.getLogger(__name__)
+
+
+def dead_letter(brokers: Brokers, metrics: Metrics, refusals: Sequence[Refusal]) -> None:
+    if refusals:
+        brokers.send(message for refusal in refusals for message in refusal_messages(brokers.topics, refusal))
+    for refusal in refusals:
+        metrics.refusals.inc()
+        log.warning("refused", extra={"origin": refusal.origin, "reason": refusal.reason})
+
+
+class Profiling:
+    def __init__(self, models: Models, brokers: Brokers, metrics: Metrics) -> None:
+        self._models, self._brokers, self._metrics = models, brokers, metrics
+        self._reading = Reading.of(models.settings)
+
+    def __call__(self, batch: Sequence[Received]) -> None:
+        sources, messages, refusals = [], [], []
+        with self._metrics.timed("profile"):
+            for received in batch:
+                article = self._read(received)
+                if isinstance(article, Refusal):
+                    refusals.append(article)
+                else:
+                    profile = self._models.profiler(article)
+                    sources.append(received)
+                    messages.append(profiled_message(self._brokers.topics, article, profile))
+        reason = f"with its profile, larger than max.message.bytes of {self._brokers.topics.profiles}"
+        refusals += [Refusal.of(sources[at].origin, reason, sources[at].value) for at in self._brokers.send(messages)]
+        dead_letter(self._brokers, self._metrics, refusals)
+
+    def _read(self, received: Received) -> Article | Refusal:
+        reading = self._reading
+        namespace, zone = (received.headers.get(name) or b"" for name in (NAMESPACE_HEADER, TIMEZONE_HEADER))
+        try:
+            reading = replace(
+                reading,
+                namespace=namespace.decode(errors="replace") or reading.namespace,
+                timezone=zone_named(zone.decode(errors="replace")) if zone else reading.timezone,
+            )
+        except SettingError as error:
+            return Refusal.of(received.origin, f"the header {error}", received.value)
+        return read_message(
+            received.value, received.origin, reading, lambda note: log.warning("noted", extra={"note": note})
+        )

@@ -1,1 +1,0 @@
-"""Live ingestion: the pipeline's stages, spread over Kafka workers."""

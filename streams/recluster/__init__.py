@@ -1,0 +1,1 @@
+"""The nightly job: load a window, plan its clusters, and apply the difference."""

@@ -1,0 +1,93 @@
+"""One run of the nightly job."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from matcher.article import DAY
+from matcher.errors import ConflictError, NewsloomError
+from storage import runs
+from storage import window as stored
+from storage.reading.changes import last_seq
+from storage.reading.views import moment
+from storage.window import Window
+from streams.recluster.apply import Applier
+from streams.recluster.plan import Plan, make_plan
+from streams.recluster.report import ReclusterReport
+from streams.recluster.window import LoadedWindow, Refreshed
+from streams.transaction import Writer
+
+DEFAULT_DAYS = 7
+_TOO_FEW_TO_STOP_FOR = 10
+
+
+class Job:
+    def __init__(
+        self, writer: Writer, window: Window | None, progress: Callable[[str], None], *, sections: bool = False
+    ) -> None:
+        """With no window, it takes the last week of article time."""
+        self._writer, self._database, self._progress = writer, writer.database, progress
+        with self._database.reading() as connection:
+            newest = stored.newest_time(connection)
+        self._window = window or Window(None if newest is None else newest - DEFAULT_DAYS * DAY)
+        self._relabeller = None
+        if sections:
+            from streams.recluster.sections import Relabeller
+
+            self._relabeller = Relabeller(writer, self._window, progress)
+
+    def dry_run(self) -> ReclusterReport:
+        report = self._blank(dry_run=True)
+        self._plan(report)
+        report.sections += self._relabeller.run(dry_run=True) if self._relabeller else []
+        return report
+
+    def run(self, *, force: bool) -> ReclusterReport:
+        report, state = self._blank(dry_run=False), "failed"
+        with self._database.sole_job():
+            with self._database.writing() as connection:
+                run_id = runs.start(connection, self._writer.models.model_id, *self._window)
+            try:
+                seq, plans = self._plan(report)
+                if not force and (refusal := self._too_much(report)):
+                    state = "stopped"
+                    raise ConflictError(refusal)
+                for plan, refreshed in plans:
+                    applier = Applier(self._writer, plan, seq, self._progress)
+                    applier.store(refreshed)
+                    applier.move()
+                    report.deferred += applier.deferred
+                del plans
+                report.sections += self._relabeller.run(dry_run=False) if self._relabeller else []
+                state = "done"
+            finally:
+                # If the database is what failed, that error is the one to show.
+                with suppress(*([] if state == "done" else [NewsloomError])), self._database.writing() as connection:
+                    runs.finish(connection, run_id, state, report.counts())
+        return report
+
+    def _blank(self, *, dry_run: bool) -> ReclusterReport:
+        return ReclusterReport(moment(self._window.since), moment(self._window.until), dry_run)
+
+    def _plan(self, report: ReclusterReport) -> tuple[int, list[tuple[Plan, Refreshed]]]:
+        """On one snapshot, with no lock. Returns the last change that it saw, too."""
+        models, plans = self._writer.models, []
+        with self._database.reading() as connection:
+            for language in stored.languages(connection):
+                loaded = LoadedWindow(connection, models, language, self._window, self._progress)
+                if loaded.inside:
+                    clustering, refreshed = loaded.measure()
+                    plans.append((make_plan(connection, models, loaded, clustering, self._progress), refreshed))
+                    report.add(connection, plans[-1][0], loaded.inside)
+                    report.reprofiled += len(refreshed.profiles)
+                    report.pairs_scored += loaded.scored
+                    report.pairs_reused += loaded.reused
+            return last_seq(connection), plans
+
+    def _too_much(self, report: ReclusterReport) -> str | None:
+        allowed = self._writer.models.settings.max_moved_share
+        if report.moved <= max(allowed * report.articles, _TOO_FEW_TO_STOP_FOR):
+            return None
+        return (
+            f"stopped, with nothing changed: this would move {report.moved:,} of {report.articles:,} articles, and "
+            f"max_moved_share is {allowed:g}. Look at it with --dry-run, and apply it with --force"
+        )

@@ -1,0 +1,210 @@
+"""Reads one language's window from a snapshot of the database, and scores its links."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from matcher.archive import Entry
+from matcher.arrays import Array
+from matcher.article import DAY
+from matcher.clustering.agglomerative import AgglomerativeClustering
+from matcher.clustering.cluster import Link
+from matcher.clustering.members import Links, Members, ScorePairs, distinct_pairs, pair_codes
+from matcher.clustering.neighbours import neighbours
+from matcher.retrieval.articles import UNDATED_REACH
+from matcher.scoring.second_opinion import doubts, most_doubted
+from matcher.text.profile import Profile
+from matcher.tfidf.cache import DocumentCache
+from matcher.tfidf.document import Document, take_snapshot
+from matcher.tfidf.snapshot import Snapshot, snapshot_is_due
+from storage import window as stored
+from storage.database import Connection
+from storage.reading.archive import StoredArchive, arrivals, current_snapshot
+from storage.window import Placed, Scores, Window
+from streams.models import Models
+from streams.second_opinions import second_opinions
+
+_VECTORISED_AT_ONCE = 2000
+_SCORED_AT_ONCE = 8192
+_ASKED_AT_ONCE = 256
+_COLUMNS = len(Link._fields) - 1
+
+
+class _Reprofiled(StoredArchive):
+    """The archive as it will be once the new profiles are stored."""
+
+    def __init__(self, connection: Connection, language: str, profiles: dict[int, bytes]) -> None:
+        super().__init__(connection, language)
+        self._profiles = profiles
+
+    def entries(self, keys: Collection[int]) -> Iterator[Entry]:
+        for entry in super().entries(keys):
+            fresh = self._profiles.get(entry.key)
+            yield entry._replace(profile=Profile.from_bytes(fresh)) if fresh else entry
+
+
+@dataclass(slots=True)
+class Refreshed:
+    """What was worked out while loading, and the database lacks."""
+
+    profiles: dict[int, tuple[Placed, bytes]]
+    snapshot: Snapshot | None
+    scores: Iterator[tuple[int, Scores]]
+
+
+class LoadedWindow:
+    """Holds the window's originals and, as context, those around it and those that they were compared with."""
+
+    def __init__(
+        self, connection: Connection, models: Models, language: str, window: Window, report: Callable[[str], None]
+    ) -> None:
+        self._connection, self._models, self.language, self._report = connection, models, language, report
+        self._last_arrival = arrivals(connection, language) - 1
+        inside = stored.placed_in(connection, language, window, UNDATED_REACH)
+        self.inside = {each.key for each in inside if each.original is None and not each.pruned}
+        self._known, self._usable, self._rewritten = self._stored_links()
+        around = inside
+        if window != Window() and self.inside:
+            wider = window.widened(models.settings.event_window_days * DAY)
+            around = stored.placed_in(connection, language, wider, UNDATED_REACH)
+        context = set(self._known[0][:, 1].tolist()) - {each.key for each in around}
+        self._all = [*around, *stored.placed(connection, language, context)] if self.inside else []
+        originals = (each for each in self._all if each.original is None)
+        self.placed = sorted(originals, key=lambda each: (each.time is None, each.time or 0, each.key))
+        self.position = {each.key: at for at, each in enumerate(self.placed)}
+        self.scored = self.reused = 0
+
+    def measure(self) -> tuple[AgglomerativeClustering, Refreshed]:
+        profiles = self._reprofile()
+        archive = _Reprofiled(self._connection, self.language, {key: data for key, (_, data) in profiles.items()})
+        version, snapshot = current_snapshot(self._connection, self.language)
+        renewed = None
+        if (profiles and snapshot) or snapshot_is_due(version, self._last_arrival + 1):
+            snapshot = renewed = take_snapshot(entry.profile for entry in archive.snapshot_sample())
+        documents = DocumentCache(self._models.vectoriser(self.language, snapshot))
+        members = Members.of(self._vectorised(archive, documents))
+        near = neighbours(
+            members,
+            sorted(self.position[key] for key in self.inside),
+            self._models.settings.clustering,
+            progress=lambda done: self._report(
+                f"{self.language}: found neighbours for {done:,} of {len(self.inside):,}"
+            ),
+        )
+        earlier, earlier_scores, valid = self._earlier_links()
+        outward = np.array([each.key not in self.inside for each in self.placed])[earlier[:, 1]]
+        wanted = np.vstack([near, earlier[outward]])
+        score = partial(self._score, archive, documents)
+        links = self._links(distinct_pairs(wanted), earlier[valid], earlier_scores[valid], score)
+        used = (
+            links.scores[:, :3]
+            if not self._models.asks_headlines(self.language)
+            else self._with_second_opinions(links, members.lengths)
+        )
+        clustering = AgglomerativeClustering(
+            members, Links(links.pairs, used.copy()), score, self._models.settings.clustering
+        )
+        return clustering, Refreshed(
+            profiles, renewed, self._rows(wanted, links, earlier[valid], earlier_scores[valid])
+        )
+
+    def _stored_links(self) -> tuple[tuple[Array, Array], Array, set[int]]:
+        """Pairs of keys with their scores; up to which arrival each score holds; and the rows of another model."""
+        pairs, scores, holds, outdated = [np.empty((0, 2), np.int64)], [np.empty((0, _COLUMNS), np.float32)], [], set()
+        for key, row in stored.stored_scores(self._connection, sorted(self.inside)):
+            if row.model != self._models.model_id:
+                outdated.add(key)
+            if row.links:
+                pairs.append(np.array([(key, link.other) for link in row.links]))
+                scores.append(np.array([link[1:] for link in row.links], np.float32))
+                holds += [-1 if key in outdated else row.arrival] * len(row.links)
+        return (np.vstack(pairs), np.vstack(scores)), np.array(holds, np.int64), outdated
+
+    def _earlier_links(self) -> tuple[Array, Array, Array]:
+        """The stored links by position, their scores, and which of those can be used again."""
+        keys, scores = self._known
+        pairs = np.array([self.position.get(key, -1) for key in keys.ravel().tolist()], np.int64).reshape(-1, 2)
+        present = pairs[:, 1] >= 0
+        last_changed = np.array([each.arrival for each in self.placed])[pairs].max(1)
+        valid = last_changed <= self._usable
+        self._rewritten.update(keys[~(present & valid), 0].tolist())
+        return pairs[present], scores[present], valid[present]
+
+    def _reprofile(self) -> dict[int, tuple[Placed, bytes]]:
+        stale = {each.key: each for each in self._all if each.model != self._models.model_id and not each.pruned}
+        profiles = {}
+        for key, article in stored.texts(self._connection, self.language, sorted(stale)):
+            profiles[key] = stale[key], self._models.profiler(article).to_bytes()
+            self._report(f"{self.language}: profiled {len(profiles):,} of {len(stale):,} articles for the new model")
+        return profiles
+
+    def _vectorised(self, archive: StoredArchive, documents: DocumentCache) -> Iterator[Document]:
+        for start in range(0, len(self.placed), _VECTORISED_AT_ONCE):
+            self._report(f"{self.language}: read {start:,} of {len(self.placed):,} articles")
+            keys = [each.key for each in self.placed[start : start + _VECTORISED_AT_ONCE]]
+            documents.fetch(archive, keys)
+            yield from map(documents.__getitem__, keys)
+            documents.trim()
+
+    def _links(self, pairs: Array, known: Array, known_scores: Array, score: ScorePairs) -> Links:
+        scores = np.full((len(pairs), _COLUMNS), np.nan, np.float32)
+        rows, found = _find(pairs, known)
+        for kept in (found, found & ~np.isnan(known_scores[:, -1])):  # of a pair's two rows, one may have more
+            scores[rows[kept]] = known_scores[kept]
+        missing = np.flatnonzero(np.isnan(scores[:, 0]))
+        scores[missing, :3] = score(pairs[missing])
+        self.reused = len(pairs) - len(missing)
+        return Links(pairs, scores)
+
+    def _with_second_opinions(self, links: Links, lengths: Array) -> Array:
+        """Chosen by the graph network's scores alone, so that a second run chooses alike. `links` keeps the answers."""
+        settings, scores = self._models.settings, links.scores
+        answered = ~np.isnan(scores[:, 3])
+        used = np.hstack([scores[:, :1], np.where(answered[:, None], scores[:, 3:], scores[:, 1:3])])
+        budget = settings.headline_budget * -(-len(self.inside) // settings.batch_size)
+        chosen = most_doubted(doubts(lengths[links.pairs], used[:, 1:]), budget)
+        missing, keys = chosen[~answered[chosen]], np.array([each.key for each in self.placed])[links.pairs]
+        for start in range(0, len(missing), _ASKED_AT_ONCE):
+            self._report(f"{self.language}: asked the headline model about {start:,} of {len(missing):,} pairs")
+            rows = missing[start : start + _ASKED_AT_ONCE]
+            scores[rows, 3:] = used[rows, 1:]
+            scores[rows, 1:3] = second_opinions(
+                self._models, self._connection, self.language, keys[rows].tolist(), used[rows, 1:], {}
+            )
+        self._rewritten.update(keys[missing].ravel().tolist())
+        used[chosen] = scores[chosen, :3]
+        return used
+
+    def _score(self, archive: StoredArchive, documents: DocumentCache, pairs: Array) -> Array:
+        keys, scores = np.array([each.key for each in self.placed])[pairs], np.empty((len(pairs), 3), np.float32)
+        for start in range(0, len(pairs), _SCORED_AT_ONCE):
+            self._report(f"{self.language}: scored {start:,} of {len(pairs):,} new pairs")
+            chunk = slice(start, start + _SCORED_AT_ONCE)
+            documents.fetch(archive, keys[chunk].ravel().tolist())
+            scores[chunk] = self._models.scorer([(documents[a], documents[b]) for a, b in keys[chunk].tolist()])
+            documents.trim()
+        self.scored += len(pairs)
+        return scores
+
+    def _rows(self, wanted: Array, links: Links, kept: Array, kept_scores: Array) -> Iterator[tuple[int, Scores]]:
+        """For each article whose stored row lacks a link or holds a stale one: all of its links."""
+        pairs = np.vstack([kept, wanted])
+        scores = np.vstack([kept_scores, np.empty((len(wanted), _COLUMNS), np.float32)])
+        places, linked = _find(links.pairs, pairs)
+        scores[linked] = links.scores[places[linked]]
+        _, firsts = np.unique(pairs[:, 0] << 32 | pairs[:, 1], return_index=True)
+        for rows in np.split(firsts, np.flatnonzero(np.diff(pairs[firsts, 0])) + 1) if len(firsts) else ():
+            key = self.placed[pairs[rows[0], 0]].key
+            if key in self._rewritten or rows.max() >= len(kept):
+                own = zip(pairs[rows, 1].tolist(), scores[rows].tolist(), strict=True)
+                found = [Link(self.placed[other].key, *values) for other, values in own]
+                yield key, Scores(self._models.model_id, self._last_arrival, found)
+
+
+def _find(pairs: Array, wanted: Array) -> tuple[Array, Array]:
+    """The row of `pairs`, which are distinct and sorted, for each wanted pair; and whether it is there."""
+    codes, sought = np.append(pair_codes(pairs), 2**62), pair_codes(wanted)
+    rows = np.searchsorted(codes, sought)
+    return rows, codes[rows] == sought

@@ -1,0 +1,45 @@
+"""Stories that are near one, without being part of it."""
+
+from matcher.clustering.centroids import centroid_of, compare
+from matcher.clustering.cluster import Centroid, Cluster
+from matcher.text.search_terms import parse_query
+from storage.database import Connection
+from storage.reading import stories
+from storage.reading.archive import StoredArchive
+from storage.reading.explanations import stories_compared_with
+from storage.reading.filters import Filters
+from storage.reading.matches import latest_matches
+from storage.reading.views import Related
+from streams.timelines.summariser import Subject, Summariser
+
+_KEYWORDS, _MATCHES = 3, 60
+_MIN_COSINE = 0.1
+
+
+def related(connection: Connection, summariser: Summariser, story_id: int, limit: int) -> list[Related]:
+    """From the earlier stories that its articles were scored against, and the latest that use its keywords."""
+    story_id = stories.resolve(connection, "story", story_id)
+    language = stories.stories_by_id(connection, [story_id])[story_id].language
+    archive = StoredArchive(connection, language)
+    own = archive.clusters("story", [story_id]).get(story_id)
+    if own is None:
+        return []
+    ids = stories_compared_with(connection, story_id)
+    (extract,) = summariser.summaries(connection, language, [Subject((own.central,), own.last_arrival)])
+    for keyword in extract.keywords[:_KEYWORDS]:
+        ids |= {
+            row.story_id
+            for row in latest_matches(connection, parse_query(keyword), Filters(language=language), _MATCHES)
+        }
+    others = archive.clusters("story", ids - {story_id}).values()
+    _, vectoriser = summariser.vectoriser(connection, language)
+    alone = archive.entries([cluster.central for cluster in (own, *others) if cluster.centroid is None])
+    of_article = {entry.key: centroid_of(vectoriser(entry.profile, None)) for entry in alone}
+
+    def centroid(cluster: Cluster) -> Centroid:
+        return cluster.centroid or of_article[cluster.central]
+
+    scored = sorted(((compare(centroid(own), centroid(other))[0] ** 2, other.id) for other in others), reverse=True)
+    nearest = {other: cosine for cosine, other in scored[:limit] if cosine >= _MIN_COSINE}
+    found = stories.stories_by_id(connection, nearest)
+    return [Related(found[other], cosine) for other, cosine in nearest.items()]

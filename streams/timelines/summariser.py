@@ -1,0 +1,46 @@
+"""Summarises events when they are read, and remembers the results. Nothing of them is stored, so none goes stale."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from matcher.model import Model
+from matcher.summaries.extractive import EventSummary, Text, summarise_event
+from matcher.text.profile import Profile
+from storage.database import Connection
+from storage.reading.events import texts_of
+from streams.vectorisers import Vectorisers
+
+_REMEMBERED = 20_000
+
+
+class Subject(NamedTuple):
+    """The articles that an event is summarised from, most central first, and what shows that they are unchanged."""
+
+    keys: tuple[int, ...]
+    last_arrival: int
+    pruned: int = 0
+
+
+class Summariser:
+    def __init__(self, model: Model) -> None:
+        self.vectoriser = Vectorisers(model)
+        self._summaries: OrderedDict[tuple[Subject, int], EventSummary] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def summaries(self, connection: Connection, language: str, subjects: Sequence[Subject]) -> list[EventSummary]:
+        version, vectoriser = self.vectoriser(connection, language)
+        with self._lock:
+            found = {subject: self._summaries.pop((subject, version), None) for subject in subjects}
+        rows = texts_of(connection, [key for subject, known in found.items() if known is None for key in subject.keys])
+
+        def text(key: int) -> Text:
+            return Text(rows[key].title, rows[key].text, vectoriser(Profile.from_bytes(rows[key].profile), None))
+
+        made = [found[subject] or summarise_event([text(key) for key in subject.keys]) for subject in subjects]
+        with self._lock:
+            self._summaries.update(((subject, version), each) for subject, each in zip(subjects, made, strict=True))
+            while len(self._summaries) > _REMEMBERED:
+                self._summaries.popitem(last=False)
+        return made

@@ -1,0 +1,97 @@
+"""Scores the pipeline on labelled data."""
+
+import tempfile
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from matcher.article import LEVELS, Level
+from matcher.errors import NewsloomError
+from matcher.metrics import Agreement, b_cubed, pairwise
+from matcher.training.labels import Corpus, LabelledPair
+from storage.database import Database
+from storage.reading.articles import export
+from streams.report import IngestReport
+
+if TYPE_CHECKING:
+    from streams.models import Models
+
+Progress = Callable[[IngestReport], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    """One level's result, on articles or on pairs."""
+
+    level: Level
+    count: int  # of labelled articles, or pairs
+    pairwise: Agreement
+    b_cubed: Agreement | None = None  # for articles
+    accuracy: float | None = None  # for pairs
+    scorer: str | None = None  # for pairs: graph, or headline model
+
+
+def evaluate(
+    models: "Models", corpus: Corpus, progress: Progress | None = None, *, recluster: bool = False
+) -> list[Evaluation]:
+    if not corpus.levels():
+        raise NewsloomError(f"{corpus.name}: no record has an event, story, same_event or same_story label")
+    return [*_of_articles(models, corpus, progress, recluster), *_of_pairs(models, corpus.pairs)]
+
+
+def cluster_alone(
+    models: "Models", corpus: Corpus, progress: Progress | None = None, *, recluster: bool = False
+) -> dict[Level, list[int]]:
+    """Each article's clusters, from the real pipeline and a temporary database. The labels are not passed in."""
+    from storage.window import Window
+    from streams.ingest.commit import Pipeline
+    from streams.ingest.loop import ingest
+    from streams.recluster.job import Job
+    from streams.transaction import Writer
+
+    unlabelled = (replace(item.article, id=str(at), record={}) for at, item in enumerate(corpus.articles))
+    with tempfile.TemporaryDirectory() as folder, closing(Database(Path(folder) / "evaluation.db")) as database:
+        ingest(Pipeline(Writer(database, models)), unlabelled, progress=progress)
+        if recluster:
+            Job(Writer(database, models), Window(), lambda _: None).run(force=True)
+        with database.reading() as connection:
+            rows = sorted((int(row["id"]), row["event_id"], row["story_id"]) for row in export(connection))
+    return {"event": [row[1] for row in rows], "story": [row[2] for row in rows]}
+
+
+def _of_articles(models: "Models", corpus: Corpus, progress: Progress | None, recluster: bool) -> list[Evaluation]:
+    levels = corpus._replace(pairs=[]).levels()
+    found = cluster_alone(models, corpus, progress, recluster=recluster) if levels else {}
+    results = []
+    for level in levels:
+        gold = [item.label(level) for item in corpus.articles]
+        count = len(gold) - gold.count(None)
+        results.append(Evaluation(level, count, pairwise(gold, found[level]), b_cubed(gold, found[level])))
+    return results
+
+
+def _of_pairs(models: "Models", pairs: list[LabelledPair]) -> list[Evaluation]:
+    from matcher.scoring.headline_texts import opening
+    from matcher.training.labelled_pairs import vectorise_pairs
+
+    if not pairs:
+        return []
+    odds = {"graph": models.scorer(vectorise_pairs(pairs, models.trained, models.profiler))[:, 1:]}
+    if models.headlines:
+        odds["headline model"] = models.headlines.alone(
+            [(opening(a.title, a.text), opening(b.title, b.text)) for a, b, *_ in pairs]
+        )
+    results = []
+    for level, scorer in product(Corpus("", [], pairs).levels(), odds):
+        said = (odds[scorer][:, LEVELS.index(level)] > 0).tolist()
+        known = [
+            (bool(truth), yes)
+            for pair, yes in zip(pairs, said, strict=True)
+            if (truth := pair.label(level)) is not None
+        ]
+        accuracy = sum(truth == yes for truth, yes in known) / len(known)
+        results.append(Evaluation(level, len(known), Agreement.of_verdicts(known), None, accuracy, scorer))
+    return results

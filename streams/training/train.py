@@ -1,0 +1,139 @@
+"""Training from files."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from matcher.article import Level
+from matcher.errors import NewsloomError
+from matcher.model import LEXICON_LANGUAGES, Model, lexicon_file, sections_file
+from matcher.neural.devices import choose_device
+from matcher.sections.names import listed_section
+from matcher.text.profile import Profile
+from matcher.text.profiler import Profiler
+from matcher.training import sections
+from matcher.training.headline_recipe import Tuning
+from matcher.training.headlines import HeadlineTrainer
+from matcher.training.labels import Corpus
+from matcher.training.lexicons import train_lexicon
+from matcher.training.trainer import Recipe, Trainer
+from storage import window
+from storage.database import Database
+from storage.sections import labelled_by_publishers
+from streams.corrections.pairs import labelled_pairs
+from streams.models import Models
+from streams.serialising import to_json
+from streams.settings import Settings
+from streams.sources.labelled import read_corpus, to_pair
+from streams.sources.records import Reading
+
+_MOST_STORED = 50_000  # articles of one language to learn sections from
+
+
+def train_lexicons(files: Sequence[Path], out: Path, dictionary: Path | None, report: Callable[[str], None]) -> None:
+    profiler = Profiler(dictionary)
+    profiles: dict[str, list[Profile]] = defaultdict(list)
+    groups: dict[str, list[str]] = defaultdict(list)
+    for file in files:
+        report(f"profiling {file}")
+        for item in read_corpus(file).articles:
+            profiles[item.article.language].append(profiler(item.article))
+            groups[item.article.language].append(item.story or item.event or f"{file}:{item.article.id}")
+    languages = [language for language in LEXICON_LANGUAGES if language in profiles]
+    if not languages:
+        raise NewsloomError("the files hold no Chinese or English article")
+    for language in languages:
+        report(f"learning the {language} lexicon from {len(profiles[language]):,} articles")
+        train_lexicon(profiles[language], groups[language]).save(out / lexicon_file(language))
+
+
+def train_matcher(
+    files: Sequence[Path],
+    feeds: Sequence[Path],
+    out: Path,
+    recipe: Recipe,
+    *,
+    level: Level | None,
+    dictionary: Path | None,
+    report: Callable[[str], None],
+) -> None:
+    """Uses the lexicons in `out`, where it has them, since those are what the model will run with."""
+    corpora = [read_corpus(file, level) for file in files]
+    for corpus in corpora:
+        if not corpus.levels():
+            raise NewsloomError(f"{corpus.name}: no record has a label; pass unlabelled articles with --feed")
+    feed = [item.article for file in feeds for item in read_corpus(file).articles]
+    model = Model(out if any(out.glob("*.safetensors")) else None)
+    matcher = Trainer(model, Profiler(dictionary), feed, recipe, report).train(corpora)
+    matcher.save(out, {"trained on": [len(corpus.articles) + len(corpus.pairs) for corpus in corpora]})
+
+
+def train_headlines(
+    files: Sequence[Path],
+    out: Path,
+    tuning: Tuning,
+    settings: Settings,
+    *,
+    level: Level | None,
+    corrections: bool,
+    report: Callable[[str], None],
+) -> None:
+    corpora = [read_corpus(file, level, Reading.of(settings)) for file in files]
+    if corrections:
+        with closing(Database(settings.db)) as database, database.reading() as connection:
+            pairs = [to_pair(json.loads(to_json(each))) for each in labelled_pairs(connection)]
+        corpora.append(Corpus("the corrections", [], pairs))
+    for corpus in corpora:
+        if not corpus.levels():
+            raise NewsloomError(f"{corpus.name}: there is no labelled article or pair")
+    models = Models(replace(settings, headline_model=None))
+    HeadlineTrainer(models.trained, models.profiler, models.scorer, tuning, report).train(
+        corpora, out, choose_device(settings.device)
+    )
+
+
+def train_sections(
+    files: Sequence[Path],
+    test: Path | None,
+    out: Path,
+    settings: Settings,
+    *,
+    epochs: int,
+    seed: int,
+    report: Callable[[str], None],
+) -> list[sections.SectionScores]:
+    """A model for each language that has enough. With no files, from the publishers' sections in the database."""
+    known = _sectioned(files, settings) if files else _stored_sections(settings)
+    tested, scores = _sectioned([test] if test else [], settings), []
+    model, device = Model(out if any(out.glob("*.safetensors")) else None), choose_device(settings.device)
+    for language in sorted({article.language for article, _ in known}):
+        if fit := sections.learnable([each for each in known if each[0].language == language]):
+            unseen = [each for each in tested if each[0].language == language]
+            fit, unseen = (fit, unseen) if unseen else sections.split(fit)
+            tools = model.lexicon(language), Profiler(settings.dictionary), out / sections_file(language)
+            scores.append(
+                sections.train_sections(fit, unseen, *tools, epochs=epochs, seed=seed, device=device, report=report)
+            )
+    if not scores:
+        raise NewsloomError(
+            f"too little to learn from: it takes two sections of {sections.LEAST_PER_SECTION} articles each, in one "
+            f"language, and {len(known):,} articles have a section"
+        )
+    return scores
+
+
+def _sectioned(files: Sequence[Path], settings: Settings) -> list[sections.Sectioned]:
+    articles = (item.article for file in files for item in read_corpus(file, None, Reading.of(settings)).articles)
+    return [(article, section) for article in articles if (section := listed_section(article.section))]
+
+
+def _stored_sections(settings: Settings) -> list[sections.Sectioned]:
+    found = []
+    with closing(Database(settings.db)) as database, database.reading() as connection:
+        for language in window.languages(connection):
+            labels = labelled_by_publishers(connection, language, _MOST_STORED)
+            found += [(article, labels[key]) for key, article in window.texts(connection, language, sorted(labels))]
+    return found

@@ -1,0 +1,118 @@
+"""One write transaction: its locks, its caught-up caches and its change-log entries."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from matcher.article import Level
+from matcher.clusterer import Clusterer
+from matcher.clustering.membership import summarise
+from matcher.tfidf.document import take_snapshot
+from matcher.tfidf.snapshot import snapshot_is_due
+from storage.database import Connection, Database
+from storage.reading.archive import StoredArchive, current_snapshot, snapshot_version
+from storage.reading.changes import last_seq
+from storage.sections import take_majorities
+from storage.writing import clusters, locks, log
+from streams.models import Models
+
+Fence = Callable[[Connection], None]  # runs first in a transaction, and raises if this writer may not write
+SUMMARY_SAMPLE = 100
+_MOST_TO_CATCH_UP = 50_000  # past that, loading the window afresh is quicker
+
+
+@dataclass(slots=True)
+class Cache:
+    clusterer: Clusterer
+    snapshot: int
+    seq: int  # it reflects the change log up to here
+
+
+@dataclass(slots=True)
+class Locked:
+    """A language that this transaction may write."""
+
+    lock: locks.LanguageLock
+    archive: StoredArchive
+    clusterer: Clusterer
+
+
+class WriteTransaction:
+    def __init__(self, connection: Connection, writer: "Writer") -> None:
+        self.connection = connection
+        self.entries: list[log.LogEntry] = []
+        self.locked: dict[str, Locked] = {}
+        self._writer = writer
+
+    def lock(self, languages: Iterable[str]) -> None:
+        for language in sorted(set(languages) - self.locked.keys()):
+            lock, archive = locks.lock_language(self.connection, language), StoredArchive(self.connection, language)
+            if snapshot_is_due(lock.snapshot, lock.arrivals):
+                sample = (entry.profile for entry in archive.snapshot_sample())
+                locks.save_snapshot(self.connection, lock, take_snapshot(sample))
+            self.locked[language] = Locked(lock, archive, self._writer.caught_up(self.connection, language))
+
+    def resummarise(self, language: str, keys: Collection[int], changed: dict[Level, set[int]]) -> None:
+        """After these articles changed or moved, work out these clusters again from what they now hold."""
+        locked = self.locked[language]
+        documents = locked.clusterer.documents
+        documents.forget(keys)
+        for level, ids in changed.items():
+            found = clusters.recount(self.connection, level, ids, SUMMARY_SAMPLE)
+            documents.fetch(locked.archive, (key for _, members in found for key in members))
+            for cluster, members in found:
+                if members:
+                    cluster.centroid, cluster.central = summarise({key: documents[key] for key in members})
+                self.entries.append(
+                    log.LogEntry("event.updated", language, event_id=cluster.id, story_id=cluster.story)
+                    if level == "event"
+                    else log.LogEntry("story.updated", language, story_id=cluster.id)
+                )
+            clusters.save_clusters(self.connection, language, level, (cluster for cluster, _ in found))
+        take_majorities(self.connection, changed.get("story", ()))
+        locked.clusterer.retriever.refresh(locked.archive, keys, changed.get("story", ()))
+        documents.trim()
+
+
+class Writer:
+    """Keeps each language's caches between transactions. For one thread at a time."""
+
+    def __init__(self, database: Database, models: Models) -> None:
+        self.database = database
+        self.models = models
+        self.caches: dict[str, Cache] = {}
+
+    def caught_up(self, connection: Connection, language: str) -> Clusterer:
+        """The language's clusterer, after it has read what other writers did."""
+        cache, seq = self.caches.pop(language, None), last_seq(connection)
+        if (
+            cache is None
+            or cache.snapshot != snapshot_version(connection, language)
+            or seq - cache.seq > _MOST_TO_CATCH_UP
+        ):
+            version, snapshot = current_snapshot(connection, language)
+            cache = Cache(self.models.clusterer(language, snapshot), version, seq)
+        elif seq > cache.seq:
+            touched = log.touched_since(connection, language, cache.seq)
+            cache.clusterer.retriever.refresh(StoredArchive(connection, language), *touched)
+            cache.seq = seq
+        self.caches[language] = cache
+        return cache.clusterer
+
+    @contextmanager
+    def transaction(self, fence: Fence | None = None) -> Iterator[WriteTransaction]:
+        transaction = None
+        try:
+            with self.database.writing() as connection:
+                if fence:
+                    fence(connection)
+                transaction = WriteTransaction(connection, self)
+                yield transaction
+                locks.save_locks(connection, (locked.lock for locked in transaction.locked.values()))
+                seq = log.append(connection, transaction.entries)
+        except BaseException:
+            if transaction is not None:
+                self.caches.clear()  # they may hold what was rolled back
+            raise
+        for language in transaction.locked:
+            self.caches[language].seq = seq

@@ -1,0 +1,126 @@
+import numpy as np
+import pytest
+from scipy import sparse
+
+from matcher.archive import Entry
+from matcher.article import DAY
+from matcher.retrieval.shard import SHORTLIST, Shard
+from matcher.retrieval.vectors import Queries, vector
+from matcher.training.memory import MemoryArchive
+from streams.sources.records import to_article
+from tests.support import SAMPLE, of_event
+
+
+def topical_vectors(count, seed):
+    """Groups of five share a third of their terms."""
+    rng = np.random.default_rng(seed)
+    vocabulary = rng.integers(0, 2**32, 20_000, np.uint32)
+    topics = rng.choice(vocabulary, (count // 5 + 1, 40))
+    terms = [np.unique(np.append(topics[at // 5], rng.choice(vocabulary, 80))) for at in range(count)]
+    return [vector(own, rng.uniform(0.5, 1, len(own)).astype(np.float32)) for own in terms]
+
+
+def brute_force(vectors):
+    _, columns = np.unique(np.concatenate([each.terms for each in vectors]), return_inverse=True)
+    starts = np.cumsum([0] + [len(each.terms) for each in vectors])
+    matrix = sparse.csr_array((np.concatenate([each.weights for each in vectors]), columns, starts))
+    return (matrix @ matrix.T).toarray()
+
+
+@pytest.mark.parametrize(("count", "listed"), [(SHORTLIST - 2, False), (2000, False), (2000, True)])
+def test_search_agrees_with_brute_force_also_after_removals(count, listed, monkeypatch):
+    if listed:
+        monkeypatch.setattr("matcher.retrieval.shard.LISTED_FROM", 1000)
+        monkeypatch.setattr("matcher.retrieval.shard._LEAST_TO_LIST", 100)
+    vectors, shard = topical_vectors(count, count), Shard()
+    cosines = brute_force(vectors)
+    for key, each in enumerate(vectors):
+        shard.add(key, each if key % 3 else each._replace(signature=None))
+        if key == count - 50:  # the rest stay outside the postings
+            shard.search(Queries([each], 1), np.arange(1))
+    for removed in ([], [key for key in range(count) if key % 5 > 1]):
+        for key in removed:
+            shard.remove(key)
+        cosines[:, removed] = -1
+        keep = 2 if removed else 5
+        queries = Queries(vectors, keep)
+        shard.search(queries, np.arange(count))
+        for row, found in enumerate(queries.results()):
+            assert [cosine for _, cosine in found] == pytest.approx(np.sort(cosines[row])[::-1][:keep], abs=1e-5)
+            assert [cosine for _, cosine in found] == pytest.approx([cosines[row, key] for key, _ in found], abs=1e-5)
+
+
+def test_a_short_result_list_has_no_padding():
+    first, second = topical_vectors(2, 0)
+    shard, queries = Shard(), Queries([second], 10)
+    shard.add(7, first)
+    shard.search(queries, np.arange(1))
+    assert [key for key, _ in queries.results()[0]] == [7]
+
+
+@pytest.fixture
+def stream(models):
+    """Feeds (record, day) pairs as one batch, and returns each one's candidates."""
+    archive, clusterer, count = MemoryArchive(), models.clusterer("en", None), 0
+
+    def feed(*batch, arrivals_since=0):
+        nonlocal count
+        count += arrivals_since
+        entries = [
+            Entry(count + at, count + at, None if day is None else day * DAY, models.profiler(to_article(record)))
+            for at, (record, day) in enumerate(batch)
+        ]
+        count += len(batch)
+        found = clusterer.retriever.retrieve(archive, entries)
+        links = clusterer.score(entries, found, models.scorer)
+        outcome = clusterer.decide(archive, entries, found, links, [entry.key for entry in entries])
+        archive.store(entries, outcome)
+        clusterer.remember(archive, outcome)
+        return [each.keys for each in found]
+
+    feed.index, feed.documents = clusterer.retriever.articles, clusterer.documents
+    return feed
+
+
+FIRST, _, SECOND, THIRD = of_event("ferry-aground")
+
+
+def test_articles_of_one_batch_find_only_earlier_ones(stream):
+    assert stream((FIRST, 0), (SECOND, 0)) == [[], [0]]
+
+
+def test_the_window_lies_around_the_articles_own_date(stream):
+    stream((FIRST, 5000))
+    assert stream((SECOND, 20_000)) == [[]]
+    assert stream((THIRD, 4997)) == [[0]]
+
+
+def test_a_story_is_found_long_after_the_event_window(stream):
+    stream((FIRST, 0))
+    assert stream((of_event("ferry-inquiry")[0], 400)) == [[0]]
+
+
+def test_an_undated_article_sees_the_last_ten_thousand_arrivals(stream):
+    stream((FIRST, 5000))
+    assert stream((SECOND, None), arrivals_since=9999) == [[0]]
+
+
+def test_a_dated_article_sees_undated_ones(stream):
+    stream((FIRST, None))
+    assert stream((SECOND, 5000)) == [[0]]
+
+
+def test_shards_that_no_one_asks_for_leave_memory_and_come_back(stream):
+    stream((FIRST, 0))
+    stream((SAMPLE[-3], 9000), arrivals_since=30_000)
+    assert len(stream.index) == 1
+    assert stream((SECOND, 1)) == [[0]]
+
+
+def test_documents_stay_within_their_budget_and_are_read_again_when_needed(stream, monkeypatch):
+    stream((FIRST, 0))
+    assert stream.documents.nbytes == stream.documents[0].nbytes
+    monkeypatch.setattr("matcher.tfidf.cache._BUDGET", 0)
+    assert stream((SECOND, 0)) == [[0]]
+    assert stream.documents.nbytes == 0
+    assert sorted(stream((THIRD, 0))[0]) == [0, 1]

@@ -1,0 +1,110 @@
+import json
+import math
+import random
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from matcher.article import DAY, Article
+from matcher.clustering.features import JOIN_FEATURES
+from matcher.neural.classifier_training import train_classifier
+from matcher.training.classifiers import leaning_when_undated, starting_classifiers
+from matcher.training.labels import Corpus, Labelled, relation
+from matcher.training.synthetic_negatives import NegativeMaker
+from newsloom import Newsloom
+from streams.sources.records import to_article
+from tests.support import SAMPLE, SAMPLE_FILE, corpus_file, of_event, run, write_jsonl
+
+
+def item(event=None, story=None, day=0):
+    return Labelled(Article("x", published_at=day * DAY), event, story)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "expected"),
+    [
+        (item("e"), item("e"), (1, None)),
+        (item("e"), item("f"), (0, None)),
+        (item(None, "s"), item(None, "s"), (None, 1)),
+        (item("e", "s"), item("f", "t"), (None, 0)),
+        (item("e", "s"), item("f", "s", day=2), (None, 1)),
+        (item("e", "s"), item("f", "s", day=9), (0, 1)),
+        (item("e"), item(), (None, 0)),
+        (item(), item(day=1), (None, None)),
+        (item(), item(day=30), (0, None)),
+    ],
+)
+def test_what_labels_imply(a, b, expected):
+    assert tuple(None if math.isnan(value) else value for value in relation(a, b, unsure_days=5)) == expected
+
+
+def test_validation_is_cut_by_cluster():
+    fit, held = Corpus("", [item(f"e{n}", f"s{n % 40}") for n in range(200)], []).split()
+    assert 20 < len(held.articles) < 80
+    assert not {each.story for each in fit.articles} & {each.story for each in held.articles}
+
+
+def test_a_negative_has_the_wording_and_not_the_subject(models):
+    articles = [to_article(record) for record in SAMPLE if record["title"].isascii() and record["story"] != "orvane"]
+    negative = NegativeMaker(articles, models.profiler, models.vectoriser("en"), random.Random(0))(
+        to_article(of_event("orvane")[0])
+    )
+    assert "first-quarter net profit rose" in negative.text
+    assert not any(gone in negative.title + negative.text for gone in ("Orvane", "48.2"))
+
+
+def test_a_classifier_learns_a_rule_that_is_not_linear():
+    features = np.random.default_rng(0).normal(5, 3, (2000, 2))
+    truth = (features[:, 0] > 5) ^ (features[:, 1] > 5)
+    examples = np.column_stack([features, np.full(2000, np.nan), truth]).astype(np.float32)
+    classifier = train_classifier("join_story", examples, np.ones(2000), seed=0)
+    assert np.mean((np.array(classifier(features.tolist())) > 0) == truth) > 0.95
+
+
+def test_leaning_touches_only_undated_decisions():
+    rows = np.zeros((2, len(JOIN_FEATURES)))
+    rows[1, JOIN_FEATURES.index("dated")] = 1
+    assert leaning_when_undated(starting_classifiers(), "join_event", 0.5)["join_event"](rows.tolist()) == [0.5, 0]
+
+
+def test_a_model_trained_from_scratch_clusters_and_is_recorded(models):
+    file = corpus_file("en-lookalikes", "train")
+    assert run("train", "lexicon", file, "--out", "own").returncode == 0
+    trained = run("train", "matcher", file, "--feed", SAMPLE_FILE, "--epochs", 2, "--rounds", 1, "--out", "own")
+    assert "epoch 2 of 2" in trained.stderr
+    with Newsloom(model="own") as loom:
+        assert loom.evaluate(corpus_file("en-lookalikes", "test"))[0].b_cubed.f1 > 0.7
+        loom.ingest(SAMPLE[0])
+        assert loom.explain(SAMPLE[0]["id"]).model != models.model_id
+
+
+@pytest.fixture
+def pair_file(tmp_path):
+    english = [record for record in SAMPLE if record["title"].isascii()]
+    pairs = [
+        {"a": a, "b": b, "same_story": a["story"] == b["story"]} for at, a in enumerate(english) for b in english[:at]
+    ]
+    return write_jsonl(tmp_path / "pairs.jsonl", pairs)
+
+
+def test_training_on_pairs_alone_with_both_views_and_communities(pair_file):
+    trained = run("train", "matcher", pair_file, "--siam", "dcnn", "--communities", "--epochs", 30, "--out", "own")
+    assert trained.returncode == 0, trained.stderr
+    (result,) = Newsloom(model="own").evaluate(pair_file)
+    assert (result.level, result.b_cubed, result.pairwise.f1 > 0.9) == ("story", None, True)
+
+
+def test_too_little_data_is_a_clear_error(tmp_path):
+    result = run("train", "matcher", write_jsonl(tmp_path / "few.jsonl", SAMPLE[:3]), "--out", "own")
+    assert (result.returncode, "too little labelled data" in result.stderr) == (1, True)
+
+
+def test_calibrating_to_narrow_stories_writes_a_setting_that_is_then_used(tmp_path):
+    file = write_jsonl(tmp_path / "narrow.jsonl", [record | {"story": record["event"]} for record in SAMPLE])
+    (result,) = json.loads(run("calibrate", file, "--level", "story", "--json").stdout)
+    assert result["value"] < 0
+    assert result["f1_after"] > result["f1_before"] + 0.05
+    assert tomllib.loads(Path("newsloom.toml").read_text()) == {"story_breadth": result["value"]}
+    assert Newsloom().evaluate(file)[1].b_cubed.f1 == pytest.approx(result["f1_after"], abs=0.01)

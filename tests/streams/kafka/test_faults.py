@@ -1,0 +1,124 @@
+"""Each test is named for what fails. `settle` then checks that nothing was lost, doubled or skipped."""
+
+import base64
+import json
+import signal
+
+import pytest
+
+from streams.sources.records import MAX_RECORD_BYTES
+from tests.support import SAMPLE, wait_for
+
+RECORDS = [record | {"id": f"{record['id']}.{copy}"} for copy in range(4) for record in SAMPLE]
+
+
+@pytest.mark.parametrize("fault", ["killed-before-commit", "killed-before-acknowledgement"])
+def test_a_worker_is_killed(deployment, fault):
+    deployment.loom.publish(RECORDS)
+    assert deployment.start(fault=fault).wait(120) == -signal.SIGKILL
+    assert 0 < deployment.stored() < len(RECORDS)
+    deployment.start()
+    deployment.settle(RECORDS)
+
+
+def test_a_worker_is_terminated_and_finishes_its_batch(deployment):
+    deployment.loom.publish(RECORDS)
+    worker = deployment.start(fault="terminated-in-transaction")
+    assert worker.wait(120) == 0
+    entries = [json.loads(line) for line in worker.log.read_text().splitlines()]
+    messages = [entry["message"] for entry in entries]
+    assert [each for each in messages[messages.index("fault") :] if each.startswith("sto")] == [
+        "stored a batch",
+        "stopped",
+    ]
+    assert deployment.stored() == sum(entry.get("new", 0) for entry in entries)
+    deployment.start()
+    deployment.settle(RECORDS)
+
+
+def test_a_worker_joins_and_another_leaves_mid_stream(deployment):
+    published = []
+
+    def publish_until(condition):
+        def step():
+            batch = [SAMPLE[at % len(SAMPLE)] | {"id": str(at)} for at in range(len(published), len(published) + 10)]
+            published.extend(batch)
+            deployment.loom.publish(batch, rate=40)
+            return condition()
+
+        wait_for(step)
+
+    first = deployment.start()
+    publish_until(deployment.stored)
+    second = deployment.start()
+    publish_until(lambda: second.logged("stored a batch"))
+    first.terminate()
+    publish_until(lambda: first.poll() == 0)
+    deployment.settle(published)
+
+
+@pytest.mark.parametrize("fault", ["paused-in-transaction", "paused-before-transaction"])
+def test_a_worker_is_paused_past_its_session_and_resumed(deployment, fault):
+    deployment.loom.publish(RECORDS)
+    stalled = deployment.start(fault=fault)
+    wait_for(lambda: stalled.logged('"fault"'))
+    successor = deployment.start()
+    deployment.settle(RECORDS)
+    assert successor.logged("ended a stalled") == (fault == "paused-in-transaction")
+
+    stalled.send_signal(signal.SIGCONT)
+    wait_for(lambda: len(deployment.members()) == 2)
+    refusal = "cannot use the database" if fault == "paused-in-transaction" else "not now the owner"
+    after = stalled.log.read_text().partition('"fault"')[2]
+    assert refusal in after.partition("stored a batch")[0]
+    deployment.loom.publish(SAMPLE)
+    deployment.settle(RECORDS + SAMPLE)
+
+
+@pytest.mark.parametrize("server", ["postgres", "kafka"])
+def test_a_server_is_restarted(deployment, server, request):
+    server = request.getfixturevalue(server)
+    worker = deployment.start(stuck_seconds=3, batch_size=2)
+    deployment.loom.publish(RECORDS)
+    wait_for(deployment.stored)
+    server.stop()
+    try:
+        wait_for(lambda: worker.get("/healthz")[0] == 503)
+        wait_for(lambda: worker.logged("will retry"))
+    finally:
+        server.start()
+    wait_for(lambda: deployment.stored() == len(RECORDS))
+    deployment.loom.publish(SAMPLE)
+    deployment.settle(RECORDS + SAMPLE)
+    wait_for(lambda: worker.get("/healthz") == (200, "ok\n"))
+
+
+def test_the_whole_topic_is_replayed(deployment):
+    revised = RECORDS[0] | {"text": RECORDS[0]["text"] + " Revised."}
+    deployment.loom.publish(RECORDS, revised)
+    first = deployment.start()
+    deployment.settle(RECORDS)
+    before = list(deployment.loom.export()), deployment.loom.status()
+    assert revised["text"] in [record["text"] for record in before[0]]
+    first.terminate()
+    first.wait(60)
+    second = deployment.start(group="from-the-start")
+    wait_for(lambda: second.logged("stored a batch") and second.metric("articles_total") == 2 * (len(RECORDS) + 1))
+    assert (list(deployment.loom.export()), deployment.loom.status()) == before
+
+
+def test_garbage_empty_and_oversized_messages_arrive(deployment):
+    bad = [b"\xff\0junk", b"", b"[1, 2]", b'{"id": 1}', json.dumps({"text": "x" * MAX_RECORD_BYTES}).encode()]
+    large = SAMPLE[0] | {"id": "large", "text": "Tugs arrived. " * 200_000}
+    deployment.send(*bad, partition=0)
+    deployment.send(None, key=b"tombstone", partition=0)
+    deployment.send(b"junk", topic=deployment.topics.profiles, partition=1)
+    deployment.send(b"junk", topic=deployment.topics.pairs)
+    deployment.send(*(json.dumps(record).encode() for record in [large, *SAMPLE]), partition=0)
+    deployment.start()
+    deployment.settle([large, *SAMPLE], dead_letters=7)
+    letters = {letter["origin"]: letter for letter in deployment.read(deployment.topics.dead_letters)}
+    reasons = ["not UTF-8", "empty", "expected an object", "neither a title", "limit of 8 MiB", "empty"]
+    for offset, reason in enumerate(reasons):
+        assert reason in letters[f"{deployment.topics.articles}[0]@{offset}"]["reason"]
+    assert base64.b64decode(letters[f"{deployment.topics.articles}[0]@0"]["content"]) == bad[0]

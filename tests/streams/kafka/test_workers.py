@@ -1,0 +1,123 @@
+import json
+import subprocess
+
+import pytest
+
+from benchmarks.servers import LocalServer, free_port
+from matcher.metrics import b_cubed
+from newsloom import Newsloom
+from streams.kafka.health import Health
+from tests.deployment import Deployment
+from tests.support import SAMPLE, SAMPLE_FILE, corpus_file, of_event, run, wait_for
+
+
+def test_publish_worker_and_status_as_a_user_runs_them(deployment, tmp_path):
+    (tmp_path / "bad.jsonl").write_text("{oops\n")
+    result = run("publish", SAMPLE_FILE, "bad.jsonl", "--namespace", "desk", env=deployment.environment())
+    assert (result.returncode, result.stdout) == (3, f"{len(SAMPLE)} published, 1 refused\n")
+    deployment.loom.migrate()
+    wait_for(lambda: run("status", env=deployment.environment()).returncode == 0)  # a new broker has no coordinator yet
+    assert (
+        f"{deployment.topics.articles}: {len(SAMPLE)} messages waiting"
+        in run("status", env=deployment.environment()).stdout
+    )
+    worker = deployment.start()
+    deployment.settle(SAMPLE, dead_letters=1)
+    assert (
+        json.loads(run("status", "--json", env=deployment.environment()).stdout)["lag"][deployment.topics.articles] == 0
+    )
+    placed = [change for change in deployment.read(deployment.topics.changes) if change["kind"] == "article.placed"]
+    assert {(change["namespace"], change["article_id"]) for change in placed} == {("desk", r["id"]) for r in SAMPLE}
+    assert worker.metric('articles_total{outcome="new"}') == len(SAMPLE)
+    assert worker.metric('index_entries{index="articles"') == len(SAMPLE) - deployment.loom.status().reposts
+    for stage in ("profile", "retrieve", "score", "place", "store"):
+        assert worker.metric(f'stage_seconds_total{{stage="{stage}"}}') > 0
+    assert "newsloom_lag_messages{" in worker.get("/metrics")[1]
+
+
+def test_two_reports_that_reach_different_workers_end_in_one_event(deployment):
+    workers = deployment.start(), deployment.start()
+    deployment.brokers.create_topics()
+    wait_for(lambda: len(deployment.members()) == 2)
+    partitions = {
+        name: partition for partition, name in deployment.brokers.owners()[deployment.topics.articles].items()
+    }
+    reports = of_event("strike-ends")
+    for report, partition in zip(reports, partitions.values(), strict=True):
+        deployment.send(json.dumps(report).encode(), partition=partition)
+    deployment.settle(reports)
+    assert [worker.metric('messages_total{stage="profile"}') for worker in workers] == [1, 1]
+    assert deployment.loom.status().events == 1
+
+
+def test_scoring_on_another_worker_gives_the_clusters_of_ingest(deployment, tmp_path):
+    file = corpus_file("en-leads", "test")
+    deployment.settings |= {"partitions": 1, "batch_size": 256}
+    placer, scorer = deployment.start("--role", "profile", "--role", "place"), deployment.start("--role", "score")
+    wait_for(lambda: placer.logged("starting") and len(deployment.members()) == 2)
+    assert run("publish", file, env=deployment.environment()).returncode == 0
+    with Newsloom(tmp_path / "ingested.db") as ingested:
+        ingested.ingest(file)
+        expected = {record["id"]: record for record in ingested.export()}
+    deployment.settle(list(expected.values()))
+    assert scorer.metric('pairs_total{whose="for_others"}') > placer.metric('pairs_total{whose="own"}')
+    found = list(deployment.loom.export())
+    assert b_cubed([expected[each["id"]]["event_id"] for each in found], [each["event_id"] for each in found]).f1 > 0.95
+
+    scorer.kill()
+    deployment.loom.publish(record | {"id": f"again {record['id']}", "text": ""} for record in found[:300])
+    wait_for(lambda: deployment.stored() == len(found) + 300)
+
+
+def test_tls_and_sasl(kafka, postgres_db, tmp_path):
+    key, certificate, store = (tmp_path / name for name in ("key.pem", "certificate.pem", "store.pem"))
+    subject = ["-subj", "/CN=127.0.0.1", "-addext", "subjectAltName=IP:127.0.0.1"]
+    request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", key, "-out", certificate]
+    subprocess.run([*request, *subject], check=True, capture_output=True)
+    store.write_text(key.read_text() + certificate.read_text())
+    server, secure, controller = LocalServer("kafka"), f"127.0.0.1:{free_port()}", free_port()
+    listeners = f"PLAINTEXT://{server.address},SASL_SSL://{secure}"
+    server.kafka_properties = f"""
+        controller.quorum.voters=1@127.0.0.1:{controller}
+        listeners={listeners},CONTROLLER://127.0.0.1:{controller}
+        advertised.listeners={listeners}
+        listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL,CONTROLLER:PLAINTEXT
+        ssl.keystore.type=PEM
+        ssl.keystore.location={store}
+        sasl.enabled.mechanisms=PLAIN
+        listener.name.sasl_ssl.plain.sasl.jaas.config=\
+org.apache.kafka.common.security.plain.PlainLoginModule required user_desk="hunter2";
+    """
+    with server:
+        deployment = Deployment(server.address, postgres_db, tmp_path)
+        security = {"brokers": secure, "kafka_ca_file": certificate, "kafka_sasl": "PLAIN", "kafka_username": "desk"}
+        try:
+            worker = deployment.start(**security, kafka_password="hunter2")
+            wrong = run("publish", SAMPLE_FILE, env=deployment.environment(**security, kafka_password="hunter3"))
+            assert (wrong.returncode, wrong.stderr.count("\n"), "hunter" in wrong.stderr) == (1, 1, False)
+            assert (
+                run("publish", SAMPLE_FILE, env=deployment.environment(**security, kafka_password="hunter2")).returncode
+                == 0
+            )
+            deployment.settle(SAMPLE)
+            assert not worker.logged("hunter2")
+        finally:
+            deployment.close()
+
+
+@pytest.mark.parametrize(
+    ("given", "status", "message"), [(False, 2, "no brokers are set"), (True, 1, "cannot use Kafka")]
+)
+def test_publishing_without_a_broker_is_one_clear_line(given, status, message):
+    result = run("publish", SAMPLE_FILE, *(["--brokers", f"127.0.0.1:{free_port()}"] if given else []))
+    assert (result.returncode, result.stderr.count("\n"), message in result.stderr) == (status, 1, True)
+
+
+def test_messages_left_unread_make_a_worker_unhealthy_and_idleness_does_not():
+    health = Health(stuck_seconds=0)
+    health.note_waiting("articles", False)
+    assert health.problems() == []
+    health.note_waiting("articles", True)
+    assert "articles has waited unread" in health.problems()[0]
+    health.note_progress("articles")
+    assert health.problems() == []
