@@ -30,6 +30,7 @@ from storage.reading.archive import StoredArchive, arrivals, current_snapshot
 from storage.reading.articles import key_of
 from streams.models import Models
 from streams.settings import Settings
+from streams.transaction import new_clusterer
 
 _PLANTED = ("zh-events", "zh-timelines", "en-roundups", "en-leads")
 _EVENTS_PLANTED = 250  # of each corpus
@@ -92,7 +93,7 @@ def recall(db: Path, days: int, end: int) -> Iterator[list[object]]:
                 StoredArchive(connection, language),
                 [p for p in planted_pairs() if p[0].language == language],
             )
-            clusterer = models.clusterer(language, current_snapshot(connection, language)[1])
+            clusterer = new_clusterer(models, language, current_snapshot(connection, language)[1])
             entries = [Entry(0, arrivals(connection, language), end, models.profiler(asker)) for _, asker in pairs]
             asking = [vector_of(clusterer.documents.vectoriser(entry.profile, end)) for entry in entries]
             queries, index = Queries(asking, NEAR_ARTICLES), clusterer.retriever.articles

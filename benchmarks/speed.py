@@ -12,7 +12,6 @@ from benchmarks.live import Setup, throughput
 from benchmarks.running import NEWSLOOM, timed
 from benchmarks.servers import LocalServer
 from storage.database import Database
-from streams.ingest.commit import Pipeline
 from streams.ingest.loop import ingest
 from streams.models import Models
 from streams.settings import Settings
@@ -55,12 +54,12 @@ def rows(feeds: tuple[str, ...], folder: Path) -> Iterator[list[object]]:
 
 def stages(feed: str, db: Path) -> dict[str, float]:
     """Milliseconds an article, in one process that has already started."""
-    pipeline = Pipeline(Writer(Database(db), Models(Settings())))
+    writer = Writer(Database(db), Models(Settings()))
     articles = [item.article for item in load(feed).articles[:_STAGED_ARTICLES]]
-    ingest(pipeline, articles[:256])
-    pipeline.seconds.clear()
-    ingest(pipeline, articles[256:])
-    return {stage: 1000 * seconds / len(articles[256:]) for stage, seconds in pipeline.seconds.items()}
+    ingest(writer, articles[:256])
+    writer.stopwatch.seconds.clear()
+    ingest(writer, articles[256:])
+    return {stage: 1000 * seconds / len(articles[256:]) for stage, seconds in writer.stopwatch.seconds.items()}
 
 
 @click.command(help=__doc__)

@@ -1,7 +1,9 @@
-"""Retrieve, score and place, for one language."""
+"""Retrieve, score and decide, for one language."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
+from itertools import islice
 
 from matcher.archive import Archive, Entry
 from matcher.arrays import Array
@@ -15,13 +17,17 @@ from matcher.tfidf.cache import DocumentCache
 from matcher.tfidf.document import Vectoriser
 
 Score = Callable[[Pairs], Array]  # a row per pair: cosine, log-odds of same event, log-odds of same story
+KeyPairs = Sequence[tuple[int, int]]  # an arriving article and one of its candidates
+ScoreLinks = Callable[[KeyPairs, DocumentCache], list[Link]]
+
+
+def scored_links(score: Score, pairs: KeyPairs, documents: DocumentCache) -> list[Link]:
+    rows = score([(documents[key], documents[other]) for key, other in pairs]).tolist()
+    return [Link(other, *row) for (_, other), row in zip(pairs, rows, strict=True)]
 
 
 class Clusterer:
-    """Holds caches only: a new one, given the same archive, carries on alike.
-
-    The stages assume that the outcome gets stored. If it does not, drop the clusterer.
-    """
+    """Holds caches only: a new one, given the same archive, carries on alike."""
 
     def __init__(
         self, vectoriser: Vectoriser, classifiers: Mapping[Question, Classifier], options: ClusteringOptions
@@ -31,50 +37,41 @@ class Clusterer:
         self._classifiers = classifiers
         self._options = options
 
-    def score(self, entries: Sequence[Entry], candidates: Sequence[Candidates], score: Score) -> list[list[Link]]:
-        pairs = [
-            (self.documents[entry.key], self.documents[other])
-            for entry, found in zip(entries, candidates, strict=True)
-            for other in found.keys
-        ]
-        rows = iter(score(pairs).tolist())
-        return [[Link(other, *next(rows)) for other in found.keys] for found in candidates]
-
-    def decide(
+    def cluster(
         self,
         archive: Archive,
         entries: Sequence[Entry],
-        candidates: Sequence[Candidates],
-        links: Sequence[list[Link]],
         fresh_ids: Sequence[int],
+        score: ScoreLinks,
+        *,
+        remember: bool = True,
         observer: Observer | None = None,
+        timed: Callable[[str], AbstractContextManager[object]] = nullcontext,
     ) -> Outcome:
-        """Where the entries belong. This changes nothing that outlives the call."""
-        around = self._neighbourhood(archive, candidates)
-        online = OnlineClustering(
-            around, partial(self.documents.read, archive), self._classifiers, self._options, observer
-        )
-        for entry, found, scored, fresh_id in zip(entries, candidates, links, fresh_ids, strict=True):
-            if found.original is None:
-                online.place(entry, scored, fresh_id)
-            else:
-                online.fold(entry, found.original)
-        outcome = online.outcome
-        for event in outcome.changed["event"].values():
-            assert event.story is not None
-            event.story = outcome.resolve("story", event.story)
+        """Where the entries belong. With `remember`, store the outcome or else drop the clusterer."""
+        with timed("retrieve"):
+            candidates = self.retriever.retrieve(archive, entries, remember=remember)
+        with timed("score"):
+            pairs = [(entry.key, key) for entry, found in zip(entries, candidates, strict=True) for key in found.keys]
+            links = iter(score(pairs, self.documents))
+        with timed("place"):
+            around, read = _neighbourhood(archive, candidates), partial(self.documents.read, archive)
+            online = OnlineClustering(around, read, self._classifiers, self._options, observer)
+            for entry, found, fresh_id in zip(entries, candidates, fresh_ids, strict=True):
+                if found.original is None:
+                    online.place(entry, list(islice(links, len(found.keys))), fresh_id)
+                else:
+                    online.fold(entry, found.original)
+            outcome = online.finish()
+            if remember:
+                self.retriever.remember(archive, outcome)
+            self.documents.trim()
         return outcome
 
-    def remember(self, archive: Archive, outcome: Outcome) -> None:
-        """End the batch: later ones will find its stories."""
-        merged = outcome.heirs["story"]
-        self.retriever.stories.remove(merged)
-        self.retriever.stories.put(archive, (s for s in outcome.changed["story"].values() if s.id not in merged))
-        self.documents.trim()
 
-    def _neighbourhood(self, archive: Archive, candidates: Sequence[Candidates]) -> Neighbourhood:
-        keys = {key for found in candidates for key in (found.keys if found.original is None else [found.original])}
-        event_of = archive.event_ids(keys)
-        events = archive.clusters("event", set(event_of.values()))
-        stories = archive.clusters("story", {event.story for event in events.values() if event.story is not None})
-        return Neighbourhood(event_of, {"event": events, "story": stories}, archive.cannot_links(stories))
+def _neighbourhood(archive: Archive, candidates: Sequence[Candidates]) -> Neighbourhood:
+    keys = {key for found in candidates for key in (found.keys if found.original is None else [found.original])}
+    event_of = archive.event_ids(keys)
+    events = archive.clusters("event", set(event_of.values()))
+    stories = archive.clusters("story", {event.story for event in events.values() if event.story is not None})
+    return Neighbourhood(event_of, {"event": events, "story": stories}, archive.cannot_links(stories))

@@ -35,12 +35,10 @@ from storage.reading.views import (
     Story,
     Timeline,
 )
-from streams.ingest.match import Concept, Match
 from streams.recluster.report import ReclusterExample, ReclusterReport, SectionReport
 from streams.report import IngestReport, PublishReport
+from streams.results import Calibration, Concept, Evaluation, Match
 from streams.sources.refusals import Refusal
-from streams.training.calibration import Calibration
-from streams.training.evaluation import Evaluation
 
 __all__ = [
     "Agreement",

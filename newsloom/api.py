@@ -1,43 +1,64 @@
-"""The Python API, which the command line is built on. Reading imports neither torch nor the compiled kernels."""
+"""The Python API, which the command line and the server are built on. It checks arguments, and passes the call on."""
 
 import dataclasses
 import os
 import threading
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing, nullcontext
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self, get_args
 
-from matcher.article import Article, Level
+from matcher.article import Article as ArticleRecord
+from matcher.article import Level
 from matcher.errors import BadQueryError
-from newsloom.editing import Editing
-from storage.reading.views import Preview
-from streams.ingest import match
-from streams.ingest.prepare import Helper
+from newsloom import arguments, lazy
+from newsloom.arguments import MAX_PAGE
+from storage.database import Database
+from storage.reading import articles, changes, corrections, status, stories
+from storage.reading.cursors import MAX_INTEGER
+from storage.reading.stories import Sort
+from storage.reading.views import (
+    Article,
+    ArticleSummary,
+    Change,
+    Correction,
+    Event,
+    Explanation,
+    Page,
+    Preview,
+    Related,
+    SearchResult,
+    Status,
+    StoredRefusal,
+    Story,
+    Timeline,
+)
+from storage.sections import sections_in_use
+from streams.corrections.pairs import labelled_pairs
 from streams.recluster.report import ReclusterReport
 from streams.report import IngestReport, PublishReport
+from streams.results import Calibration, Evaluation, Match
 from streams.settings import Settings
-from streams.sources.labelled import read_corpus
 from streams.sources.records import Reading, to_article
 from streams.sources.refusals import UnreadableError
 from streams.times import When, seconds
-from streams.training import calibration, evaluation
-
-if TYPE_CHECKING:
-    from streams.ingest.commit import Pipeline
-    from streams.sources.source import Source
 
 Sources = str | PathLike[str] | Mapping[str, Any] | Iterable[Mapping[str, Any]]
 Progress = Callable[[IngestReport], None]
 
 
-class Newsloom(Editing):
-    """A database of clustered news. Keywords are settings (see docs/usage.md). Threads may share one."""
+class Newsloom:
+    """A database of clustered news. Keywords are settings (see docs/usage.md). Threads may share one.
+
+    A correction binds streaming and `recluster` until it is undone. One that contradicts another raises ConflictError.
+    """
 
     def __init__(self, db: str | PathLike[str] | None = None, **settings: Any) -> None:
-        super().__init__(Settings.load(db=db if db is None or isinstance(db, str) else Path(db), **settings))
+        self._settings = Settings.load(db=db if db is None or isinstance(db, str) else Path(db), **settings)
+        self._database = Database(self._settings.db)
+        self._busy = threading.RLock()  # the writer's caches serve one thread at a time
 
     def __enter__(self) -> Self:
         return self
@@ -65,18 +86,13 @@ class Newsloom(Editing):
         `progress` is called with the counts after each batch.
         """
         source = self._source(sources, namespace, map, encoding, full_text, watch)
-        # Started first, so that it loads while this process does.
-        with (
-            closing(Helper(self._settings))
-            if source.is_large and (os.cpu_count() or 1) > 1
-            else nullcontext() as helper
-        ):
+        with ExitStack() as stack:
+            prefetcher = None
+            if source.is_large and (os.cpu_count() or 1) > 1:  # started first, so that it loads while this process does
+                prefetcher = stack.enter_context(closing(lazy.prefetch.Prefetcher(self._settings)))
             self._database.prepare()
-
-            from streams.ingest.loop import ingest
-
             with self._busy:
-                return ingest(self._pipeline, source, replace=replace, progress=progress, helper=helper)
+                return lazy.loop.ingest(self._writer, source, replace=replace, progress=progress, prefetcher=prefetcher)
 
     def publish(
         self,
@@ -90,17 +106,12 @@ class Newsloom(Editing):
         progress: Callable[[PublishReport], None] | None = None,
     ) -> PublishReport:
         """Send what `ingest` takes to Kafka, at most `rate` articles a second, and wait until the brokers have them."""
-        from streams.kafka.publishing import publish
-
-        return publish(
-            self._settings, self._source(sources, namespace, map, encoding, full_text, watch), rate, progress
-        )
+        source = self._source(sources, namespace, map, encoding, full_text, watch)
+        return lazy.publishing.publish(self._settings, source, rate, progress)
 
     def lag(self) -> dict[str, int]:
         """For each Kafka topic that the workers read, how many messages wait."""
-        from streams.kafka.brokers import Brokers
-
-        with closing(Brokers(self._settings)) as brokers:
+        with closing(lazy.brokers.Brokers(self._settings)) as brokers:
             return brokers.lag()
 
     def recluster(
@@ -118,22 +129,16 @@ class Newsloom(Editing):
 
         Raises ConflictError if another run is under way, or if this one would move too much and is not forced.
         """
-        from storage.window import Window
-        from streams.models import Models
-        from streams.recluster.job import Job
-        from streams.transaction import Writer
-
-        window = Window(seconds("since", since), seconds("until", until, end=True))
-        if all and window != Window():
+        first, last = seconds("since", since), seconds("until", until, end=True)
+        bounded = first is not None or last is not None
+        if all and bounded:
             raise BadQueryError("all cannot go with since or until")
-        if window.since is not None and window.until is not None and window.since > window.until:
+        if first is not None and last is not None and first > last:
             raise BadQueryError("since is after until")
-        # With tools of its own, so that other threads can go on ingesting through this object.
-        job = Job(
-            Writer(self._database, Models(self._settings)),
-            window if all or window != Window() else None,
-            progress,
-            sections=sections,
+        # With a writer of its own, so that other threads can go on ingesting through this object.
+        writer = lazy.transaction.Writer(self._database, lazy.models.Models(self._settings))
+        job = lazy.job.Job(
+            writer, lazy.job.Window(first, last) if all or bounded else None, progress, sections=sections
         )
         return job.dry_run() if dry_run else job.run(force=force)
 
@@ -141,19 +146,17 @@ class Newsloom(Editing):
         """Create or upgrade the schema. Returns its version before and after."""
         return self._database.migrate()
 
-    def match(self, a: Mapping[str, Any] | Path | str, b: Mapping[str, Any] | Path | str) -> match.Match:
+    def match(self, a: Mapping[str, Any] | Path | str, b: Mapping[str, Any] | Path | str) -> Match:
         """Compare two articles, each a dict or the path of a file. The database is not used."""
         first, second = self._article(a), self._article(b)
         with self._busy:
-            return match.match(self._models, first, second)
+            return lazy.match.match(self._models, first, second)
 
     def preview(self, article: Mapping[str, Any] | Path | str) -> Preview:
         """Which event and story an article, given as a dict or the path of a file, would join. Nothing is stored."""
-        from streams.ingest.preview import preview
-
         given = self._article(article)
         with self._busy:
-            return preview(self._writer, given)
+            return lazy.preview.preview(self._writer, given)
 
     def evaluate(
         self,
@@ -164,11 +167,11 @@ class Newsloom(Editing):
         map: Mapping[str, str] | None = None,
         encoding: str | None = None,
         progress: Progress | None = None,
-    ) -> list[evaluation.Evaluation]:
+    ) -> list[Evaluation]:
         """Score on labelled articles or pairs. The database is not used. `level` is for the CNSE/CNSS layout."""
-        corpus = read_corpus(file, level, Reading.of(self._settings, map, encoding))
+        corpus = lazy.labelled.read_corpus(file, level, Reading.of(self._settings, map, encoding))
         with self._busy:
-            return evaluation.evaluate(self._models, corpus, progress, recluster=recluster)
+            return lazy.evaluation.evaluate(self._models, corpus, progress, recluster=recluster)
 
     def calibrate(
         self,
@@ -178,18 +181,206 @@ class Newsloom(Editing):
         map: Mapping[str, str] | None = None,
         encoding: str | None = None,
         progress: Callable[[str], None] = lambda _: None,
-    ) -> list[calibration.Calibration]:
+    ) -> list[Calibration]:
         """Find the breadth settings that suit a labelled sample best, for one level or for all that it has."""
-        corpus = read_corpus(file, level, Reading.of(self._settings, map, encoding))
+        corpus = lazy.labelled.read_corpus(file, level, Reading.of(self._settings, map, encoding))
         levels = [each for each in corpus.levels() if level in (None, each)]
         with self._busy:
-            return calibration.calibrate(self._models, corpus, levels, progress)
+            return lazy.calibration.calibrate(self._models, corpus, levels, progress)
+
+    def stories(
+        self,
+        *,
+        sort: Sort = "trending",
+        since: When = None,
+        until: When = None,
+        language: str | None = None,
+        source: str | None = None,
+        section: str | None = None,
+        keyword: str | None = None,
+        at: When = None,
+        limit: int = 20,
+        cursor: str | None = None,
+    ) -> Page[Story]:
+        """Trending counts distinct sources in the 24 hours up to `at`, by default the newest article's time."""
+        if sort not in get_args(Sort):
+            raise BadQueryError(f"sort must be one of {', '.join(get_args(Sort))}, not {sort!r}")
+        filters, moment = arguments.filters(since, until, language, source, section), seconds("at", at, end=True)
+        keyword, limit = keyword and arguments.short("keyword", keyword), arguments.within("limit", limit)
+        with self._database.reading() as connection:
+            return stories.list_stories(connection, sort, filters, keyword, moment, limit, cursor)
+
+    def story(self, story_id: int) -> Story:
+        """Here and wherever an id is taken, that of a cluster that was merged away gives its heir."""
+        with self._database.reading() as connection:
+            story_id = stories.resolve(connection, "story", story_id)
+            return stories.stories_by_id(connection, [story_id])[story_id]
+
+    def sections(self) -> list[str]:
+        """Those of the latest stories, the commonest first."""
+        with self._database.reading() as connection:
+            return sections_in_use(connection)
+
+    def timeline(self, story_id: int, *, key_events: int | None = None) -> Timeline:
+        """The story's events in order: all, or this many of the most reported."""
+        count = (
+            None if key_events is None else arguments.within("key_events", key_events, most=lazy.timeline.MAX_EVENTS)
+        )
+        with self._database.reading() as connection:
+            return lazy.timeline.timeline(connection, self._summariser, story_id, count)
+
+    def event(self, event_id: int) -> Event:
+        with self._database.reading() as connection:
+            return lazy.timeline.event(connection, self._summariser, event_id)
+
+    def related(self, story_id: int, *, limit: int = 5) -> list[Related]:
+        with self._database.reading() as connection:
+            return lazy.related.related(connection, self._summariser, story_id, arguments.within("limit", limit))
+
+    def volumes(self, story_ids: Iterable[int], *, buckets: int = 24) -> dict[int, list[int]]:
+        """For each dated story, its articles counted in equal stretches from its first to its last."""
+        with self._database.reading() as connection:
+            return stories.volumes(connection, list(story_ids), arguments.within("buckets", buckets))
+
+    def search(
+        self,
+        text: str,
+        *,
+        since: When = None,
+        until: When = None,
+        language: str | None = None,
+        source: str | None = None,
+        section: str | None = None,
+        limit: int = 20,
+        cursor: str | None = None,
+    ) -> Page[SearchResult]:
+        """The stories with articles that hold every word of `text`."""
+        filters, text = (
+            arguments.filters(since, until, language, source, section),
+            arguments.short("the search text", text),
+        )
+        with self._database.reading() as connection:
+            return lazy.search.search(connection, text, filters, arguments.within("limit", limit), cursor)
+
+    def article(self, article_id: str, *, namespace: str | None = None) -> Article:
+        with self._database.reading() as connection:
+            return articles.article(connection, str(article_id), self._namespace(namespace))
+
+    def explain(self, article_id: str, *, namespace: str | None = None) -> Explanation:
+        with self._database.reading() as connection:
+            return lazy.explanations.explain(connection, str(article_id), self._namespace(namespace))
+
+    def changes(self, after: int = 0, *, limit: int = MAX_PAGE) -> Page[Change]:
+        """The change log after this sequence number. `next` is None when there is no more for now."""
+        after, limit = arguments.within("after", after, 0, MAX_INTEGER), arguments.within("limit", limit)
+        with self._database.reading() as connection:
+            found = changes.changes_after(connection, after, limit + 1)
+        return Page(found[:limit], str(found[limit - 1].seq) if len(found) > limit else None)
+
+    def last_change(self) -> int:
+        with self._database.reading() as connection:
+            return changes.last_seq(connection)
+
+    def export(self) -> Iterator[dict[str, Any]]:
+        """Every article as read, with `event_id`, `story_id` and `duplicate_of`. A namespace, if set, narrows it."""
+        with self._database.reading() as connection:
+            yield from articles.export(connection, self._settings.namespace or None)
+
+    def status(self) -> Status:
+        with self._database.reading() as connection:
+            return status.status(connection, self._database)
+
+    def refused(self, *, limit: int = 100) -> list[StoredRefusal]:
+        """The latest records that could not be taken, each with its origin and the reason."""
+        with self._database.reading() as connection:
+            return status.refused(connection, arguments.within("limit", limit))
+
+    def corrections(self, *, limit: int = 100, cursor: str | None = None) -> Page[Correction]:
+        """The latest first, those that were undone included."""
+        with self._database.reading() as connection:
+            return corrections.list_corrections(connection, arguments.within("limit", limit), cursor)
+
+    def correction_pairs(self) -> Iterator[dict[str, Any]]:
+        """The corrections in force, as labelled pairs that `train`, `calibrate` and `evaluate` read."""
+        with self._database.reading() as connection:
+            yield from labelled_pairs(connection)
+
+    def merge(self, level: Level, ids: Iterable[int], *, note: str | None = None) -> Correction:
+        """Make one event, or one story, of several. The largest keeps its id."""
+        with self._corrector(note) as corrector:
+            return corrector.merge(arguments.level(level), list(ids))
+
+    def split_event(
+        self, event_id: int, article_ids: Iterable[str], *, namespace: str | None = None, note: str | None = None
+    ) -> Correction:
+        """Take these articles out, into a new event of the same story."""
+        if isinstance(article_ids, str):
+            raise BadQueryError("article_ids must be a list of ids")
+        with self._corrector(note) as corrector:
+            return corrector.move_articles(
+                list(map(str, article_ids)), self._namespace(namespace), None, out_of=event_id
+            )
+
+    def split_story(self, story_id: int, event_ids: Iterable[int], *, note: str | None = None) -> Correction:
+        """Take these events out, into a new story."""
+        with self._corrector(note) as corrector:
+            return corrector.move_events(list(event_ids), None, out_of=story_id)
+
+    def move_article(
+        self, article_id: str, event_id: int, *, namespace: str | None = None, note: str | None = None
+    ) -> Correction:
+        with self._corrector(note) as corrector:
+            return corrector.move_articles([str(article_id)], self._namespace(namespace), event_id)
+
+    def move_event(self, event_id: int, story_id: int, *, note: str | None = None) -> Correction:
+        with self._corrector(note) as corrector:
+            return corrector.move_events([event_id], story_id)
+
+    def rename(self, level: Level, cluster_id: int, title: str, *, note: str | None = None) -> Correction:
+        with self._corrector(note) as corrector:
+            return corrector.rename(arguments.level(level), cluster_id, title)
+
+    def undo(self, correction_id: int) -> Correction:
+        with self._writing() as writer, writer.transaction() as transaction:
+            return lazy.undo.undo(transaction, correction_id)
+
+    def delete(self, article_id: str, *, namespace: str | None = None) -> list[ArticleSummary]:
+        """Remove an article for good. Returns its reposts, which stay."""
+        with self._writing() as writer:
+            return lazy.retention.delete(writer, str(article_id), self._namespace(namespace))
+
+    def prune(self, before: When, *, progress: Callable[[str], None] = lambda _: None) -> int:
+        """Drop the bodies, profiles and scores of the articles published before then. Returns how many."""
+        if (moment := seconds("before", before)) is None:
+            raise BadQueryError("before must be a date or time")
+        with self._writing() as writer:
+            return lazy.retention.prune(writer, moment, progress)
 
     @cached_property
-    def _pipeline(self) -> "Pipeline":
-        from streams.ingest.commit import Pipeline
+    def _models(self) -> "lazy.models.Models":
+        return lazy.models.Models(self._settings)
 
-        return Pipeline(self._writer)
+    @cached_property
+    def _writer(self) -> "lazy.transaction.Writer":
+        return lazy.transaction.Writer(self._database, self._models)
+
+    @cached_property
+    def _summariser(self) -> "lazy.summariser.Summariser":
+        return lazy.summariser.Summariser(self._settings)
+
+    @contextmanager
+    def _writing(self) -> Iterator["lazy.transaction.Writer"]:
+        self.last_change()  # a mistyped path should be reported, not created
+        with self._busy:
+            yield self._writer
+
+    @contextmanager
+    def _corrector(self, note: str | None) -> Iterator["lazy.corrector.Corrector"]:
+        with self._writing() as writer, writer.transaction() as transaction:
+            yield lazy.corrector.Corrector(transaction, note)
+
+    def _namespace(self, given: str | None) -> str:
+        return self._settings.namespace if given is None else given
 
     @property
     def _reading(self) -> Reading:
@@ -203,16 +394,16 @@ class Newsloom(Editing):
         encoding: str | None,
         full_text: bool,
         watch: bool | threading.Event,
-    ) -> "Source":
-        from streams.sources.source import Source
-
+    ) -> "lazy.source.Source":
         settings = dataclasses.replace(self._settings, namespace=self._namespace(namespace))
         stop = watch if isinstance(watch, threading.Event) else threading.Event() if watch else None
-        return Source(sources, settings, Reading.of(settings, mapping, encoding), full_text=full_text, watch=stop)
+        return lazy.source.Source(
+            sources, settings, Reading.of(settings, mapping, encoding), full_text=full_text, watch=stop
+        )
 
-    def _article(self, given: Mapping[str, Any] | Path | str) -> Article:
+    def _article(self, given: Mapping[str, Any] | Path | str) -> ArticleRecord:
         if not isinstance(given, Mapping):
-            return match.read_article(given, self._reading)
+            return lazy.match.read_article(given, self._reading)
         try:
             return to_article(dict(given), self._reading)
         except UnreadableError as error:

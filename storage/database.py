@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock, Timeout
 from sqlalchemy import Connection, column, func, inspect, select, table
 from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, OperationalError
 
@@ -129,8 +130,6 @@ class Database:
 
     @contextmanager
     def _job_lock(self, patience: float) -> Iterator[bool]:
-        from filelock import FileLock, Timeout
-
         with ExitStack() as stack:
             if self._file:
                 try:
@@ -150,8 +149,6 @@ class Database:
 
     def _turnstile(self) -> AbstractContextManager[object]:
         """SQLite's lock has no queue. A waiting writer holds this one, so a busy writer cannot cut in again."""
-        from filelock import FileLock
-
         try:
             return FileLock(f"{self._file}-turn").acquire(poll_interval=0.005)
         except OSError as error:

@@ -5,7 +5,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from matcher.clusterer import Clusterer
 from matcher.errors import NewsloomError
 from matcher.model import HEADLINES_FILE, Model
 from matcher.scoring.scorer import Scorer, load_scorer
@@ -64,8 +63,3 @@ class Models:
 
     def vectoriser(self, language: str, snapshot: Snapshot | None = None) -> Vectoriser:
         return Vectoriser(self.trained.lexicon(language), snapshot)
-
-    def clusterer(self, language: str, snapshot: Snapshot | None) -> Clusterer:
-        return Clusterer(
-            self.vectoriser(language, snapshot), self.trained.matcher.classifiers, self.settings.clustering
-        )

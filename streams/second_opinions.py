@@ -6,6 +6,7 @@ import numpy as np
 
 from matcher.arrays import Array
 from matcher.article import Article
+from matcher.clusterer import KeyPairs, Score, scored_links
 from matcher.clustering.cluster import Link
 from matcher.scoring.headline_texts import opening
 from matcher.scoring.second_opinion import doubts, most_doubted
@@ -33,31 +34,23 @@ def second_opinions(
     return models.headlines.reconsider([(texts[a], texts[b]) for a, b in keys], graph, language)
 
 
-def reconsider(
+def score_links(
     models: Models,
     connection: Connection,
-    documents: DocumentCache,
     arriving: Mapping[int, Article],
-    links: list[list[Link]],
-) -> list[list[Link]]:
-    """`links` has a list for each arriving article. They are of one language."""
-    flat = [(key, link) for key, own in zip(arriving, links, strict=True) for link in own]
-    language = next(iter(arriving.values())).language
-    if not flat or not models.asks_headlines(language):
+    score: Score,
+    pairs: KeyPairs,
+    documents: DocumentCache,
+) -> list[Link]:
+    """The graph network's scores, with any second opinions. The arriving articles are of one language."""
+    links, language = scored_links(score, pairs, documents), next(iter(arriving.values())).language
+    if not links or not models.asks_headlines(language):
         return links
-    graph = np.array([(link.event, link.story) for _, link in flat], np.float32)
-    lengths = np.array([(len(documents[key].tokens), len(documents[link.other].tokens)) for key, link in flat])
+    graph = np.array([(link.event, link.story) for link in links], np.float32)
+    lengths = np.array([[len(documents[key].tokens) for key in pair] for pair in pairs])
     rows = most_doubted(doubts(lengths, graph), models.settings.headline_budget)
-    keys = [(flat[row][0], flat[row][1].other) for row in rows]
-    answers = dict(
-        zip(keys, second_opinions(models, connection, language, keys, graph[rows], arriving).tolist(), strict=True)
-    )
-    return [
-        [
-            Link._make([*link[:2], *answers[key, link.other], link.event, link.story])
-            if (key, link.other) in answers
-            else link
-            for link in own
-        ]
-        for key, own in zip(arriving, links, strict=True)
-    ]
+    answers = second_opinions(models, connection, language, [pairs[row] for row in rows], graph[rows], arriving)
+    for row, (event, story) in zip(rows, answers.tolist(), strict=True):
+        other, cosine, *before = links[row][:4]
+        links[row] = Link._make([other, cosine, event, story, *before])
+    return links

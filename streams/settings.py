@@ -158,15 +158,3 @@ def _convert(name: str, value: Any, origin: str) -> Any:
     if not isinstance(value, str | Path) or not str(value).isprintable():
         raise SettingError(f"{origin} must be printable text")
     return Path(value) if Path in get_args(kind) else str(value)
-
-
-def save_settings(values: dict[str, Any], path: Path) -> None:
-    """Keeps the file's other settings and its comments."""
-    import tomlkit
-
-    try:
-        document = tomlkit.parse(path.read_text("utf-8-sig")) if path.exists() else tomlkit.document()
-        document.update(values)
-        path.write_text(tomlkit.dumps(document), "utf-8")
-    except (OSError, ValueError) as error:
-        raise NewsloomError(f"cannot write the settings to {path}: {error}") from None

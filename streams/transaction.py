@@ -8,13 +8,14 @@ from matcher.article import Level
 from matcher.clusterer import Clusterer
 from matcher.clustering.membership import summarise
 from matcher.tfidf.document import take_snapshot
-from matcher.tfidf.snapshot import snapshot_is_due
+from matcher.tfidf.snapshot import Snapshot, snapshot_is_due
 from storage.database import Connection, Database
 from storage.reading.archive import StoredArchive, current_snapshot, snapshot_version
 from storage.reading.changes import last_seq
 from storage.sections import take_majorities
 from storage.writing import clusters, locks, log
 from streams.models import Models
+from streams.stopwatch import Stopwatch
 
 Fence = Callable[[Connection], None]  # runs first in a transaction, and raises if this writer may not write
 SUMMARY_SAMPLE = 100
@@ -74,12 +75,19 @@ class WriteTransaction:
         documents.trim()
 
 
+def new_clusterer(models: Models, language: str, snapshot: Snapshot | None) -> Clusterer:
+    return Clusterer(
+        models.vectoriser(language, snapshot), models.trained.matcher.classifiers, models.settings.clustering
+    )
+
+
 class Writer:
     """Keeps each language's caches between transactions. For one thread at a time."""
 
     def __init__(self, database: Database, models: Models) -> None:
         self.database = database
         self.models = models
+        self.stopwatch = Stopwatch()
         self.caches: dict[str, Cache] = {}
 
     def caught_up(self, connection: Connection, language: str) -> Clusterer:
@@ -91,7 +99,7 @@ class Writer:
             or seq - cache.seq > _MOST_TO_CATCH_UP
         ):
             version, snapshot = current_snapshot(connection, language)
-            cache = Cache(self.models.clusterer(language, snapshot), version, seq)
+            cache = Cache(new_clusterer(self.models, language, snapshot), version, seq)
         elif seq > cache.seq:
             touched = log.touched_since(connection, language, cache.seq)
             cache.clusterer.retriever.refresh(StoredArchive(connection, language), *touched)

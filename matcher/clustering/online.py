@@ -91,6 +91,12 @@ class OnlineClustering:
         if decision == "joined_event":
             self._reconsider("event", event, events)
 
+    def finish(self) -> Outcome:
+        """With each event in the story that it is in after all merges."""
+        for event in self.outcome.changed["event"].values():
+            self._story_of(event)
+        return self.outcome
+
     def _record(self, placement: Placement, event: Cluster, story: Cluster) -> None:
         self._around.event_of[placement.key] = event.id
         self._around.clusters["event"][event.id] = self.outcome.changed["event"][event.id] = event

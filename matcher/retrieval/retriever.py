@@ -6,7 +6,7 @@ from typing import NamedTuple
 from matcher.archive import Archive, Entry
 from matcher.clustering import reposts
 from matcher.clustering.centroids import centroid_of
-from matcher.clustering.cluster import Centroid, Cluster
+from matcher.clustering.cluster import Centroid, Cluster, Outcome
 from matcher.options import ClusteringOptions
 from matcher.retrieval.articles import ArticleIndex, BatchIndex
 from matcher.retrieval.stories import StoryIndex
@@ -69,6 +69,12 @@ class Retriever:
                 self.articles.add(entries[at], vectors[at])
         self._documents.fetch(archive, (key for each in candidates for key in each.keys))
         return candidates
+
+    def remember(self, archive: Archive, outcome: Outcome) -> None:
+        """Later batches will find this one's stories."""
+        merged = outcome.heirs["story"]
+        self.stories.remove(merged)
+        self.stories.put(archive, (story for story in outcome.changed["story"].values() if story.id not in merged))
 
     def refresh(self, archive: Archive, keys: Collection[int], story_ids: Collection[int]) -> None:
         """Read again what has changed in the archive."""

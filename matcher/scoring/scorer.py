@@ -79,16 +79,17 @@ def _relu(values: Array) -> Array:
     return np.maximum(values, 0, out=values)
 
 
-def _may_have_a_gpu() -> bool:
+def _has_a_gpu() -> bool:
+    """Asks the driver: images and login nodes often have its library and no device."""
     try:
-        ctypes.CDLL("nvcuda.dll" if os.name == "nt" else "libcuda.so.1")
-    except OSError:
+        driver, count = ctypes.CDLL("nvcuda.dll" if os.name == "nt" else "libcuda.so.1"), ctypes.c_int()
+        return driver.cuInit(0) == 0 and driver.cuDeviceGetCount(ctypes.pointer(count)) == 0 and count.value > 0
+    except (OSError, AttributeError):
         return False
-    return True
 
 
 def load_scorer(variant: Variant, weights: Mapping[str, Array], device: str) -> Scorer:
-    if not variant.siam and (device == "cpu" or (device == "auto" and not _may_have_a_gpu())):
+    if not variant.siam and (device == "cpu" or (device == "auto" and not _has_a_gpu())):
         return NumpyScorer(variant, weights)
     from matcher.neural.scorer import TorchScorer
 

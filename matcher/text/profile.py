@@ -1,7 +1,7 @@
 """The profile: all that matching needs of one article, as compact arrays."""
 
 import struct
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,6 +32,10 @@ class Profile(NamedTuple):
 
     def to_bytes(self) -> bytes:
         return _HEADER.pack(FORMAT, *map(len, self)) + b"".join(array.tobytes() for array in self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Far quicker to pickle than a dozen arrays."""
+        return self.from_bytes, (self.to_bytes(),)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Profile":

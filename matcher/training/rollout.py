@@ -1,18 +1,18 @@
 """Runs the real clusterer over a labelled stream, and notes what it was asked and what the answers should have been."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import isnan
 
-from matcher.archive import Entry
 from matcher.article import LEVELS, Level
-from matcher.clusterer import Clusterer, Score
+from matcher.clusterer import Clusterer, KeyPairs, Score, scored_links
 from matcher.clustering.classifiers import Classifier, Question
-from matcher.clustering.cluster import Link, Merge, Outcome
+from matcher.clustering.cluster import Link, Merge, Outcome, Placement
 from matcher.metrics import b_cubed
 from matcher.options import ClusteringOptions
 from matcher.retrieval.retriever import Candidates
+from matcher.tfidf.cache import DocumentCache
 from matcher.tfidf.document import Document, Vectoriser, take_snapshot
 from matcher.tfidf.lexicon import Lexicon
 from matcher.tfidf.snapshot import snapshot_is_due
@@ -57,30 +57,29 @@ class Rollout:
                 snapshot = take_snapshot(entry.profile for entry in archive.snapshot_sample())
                 clusterer, snapshot_at = Clusterer(Vectoriser(self._lexicon, snapshot), classifiers, options), start
             entries = self.stream.entries[start : start + BATCH]
-            candidates = clusterer.retriever.retrieve(archive, entries)
-            links = self._scored(clusterer, entries, candidates)
             asked: list[_Asked] = []
             observer = (lambda *question, asked=asked: asked.append(question)) if learn else None
-            outcome = clusterer.decide(archive, entries, candidates, links, [e.key for e in entries], observer)
-            notes.candidates += candidates
+            outcome = clusterer.cluster(archive, entries, [e.key for e in entries], self._scored, observer=observer)
+            notes.candidates += [
+                Candidates(step.original, [link.other for link in outcome.links.get(step.key, ())])
+                for step in outcome.steps
+                if isinstance(step, Placement)
+            ]
             if pairs:
                 self._note_pairs(notes, clusterer, outcome)
             if learn:
                 self._note_questions(notes, asked, outcome, members)
             archive.store(entries, outcome)
-            clusterer.remember(archive, outcome)
         notes.clusters = {level: [archive.cluster_of(level, e.key) for e in self.stream.entries] for level in LEVELS}
         return notes
 
     def f1(self, notes: Notes, level: Level) -> float:
         return b_cubed([item.label(level) for item in self.stream.truth], notes.clusters[level]).f1
 
-    def _scored(self, clusterer: Clusterer, entries: Sequence[Entry], found: Sequence[Candidates]) -> list[list[Link]]:
-        wanted = [[(entry.key, other) for other in each.keys] for entry, each in zip(entries, found, strict=True)]
-        missing = [Candidates(None, [pair[1] for pair in own if pair not in self.links]) for own in wanted]
-        for entry, links in zip(entries, clusterer.score(entries, missing, self._score), strict=True):
-            self.links |= {(entry.key, link.other): link for link in links}
-        return [[self.links[pair] for pair in own] for own in wanted]
+    def _scored(self, pairs: KeyPairs, documents: DocumentCache) -> list[Link]:
+        missing = [pair for pair in pairs if pair not in self.links]
+        self.links.update(zip(missing, scored_links(self._score, missing, documents), strict=True))
+        return [self.links[pair] for pair in pairs]
 
     def _note_pairs(self, notes: Notes, clusterer: Clusterer, outcome: Outcome) -> None:
         for key, links in outcome.links.items():

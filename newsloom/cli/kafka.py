@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from newsloom import Newsloom
+from newsloom import Newsloom, lazy
 from newsloom.cli import options
 from newsloom.cli.ingesting import run_on_sources
 from streams.settings import Settings
@@ -28,14 +28,10 @@ def publish(rate: float | None, **given: Any) -> None:
 @options.together(options.db, options.kafka, options.group, options.namespace, options.dates, options.clustering)
 def worker(roles: tuple[str, ...], **given: Any) -> None:
     """Cluster articles from Kafka, until stopped. Start more to go faster."""
-    from newsloom.monitoring import monitored
-    from streams.kafka.logs import log_as_json
-    from streams.kafka.worker import Worker
-
     settings = Settings.load(**given)
-    running = Worker(settings, [role for role in _ROLES if role in roles or not roles])
+    running = lazy.worker.Worker(settings, [role for role in _ROLES if role in roles or not roles])
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: running.stop())
-    log_as_json()
-    with monitored(running, settings.metrics_address):
+    lazy.logs.log_as_json()
+    with lazy.monitoring.monitored(running, settings.metrics_address):
         running.run()

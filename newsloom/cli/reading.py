@@ -6,12 +6,12 @@ from typing import Any, get_args
 import click
 
 from newsloom import Newsloom, Page
+from newsloom.arguments import MAX_PAGE
 from newsloom.cli import options, render
 from newsloom.cli.terminal import say, show
 from newsloom.formats.atom import search_feed, stories_feed
 from newsloom.formats.tables import write_csv
 from newsloom.formats.timelines import Format, timeline_as
-from newsloom.queries import MAX_PAGE
 from storage.reading.stories import Sort
 from streams.serialising import plain, to_json
 from streams.settings import Settings

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
 
@@ -97,7 +98,6 @@ def _now_and_then() -> Callable[[str], None]:
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[Report], None]]:
     """A bar on a terminal; elsewhere, a line now and then."""
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
     console, log = Console(stderr=True), _now_and_then()
     columns = (

@@ -9,10 +9,10 @@ from matcher.article import Level
 from matcher.scoring.variant import Variant
 from matcher.sections import SECTION_EPOCHS
 from matcher.training.headline_recipe import Tuning
-from newsloom import Newsloom
+from newsloom import Newsloom, lazy
 from newsloom.cli import options, render
 from newsloom.cli.terminal import progress_bar, progress_line, say, show
-from streams.settings import SETTINGS_FILE, Settings, save_settings
+from streams.settings import SETTINGS_FILE, Settings
 
 _TUNING = Tuning()
 _ANY_FILES = click.argument("files", nargs=-1, type=options.PATH, metavar="[FILE]...")
@@ -63,7 +63,7 @@ def calibrate(
     """Fit how broad events and stories are to a labelled sample, and write the settings."""
     with Newsloom(**settings) as loom:
         results = loom.calibrate(file, level=level, map=map, encoding=encoding, progress=say)
-    save_settings({result.setting: result.value for result in results}, out)
+    lazy.calibration.save_settings({result.setting: result.value for result in results}, out)
     show(results, as_json, render.calibrations)
     say(f"Written to {out}.")
 
@@ -77,9 +77,7 @@ def train() -> None:
 @options.together(_FILES, _OUT, options.dictionary)
 def train_lexicon(files: tuple[Path, ...], out: Path, **settings: Any) -> None:
     """Learn document frequencies, names and word vectors. Labels are not needed."""
-    from streams.training.train import train_lexicons
-
-    train_lexicons(files, out, Settings.load(**settings).dictionary, say)
+    lazy.train.train_lexicons(files, out, Settings.load(**settings).dictionary, say)
     say(f"Done. Next: newsloom train matcher FILE... --out {out}")
 
 
@@ -105,10 +103,8 @@ def train_matcher(
         raise click.UsageError("--no-sim and --no-overall leave nothing to learn from; add --siam")
     settings = Settings.load(dictionary=flags.pop("dictionary"), device=flags.pop("device"))
 
-    from streams.training import train as training
-
-    recipe = training.Recipe(variant, device=settings.device, **flags)
-    training.train_matcher(files, feeds, out, recipe, level=level, dictionary=settings.dictionary, report=say)
+    recipe = lazy.train.Recipe(variant, device=settings.device, **flags)
+    lazy.train.train_matcher(files, feeds, out, recipe, level=level, dictionary=settings.dictionary, report=say)
     say(f"Done. Use it with --model {out}")
 
 
@@ -160,10 +156,8 @@ def train_headlines(files: tuple[Path, ...], out: Path, corrections: bool, level
         raise click.UsageError("give a FILE, or --corrections")
     settings = Settings.load(**{name: flags.pop(name) for name in ("db", "model", "dictionary", "device")})
 
-    from streams.training import train as training
-
     with progress_line() as progress:
-        training.train_headlines(
+        lazy.train.train_headlines(
             files, out, Tuning(**flags), settings, level=level, corrections=corrections, report=progress
         )
     say(f"Done. Use it with --headline-model {out}")
@@ -183,10 +177,8 @@ def train_sections(
     With no FILE it takes the publishers' sections in the database.
     If it is stopped, the same command goes on where it was.
     """
-    from streams.training import train as training
-
     with progress_line() as progress:
-        scores = training.train_sections(
+        scores = lazy.train.train_sections(
             files, test, out, Settings.load(**settings), epochs=epochs, seed=seed, report=progress
         )
     show(scores, as_json, render.section_scores)

@@ -19,9 +19,9 @@ from newsloom import (
     Story,
     Timeline,
 )
+from newsloom.arguments import MAX_PAGE, MAX_QUERY_CHARS
 from newsloom.formats.atom import search_feed, stories_feed
 from newsloom.formats.timelines import Format, timeline_as
-from newsloom.queries import MAX_PAGE, MAX_QUERY_CHARS
 from newsloom.web.common import MAX_BODY_BYTES, Body, Filters, Loom, json_response, moved
 from newsloom.web.problems import MEDIA_TYPE
 from storage.reading.stories import Sort

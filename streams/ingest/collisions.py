@@ -26,8 +26,7 @@ def check_replacements(
     current = {identity: profiles[stored.key] for identity, stored in known.items() if stored.key in profiles}
     updates, unrelated = 0, []
     for incoming in batch:
-        stored = known.get(incoming.identity)
-        if incoming.profile is None or (stored and incoming.fingerprint in stored.fingerprints):
+        if incoming.profile is None or incoming.is_among(known):
             continue
         if incoming.identity in current:
             updates += 1

@@ -1,37 +1,83 @@
-"""Feeds a source to the pipeline, batch by batch."""
+"""Takes a source into the database, batch by batch."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from pathlib import Path
+from typing import NamedTuple
 
-from streams.ingest.commit import Begun, Pipeline
-from streams.ingest.prepare import Helper
+from matcher.article import Article
+from storage.writing import articles
+from streams.ingest.commit import commit
+from streams.ingest.prefetch import Prefetcher
+from streams.ingest.prepare import prepare
+from streams.ingest.triage import Incoming
 from streams.report import IngestReport
-from streams.sources.batching import Item, batches
+from streams.sources.batching import batches
+from streams.sources.refusals import Refusal
 from streams.sources.source import Source
+from streams.transaction import Writer
+
+
+class _Batch(NamedTuple):
+    incoming: list[Incoming]
+    refusals: list[Refusal]
+    unseen: list[int]  # positions in `incoming`; a version that is already stored needs no preparing
+    prefetched: Future[Path] | None
 
 
 def ingest(
-    pipeline: Pipeline,
-    items: Iterable[Item],
+    writer: Writer,
+    source: Source | Iterable[Article],
     *,
     replace: bool = False,
     progress: Callable[[IngestReport], None] | None = None,
-    helper: Helper | None = None,
+    prefetcher: Prefetcher | None = None,
 ) -> IngestReport:
-    report, source = IngestReport(), items if isinstance(items, Source) else None
-    asked: Begun | None = None  # the batch that the helper is at work on
-    for batch in batches(items, pipeline.writer.models.settings.batch_size):
-        due = [(asked, helper.answer())] if asked and helper else []
-        asked = pipeline.begin(batch) if batch else None
-        if asked and helper:
-            helper.ask([asked.incoming[at].article for at in asked.unseen])
-        if asked and not (helper and source and source.is_ahead):
-            due.append((asked, helper.answer() if helper else None))
-            asked = None
-        for begun, prepared in due:
-            # A feed that uses an id again must not end the watch.
-            report.add(pipeline.finish(begun, prepared, replace=replace or bool(source and source.is_polling)))
-        if source:
+    report = IngestReport()
+    for batch in _read(writer, source, prefetcher):
+        if batch.incoming or batch.refusals:
+            incoming = _prepared(writer, batch, prefetcher)
+            polled = (
+                isinstance(source, Source) and source.is_polling
+            )  # a feed that uses an id again must not end a watch
+            report.add(commit(writer, incoming, batch.refusals, replace=replace or polled))
+        if isinstance(source, Source):
             report.follow(source)
         if progress:
             progress(report)
     return report
+
+
+def _read(writer: Writer, source: Source | Iterable[Article], prefetcher: Prefetcher | None) -> Iterator[_Batch]:
+    """With a prefetcher, one batch ahead of the caller, unless the next would have to be waited for."""
+    held: list[_Batch] = []
+    for items in batches(source, writer.models.settings.batch_size):
+        held.append(_look_up(writer, items, prefetcher))
+        ahead = 1 if prefetcher and isinstance(source, Source) and source.has_more_at_hand else 0
+        while len(held) > ahead:
+            yield held.pop(0)
+    yield from held
+
+
+def _look_up(writer: Writer, items: list[Article | Refusal], prefetcher: Prefetcher | None) -> _Batch:
+    """Needs no lock."""
+    with writer.stopwatch("look up"):
+        incoming, known = [Incoming.of(item) for item in items if isinstance(item, Article)], {}
+        if incoming:
+            writer.database.prepare()
+            with writer.database.reading() as connection:
+                known = articles.find(connection, (each.identity for each in incoming))
+        unseen = [at for at, each in enumerate(incoming) if not each.is_among(known)]
+    prefetched = prefetcher.submit([incoming[at].article for at in unseen]) if prefetcher and unseen else None
+    return _Batch(incoming, [item for item in items if isinstance(item, Refusal)], unseen, prefetched)
+
+
+def _prepared(writer: Writer, batch: _Batch, prefetcher: Prefetcher | None) -> list[Incoming]:
+    incoming = list(batch.incoming)
+    with writer.stopwatch("profile"):
+        done = prefetcher.result(batch.prefetched) if prefetcher else None
+        for number, at in enumerate(batch.unseen):
+            incoming[at] = incoming[at].completed(
+                done[number] if done else prepare(writer.models, incoming[at].article)
+            )
+    return incoming

@@ -1,43 +1,23 @@
 """Compares two articles, with no database."""
 
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from matcher.article import Article
+from matcher.clustering.cluster import probability
+from matcher.clustering.reposts import is_repost
 from matcher.errors import BadQueryError, NewsloomError
+from matcher.scoring.drawing import draw_graph
+from matcher.scoring.headline_texts import opening
+from matcher.scoring.second_opinion import doubts, most_doubted
+from streams.models import Models
+from streams.results import Concept, Match
 from streams.sources.formats.detection import file_rows
 from streams.sources.formats.rows import Row
 from streams.sources.records import Reading, to_article
 from streams.sources.refusals import Refusal, UnreadableError
-
-if TYPE_CHECKING:
-    from streams.models import Models
-
-
-@dataclass(frozen=True, slots=True)
-class Concept:
-    """A vertex of the pair's concept graph."""
-
-    name: str
-    similarity: float  # TF-IDF cosine of the two articles' sentences on it
-    sentences_a: list[str]
-    sentences_b: list[str]
-    edges: list[float]  # its weight to each concept of the match, in their order
-
-
-@dataclass(frozen=True, slots=True)
-class Match:
-    same_event: float
-    same_story: float
-    repost: bool
-    cosine: float
-    days_apart: float | None
-    model: str
-    concepts: list[Concept]
-    graph_same_event: float | None = None  # where the headline model was asked: the scores before its answer
-    graph_same_story: float | None = None
 
 
 def read_article(path: str | Path, reading: Reading) -> Article:
@@ -53,14 +33,7 @@ def read_article(path: str | Path, reading: Reading) -> Article:
         raise NewsloomError(f"{path}: {error}") from None
 
 
-def match(models: "Models", a: Article, b: Article) -> Match:
-    import numpy as np
-
-    from matcher.clustering.cluster import probability
-    from matcher.clustering.reposts import is_repost
-    from matcher.scoring.drawing import draw_graph
-    from matcher.scoring.headline_texts import opening
-    from matcher.scoring.second_opinion import doubts, most_doubted
+def match(models: Models, a: Article, b: Article) -> Match:
 
     if a.language != b.language:
         raise BadQueryError(f"the articles are in different languages ({a.language}, {b.language}), which never match")

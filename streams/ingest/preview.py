@@ -1,5 +1,7 @@
 """Where an article would go, without storing it."""
 
+from functools import partial
+
 from matcher.archive import Entry
 from matcher.article import Article
 from matcher.clustering.cluster import Placement
@@ -7,27 +9,26 @@ from storage.reading import stories
 from storage.reading.archive import StoredArchive, arrivals
 from storage.reading.explanations import comparisons
 from storage.reading.views import Preview
-from streams.second_opinions import reconsider
+from streams.ingest.prepare import prepare
+from streams.second_opinions import score_links
 from streams.transaction import Writer
 
 _NO_KEY = 0  # ids start at 1
 
 
 def preview(writer: Writer, article: Article) -> Preview:
-    profile, scorer = writer.models.profiler(article), writer.models.scorer
+    models, profile = writer.models, prepare(writer.models, article).profile
     with writer.database.reading() as connection:
         archive = StoredArchive(connection, article.language)
         clusterer = writer.caught_up(connection, article.language)
-        entries = [Entry(_NO_KEY, arrivals(connection, article.language), article.published_at, profile)]
+        entry = Entry(_NO_KEY, arrivals(connection, article.language), article.published_at, profile)
+        score = partial(score_links, models, connection, {_NO_KEY: article}, models.scorer)
         try:
-            found = clusterer.retriever.retrieve(archive, entries, remember=False)
-            links = clusterer.score(entries, found, scorer)
-            links = reconsider(writer.models, connection, clusterer.documents, {_NO_KEY: article}, links)
-            placed = clusterer.decide(archive, entries, found, links, [_NO_KEY]).steps[0]
+            outcome = clusterer.cluster(archive, [entry], [_NO_KEY], score, remember=False)
         except BaseException:
             writer.caches.clear()  # a shard may be half loaded
             raise
-        clusterer.documents.trim()
+        placed, links = outcome.steps[0], outcome.links.get(_NO_KEY, [])
         assert isinstance(placed, Placement)
         return Preview(
             decision=placed.decision,
@@ -35,5 +36,5 @@ def preview(writer: Writer, article: Article) -> Preview:
             story=stories.stories_by_id(connection, [placed.story]).get(placed.story),
             event_probability=placed.event_probability,
             story_probability=placed.story_probability,
-            comparisons=comparisons(connection, (article.title, article.text, profile), links[0], placed.original),
+            comparisons=comparisons(connection, (article.title, article.text, profile), links, placed.original),
         )

@@ -1,12 +1,13 @@
 """Sorts a batch into new articles, updates and repeats."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from matcher.article import Article
 from matcher.text.profile import Profile
 from storage.writing.articles import Identity, Stored
+from streams.ingest.prepare import Prepared
 from streams.report import IngestReport
 from streams.sources.records import fingerprint
 from streams.sources.refusals import Refusal
@@ -22,8 +23,12 @@ class Incoming(NamedTuple):
     def of(cls, article: Article) -> "Incoming":
         return cls(article, fingerprint(article.record))
 
-    def completed(self, profile: Profile, search_terms: str, section: str | None) -> "Incoming":
-        return Incoming(replace(self.article, guessed_section=section), self.fingerprint, profile, search_terms)
+    def completed(self, prepared: Prepared) -> "Incoming":
+        article = replace(self.article, guessed_section=prepared.section)
+        return Incoming(article, self.fingerprint, prepared.profile, prepared.search_terms)
+
+    def is_among(self, known: Mapping[Identity, Stored]) -> bool:
+        return self.identity in known and self.fingerprint in known[self.identity].fingerprints
 
     def outdated(self) -> set[str]:
         """The teaser that this version completes must not replace it, some day when the page cannot be had."""
@@ -53,7 +58,7 @@ def triage(batch: Sequence[Incoming], known: dict[Identity, Stored], report: Ing
     for incoming in batch:
         stored, earlier = known.get(incoming.identity), arrivals.get(incoming.identity)
         unseen = earlier.fingerprints if earlier else []
-        if incoming.fingerprint in unseen or (stored and incoming.fingerprint in stored.fingerprints):
+        if incoming.fingerprint in unseen or incoming.is_among(known):
             report.repeated += 1
             continue
         if stored or earlier:

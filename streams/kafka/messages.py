@@ -12,6 +12,7 @@ from matcher.arrays import Array
 from matcher.article import Article
 from matcher.errors import NewsloomError
 from matcher.text.profile import Profile
+from streams.ingest.prepare import Prepared
 from streams.ingest.triage import Incoming
 from streams.kafka.brokers import Outgoing
 from streams.kafka.topics import Topics, partition_for
@@ -70,8 +71,9 @@ def _content(article: Article) -> bytes:
     return json.dumps(article.record, ensure_ascii=False).encode(errors="backslashreplace")
 
 
-def profiled_message(topics: Topics, article: Article, profile: Profile) -> Outgoing:
-    value = _frame({"namespace": article.namespace}, _content(article), profile.to_bytes())
+def profiled_message(topics: Topics, article: Article, prepared: Prepared) -> Outgoing:
+    header = {"namespace": article.namespace, "section": prepared.section}
+    value = _frame(header, _content(article), prepared.profile.to_bytes(), prepared.search_terms.encode())
     return Outgoing(topics.profiles, value, partition=partition_for(article.language))
 
 
@@ -86,12 +88,16 @@ def refusal_messages(topics: Topics, refusal: Refusal) -> list[Outgoing]:
 
 
 def read_profiled(value: bytes) -> Incoming | Refusal:
+    """What an earlier release profiled comes without its profile, to be prepared again."""
     try:
         header, parts = _unframe(value)
         if "reason" in header:
             return Refusal(header["origin"], header["reason"], parts[0])
         article = build_article(json.loads(parts[0]), Reading(header["namespace"]))
-        return Incoming.of(article)._replace(profile=Profile.from_bytes(parts[1]))
+        if len(parts) < 3:
+            return Incoming.of(article)
+        prepared = Prepared(Profile.from_bytes(parts[1]), parts[2].decode(), header["section"])
+        return Incoming.of(article).completed(prepared)
     except (ValueError, LookupError, TypeError, AttributeError, struct.error) as error:
         raise UnreadableError(str(error)) from None
 

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, ProcessCollector
 
-from streams.ingest.commit import Pipeline
 from streams.report import IngestReport
+from streams.transaction import Writer
 
 
 class Metrics:
@@ -30,13 +30,13 @@ class Metrics:
         yield
         self.seconds.labels(stage).inc(time.perf_counter() - started)
 
-    def note_batch(self, report: IngestReport, pipeline: Pipeline) -> None:
+    def note_batch(self, report: IngestReport, writer: Writer) -> None:
         for outcome, number in report.counts().items():
             self.articles.labels(outcome).inc(number)
-        while pipeline.seconds:
-            stage, seconds = pipeline.seconds.popitem()
+        while writer.stopwatch.seconds:
+            stage, seconds = writer.stopwatch.seconds.popitem()
             self.seconds.labels(stage).inc(max(seconds, 0))
-        for language, cache in pipeline.writer.caches.items():
+        for language, cache in writer.caches.items():
             self.index.labels(language, "articles").set(len(cache.clusterer.retriever.articles))
             self.index.labels(language, "stories").set(len(cache.clusterer.retriever.stories))
 

@@ -7,7 +7,8 @@ from functools import partial
 from matcher.errors import NewsloomError
 from storage.backends import fencing
 from storage.database import Connection, Database
-from streams.ingest.commit import Pipeline
+from streams.ingest.commit import commit
+from streams.ingest.prepare import prepare
 from streams.ingest.triage import Incoming
 from streams.kafka.brokers import Brokers
 from streams.kafka.messages import Received, read_profiled
@@ -33,7 +34,7 @@ class Placing:
     def __init__(self, name: str, models: Models, database: Database, brokers: Brokers, metrics: Metrics) -> None:
         self._name, self._brokers, self._metrics = name, brokers, metrics
         self._scorer = SharedScorer(name, models, brokers, metrics)
-        self._pipeline = Pipeline(Writer(database, models), lambda lock: partial(self._scorer, lock))
+        self._writer = Writer(database, models)
 
     def __call__(self, batch: Sequence[Received]) -> None:
         items, unreadable = [], []
@@ -42,15 +43,20 @@ class Placing:
                 items.append(read_profiled(received.value))
             except UnreadableError as error:
                 unreadable.append(Refusal.of(received.origin, str(error), received.value))
-        report = self._pipeline.commit(
-            [item for item in items if isinstance(item, Incoming)],
+        report = commit(
+            self._writer,
+            [self._prepared(item) for item in items if isinstance(item, Incoming)],
             [item for item in items if isinstance(item, Refusal)],
             replace=True,  # a stream cannot stop and ask
             fence=partial(self._fence, {received.partition for received in batch}),
+            score_for=lambda lock: partial(self._scorer, lock),
         )
         dead_letter(self._brokers, self._metrics, unreadable)
-        self._metrics.note_batch(report, self._pipeline)
+        self._metrics.note_batch(report, self._writer)
         log.info("stored a batch", extra=report.counts())
+
+    def _prepared(self, incoming: Incoming) -> Incoming:
+        return incoming if incoming.profile else incoming.completed(prepare(self._writer.models, incoming.article))
 
     def _fence(self, partitions: set[int], connection: Connection) -> None:
         """The lock comes first: a worker that stalls after the check then holds up the next owner, who evicts it."""

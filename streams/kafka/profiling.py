@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from matcher.article import Article
+from streams.ingest.prepare import prepare
 from streams.kafka.brokers import Brokers
 from streams.kafka.messages import NAMESPACE_HEADER, TIMEZONE_HEADER, Received, profiled_message, refusal_messages
 from streams.kafka.metrics import Metrics
@@ -37,9 +38,8 @@ class Profiling:
                 if isinstance(article, Refusal):
                     refusals.append(article)
                 else:
-                    profile = self._models.profiler(article)
                     sources.append(received)
-                    messages.append(profiled_message(self._brokers.topics, article, profile))
+                    messages.append(profiled_message(self._brokers.topics, article, prepare(self._models, article)))
         reason = f"with its profile, larger than max.message.bytes of {self._brokers.topics.profiles}"
         refusals += [Refusal.of(sources[at].origin, reason, sources[at].value) for at in self._brokers.send(messages)]
         dead_letter(self._brokers, self._metrics, refusals)

@@ -68,7 +68,7 @@ class Source:
         self.read = 0
         self.share_done: float | None = None
         self.is_polling = False
-        self.is_ahead = False  # more is at hand, so that asking for it keeps nothing waiting
+        self.has_more_at_hand = False  # asking for the next item would keep nothing waiting
 
     def __iter__(self) -> Iterator[Item]:
         try:
@@ -165,7 +165,7 @@ class Source:
     def _sorted(self, spool: Spool) -> Iterator[Article | Refusal]:
         for done, item in enumerate(self._completed(spool), 1):
             self.share_done = done / len(spool) if self._watch is None else None
-            self.is_ahead = done < len(spool) and not self._full_text
+            self.has_more_at_hand = done < len(spool) and not self._full_text
             yield item
 
     def _completed(self, items: Iterable[Article | Refusal]) -> Iterable[Article | Refusal]:

@@ -10,6 +10,7 @@ from matcher.summaries.extractive import EventSummary, Text, summarise_event
 from matcher.text.profile import Profile
 from storage.database import Connection
 from storage.reading.events import texts_of
+from streams.settings import Settings
 from streams.vectorisers import Vectorisers
 
 _REMEMBERED = 20_000
@@ -24,8 +25,8 @@ class Subject(NamedTuple):
 
 
 class Summariser:
-    def __init__(self, model: Model) -> None:
-        self.vectoriser = Vectorisers(model)
+    def __init__(self, settings: Settings) -> None:
+        self.vectoriser = Vectorisers(Model(settings.model))
         self._summaries: OrderedDict[tuple[Subject, int], EventSummary] = OrderedDict()
         self._lock = threading.Lock()
 

@@ -1,17 +1,20 @@
 """Fits each level's breadth to a labelled sample."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import Any
+
+import tomlkit
 
 from matcher.article import Level
 from matcher.errors import NewsloomError
 from matcher.metrics import Agreement, b_cubed
 from matcher.options import ClusteringOptions
 from matcher.training.labels import Corpus, Labelled
-
-if TYPE_CHECKING:
-    from streams.models import Models
+from matcher.training.rollout import Rollout
+from matcher.training.streams import StreamMaker
+from streams.models import Models
+from streams.results import Calibration
 
 _STEPS = (0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0)
 # One lucky merge moves the F1 of a sample with few clusters. A gain under this, over the root of their number,
@@ -20,21 +23,10 @@ _NOISE = 0.1
 _PATIENCE = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Calibration:
-    level: Level
-    setting: str
-    value: float
-    f1_before: float  # on the sample, at breadth 0
-    f1_after: float
-
-
 def calibrate(
-    models: "Models", corpus: Corpus, levels: Sequence[Level], report: Callable[[str], None] = lambda _: None
+    models: Models, corpus: Corpus, levels: Sequence[Level], report: Callable[[str], None] = lambda _: None
 ) -> list[Calibration]:
     """Clusters the sample again for each value tried. Events come first, since stories are made of them."""
-    from matcher.training.rollout import Rollout
-    from matcher.training.streams import StreamMaker
 
     if not levels:
         raise NewsloomError(f"{corpus.name}: no record has an event, story, same_event or same_story label")
@@ -107,3 +99,13 @@ def _agreement(corpus: Corpus, level: Level, found: dict[str, tuple[str, int]]) 
         )
         / 2
     )
+
+
+def save_settings(values: dict[str, Any], path: Path) -> None:
+    """Keeps the file's other settings and its comments."""
+    try:
+        document = tomlkit.parse(path.read_text("utf-8-sig")) if path.exists() else tomlkit.document()
+        document.update(values)
+        path.write_text(tomlkit.dumps(document), "utf-8")
+    except (OSError, ValueError) as error:
+        raise NewsloomError(f"cannot write the settings to {path}: {error}") from None

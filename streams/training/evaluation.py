@@ -3,39 +3,31 @@
 import tempfile
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from matcher.article import LEVELS, Level
 from matcher.errors import NewsloomError
 from matcher.metrics import Agreement, b_cubed, pairwise
+from matcher.scoring.headline_texts import opening
+from matcher.training.labelled_pairs import vectorise_pairs
 from matcher.training.labels import Corpus, LabelledPair
 from storage.database import Database
 from storage.reading.articles import export
+from storage.window import Window
+from streams.ingest.loop import ingest
+from streams.models import Models
+from streams.recluster.job import Job
 from streams.report import IngestReport
-
-if TYPE_CHECKING:
-    from streams.models import Models
+from streams.results import Evaluation
+from streams.transaction import Writer
 
 Progress = Callable[[IngestReport], None]
 
 
-@dataclass(frozen=True, slots=True)
-class Evaluation:
-    """One level's result, on articles or on pairs."""
-
-    level: Level
-    count: int  # of labelled articles, or pairs
-    pairwise: Agreement
-    b_cubed: Agreement | None = None  # for articles
-    accuracy: float | None = None  # for pairs
-    scorer: str | None = None  # for pairs: graph, or headline model
-
-
 def evaluate(
-    models: "Models", corpus: Corpus, progress: Progress | None = None, *, recluster: bool = False
+    models: Models, corpus: Corpus, progress: Progress | None = None, *, recluster: bool = False
 ) -> list[Evaluation]:
     if not corpus.levels():
         raise NewsloomError(f"{corpus.name}: no record has an event, story, same_event or same_story label")
@@ -43,18 +35,13 @@ def evaluate(
 
 
 def cluster_alone(
-    models: "Models", corpus: Corpus, progress: Progress | None = None, *, recluster: bool = False
+    models: Models, corpus: Corpus, progress: Progress | None = None, *, recluster: bool = False
 ) -> dict[Level, list[int]]:
     """Each article's clusters, from the real pipeline and a temporary database. The labels are not passed in."""
-    from storage.window import Window
-    from streams.ingest.commit import Pipeline
-    from streams.ingest.loop import ingest
-    from streams.recluster.job import Job
-    from streams.transaction import Writer
 
     unlabelled = (replace(item.article, id=str(at), record={}) for at, item in enumerate(corpus.articles))
     with tempfile.TemporaryDirectory() as folder, closing(Database(Path(folder) / "evaluation.db")) as database:
-        ingest(Pipeline(Writer(database, models)), unlabelled, progress=progress)
+        ingest(Writer(database, models), unlabelled, progress=progress)
         if recluster:
             Job(Writer(database, models), Window(), lambda _: None).run(force=True)
         with database.reading() as connection:
@@ -62,7 +49,7 @@ def cluster_alone(
     return {"event": [row[1] for row in rows], "story": [row[2] for row in rows]}
 
 
-def _of_articles(models: "Models", corpus: Corpus, progress: Progress | None, recluster: bool) -> list[Evaluation]:
+def _of_articles(models: Models, corpus: Corpus, progress: Progress | None, recluster: bool) -> list[Evaluation]:
     levels = corpus._replace(pairs=[]).levels()
     found = cluster_alone(models, corpus, progress, recluster=recluster) if levels else {}
     results = []
@@ -73,9 +60,7 @@ def _of_articles(models: "Models", corpus: Corpus, progress: Progress | None, re
     return results
 
 
-def _of_pairs(models: "Models", pairs: list[LabelledPair]) -> list[Evaluation]:
-    from matcher.scoring.headline_texts import opening
-    from matcher.training.labelled_pairs import vectorise_pairs
+def _of_pairs(models: Models, pairs: list[LabelledPair]) -> list[Evaluation]:
 
     if not pairs:
         return []

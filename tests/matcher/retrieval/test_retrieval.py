@@ -1,13 +1,17 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy import sparse
 
 from matcher.archive import Entry
 from matcher.article import DAY
+from matcher.clusterer import scored_links
 from matcher.retrieval.shard import SHORTLIST, Shard
 from matcher.retrieval.vectors import Queries, vector
 from matcher.training.memory import MemoryArchive
 from streams.sources.records import to_article
+from streams.transaction import new_clusterer
 from tests.support import SAMPLE, of_event
 
 
@@ -61,7 +65,7 @@ def test_a_short_result_list_has_no_padding():
 @pytest.fixture
 def stream(models):
     """Feeds (record, day) pairs as one batch, and returns each one's candidates."""
-    archive, clusterer, count = MemoryArchive(), models.clusterer("en", None), 0
+    archive, clusterer, count = MemoryArchive(), new_clusterer(models, "en", None), 0
 
     def feed(*batch, arrivals_since=0):
         nonlocal count
@@ -71,12 +75,10 @@ def stream(models):
             for at, (record, day) in enumerate(batch)
         ]
         count += len(batch)
-        found = clusterer.retriever.retrieve(archive, entries)
-        links = clusterer.score(entries, found, models.scorer)
-        outcome = clusterer.decide(archive, entries, found, links, [entry.key for entry in entries])
+        keys = [entry.key for entry in entries]
+        outcome = clusterer.cluster(archive, entries, keys, partial(scored_links, models.scorer))
         archive.store(entries, outcome)
-        clusterer.remember(archive, outcome)
-        return [each.keys for each in found]
+        return [[link.other for link in outcome.links[key]] for key in keys]
 
     feed.index, feed.documents = clusterer.retriever.articles, clusterer.documents
     return feed

@@ -1,0 +1,31 @@
+"""Checks on what callers pass to the API."""
+
+from matcher.article import LEVELS, Level
+from matcher.errors import BadQueryError
+from storage.reading.filters import Filters
+from streams.times import When, seconds
+
+MAX_PAGE = 1000
+MAX_QUERY_CHARS = 200
+
+
+def filters(since: When, until: When, language: str | None, source: str | None, section: str | None) -> Filters:
+    return Filters(seconds("since", since), seconds("until", until, end=True), language, source, section)
+
+
+def within(name: str, value: int, least: int = 1, most: int = MAX_PAGE) -> int:
+    if not least <= value <= most:
+        raise BadQueryError(f"{name} must be from {least} to {most}, not {value}")
+    return value
+
+
+def short(name: str, text: str) -> str:
+    if len(text) > MAX_QUERY_CHARS:
+        raise BadQueryError(f"{name} is longer than {MAX_QUERY_CHARS} characters")
+    return text
+
+
+def level(level: Level) -> Level:
+    if level not in LEVELS:
+        raise BadQueryError(f"level must be event or story, not {level!r}")
+    return level

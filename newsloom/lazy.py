@@ -1,0 +1,37 @@
+"""The modules that are slow to import, each loaded when it is first named. Listing stories needs none of them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from newsloom import monitoring
+    from newsloom.web import server
+    from storage.reading import explanations, search
+    from streams import models, transaction
+    from streams.corrections import corrector, retention, undo
+    from streams.ingest import loop, match, prefetch, preview
+    from streams.kafka import brokers, logs, publishing, worker
+    from streams.recluster import job
+    from streams.sources import labelled, source
+    from streams.timelines import related, summariser, timeline
+    from streams.training import calibration, evaluation, train
+else:
+    _PACKAGES = {
+        "newsloom": "monitoring",
+        "newsloom.web": "server",
+        "storage.reading": "explanations search",
+        "streams.corrections": "corrector retention undo",
+        "streams.ingest": "loop match prefetch preview",
+        "streams.kafka": "brokers logs publishing worker",
+        "streams": "models transaction",
+        "streams.recluster": "job",
+        "streams.sources": "labelled source",
+        "streams.timelines": "related summariser timeline",
+        "streams.training": "calibration evaluation train",
+    }
+
+    def __getattr__(name: str) -> object:
+        for package, modules in _PACKAGES.items():
+            if name in modules.split():
+                return import_module(f"{package}.{name}")
+        raise AttributeError(name)
