@@ -90,7 +90,7 @@ def recall(db: Path, days: int, end: int) -> Iterator[list[object]]:
     with closing(Database(db)) as database, database.reading() as connection, Newsloom(db) as loom:
         for language in ("zh", "en"):
             archive, pairs = (
-                StoredArchive(connection, language),
+                StoredArchive(connection, language, models.profiler),
                 [p for p in planted_pairs() if p[0].language == language],
             )
             clusterer = new_clusterer(models, language, current_snapshot(connection, language)[1])

@@ -15,3 +15,9 @@ class BadQueryError(NewsloomError, ValueError):
 
 class ConflictError(NewsloomError):
     """What was asked contradicts what is stored."""
+
+
+def refuse_newer(what: str, version: int, known: int) -> None:
+    """Readers take every older format."""
+    if version > known:
+        raise NewsloomError(f"{what} has format {version}, and this release reads up to {known}: upgrade newsloom")

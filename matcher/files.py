@@ -9,13 +9,13 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from matcher.arrays import Array
-from matcher.errors import NewsloomError
+from matcher.errors import NewsloomError, refuse_newer
 
-FORMAT = 1
+_FORMATS = {"matcher": 2}  # which names its features; every other kind is at 1
 
 
 def write_trained(path: Path, kind: str, arrays: dict[str, Array], facts: dict[str, Any]) -> None:
-    header = {"newsloom": json.dumps({"kind": kind, "format": FORMAT, **facts}, sort_keys=True)}
+    header = {"newsloom": json.dumps({"kind": kind, "format": _FORMATS.get(kind, 1), **facts}, sort_keys=True)}
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(".partial")
     partial.write_bytes(save({name: np.ascontiguousarray(array) for name, array in arrays.items()}, header))
@@ -31,6 +31,5 @@ def read_trained(path: Path, kind: str) -> tuple[dict[str, Array], dict[str, Any
         raise NewsloomError(f"cannot read {path}: {error}") from None
     if facts.get("kind") != kind:
         raise NewsloomError(f"{path} is not a newsloom {kind} file")
-    if facts["format"] > FORMAT:
-        raise NewsloomError(f"{path} has format {facts['format']}, and this release reads {FORMAT}: upgrade newsloom")
+    refuse_newer(str(path), facts["format"], _FORMATS.get(kind, 1))
     return arrays, facts

@@ -10,9 +10,11 @@ from typing import Any
 from matcher.arrays import Array
 from matcher.clustering.classifiers import QUESTIONS, Classifier, Question
 from matcher.errors import NewsloomError
+from matcher.feature_layout import FEATURES, laid_out, unnamed_features
 from matcher.files import read_trained, write_trained
 from matcher.scoring.variant import Variant
 from matcher.sections.labeller import Labeller
+from matcher.text import profile
 from matcher.tfidf.lexicon import Lexicon
 
 SHIPPED = Path(__file__).parent / "trained"
@@ -41,17 +43,24 @@ class Matcher:
         arrays = {f"pairs.{name}": array for name, array in self.weights.items()}
         for question, classifier in self.classifiers.items():
             arrays |= {f"{question}.{name}": array for name, array in classifier._asdict().items()}
-        write_trained(folder / MATCHER_FILE, "matcher", arrays, {"variant": asdict(self.variant), **facts})
+        write_trained(
+            folder / MATCHER_FILE, "matcher", arrays, {"variant": asdict(self.variant), "features": FEATURES, **facts}
+        )
 
     @classmethod
     def load(cls, path: Path) -> "Matcher":
         arrays, facts = read_trained(path, "matcher")
+        variant = Variant(**facts["variant"])
+        try:
+            arrays = laid_out(arrays, facts.get("features") or unnamed_features(), whole_article=variant.overall)
+        except NewsloomError as error:
+            raise NewsloomError(f"{path}: {error}") from None
         weights = {name.removeprefix("pairs."): array for name, array in arrays.items() if name.startswith("pairs.")}
         classifiers = {
             question: Classifier(*(arrays[f"{question}.{name}"] for name in Classifier._fields))
             for question in QUESTIONS
         }
-        return cls(Variant(**facts["variant"]), weights, classifiers)
+        return cls(variant, weights, classifiers)
 
 
 class Model:
@@ -68,6 +77,8 @@ class Model:
         hashed = hashlib.sha256()
         for name in (MATCHER_FILE, *map(lexicon_file, LEXICON_LANGUAGES)):
             hashed.update(self._path(name).read_bytes())
+        if profile.VERSION > 1:  # so that the ids that the first release stored still hold
+            hashed.update(f"profiler {profile.VERSION}".encode())
         return hashed.hexdigest()[:12]
 
     @cached_property

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Iterable
 
 from matcher.clustering.cluster import Link
-from matcher.errors import NewsloomError
+from matcher.errors import refuse_newer
 
 FORMAT = 1
 _LINK = struct.Struct("<qfffff")
@@ -15,6 +15,5 @@ def pack_links(links: Iterable[Link]) -> bytes:
 
 
 def unpack_links(data: bytes) -> list[Link]:
-    if data[0] != FORMAT:
-        raise NewsloomError(f"pair scores have format {data[0]}, and this release reads {FORMAT}: upgrade newsloom")
+    refuse_newer("a row of pair scores", data[0], FORMAT)
     return [Link(*values) for values in _LINK.iter_unpack(data[1:])]

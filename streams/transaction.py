@@ -47,7 +47,8 @@ class WriteTransaction:
 
     def lock(self, languages: Iterable[str]) -> None:
         for language in sorted(set(languages) - self.locked.keys()):
-            lock, archive = locks.lock_language(self.connection, language), StoredArchive(self.connection, language)
+            lock = locks.lock_language(self.connection, language)
+            archive = StoredArchive(self.connection, language, self._writer.models.profiler)
             if snapshot_is_due(lock.snapshot, lock.arrivals):
                 sample = (entry.profile for entry in archive.snapshot_sample())
                 locks.save_snapshot(self.connection, lock, take_snapshot(sample))
@@ -102,7 +103,7 @@ class Writer:
             cache = Cache(new_clusterer(self.models, language, snapshot), version, seq)
         elif seq > cache.seq:
             touched = log.touched_since(connection, language, cache.seq)
-            cache.clusterer.retriever.refresh(StoredArchive(connection, language), *touched)
+            cache.clusterer.retriever.refresh(StoredArchive(connection, language, self.models.profiler), *touched)
             cache.seq = seq
         self.caches[language] = cache
         return cache.clusterer

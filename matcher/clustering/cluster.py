@@ -9,10 +9,11 @@ import numpy as np
 
 from matcher.arrays import Array
 from matcher.article import Level
-from matcher.errors import NewsloomError
+from matcher.errors import refuse_newer
+from matcher.text import profile
 
 FORMAT = 1
-_HEADER = struct.Struct("<IHH")
+_HEADER = struct.Struct("<HHHH")  # the format, the profiler's version less one, and two lengths
 Decision = Literal["repost", "joined_event", "joined_story", "new_story"]
 
 
@@ -24,14 +25,16 @@ class Centroid(NamedTuple):
     meaning: Array
 
     def to_bytes(self) -> bytes:
-        header = _HEADER.pack(FORMAT, len(self.terms), len(self.meaning))
+        header = _HEADER.pack(FORMAT, profile.VERSION - 1, len(self.terms), len(self.meaning))
         return header + self.terms.tobytes() + np.append(self.values, self.meaning).astype("<f2").tobytes()
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Centroid":
-        version, count, _ = _HEADER.unpack_from(data)
-        if version != FORMAT:
-            raise NewsloomError(f"a centroid has format {version}, and this release reads {FORMAT}: upgrade newsloom")
+    def from_bytes(cls, data: bytes) -> "Centroid | None":
+        """None for one from another profiler: the central article stands in until `recluster` makes it again."""
+        version, profiler, count, _ = _HEADER.unpack_from(data)
+        refuse_newer("a centroid", version, FORMAT)
+        if profiler + 1 != profile.VERSION:
+            return None
         terms = np.frombuffer(data, "<u4", count, _HEADER.size).copy()
         floats = np.frombuffer(data, "<f2", offset=_HEADER.size + 4 * count).astype(np.float32)
         return cls(terms, floats[: 4 * count].reshape(count, 4), floats[4 * count :])

@@ -1,14 +1,15 @@
 """The profile: all that matching needs of one article, as compact arrays."""
 
 import struct
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from matcher.arrays import Array
-from matcher.errors import NewsloomError
+from matcher.errors import refuse_newer
 
-FORMAT = 1
+VERSION = 1  # of the profiler: raise it whenever the same article would get another profile
 MAX_TITLE_CHARS = 500
 MAX_TEXT_CHARS = 30_000  # offsets and token counts then fit 16 bits
 MAX_SPELLING = 14
@@ -31,7 +32,9 @@ class Profile(NamedTuple):
     marks: Array  # per term
 
     def to_bytes(self) -> bytes:
-        return _HEADER.pack(FORMAT, *map(len, self)) + b"".join(array.tobytes() for array in self)
+        header, fields = _layout(VERSION)
+        arrays = [getattr(self, name) for name in fields]
+        return header.pack(VERSION, *map(len, arrays)) + b"".join(array.tobytes() for array in arrays)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Far quicker to pickle than a dozen arrays."""
@@ -39,34 +42,56 @@ class Profile(NamedTuple):
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Profile":
-        version, *lengths = _HEADER.unpack_from(data)
-        if version != FORMAT:
-            raise NewsloomError(f"a profile has format {version}, and this release reads {FORMAT}: upgrade newsloom")
+        """A field that was added since is empty. See `is_outdated` before comparing the result with anything."""
+        refuse_newer("a profile", version := _version(data), VERSION)
+        header, fields = _layout(version)
         buffer = bytearray(data)  # writable, because numba compiles a second time for read-only arrays
-        arrays, offset = [], _HEADER.size
-        for (dtype, row), length in zip(_LAYOUT, lengths, strict=True):
-            arrays.append(np.ndarray((length, *row), dtype, buffer, offset))
-            offset += arrays[-1].nbytes
+        arrays, offset = {}, header.size
+        for (name, (dtype, row, _)), length in zip(fields.items(), header.unpack_from(data)[1:], strict=True):
+            array = arrays[name] = np.ndarray((length, *row), dtype, buffer, offset)
+            offset += array.nbytes
         if offset != len(buffer):
             raise ValueError("the profile's length does not match its header")
-        return cls(*arrays)
+        added = {name: np.empty((0, *row), dtype) for name, (dtype, row, since) in _FIELDS.items() if since > version}
+        return cls(**arrays, **added)
 
 
-_LAYOUT: tuple[tuple[str, tuple[int, ...]], ...] = (
-    ("<u4", ()),
-    ("<u2", ()),
-    ("<u2", ()),
-    ("<u2", (2,)),
-    ("<u2", ()),
-    ("<f2", ()),
-    ("<u2", (2,)),
-    ("<u2", (2,)),
-    ("<u2", (MAX_SPELLING + 2,)),
-    ("<u2", ()),
-    ("<u2", ()),
-    ("u1", ()),
-)
-_HEADER = struct.Struct(f"<I{len(_LAYOUT)}H")
+class _Field(NamedTuple):
+    dtype: str
+    row: tuple[int, ...] = ()
+    since: int = 1  # the version that added it
+
+
+# In stored order. A new field may go anywhere; with the widest types first, all stay aligned.
+_FIELDS = {
+    "terms": _Field("<u4"),
+    "tokens": _Field("<u2"),
+    "sentence_ends": _Field("<u2"),
+    "sentence_spans": _Field("<u2", (2,)),
+    "keywords": _Field("<u2"),
+    "keyword_ranks": _Field("<f2"),
+    "keyword_spans": _Field("<u2", (2,)),
+    "phrase_spans": _Field("<u2", (2,)),
+    "spellings": _Field("<u2", (MAX_SPELLING + 2,)),
+    "headline_grams": _Field("<u2"),
+    "lead_grams": _Field("<u2"),
+    "marks": _Field("u1"),
+}
+
+
+@cache
+def _layout(version: int) -> tuple[struct.Struct, dict[str, _Field]]:
+    fields = {name: field for name, field in _FIELDS.items() if field.since <= version}
+    return struct.Struct(f"<I{len(fields)}H{len(fields) % 2 * 2}x"), fields
+
+
+def _version(data: bytes) -> int:
+    return int.from_bytes(data[:4], "little")
+
+
+def is_outdated(data: bytes) -> bool:
+    """An older profiler's terms must not be compared with this one's: profile the article again."""
+    return _version(data) < VERSION
 
 
 def spanned_text(title: str, text: str) -> str:

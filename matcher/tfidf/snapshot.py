@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from matcher.arrays import Array
-from matcher.errors import NewsloomError
+from matcher.errors import refuse_newer
 
 FORMAT = 1
 SAMPLE = 20_000  # the latest stories, one article of each, so that a big story does not devalue its own terms
@@ -40,8 +40,7 @@ class Snapshot(NamedTuple):
     @classmethod
     def from_bytes(cls, data: bytes) -> "Snapshot":
         version, documents, terms, _ = _HEADER.unpack_from(data)
-        if version != FORMAT:
-            raise NewsloomError(f"an IDF snapshot has format {version}, and this release reads {FORMAT}")
+        refuse_newer("an IDF snapshot", version, FORMAT)
         values = np.frombuffer(data, "<u4", offset=_HEADER.size).copy()
         return cls(documents, *np.split(values, [terms, 2 * terms]))
 

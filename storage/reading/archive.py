@@ -1,6 +1,6 @@
 """One language's past, as the matcher reads it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Connection, and_, select
@@ -9,10 +9,10 @@ from matcher.archive import Entry, Stretch
 from matcher.article import Level
 from matcher.clustering.cluster import Centroid, Cluster
 from matcher.clustering.constraints import CannotLinks
-from matcher.text.profile import Profile
 from matcher.tfidf.snapshot import SAMPLE, Snapshot
 from storage.backends.sql import AnyRow, among
 from storage.reading import corrections
+from storage.reading.profiles import MakeProfile, current_profiles
 from storage.schema import CLUSTERS, articles, contents, language_locks, snapshots, stories
 
 _ENTRIES = (
@@ -60,9 +60,11 @@ def arrivals(connection: Connection, language: str) -> int:
 
 
 class StoredArchive:
-    def __init__(self, connection: Connection, language: str) -> None:
-        self._connection = connection
-        self._language = language
+    def __init__(
+        self, connection: Connection, language: str, profiler: MakeProfile, unsaved: Mapping[int, bytes] | None = None
+    ) -> None:
+        """`unsaved` are profiles that are about to replace the stored ones."""
+        self._connection, self._language, self._profiler, self._unsaved = connection, language, profiler, unsaved or {}
 
     def originals_in(self, stretch: Stretch) -> Iterator[Entry]:
         inside = _within(stretch, articles.c.published_at, articles.c.arrival, articles.c.published_at.is_(None))
@@ -85,9 +87,10 @@ class StoredArchive:
             wanted = among(self._connection, articles.c.key, ordered[start : start + _CHUNK])
             query = _ENTRIES.add_columns(articles.c.language).where(wanted).order_by(articles.c.key)
             # Filtered here: given the language too, SQLite prefers that index to the keys.
-            for key, arrival, time, profile, language in self._connection.execute(query).all():
-                if language == self._language:
-                    yield Entry(key, arrival, time, Profile.from_bytes(profile))
+            rows = [row[:-1] for row in self._connection.execute(query).all() if row[-1] == self._language]
+            stored = {key: self._unsaved.get(key, profile) for key, _, _, profile in rows}
+            profiles = current_profiles(self._connection, stored, self._profiler)
+            yield from (Entry(key, arrival, time, profiles[key]) for key, arrival, time, _ in rows)
 
     def event_ids(self, keys: Collection[int]) -> dict[int, int]:
         query = select(articles.c.key, articles.c.event_id).where(among(self._connection, articles.c.key, keys))

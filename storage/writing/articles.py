@@ -16,6 +16,7 @@ from matcher.text.profile import Profile
 from storage.backends import fulltext
 from storage.backends.sql import among, insert_into, storable, upsert
 from storage.outlets import outlet_id, outlet_name
+from storage.reading.profiles import MakeProfile, current_profiles
 from storage.records import pack_fields
 from storage.schema import articles, contents, refusals, tombstones, versions
 from storage.sections import section_columns
@@ -71,9 +72,9 @@ def deleted(connection: Connection, identities: Iterable[Identity]) -> dict[Iden
     return dict(found)
 
 
-def profiles(connection: Connection, keys: Collection[int]) -> dict[int, Profile]:
+def profiles(connection: Connection, keys: Collection[int], profiler: MakeProfile) -> dict[int, Profile]:
     rows = connection.execute(select(contents.c.key, contents.c.profile).where(among(connection, contents.c.key, keys)))
-    return {key: Profile.from_bytes(profile) for key, profile in rows if profile}
+    return current_profiles(connection, {key: profile for key, profile in rows if profile}, profiler)
 
 
 def save(connection: Connection, saved: Sequence[Version], placements: Sequence[dict[str, Any]] = ()) -> None:

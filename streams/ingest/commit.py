@@ -67,7 +67,8 @@ def _commit(
         report.refuse(refusals)
         batch = [each for each in batch if each.identity not in deleted]
         arrivals = triage(batch, known, report)
-        old_profiles = articles.profiles(connection, [arrival.stored.key for arrival in arrivals if arrival.stored])
+        updated = [arrival.stored.key for arrival in arrivals if arrival.stored]
+        old_profiles = articles.profiles(connection, updated, writer.models.profiler)
         if not replace:
             check_replacements(batch, known, old_profiles)
         for arrival, fresh_id in zip(arrivals, locks.fresh_ids(connection, len(arrivals)), strict=True):

@@ -19,7 +19,7 @@ _NO_KEY = 0  # ids start at 1
 def preview(writer: Writer, article: Article) -> Preview:
     models, profile = writer.models, prepare(writer.models, article).profile
     with writer.database.reading() as connection:
-        archive = StoredArchive(connection, article.language)
+        archive = StoredArchive(connection, article.language, models.profiler)
         clusterer = writer.caught_up(connection, article.language)
         entry = Entry(_NO_KEY, arrivals(connection, article.language), article.published_at, profile)
         score = partial(score_links, models, connection, {_NO_KEY: article}, models.scorer)

@@ -10,8 +10,8 @@ import numpy as np
 
 from matcher.arrays import Array
 from matcher.article import Article
-from matcher.errors import NewsloomError
-from matcher.text.profile import Profile
+from matcher.errors import refuse_newer
+from matcher.text.profile import Profile, is_outdated
 from streams.ingest.prepare import Prepared
 from streams.ingest.triage import Incoming
 from streams.kafka.brokers import Outgoing
@@ -48,8 +48,7 @@ def _unframe(value: bytes) -> tuple[dict[str, Any], list[bytes]]:
     if not value.startswith(_MAGIC) or len(value) < _FRAME.size:
         raise UnreadableError("not a message from a newsloom worker")
     _, version, length = _FRAME.unpack_from(value)
-    if version != FORMAT:
-        raise NewsloomError(f"another worker sent format {version}, and this one reads {FORMAT}: upgrade newsloom")
+    refuse_newer("another worker's message", version, FORMAT)
     start = _FRAME.size + length
     header, parts = json.loads(value[_FRAME.size : start]), []
     for size in header["parts"]:
@@ -94,7 +93,7 @@ def read_profiled(value: bytes) -> Incoming | Refusal:
         if "reason" in header:
             return Refusal(header["origin"], header["reason"], parts[0])
         article = build_article(json.loads(parts[0]), Reading(header["namespace"]))
-        if len(parts) < 3:
+        if len(parts) < 3 or is_outdated(parts[1]):
             return Incoming.of(article)
         prepared = Prepared(Profile.from_bytes(parts[1]), parts[2].decode(), header["section"])
         return Incoming.of(article).completed(prepared)

@@ -1,12 +1,11 @@
 """Reads one language's window from a snapshot of the database, and scores its links."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from matcher.archive import Entry
 from matcher.arrays import Array
 from matcher.article import DAY
 from matcher.clustering.agglomerative import AgglomerativeClustering
@@ -15,7 +14,6 @@ from matcher.clustering.members import Links, Members, ScorePairs, distinct_pair
 from matcher.clustering.neighbours import neighbours
 from matcher.retrieval.articles import UNDATED_REACH
 from matcher.scoring.second_opinion import doubts, most_doubted
-from matcher.text.profile import Profile
 from matcher.tfidf.cache import DocumentCache
 from matcher.tfidf.document import Document, take_snapshot
 from matcher.tfidf.snapshot import Snapshot, snapshot_is_due
@@ -30,19 +28,6 @@ _VECTORISED_AT_ONCE = 2000
 _SCORED_AT_ONCE = 8192
 _ASKED_AT_ONCE = 256
 _COLUMNS = len(Link._fields) - 1
-
-
-class _Reprofiled(StoredArchive):
-    """The archive as it will be once the new profiles are stored."""
-
-    def __init__(self, connection: Connection, language: str, profiles: dict[int, bytes]) -> None:
-        super().__init__(connection, language)
-        self._profiles = profiles
-
-    def entries(self, keys: Collection[int]) -> Iterator[Entry]:
-        for entry in super().entries(keys):
-            fresh = self._profiles.get(entry.key)
-            yield entry._replace(profile=Profile.from_bytes(fresh)) if fresh else entry
 
 
 @dataclass(slots=True)
@@ -78,7 +63,8 @@ class LoadedWindow:
 
     def measure(self) -> tuple[AgglomerativeClustering, Refreshed]:
         profiles = self._reprofile()
-        archive = _Reprofiled(self._connection, self.language, {key: data for key, (_, data) in profiles.items()})
+        unsaved = {key: data for key, (_, data) in profiles.items()}
+        archive = StoredArchive(self._connection, self.language, self._models.profiler, unsaved)
         version, snapshot = current_snapshot(self._connection, self.language)
         renewed = None
         if (profiles and snapshot) or snapshot_is_due(version, self._last_arrival + 1):

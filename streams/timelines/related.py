@@ -20,7 +20,7 @@ def related(connection: Connection, summariser: Summariser, story_id: int, limit
     """From the earlier stories that its articles were scored against, and the latest that use its keywords."""
     story_id = stories.resolve(connection, "story", story_id)
     language = stories.stories_by_id(connection, [story_id])[story_id].language
-    archive = StoredArchive(connection, language)
+    archive = StoredArchive(connection, language, summariser.profiler)
     own = archive.clusters("story", [story_id]).get(story_id)
     if own is None:
         return []

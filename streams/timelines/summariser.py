@@ -5,11 +5,14 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from matcher.article import Article
 from matcher.model import Model
 from matcher.summaries.extractive import EventSummary, Text, summarise_event
 from matcher.text.profile import Profile
+from matcher.text.profiler import Profiler
 from storage.database import Connection
 from storage.reading.events import texts_of
+from storage.reading.profiles import current_profiles
 from streams.settings import Settings
 from streams.vectorisers import Vectorisers
 
@@ -27,17 +30,23 @@ class Subject(NamedTuple):
 class Summariser:
     def __init__(self, settings: Settings) -> None:
         self.vectoriser = Vectorisers(Model(settings.model))
+        self._profiler = Profiler(settings.dictionary)
         self._summaries: OrderedDict[tuple[Subject, int], EventSummary] = OrderedDict()
         self._lock = threading.Lock()
+
+    def profiler(self, article: Article) -> Profile:
+        with self._lock:  # a stemmer may not be shared between threads
+            return self._profiler(article)
 
     def summaries(self, connection: Connection, language: str, subjects: Sequence[Subject]) -> list[EventSummary]:
         version, vectoriser = self.vectoriser(connection, language)
         with self._lock:
             found = {subject: self._summaries.pop((subject, version), None) for subject in subjects}
         rows = texts_of(connection, [key for subject, known in found.items() if known is None for key in subject.keys])
+        profiles = current_profiles(connection, {key: row.profile for key, row in rows.items()}, self.profiler)
 
         def text(key: int) -> Text:
-            return Text(rows[key].title, rows[key].text, vectoriser(Profile.from_bytes(rows[key].profile), None))
+            return Text(rows[key].title, rows[key].text, vectoriser(profiles[key], None))
 
         made = [found[subject] or summarise_event([text(key) for key in subject.keys]) for subject in subjects]
         with self._lock:
