@@ -1,4 +1,4 @@
-"""Turns corpora into streams to dry_run on: as they are, crowded, and with fields withheld."""
+"""Turns corpora into streams for rollouts: as they are, crowded, and with fields withheld."""
 
 import random
 import re

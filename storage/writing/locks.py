@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, func, select, update
 
-from matcher.tfidf.snapshot import Snapshot
 from storage.backends.sql import insert_into, is_postgres, upsert
 from storage.schema import counters, ids, language_locks, snapshots
+
+if TYPE_CHECKING:  # or listing stories would wait for numpy
+    from matcher.tfidf.snapshot import Snapshot
 
 
 @dataclass(slots=True)
@@ -42,7 +45,7 @@ def save_locks(connection: Connection, locked: Iterable[LanguageLock]) -> None:
         connection.execute(update(language_locks).where(language_locks.c.language == lock.language).values(values))
 
 
-def save_snapshot(connection: Connection, lock: LanguageLock, snapshot: Snapshot) -> None:
+def save_snapshot(connection: Connection, lock: LanguageLock, snapshot: "Snapshot") -> None:
     lock.snapshot = lock.arrivals
     upsert(
         connection, snapshots, [{"language": lock.language, "version": lock.snapshot, "counts": snapshot.to_bytes()}]

@@ -18,10 +18,8 @@ from streams.transaction import Fence, Writer, WriteTransaction
 
 _CONFLICT_RETRIES = 3
 
-
-ScoreFor = Callable[
-    [locks.LanguageLock], Score
-]  # stands in for the writer's own scorer, to have the work done elsewhere
+# Stands in for the writer's own scorer, to have the work done elsewhere.
+ScoreFor = Callable[[locks.LanguageLock], Score]
 
 
 def commit(

@@ -37,9 +37,8 @@ def ingest(
     for batch in _read(writer, source, prefetcher):
         if batch.incoming or batch.refusals:
             incoming = _prepared(writer, batch, prefetcher)
-            polled = (
-                isinstance(source, Source) and source.is_polling
-            )  # a feed that uses an id again must not end a watch
+            # A feed that uses an id again must not end the watch.
+            polled = isinstance(source, Source) and source.is_polling
             report.add(commit(writer, incoming, batch.refusals, replace=replace or polled))
         if isinstance(source, Source):
             report.follow(source)

@@ -77,6 +77,7 @@ def test_reading_commands_import_nothing_heavy(filled, command):
     assert result.stdout
     assert "sqlalchemy" in imported
     assert not imported & {"torch", "faiss", "alembic"}
+    assert "numpy" not in imported or command[0] in ("timeline", "explain", "search")
     assert "numba" not in imported or command[0] == "timeline"  # which ranks sentences
 
 
