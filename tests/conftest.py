@@ -12,14 +12,29 @@ from streams.models import Models
 from streams.settings import Settings
 from streams.sources.records import to_article
 from tests.deployment import Deployment
-from tests.support import unavailable, write_tiny_encoder
+from tests.support import TEST_MODEL, unavailable, write_tiny_encoder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _only_the_test_model():
+    """In the environment, so that commands and workers in other processes have it too."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("NEWSLOOM_")]:
+            patch.delenv(name)
+        patch.setenv("NEWSLOOM_MODEL", str(TEST_MODEL))
+        yield
 
 
 @pytest.fixture(autouse=True)
-def _no_outside_settings(monkeypatch, tmp_path):
+def _in_an_empty_folder(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    for name in [name for name in os.environ if name.startswith("NEWSLOOM_")]:
-        monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def shipped(monkeypatch):
+    """For the few tests of the shipped weights."""
+    monkeypatch.delenv("NEWSLOOM_MODEL")
+    return Models(Settings(device="cpu"))
 
 
 def serve(name):
@@ -53,7 +68,7 @@ def loom(db):
 
 @pytest.fixture(scope="session")
 def models():
-    return Models(Settings(device="cpu"))
+    return Models(Settings(model=TEST_MODEL, device="cpu"))
 
 
 @pytest.fixture(scope="session")

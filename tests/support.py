@@ -16,6 +16,7 @@ from newsloom.cli.main import cli
 ROOT = Path(__file__).parent.parent
 SAMPLE_FILE = ROOT / "newsloom" / "sample.jsonl"
 SAMPLE = [json.loads(line) for line in SAMPLE_FILE.read_text("utf-8").splitlines()]
+TEST_MODEL = ROOT / "tests" / "model"
 COMMAND = [sys.executable, "-m", "newsloom"]
 
 

@@ -5,6 +5,8 @@ import pytest
 from newsloom import Newsloom
 from tests.support import corpus_file
 
+pytestmark = pytest.mark.usefixtures("shipped")
+
 
 @pytest.mark.parametrize("nightly", [False, True], ids=["streaming", "nightly"])
 @pytest.mark.parametrize(

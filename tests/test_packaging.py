@@ -7,7 +7,7 @@ import zipfile
 from tests.support import ROOT
 
 
-def test_a_wheel_runs_the_demo_outside_the_checkout(tmp_path):
+def test_a_wheel_runs_the_demo_outside_the_checkout(tmp_path, shipped):
     shutil.copytree(
         ROOT, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "*.db*")
     )

@@ -36,7 +36,7 @@ def made_up(count, labelled):
     ]
 
 
-def test_on_arrival(loom):
+def test_on_arrival(shipped, loom):
     chinese = {"id": "球", "title": "主教练赞前锋梅开二度 球队联赛主场三连胜"}
     given = SHARES | {"id": "given", "section": "Sports"}
     loom.ingest(MATCH, SHARES, chinese, {"id": "vague", "title": "Zorblat"})
@@ -54,7 +54,7 @@ def test_on_arrival(loom):
     assert loom.story(article.story_id).section == "finance"
 
 
-def test_the_filter(loom, db):
+def test_the_filter(shipped, loom, db):
     loom.ingest(MATCH, SHARES)
     assert [each.title for each in loom.stories(section="财经")] == [SHARES["title"]]
     assert (len(loom.search("league", section="sport").items), loom.search("league", section="finance").items) == (
@@ -113,9 +113,11 @@ def test_at_night_the_arrival_labels_stay_if_they_are_as_good(tmp_path, parsers)
 
 
 @pytest.mark.parametrize(("corpus", "floor"), [("zh-sections", 0.85), ("en-sections", 0.85)])
-def test_the_shipped_models_on_real_news(models, corpus, floor):
+def test_the_shipped_models_on_real_news(shipped, corpus, floor):
     from benchmarks.sections import parts
     from matcher.training.sections import accuracy
 
     corpus_file(corpus, "test")
-    assert accuracy(models.trained.labeller(corpus[:2]), parts(corpus, False, listed=True)[1], models.profiler) > floor
+    assert (
+        accuracy(shipped.trained.labeller(corpus[:2]), parts(corpus, False, listed=True)[1], shipped.profiler) > floor
+    )

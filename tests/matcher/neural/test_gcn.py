@@ -109,7 +109,7 @@ def test_the_numpy_scorer_gives_what_the_network_does(pairs, variant):
     assert np.allclose(scorer(pairs), TorchScorer(network)(pairs), atol=1e-4)
 
 
-def test_the_shipped_model_tells_event_story_and_look_alike_apart(models, vectorise):
+def test_a_trained_model_tells_event_story_and_look_alike_apart(models, vectorise):
     ferry, fire = of_event("ferry-aground")[0], of_event("fire-dunmarrow")[0]
     others = of_event("ferry-aground")[2], of_event("ferry-inquiry")[0], of_event("fire-kelsworth")[0]
     scores = models.scorer([(vectorise(a), vectorise(b)) for a, b in zip((ferry, ferry, fire), others, strict=True)])

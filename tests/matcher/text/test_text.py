@@ -9,7 +9,7 @@ from matcher.errors import NewsloomError
 from matcher.text import marks as m
 from matcher.text.display import headline_of, keywords_of
 from matcher.text.language import detect_language
-from matcher.text.profile import Profile, spanned_text
+from matcher.text.profile import VERSION, Profile, spanned_text
 from matcher.text.profiler import Profiler
 from matcher.text.textrank import rank, rank_words
 from matcher.text.tokens import term_hash
@@ -126,8 +126,8 @@ def test_a_user_dictionary_keeps_its_words_whole(tmp_path):
 
 
 def test_a_profile_of_a_newer_format_is_refused():
-    with pytest.raises(NewsloomError, match="format 2"):
-        Profile.from_bytes(b"\2" + profile("Tugs arrived.").to_bytes()[1:])
+    with pytest.raises(NewsloomError, match=f"format {VERSION + 1}"):
+        Profile.from_bytes(bytes([VERSION + 1]) + profile("Tugs arrived.").to_bytes()[1:])
 
 
 odd_text = st.text(

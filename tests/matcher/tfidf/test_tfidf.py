@@ -39,7 +39,7 @@ def test_weights_are_sublinear_tf_idf_with_the_title_twice():
     assert stat(document, "fog", WEIGHT) == pytest.approx(fog / math.hypot(fog, tug), rel=1e-5)
 
 
-def test_the_first_article_is_vectorised_by_the_shipped_counts(vectorise):
+def test_the_first_article_is_vectorised_by_the_lexicons_counts(vectorise):
     document = vectorise({"text": "The government company bought a xylophone."})
     assert stat(document, "govern", IDF) < 3 < 8 < stat(document, "xylophon", IDF)
 

@@ -1,6 +1,7 @@
 import json
 import math
 import random
+import shutil
 import tomllib
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from matcher.training.labels import Corpus, Labelled, relation
 from matcher.training.synthetic_negatives import NegativeMaker
 from newsloom import Newsloom
 from streams.sources.records import to_article
-from tests.support import SAMPLE, SAMPLE_FILE, corpus_file, of_event, run, write_jsonl
+from tests.support import SAMPLE, SAMPLE_FILE, TEST_MODEL, corpus_file, of_event, run, write_jsonl
 
 
 def item(event=None, story=None, day=0):
@@ -90,6 +91,7 @@ def pair_file(tmp_path):
 
 
 def test_training_on_pairs_alone_with_both_views_and_communities(pair_file):
+    shutil.copytree(TEST_MODEL, "own")  # for its lexicons
     trained = run("train", "matcher", pair_file, "--siam", "dcnn", "--communities", "--epochs", 30, "--out", "own")
     assert trained.returncode == 0, trained.stderr
     (result,) = Newsloom(model="own").evaluate(pair_file)
