@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 import Stemmer
 
 from matcher.text import marks as m
 from matcher.text.language import UNKNOWN, english_stop_words
-from matcher.text.normalise import GAP, blank, is_hard_wrapped, plain_body, plain_title
+from matcher.text.normalise import blank, is_hard_wrapped, plain_body, plain_title
+from matcher.text.outlets import Labels, without_outlets
 from matcher.text.tokens import NUMBER_OF, Language, Rows, Tokeniser, punctuation_marks
 
 # Who wrote or distributed an article says nothing of what happened. A dateline's place does, and stays.
@@ -17,10 +19,11 @@ _CREDITS = re.compile(
     r"|^ *(?:\(?Copyright|©|\((?:Additional r|R)eporting by|Follow .{1,60} on Twitter|Click here|CLICK HERE)"
     r"[^\n]{0,250}$"
     r"|^[^\n]{0,120} contributed to this (?:report|story|article)\.? *$"
+    r"|The post [^\n]{1,300} (?:appeared first|first appeared) on [^\n]{1,80}$"
+    r"|View [Ff]ull [Cc]overage on [^\n]{1,30}$|Continue reading(?:\.\.\.|…)"
     r"|^ *(?:ADVERTISEMENT|Advertisement|Reuter|REUTER)\W{0,5}$",
     re.M,
 )
-_SITE_SUFFIX = re.compile(r"(?<=.{20}) [-|–] (?:[A-Z0-9][^\s]*(?: |$)|[-|&,] |and |of ){1,16}$")
 _WRAPPED_LINE_END = re.compile(r"(?<=[^\n])\n(?=\S)")
 _LINE_END_IN_SENTENCE = re.compile(r"\n(?=[a-z])")
 _PIECE = re.compile(
@@ -34,27 +37,59 @@ _WEEKDAYS = frozenset(["monday", "tuesday", "wednesday", "thursday", "friday", "
 _MONTHS = "january february march april may june july august september october november december".split()
 _MONTH_OF = {spelling: month for month in _MONTHS for spelling in (month, month[:3])} | {"sept": "september"}
 
+_NAME_WORD = r"(?=\S*[A-Z]|\S+\.[a-z]{2}|\d)[^\s,:;?!\"“”]++"
+_JOINER = r"(?:of|the|and|for|on|in|de|la|du|am|&|\+)"
+_NAME = re.compile(rf"{_NAME_WORD}(?:,? (?:{_JOINER} ){{0,2}}{_NAME_WORD}){{0,7}}")
+_OUTLET_WORD = (
+    r"(?:News|Times|Post|Journal|Tribune|Herald|Chronicle|Gazette|Observer|Courier|Telegraph|Guardian|Dispatch"
+    r"|Examiner|Sentinel|Inquirer|Enquirer|Advertiser|Daily|Weekly|Magazine|Online|Radio|Press|TV|NEWS"
+    r"|ABC|BBC|CBS|CNN|NBC|FOX|\.(?:com|org|net|co\.uk))(?![a-z])"
+)
+_HAS_OUTLET_WORD = re.compile(_OUTLET_WORD)
+# What tells one filled-in template from the next: "Results - Week 12", "Dividend declared - Quillon Ltd".
+_PARTICULAR = re.compile(r"(?<!\S)\d[\d.,:/-]*(?:st|nd|rd|th)?(?!\S)|\b(?:Inc|Corp|Ltd|Limited|LLC|plc|Plc|PLC)\b")
+_WORD = re.compile(r"[^\W\d_]+")
+
 
 def english() -> Language:
-    return Language(_title, _body, _tokeniser(Stemmer.Stemmer("english", 0).stemWord, english_stop_words()))
+    return Language(partial(_normalise, "en"), _tokeniser(Stemmer.Stemmer("english", 0).stemWord, english_stop_words()))
 
 
 def other_language() -> Language:
     """Whole words, and single ideographs."""
-    return Language(lambda title: plain_title(title, UNKNOWN), _body, _tokeniser(str, frozenset()))
+    return Language(partial(_normalise, UNKNOWN), _tokeniser(str, frozenset()))
 
 
-def _title(title: str) -> str:
-    title = plain_title(title, "en")
-    suffix = None if title.isupper() else _SITE_SUFFIX.search(title)
-    if suffix and re.search(r"News|\.com|TV|Times|Post|Journal|Tribune|Herald|CBS|NBC|ABC|FOX", suffix[0]):
-        return title[: suffix.start()].ljust(len(title), GAP)
-    return title
+def _is_label(headline: str, separator: str, segment: str) -> bool:
+    """A name, a section or a word such as "video". After a dash, anything longer is the headline's second half."""
+    words, before = segment.count(" ") + 1, headline.count(" ") + 1
+    is_name = _NAME.fullmatch(segment)
+    if is_name and _HAS_OUTLET_WORD.search(segment):
+        return before >= 2
+    if before < 3 or _PARTICULAR.search(segment) or segment.endswith(("?", "...", "…")):
+        return False
+    if separator.strip()[0] not in "-–—":
+        return words <= 6 and (words < before or bool(is_name))
+    if headline.isupper() and segment.isupper():
+        return False
+    if any(word.islower() and len(word) > 4 for word in headline.split()):
+        return bool(is_name) or words <= 2
+    # In title case, capitals say nothing: only a clause's small words tell it from a name.
+    small = english_stop_words().intersection(_WORD.findall(segment.lower())) - {"the", "of", "and", "s"}
+    return words <= 2 or (bool(is_name) and words <= 5 and not small)
 
 
-def _body(text: str) -> str:
-    text = _CREDITS.sub(blank, plain_body(text, "en"))
-    return (_WRAPPED_LINE_END if is_hard_wrapped(text) else _LINE_END_IN_SENTENCE).sub(" ", text)
+_LABELS = Labels(
+    separator=re.compile(r" +(?:--?|[–—·•»]|::|//) +| *\| *"),
+    is_label=_is_label,
+    outlet=re.compile(rf"(?:{_NAME_WORD} (?:{_JOINER} )?){{1,4}}{_OUTLET_WORD}|[\w.-]+\.(?:com|org|net|co\.uk)"),
+    link_label=re.compile(rf"(?: +{_NAME_WORD}(?: {_JOINER}){{0,2}}){{0,5}} +{_NAME_WORD}(?<![.)])$"),
+)
+
+
+def _normalise(language: str, title: str, text: str) -> tuple[str, str]:
+    title, text = without_outlets(plain_title(title, language), _CREDITS.sub(blank, plain_body(text, "en")), _LABELS)
+    return title, (_WRAPPED_LINE_END if is_hard_wrapped(text) else _LINE_END_IN_SENTENCE).sub(" ", text)
 
 
 def _tokeniser(stem: Callable[[str], str], stop_words: frozenset[str]) -> Tokeniser:

@@ -26,7 +26,7 @@ _NOT_MET = 0xFFFFFFFF
 # What stands in for an article, or ends its teaser.
 _NOTICE = re.compile(
     r"subscribe (?:now|today|to (?:continue|read|unlock|keep|get))|subscribers only"
-    r"|already (?:a subscriber|have an account)"
+    r"|already (?:a (?:subscriber|member\?)|have an account)"
     r"|(?:only|exclusively|reserved) (?:available )?(?:to|for) (?:our )?(?:pa\w+ )?(?:subscribers|members)"
     r"|(?:sign|log) ?in to (?:continue|read)|to (?:continue|keep) reading|free article|unlimited (?:digital )?access"
     r"|page (?:not found|you (?:are|were|requested)|you're)|404 (?:error|not found)|error 404|access denied"
@@ -34,6 +34,7 @@ _NOTICE = re.compile(
     r"|页面(?:不存在|未找到|已被?删除|找不到)"
     r"|找不到(?:该|此)?(?:页面|网页)|(?:订阅|登录|付费)后(?:即?可)?(?:继续)?(?:阅读|查看)"
     r"|(?:仅限|仅供|专供)(?:付费|订阅)?(?:会员|订户|用户)阅读|(?:内容|文章)已被(?:发布者)?删除"
+    r"|免责声明|版权(?:声明|所有)|不构成(?:任何)?投资建议|不代表本[网站报平]|(?:不得|禁止|严禁|谢绝)转载|转载请注明"
 )
 _NOTICE_REACH = 400  # characters from the end
 _SENTENCE = re.compile(r"[^.!?。…\n]+")
@@ -124,7 +125,7 @@ def plain_title(title: str, language: str) -> str:
 
 
 def plain_body(text: str, language: str) -> str:
-    """Without a paywall's notice at its end."""
+    """Without a paywall's notice or a disclaimer at its end."""
     text = plain(text, language)
     start = max(0, len(text) - _NOTICE_REACH)
     if _NOTICE.search(text[start:].lower()):

@@ -9,10 +9,11 @@ import numpy as np
 from matcher.arrays import Array
 from matcher.errors import refuse_newer
 
-VERSION = 1  # of the profiler: raise it whenever the same article would get another profile
+VERSION = 2  # of the profiler: raise it whenever the same article would get another profile
 MAX_TITLE_CHARS = 500
 MAX_TEXT_CHARS = 30_000  # offsets and token counts then fit 16 bits
 MAX_SPELLING = 14
+GRAM_TOKENS = 60  # character n-grams are taken from this many first tokens
 
 
 class Profile(NamedTuple):
@@ -30,6 +31,7 @@ class Profile(NamedTuple):
     headline_grams: Array  # sorted hashes of character n-grams, which survive a bad segmentation
     lead_grams: Array
     marks: Array  # per term
+    digest: Array  # one flag; see `is_digest`
 
     def to_bytes(self) -> bytes:
         header, fields = _layout(VERSION)
@@ -76,6 +78,7 @@ _FIELDS = {
     "headline_grams": _Field("<u2"),
     "lead_grams": _Field("<u2"),
     "marks": _Field("u1"),
+    "digest": _Field("u1", since=2),
 }
 
 
@@ -92,6 +95,11 @@ def _version(data: bytes) -> int:
 def is_outdated(data: bytes) -> bool:
     """An older profiler's terms must not be compared with this one's: profile the article again."""
     return _version(data) < VERSION
+
+
+def is_digest(profile: Profile) -> bool:
+    """It covers several unrelated stories, so it must join and bridge none."""
+    return profile.digest.tobytes() == b"\1"
 
 
 def spanned_text(title: str, text: str) -> str:

@@ -11,10 +11,11 @@ from matcher.article import Article
 from matcher.compiled import compiled
 from matcher.text import marks as m
 from matcher.text.chinese import chinese
+from matcher.text.digests import reads_as_digest
 from matcher.text.english import english, other_language
 from matcher.text.language import UNKNOWN
 from matcher.text.normalise import GAP
-from matcher.text.profile import MAX_SPELLING, MAX_TEXT_CHARS, MAX_TITLE_CHARS, Profile
+from matcher.text.profile import GRAM_TOKENS, MAX_SPELLING, MAX_TEXT_CHARS, MAX_TITLE_CHARS, Profile
 from matcher.text.sentences import END, HASH, MARKS, START, split_sentences
 from matcher.text.textrank import rank_words
 from matcher.text.tokens import Language
@@ -23,7 +24,6 @@ KEYWORDS = 24
 _PHRASES = 8
 _SPELLINGS = 12
 _FIRST_IDEOGRAPH = 0x3040
-_LEAD_TOKENS = 60
 
 
 class Profiler:
@@ -54,9 +54,10 @@ class Profiler:
             keyword_spans=_original_spans(occurrences[firsts[keywords], START:], origins),
             phrase_spans=_original_spans(_phrases(occurrences, tokens, keywords, len(terms)), origins),
             spellings=_spellings(occurrences, tokens, firsts, marks, chars),
-            headline_grams=np.unique(_grams(occurrences[: min(headline_end, _LEAD_TOKENS)], chars)),
-            lead_grams=np.unique(_grams(occurrences[:_LEAD_TOKENS], chars)),
+            headline_grams=np.unique(_grams(occurrences[: min(headline_end, GRAM_TOKENS)], chars)),
+            lead_grams=np.unique(_grams(occurrences[:GRAM_TOKENS], chars)),
             marks=marks,
+            digest=np.array([reads_as_digest(article.title, article.text, article.language)], np.uint8),
         )
 
     def token_spans(self, article: Article) -> Array:
@@ -67,8 +68,8 @@ class Profiler:
     def _read(self, article: Article) -> tuple[Array, Array, Array, Array, Array]:
         """The normalised characters, the original offset of each, and what `split_sentences` gives."""
         language = self._language(article.language)
-        title = language.normalise_title(article.title[:MAX_TITLE_CHARS])
-        spanned = f"{title}\n{language.normalise_body(article.text[:MAX_TEXT_CHARS])}"
+        title, text = language.normalise(article.title[:MAX_TITLE_CHARS], article.text[:MAX_TEXT_CHARS])
+        spanned = f"{title}\n{text}"
         chars = np.frombuffer(spanned.encode("utf-32-le"), np.uint32)
         origins = np.flatnonzero(chars)
         rows = language.tokenise(spanned.replace(GAP, ""))

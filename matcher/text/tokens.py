@@ -22,10 +22,9 @@ NUMBER_OF = {
 
 
 class Language(NamedTuple):
-    """The first two keep a text's length, and put GAP where a character is to be skipped."""
+    """`normalise` keeps the length of a title and a text, and puts GAP where a character is to be skipped."""
 
-    normalise_title: Callable[[str], str]
-    normalise_body: Callable[[str], str]
+    normalise: Callable[[str, str], tuple[str, str]]
     tokenise: Tokeniser
 
 

@@ -1,0 +1,91 @@
+"""Blanks the names of outlets and their sections, which sites and aggregators put around a headline.
+
+Only the title and the text are read, since a profile is made again from those alone.
+"""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from matcher.text.normalise import GAP
+
+_LONGEST_LINE = 400  # of a list of links
+_LONGEST_LIST = 6000
+_LINE = re.compile(r"[^\n]+")
+_BRACKETED = re.compile(r"^[(\[【]([^()\[\]【】]{2,50})[)\]】]|[(\[【]([^()\[\]【】]{2,50})[)\]】]\s*$")
+
+
+class Labels(NamedTuple):
+    """How a language's outlets label their headlines."""
+
+    separator: re.Pattern[str]
+    is_label: Callable[[str, str, str], bool]  # of a headline, a separator and the last segment
+    outlet: re.Pattern[str]  # the whole of a name that can only be an outlet's
+    link_label: re.Pattern[str]  # the end of a line in a list of links
+
+
+def _shown(piece: str) -> str:
+    return " ".join(piece.replace(GAP, "").split())
+
+
+def without_outlets(title: str, text: str, labels: Labels) -> tuple[str, str]:
+    """Both keep their length."""
+    separators = list(labels.separator.finditer(title))
+    start, end, names = 0, len(title), []
+    if separators and _is_repeated(title, separators[-1], text):
+        end = separators.pop().start()
+    for separator in reversed(separators):
+        segment = _shown(title[separator.end() : end])
+        if not labels.is_label(_shown(title[: separator.start()]), separator[0], segment):
+            first = _shown(title[: separators[0].start()])
+            start = separators[0].end() if labels.outlet.fullmatch(first) else 0
+            break
+        end = separator.start()
+    if start or end < len(title):
+        names = [_shown(each) for each in labels.separator.split(title[:start]) + labels.separator.split(title[end:])]
+    headline = title[start:end]
+    for found in _BRACKETED.finditer(headline):
+        if labels.outlet.fullmatch(name := _shown(found[1] or found[2])):
+            headline = headline.replace(found[0], GAP * len(found[0]))
+            names.append(name)
+    text = _without_link_labels(_shown(headline), names, text, labels)
+    for name in filter(labels.outlet.fullmatch, names):
+        text = text.replace(name, " ".ljust(len(name), GAP))
+    return (GAP * start + headline).ljust(len(title), GAP), text
+
+
+def _is_repeated(title: str, separator: re.Match[str], text: str) -> bool:
+    """An aggregator's description gives the headline and the outlet again, with no separator between them."""
+    headline, label = _shown(title[: separator.start()]), _shown(title[separator.end() :])
+    if len(text) > _LONGEST_LIST or len(label) > len(headline) + 20 or label[:8] not in text:
+        return False
+    return f"{headline} {label}" in map(_shown, text.split("\n"))
+
+
+def _without_link_labels(headline: str, names: list[str], text: str, labels: Labels) -> str:
+    """Where a line is the headline and an outlet, the text is a list of links, and each line ends in an outlet."""
+    if len(headline) < 6 or len(text) > _LONGEST_LIST or headline[:6] not in text:
+        return text
+    lines = [line for line in _LINE.finditer(text) if len(line[0]) - line[0].count(GAP) <= _LONGEST_LINE]
+    is_prose = any(line.rstrip(f" {GAP}").endswith((".", "。")) for line in text.split("\n"))
+    for own in lines:
+        if (shown := _shown(own[0])).startswith(headline) and (rest := shown[len(headline) :]):
+            label = labels.separator.sub(" ", rest).strip()
+            named = label == _shown(" ".join(names)) or label in names
+            if named or (not is_prose and labels.link_label.fullmatch(f" {label}")):
+                break
+    else:
+        return text
+    chars = list(text)
+    for line in lines:
+        places = [at for at in range(*line.span()) if text[at] != GAP]
+        shown = line[0].replace(GAP, "").rstrip()
+        if line is own:
+            kept = len(shown) - len(shown.lstrip()) + len(headline)
+        elif found := labels.link_label.search(shown):
+            kept = found.start()
+        else:
+            continue
+        for at in places[kept:]:
+            chars[at] = GAP
+    return "".join(chars)
