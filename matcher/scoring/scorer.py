@@ -7,15 +7,17 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from matcher.arrays import Array
-from matcher.clustering.reposts import share_only_a_notice
 from matcher.scoring.graph import Graphs, build_graphs
 from matcher.scoring.overall import COSINE
 from matcher.scoring.packing import in_order
 from matcher.scoring.variant import Variant
-from matcher.tfidf.document import Document
+from matcher.text.profile import is_digest
+from matcher.tfidf.document import WEIGHT, Document
+from matcher.tfidf.notices import without_shared_notices
 
 Pairs = Sequence[tuple[Document, Document]]
 _NO_MATCH = -12.0
+_NOTHING_SHARED = 0.04  # a cosine too low for retrieval to offer the pair
 
 
 class Scorer:
@@ -27,17 +29,20 @@ class Scorer:
     def __call__(self, pairs: Pairs) -> Array:
         """A row per pair: cosine, log-odds of same event, log-odds of same story."""
         scores = np.empty((len(pairs), 3), np.float32)
-        done = 0
+        rests, done = [without_shared_notices(a, b) for a, b in pairs], 0
         while done < len(pairs):
-            chunk = [in_order(a, b) for a, b in pairs[done : done + self.chunk]]
+            chunk = [in_order(a, b) for a, b in rests[done : done + self.chunk]]
             graphs = build_graphs(chunk, self.variant.communities)
             if (odds := self.log_odds(graphs, chunk)) is not None:
                 scores[done : done + len(chunk)] = np.column_stack([graphs.overall[:, COSINE], odds])
                 done += len(chunk)
-        for row in np.flatnonzero(scores[:, 2] > _NO_MATCH).tolist():
-            a, b = pairs[row]
-            if a.body_length == b.body_length and share_only_a_notice(a, b):
+        for row, ((a, b), (rest, _)) in enumerate(zip(pairs, rests, strict=True)):
+            if is_digest(a.profile) or is_digest(b.profile):
                 scores[row, 1:] = _NO_MATCH
+            elif rest is not a and 2 * scores[row, 0] < _cosine(a, b):
+                # Centroids still hold the notice, and would outweigh a link that is merely weak.
+                odds = scores[row, 1:]
+                odds[(odds < 0) | (scores[row, 0] < _NOTHING_SHARED)] = _NO_MATCH
         return scores
 
     def log_odds(self, graphs: Graphs, pairs: Pairs) -> Array | None:
@@ -73,6 +78,11 @@ class NumpyScorer(Scorer):
         for layer in (f"sim.convolutions.{number}" for number in range(self.variant.layers)):
             states = _relu(looped @ (states @ weights[f"{layer}.lin.weight"]) + weights[f"{layer}.bias"])
         return [*pooled, mean @ states] if self.variant.layers else pooled
+
+
+def _cosine(a: Document, b: Document) -> float:
+    _, in_a, in_b = np.intersect1d(a.terms, b.terms, assume_unique=True, return_indices=True)
+    return float(a.stats[in_a, WEIGHT] @ b.stats[in_b, WEIGHT])
 
 
 def _relu(values: Array) -> Array:

@@ -9,7 +9,7 @@ from matcher.arrays import Array
 from matcher.compiled import compiled
 from matcher.lookup import directory_of, rows_by_directory, rows_of
 from matcher.text import marks as m
-from matcher.text.profile import Profile
+from matcher.text.profile import GRAM_TOKENS, Profile
 from matcher.tfidf.lexicon import DIMENSIONS, Lexicon
 from matcher.tfidf.snapshot import Snapshot
 
@@ -21,6 +21,7 @@ _UNSEEN_FREQUENCY = 2.0
 _MAX_IDF = 9.0
 _COMPOUND_SHARE = 0.7  # a compound repeats its parts' evidence
 _MIN_BOILERPLATE_TOKENS = 3
+OPENING_TOKENS, CLOSING_TOKENS = 10, 5  # a notice may run into the text with no full stop between
 _OBJECT_BYTES = 3000  # a document's arrays and tuples, without their contents
 
 
@@ -36,6 +37,7 @@ class Document:
     meaning: Array  # two unit vectors in word-vector space: of the whole text, and of its start
     vector_rows: Array  # per term, its row in `vectors`, or -1
     vectors: Array  # the lexicon's word vectors
+    passages: Array  # sorted hashes of the body's sentences, its opening and its close
 
     @property
     def terms(self) -> Array:
@@ -44,11 +46,35 @@ class Document:
     @property
     def nbytes(self) -> int:
         own = self.stats, self.marks, self.tokens, self.sentence_ends, self.concepts, self.meaning, self.vector_rows
-        return _OBJECT_BYTES + sum([array.nbytes for array in (*own, *self.profile)])
+        return _OBJECT_BYTES + sum([array.nbytes for array in (*own, self.passages, *self.profile)])
 
     @property
     def body_length(self) -> int:
         return len(self.tokens) - int(self.sentence_ends[0])
+
+    def without(self, dropped: Array) -> "Document":
+        """Weighed again, without the tokens that `dropped` marks."""
+        ends = np.append(0, np.cumsum(~dropped))[self.sentence_ends].astype(np.uint16)
+        tokens, marks, profile = self.tokens[~dropped], self.marks & m.TERM_MARKS, self.profile
+        stats, marks = _tfidf(tokens, ends, marks, self.stats[:, IDF].copy(), np.zeros(len(marks), np.bool_), 1.0)
+        if dropped[:GRAM_TOKENS].any():  # the n-grams cannot be told apart by token
+            profile = profile._replace(lead_grams=profile.headline_grams)
+        return _document(profile, self.time, tokens, ends, stats, marks, self.vector_rows, self.vectors)
+
+
+def _document(
+    profile: Profile,
+    time: int | None,
+    tokens: Array,
+    ends: Array,
+    stats: Array,
+    marks: Array,
+    vector_rows: Array,
+    vectors: Array,
+) -> Document:
+    concepts = _concepts(stats, marks, profile.keywords, profile.keyword_ranks.astype(np.float32))
+    meaning, passages = _meaning(stats, vector_rows, vectors), _passages(profile.terms, tokens, ends)
+    return Document(profile, time, stats, marks, tokens, ends, concepts, meaning, vector_rows, vectors, passages)
 
 
 class Vectoriser:
@@ -74,10 +100,7 @@ class Vectoriser:
 
     def __call__(self, profile: Profile, time: int | None) -> Document:
         rows, tokens, ends, stats, marks = self._vectorised(profile)
-        concepts = _concepts(stats, marks, profile.keywords, profile.keyword_ranks.astype(np.float32))
-        vector_rows = self._vector_rows[rows]
-        meaning = _meaning(stats, vector_rows, self.lexicon.vectors)
-        return Document(profile, time, stats, marks, tokens, ends, concepts, meaning, vector_rows, self.lexicon.vectors)
+        return _document(profile, time, tokens, ends, stats, marks, self._vector_rows[rows], self.lexicon.vectors)
 
     def weights(self, profile: Profile) -> Array:
         """The document's WEIGHT column alone, which is all that an index needs."""
@@ -87,7 +110,16 @@ class Vectoriser:
     def _vectorised(self, profile: Profile) -> tuple[Array, Array, Array, Array, Array]:
         rows = rows_by_directory(profile.terms, self._terms, self._directory)
         tokens, ends = _without_boilerplate(profile.terms, profile.tokens, profile.sentence_ends, self._boilerplate)
-        return rows, tokens, ends, *_tfidf(tokens, ends, profile.marks, self._idf[rows], self._is_name[rows])
+        weighed = _tfidf(tokens, ends, profile.marks, self._idf[rows], self._is_name[rows], _COMPOUND_SHARE)
+        return rows, tokens, ends, *weighed
+
+
+@compiled
+def _passage_hash(terms: Array, words: Array) -> int:
+    value = 0
+    for word in words:
+        value = (value * 1_000_003 + terms[word]) & 0xFFFFFFFF
+    return value
 
 
 @compiled
@@ -97,10 +129,20 @@ def sentence_hashes(terms: Array, tokens: Array, sentence_ends: Array) -> Array:
     for sentence in range(1, len(sentence_ends)):
         words = tokens[sentence_ends[sentence - 1] : sentence_ends[sentence]]
         if len(words) >= _MIN_BOILERPLATE_TOKENS:
-            value = 0
-            for word in words:
-                value = (value * 1_000_003 + terms[word]) & 0xFFFFFFFF
-            hashes[sentence] = value
+            hashes[sentence] = _passage_hash(terms, words)
+    return hashes
+
+
+@compiled
+def _passages(terms: Array, tokens: Array, ends: Array) -> Array:
+    body, hashes = tokens[ends[0] :], np.zeros(len(ends) + 1, np.uint32)
+    hashes[:-1] = sentence_hashes(terms, tokens, ends)
+    if len(body) >= OPENING_TOKENS:
+        hashes[0] = _passage_hash(terms, body[:OPENING_TOKENS])
+    if len(body) >= CLOSING_TOKENS:
+        hashes[-1] = _passage_hash(terms, body[-CLOSING_TOKENS:])
+    hashes = hashes[hashes != 0]
+    hashes.sort()
     return hashes
 
 
@@ -121,7 +163,9 @@ def _without_boilerplate(terms: Array, tokens: Array, ends: Array, boilerplate: 
 
 
 @compiled
-def _tfidf(tokens: Array, ends: Array, profile_marks: Array, idf: Array, is_name: Array) -> tuple[Array, Array]:
+def _tfidf(
+    tokens: Array, ends: Array, profile_marks: Array, idf: Array, is_name: Array, compound_share: float
+) -> tuple[Array, Array]:
     stats = np.zeros((len(idf), 4), np.float32)
     marks = profile_marks.copy()
     headline_end = 0
@@ -136,7 +180,7 @@ def _tfidf(tokens: Array, ends: Array, profile_marks: Array, idf: Array, is_name
         marks[term] |= (m.IN_HEADLINE if i < headline_end else 0) | (m.IN_LEAD if i < LEAD_TOKENS else 0)
     for term in range(len(idf)):
         compound = marks[term] & (m.NAME | m.MAYBE_NAME) and not marks[term] & m.TOPICAL
-        stats[term, IDF] = idf[term] * (_COMPOUND_SHARE if compound else 1.0)
+        stats[term, IDF] = idf[term] * (compound_share if compound else 1.0)
         if marks[term] & m.MAYBE_NAME and is_name[term]:
             marks[term] |= m.NAME
         if stats[term, COUNT]:
