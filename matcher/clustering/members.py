@@ -8,9 +8,16 @@ import numpy as np
 from matcher.arrays import Array
 from matcher.clustering.centroids import centroid_of
 from matcher.clustering.cluster import Centroid
+from matcher.text.profile import is_digest
 from matcher.tfidf.document import Document
 
 ScorePairs = Callable[[Array], Array]  # from pairs of positions to the scores of links
+
+
+def searchable_centroid(document: Document) -> Centroid:
+    """A digest's has no terms, so it finds nothing and nothing finds it."""
+    terms, values, meaning = centroid = centroid_of(document)
+    return Centroid(terms[:0], values[:0], np.zeros_like(meaning)) if is_digest(document.profile) else centroid
 
 
 class Members(NamedTuple):
@@ -24,7 +31,7 @@ class Members(NamedTuple):
     def of(cls, documents: Iterable[Document]) -> "Members":
         centroids, times, lengths = [], [], []
         for document in documents:
-            centroids.append(centroid_of(document))
+            centroids.append(searchable_centroid(document))
             times.append(np.nan if document.time is None else document.time)
             lengths.append(len(document.tokens))
         return cls(centroids, np.array(times, np.float64), np.array(lengths, np.float64))

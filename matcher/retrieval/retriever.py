@@ -4,13 +4,15 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from matcher.archive import Archive, Entry
+from matcher.arrays import Array
 from matcher.clustering import reposts
-from matcher.clustering.centroids import centroid_of
 from matcher.clustering.cluster import Centroid, Cluster, Outcome
+from matcher.clustering.members import searchable_centroid
 from matcher.options import ClusteringOptions
 from matcher.retrieval.articles import ArticleIndex, BatchIndex
 from matcher.retrieval.stories import StoryIndex
 from matcher.retrieval.vectors import Queries, Vector, vector
+from matcher.text.profile import Profile, is_digest
 from matcher.tfidf.cache import DocumentCache
 from matcher.tfidf.document import WEIGHT, Document
 
@@ -27,7 +29,13 @@ class Candidates(NamedTuple):
 
 
 def vector_of(document: Document) -> Vector:
-    return vector(document.terms, document.stats[:, WEIGHT])
+    return _searchable(document.profile, document.stats[:, WEIGHT])
+
+
+def _searchable(profile: Profile, weights: Array, *, signed: bool = True) -> Vector:
+    """A digest's has no terms, so it finds nothing and nothing finds it."""
+    kept = slice(0 if is_digest(profile) else None)
+    return vector(profile.terms[kept], weights[kept], signed=signed)
 
 
 class Retriever:
@@ -68,7 +76,11 @@ class Retriever:
             if remember:
                 self.articles.add(entries[at], vectors[at])
         self._documents.fetch(archive, (key for each in candidates for key in each.keys))
-        return candidates
+        # An editor, or a release that knew no digests, may have made one a story's anchor.
+        return [
+            Candidates(original, [key for key in keys if not is_digest(self._documents[key].profile)])
+            for original, keys in candidates
+        ]
 
     def remember(self, archive: Archive, outcome: Outcome) -> None:
         """Later batches will find this one's stories."""
@@ -92,8 +104,8 @@ class Retriever:
         return None
 
     def stored_vector(self, entry: Entry) -> Vector:
-        return vector(entry.profile.terms, self._documents.vectoriser.weights(entry.profile), signed=False)
+        return _searchable(entry.profile, self._documents.vectoriser.weights(entry.profile), signed=False)
 
     def _centroids(self, archive: Archive, clusters: list[Cluster]) -> list[Centroid]:
         self._documents.fetch(archive, (cluster.central for cluster in clusters if cluster.centroid is None))
-        return [cluster.centroid or centroid_of(self._documents[cluster.central]) for cluster in clusters]
+        return [cluster.centroid or searchable_centroid(self._documents[cluster.central]) for cluster in clusters]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from matcher.archive import Entry
 from matcher.article import Level
-from matcher.text.profile import Profile
+from matcher.text.profile import Profile, is_digest
 from storage.reading.corrections import pinned_among
 from storage.writing import articles
 from storage.writing.corrections import unpin
@@ -34,6 +34,7 @@ def apply_updates(
         changed[language]["story"].add(stored.story_id)
         old = old_profiles.get(stored.key)
         revised = stored.duplicate_of is None and old and are_related(old, arrival.profile)
+        revised = revised and old and is_digest(old) == is_digest(arrival.profile)
         if language == article.language and (revised or stored.key in pinned):
             entry = Entry(
                 stored.key, transaction.locked[language].lock.next_arrival(), article.published_at, arrival.profile
