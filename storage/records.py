@@ -1,10 +1,12 @@
 """Keeps an article's record exactly as read, without storing its text twice."""
 
 import json
+import re
 from typing import Any
 
 from storage.backends.sql import storable
 
+OWN_DIGEST = re.compile("(?:own_)*digest")  # an export puts one more own_ before these
 _STORED_APART = ("title", "text")
 _SEE_COLUMN = True  # stands for the column's value; a title or text that is a boolean is refused
 

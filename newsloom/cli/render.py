@@ -22,7 +22,7 @@ from newsloom import (
 )
 from newsloom.cli.terminal import day, line, minute, say, table
 from newsloom.formats.counts import count
-from newsloom.formats.decisions import DECISIONS
+from newsloom.formats.decisions import DECISIONS, DIGEST
 
 if TYPE_CHECKING:
     from matcher.training.sections import SectionScores
@@ -94,10 +94,13 @@ def explanation(result: Explanation) -> None:
     line((result.article.title, "bold"))
     line(f"Article {result.article.id} is in event {result.event_id} of story {result.story_id}.")
     line(DECISIONS[result.decision])
-    if result.duplicate_of is None:
+    if result.digest:
+        line(DIGEST)
+    elif result.duplicate_of is None:
         line(f"Best event {_percent(result.event_probability)}, best story {_percent(result.story_probability)}.")
     line((f"model {result.model}, IDF snapshot {result.idf_snapshot}", "dim"))
-    _comparisons(result.comparisons)
+    if result.comparisons or not result.digest:
+        _comparisons(result.comparisons)
 
 
 def preview(result: Preview) -> None:
@@ -107,7 +110,10 @@ def preview(result: Preview) -> None:
         what = {"repost": "be a repost in event", "joined_event": "join event"}.get(result.decision)
         where = f"{what} {result.event_id} of" if what else "start an event in"
         line((f"It would {where} story {result.story.id}: ", "bold"), result.story.title)
-    _comparisons(result.comparisons)
+    if result.digest:
+        line(DIGEST)
+    else:
+        _comparisons(result.comparisons)
 
 
 def _comparisons(comparisons: list[Comparison]) -> None:

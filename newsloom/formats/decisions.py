@@ -8,3 +8,4 @@ DECISIONS = {
     "reclustered": "Re-clustering moved it here, with hindsight.",
     "corrected": "An editor put it here.",
 }
+DIGEST = "It is a digest of several stories, so it is matched with nothing."

@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from matcher.text.display import tidy
 from matcher.text.normalise import is_hard_wrapped
 from matcher.text.search_terms import parse_query
-from newsloom.formats.decisions import DECISIONS
+from newsloom.formats.decisions import DECISIONS, DIGEST
 from newsloom.formats.links import safe_link
 from newsloom.web.wording import counted, say
 
@@ -44,6 +44,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.globals["decisions"] = DECISIONS
+_TEMPLATES.globals["digest_note"] = DIGEST
 _TEMPLATES.filters |= {"safe_link": safe_link, "highlights": _highlights, "paragraphs": _paragraphs}
 
 

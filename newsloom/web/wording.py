@@ -53,6 +53,7 @@ CHINESE = {
     "On arrival it joined an event.": "入库时加入了已有事件。",
     "On arrival it started an event, in an existing story.": "入库时在已有专题中开启了新事件。",
     "On arrival it started an event and a story.": "入库时开启了新事件和新专题。",
+    "It is a digest of several stories, so it is matched with nothing.": "这是多条新闻的汇编，不与其他报道匹配。",
     "No earlier article was alike enough to compare.": "此前没有足够相似的报道可供比较。",
     "Same event": "同一事件",
     "Same story": "同一专题",

@@ -7,10 +7,11 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from matcher.errors import NotFoundError
+from matcher.text.digests import reads_as_digest
 from storage.backends.sql import AnyRow, among, storable
 from storage.outlets import outlet_name
 from storage.reading.views import Article, ArticleSummary, moment
-from storage.records import unpack_fields
+from storage.records import OWN_DIGEST, unpack_fields
 from storage.schema import articles, contents
 from storage.sections import PUBLISHER
 
@@ -72,21 +73,25 @@ def export(connection: Connection, namespace: str | None = None) -> Iterator[dic
     query = (
         select(articles.c.id, articles.c.namespace, articles.c.event_id, articles.c.story_id, originals.c.id)
         .add_columns(articles.c.section, articles.c.listed_section, articles.c.section_by)
-        .add_columns(contents.c.fields, contents.c.title, contents.c.text)
+        .add_columns(articles.c.language, contents.c.fields, contents.c.title, contents.c.text)
         .join(contents, contents.c.key == articles.c.key)
         .outerjoin(originals, originals.c.key == articles.c.duplicate_of)
         .order_by(articles.c.key)
     )
     if namespace is not None:
         query = query.where(articles.c.namespace == namespace)
-    for article_id, own_namespace, event, story, original, given, section, section_by, *stored in connection.execute(
-        query.execution_options(yield_per=_EXPORT_CHUNK)
-    ):
-        record = unpack_fields(*stored)
+    for row in connection.execute(query.execution_options(yield_per=_EXPORT_CHUNK)):
+        article_id, own_namespace, event, story, original, given, section, section_by, language, *stored = row
+        # A record's own `digest` makes way for newsloom's, and gets its name back when the export is read.
+        record = {
+            f"own_{name}" if OWN_DIGEST.fullmatch(name) else name: value
+            for name, value in unpack_fields(*stored).items()
+        }
         if record.get("id") in (None, ""):
             record = {"id": None} | record | {"id": article_id}
         if section and not given:
             record |= {"section": section, "section_by": section_by}
         if own_namespace and namespace is None:
             record["id_namespace"] = own_namespace
-        yield record | {"event_id": event, "story_id": story, "duplicate_of": original}
+        digest = reads_as_digest(row.title, row.text, language)
+        yield record | {"event_id": event, "story_id": story, "duplicate_of": original, "digest": digest}

@@ -6,6 +6,7 @@ from math import isnan
 from sqlalchemy import Connection, select
 
 from matcher.clustering.cluster import Link, probability
+from matcher.text.digests import reads_as_digest
 from matcher.text.display import shared_keywords
 from matcher.text.profile import Profile
 from storage.backends.sql import AnyRow, among
@@ -56,6 +57,7 @@ def explain(connection: Connection, article_id: str, namespace: str) -> Explanat
         model=own.model,
         idf_snapshot=own.snapshot,
         comparisons=compared,
+        digest=reads_as_digest(own.title, own.text, own.language),
     )
 
 

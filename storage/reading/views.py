@@ -139,6 +139,7 @@ class Explanation:
     model: str
     idf_snapshot: int
     comparisons: list[Comparison]
+    digest: bool = False  # it covers several unrelated stories, and so is matched with nothing
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,6 +152,7 @@ class Preview:
     event_probability: float | None
     story_probability: float | None
     comparisons: list[Comparison]
+    digest: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from functools import partial
 from matcher.archive import Entry
 from matcher.article import Article
 from matcher.clustering.cluster import Placement
+from matcher.text.profile import is_digest
 from storage.reading import stories
 from storage.reading.archive import StoredArchive, arrivals
 from storage.reading.explanations import comparisons
@@ -37,4 +38,5 @@ def preview(writer: Writer, article: Article) -> Preview:
             event_probability=placed.event_probability,
             story_probability=placed.story_probability,
             comparisons=comparisons(connection, (article.title, article.text, profile), links, placed.original),
+            digest=is_digest(profile),
         )

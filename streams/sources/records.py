@@ -13,6 +13,7 @@ from typing import Any
 from matcher.article import Article
 from matcher.errors import BadQueryError
 from matcher.text.language import detect_language
+from storage.records import OWN_DIGEST
 from streams.settings import Settings
 from streams.sources.dates import AmbiguousDateError, BadDateError, Order, iso_date, read_date
 from streams.sources.decoding import codec_name
@@ -125,7 +126,16 @@ def _without_export_fields(record: dict[str, Any]) -> tuple[dict[str, Any], str]
     own = {name: value for name, value in record.items() if name not in (*EXPORT_FIELDS, "id_namespace")}
     if own.get("section_by") in ("arrival", "nightly"):  # a model's guess must not become the publisher's word
         own = {name: value for name, value in own.items() if name not in ("section", "section_by")}
+    if _has_our_digest(record):
+        del own["digest"]
+        own = {name.removeprefix("own_") if OWN_DIGEST.fullmatch(name) else name: own[name] for name in own}
     return own, text_of(record, "id_namespace")
+
+
+def _has_our_digest(export: dict[str, Any]) -> bool:
+    """Release 0.1.0 wrote none, and put a record's own before the fields that it added."""
+    order = [name for name in export if name in ("digest", *EXPORT_FIELDS)]
+    return str(export.get("digest")).lower() in ("true", "false") and order != ["digest", *EXPORT_FIELDS]
 
 
 def _settle_date(record: dict[str, Any], reading: Reading, language: str, notify: Notify) -> int | None:
