@@ -45,12 +45,14 @@ def _is_label(headline: str, separator: str, segment: str) -> bool:
     """A site, a section or a tag. A column's name may come first instead, so the headline must be the longer part."""
     length = len(segment) // 3 if segment.isascii() else len(segment)
     if "_" in separator:
-        return len(headline) >= 5 and length <= 20 and not (headline[-1].isascii() and segment[:1].isascii())
+        return len(headline) >= 5 and length <= 40 and not (headline[-1].isascii() and segment[:1].isascii())
+    if length <= 25 and segment.endswith(("门户", "门户网站", "官方网站", "官网")):
+        return len(headline) >= 8
     if length > 14 or _CLAUSE.search(segment):
         return False
     if _ENDS_AS_OUTLET.search(segment):
         return len(headline) >= 5
-    if len(headline) < max(10, length + 1) or length > 10 or separator.count("—") > 1:
+    if len(headline) < max(10, length + 1) or length > (5 if "——" in separator else 10):
         return False
     if len(separator) > 1 or separator in "|丨":
         return not (headline[-1].isdigit() and segment[:1].isdigit())
@@ -58,7 +60,7 @@ def _is_label(headline: str, separator: str, segment: str) -> bool:
 
 
 _LABELS = Labels(
-    separator=re.compile(r" *(?:_+|[|丨]|[-–—]+) *"),
+    separator=re.compile(r" *(?:_+|[|丨]|[-–—]+) *| (?=\w{2,6}(?:在线|新闻网|客户端|电视台|[日晚晨时商]报)$)"),
     is_label=_is_label,
     outlet=re.compile(rf"[\w.]{{1,8}}{_OUTLET_WORD}"),
     link_label=re.compile(r"(?: +[A-Za-z][!-~]*){0,4} +[^\s,;:?!。]{2,20}$"),

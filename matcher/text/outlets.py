@@ -12,6 +12,8 @@ from matcher.text.normalise import GAP
 _LONGEST_LINE = 400  # of a list of links
 _LONGEST_LIST = 6000
 _LINE = re.compile(r"[^\n]+")
+# "Ukraine News:" names a subject.
+_OPENING = re.compile(r"(?!\S+ News:)([^:|丨]{2,50}?)(?: ?[:|丨] ?| [-–—] )")
 _BRACKETED = re.compile(r"^[(\[【]([^()\[\]【】]{2,50})[)\]】]|[(\[【]([^()\[\]【】]{2,50})[)\]】]\s*$")
 
 
@@ -30,19 +32,11 @@ def _shown(piece: str) -> str:
 
 def without_outlets(title: str, text: str, labels: Labels) -> tuple[str, str]:
     """Both keep their length."""
-    separators = list(labels.separator.finditer(title))
-    start, end, names = 0, len(title), []
-    if separators and _is_repeated(title, separators[-1], text):
-        end = separators.pop().start()
-    for separator in reversed(separators):
-        segment = _shown(title[separator.end() : end])
-        if not labels.is_label(_shown(title[: separator.start()]), separator[0], segment):
-            first = _shown(title[: separators[0].start()])
-            start = separators[0].end() if labels.outlet.fullmatch(first) else 0
-            break
-        end = separator.start()
+    start, end = _headline_span(title, text, labels)
+    names = []
     if start or end < len(title):
-        names = [_shown(each) for each in labels.separator.split(title[:start]) + labels.separator.split(title[end:])]
+        pieces = labels.separator.split(title[:start].rstrip(": ")) + labels.separator.split(title[end:])
+        names = list(map(_shown, pieces))
     headline = title[start:end]
     for found in _BRACKETED.finditer(headline):
         if labels.outlet.fullmatch(name := _shown(found[1] or found[2])):
@@ -52,6 +46,22 @@ def without_outlets(title: str, text: str, labels: Labels) -> tuple[str, str]:
     for name in filter(labels.outlet.fullmatch, names):
         text = text.replace(name, " ".ljust(len(name), GAP))
     return (GAP * start + headline).ljust(len(title), GAP), text
+
+
+def _headline_span(title: str, text: str, labels: Labels) -> tuple[int, int]:
+    separators, start, end = list(labels.separator.finditer(title)), 0, len(title)
+    if separators and _is_repeated(title, separators[-1], text):
+        end = separators.pop().start()
+    elif (opening := _OPENING.match(title)) and labels.outlet.fullmatch(_shown(opening[1])):
+        rest = _shown(title[opening.end() :])
+        # "Cuts Hit Local Radio - Coast Herald" opens with its headline.
+        if len(rest) > len(opening[1]) / 2 and not labels.outlet.fullmatch(rest):
+            start = opening.end()
+    for separator in reversed(separators):
+        headline, segment = _shown(title[start : separator.start()]), _shown(title[separator.end() : end])
+        if headline and labels.is_label(headline, separator[0], segment):
+            end = separator.start()
+    return start, end
 
 
 def _is_repeated(title: str, separator: re.Match[str], text: str) -> bool:
