@@ -40,6 +40,8 @@ class Evaluation:
     b_cubed: Agreement | None = None  # for articles
     accuracy: float | None = None  # for pairs
     scorer: str | None = None  # for pairs: graph, or headline model
+    lea: Agreement | None = None  # for articles: LEA without singletons
+    purity: float | None = None  # for articles: of the 20 largest stories; not given for events
 
 
 @dataclass(frozen=True, slots=True)

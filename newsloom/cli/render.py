@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from matcher.metrics import LARGEST
 from newsloom import (
     Calibration,
     Comparison,
@@ -244,10 +245,14 @@ def evaluations(results: list[Evaluation]) -> None:
             for name, score in (
                 ("B-cubed", result.b_cubed),
                 (f"pairwise, {result.scorer}" if result.scorer else "pairwise", result.pairwise),
+                ("LEA without singletons", result.lea),
             )
             if score
         ),
     )
+    for result in results:
+        if result.purity is not None:
+            line(f"Purity of the {LARGEST} largest stories: {_percent(result.purity)}")
 
 
 def section_scores(results: list["SectionScores"]) -> None:

@@ -20,6 +20,10 @@ DEFAULT_DAYS = 7
 _TOO_FEW_TO_STOP_FOR = 10
 
 
+def moves_too_much(report: ReclusterReport, allowed_share: float) -> bool:
+    return report.moved > max(allowed_share * report.articles, _TOO_FEW_TO_STOP_FOR)
+
+
 class Job:
     def __init__(
         self, writer: Writer, window: Window | None, progress: Callable[[str], None], *, sections: bool = False
@@ -85,7 +89,7 @@ class Job:
 
     def _too_much(self, report: ReclusterReport) -> str | None:
         allowed = self._writer.models.settings.max_moved_share
-        if report.moved <= max(allowed * report.articles, _TOO_FEW_TO_STOP_FOR):
+        if not moves_too_much(report, allowed):
             return None
         return (
             f"stopped, with nothing changed: this would move {report.moved:,} of {report.articles:,} articles, and "

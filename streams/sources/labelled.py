@@ -46,6 +46,15 @@ def read_corpus(path: str | Path, pair_level: Level | None = None, reading: Read
                     corpus.articles.append(Labelled(to_article(record, own), *(_label(record, lv) for lv in LEVELS)))
             except UnreadableError as error:
                 raise NewsloomError(f"{origin}: {error}") from None
+    return _with_digests_alone(corpus)
+
+
+def _with_digests_alone(corpus: Corpus) -> Corpus:
+    """A digest is a gold cluster of its own, at each level that the corpus labels."""
+    levels = corpus._replace(pairs=[]).levels()
+    for at, (article, *_) in enumerate(corpus.articles):
+        if _ANSWERS.get(str(article.record.get("digest")).strip().lower()):
+            corpus.articles[at] = Labelled(article, *(f"digest {at}" if lv in levels else None for lv in LEVELS))
     return corpus
 
 

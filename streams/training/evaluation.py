@@ -1,15 +1,16 @@
 """Scores the pipeline on labelled data."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 from matcher.article import LEVELS, Level
 from matcher.errors import NewsloomError
-from matcher.metrics import Agreement, b_cubed, pairwise
+from matcher.metrics import Agreement, b_cubed, lea, pairwise, purity
 from matcher.scoring.headline_texts import opening
 from matcher.training.labelled_pairs import vectorise_pairs
 from matcher.training.labels import Corpus, LabelledPair
@@ -19,11 +20,18 @@ from storage.window import Window
 from streams.ingest.loop import ingest
 from streams.models import Models
 from streams.recluster.job import Job
+from streams.recluster.report import ReclusterReport
 from streams.report import IngestReport
 from streams.results import Evaluation
 from streams.transaction import Writer
 
 Progress = Callable[[IngestReport], None]
+Clusters = dict[Level, list[int]]  # for each article
+
+
+class Stage(NamedTuple):
+    clusters: Clusters
+    run: ReclusterReport | None  # the one that led to them
 
 
 def evaluate(
@@ -36,16 +44,32 @@ def evaluate(
 
 def cluster_alone(
     models: Models, corpus: Corpus, progress: Progress | None = None, *, recluster: bool = False
-) -> dict[Level, list[int]]:
-    """Each article's clusters, from the real pipeline and a temporary database. The labels are not passed in."""
+) -> Clusters:
+    """Each article's clusters on arrival, or after `recluster --all`."""
+    *_, last = cluster_in_stages(models, corpus, [Window()] if recluster else [], progress)
+    return last.clusters
 
+
+def cluster_in_stages(
+    models: Models, corpus: Corpus, windows: Iterable[Window | None], progress: Progress | None = None
+) -> list[Stage]:
+    """On arrival, then after a forced run on each window in turn; None is the default window.
+
+    From the real pipeline and a temporary database. The labels are not passed in.
+    """
     unlabelled = (replace(item.article, id=str(at), record={}) for at, item in enumerate(corpus.articles))
     with tempfile.TemporaryDirectory() as folder, closing(Database(Path(folder) / "evaluation.db")) as database:
         ingest(Writer(database, models), unlabelled, progress=progress)
-        if recluster:
-            Job(Writer(database, models), Window(), lambda _: None).run(force=True)
-        with database.reading() as connection:
-            rows = sorted((int(row["id"]), row["event_id"], row["story_id"]) for row in export(connection))
+        stages = [Stage(_clusters(database), None)]
+        for window in windows:
+            report = Job(Writer(database, models), window, lambda _: None).run(force=True)
+            stages.append(Stage(_clusters(database), report))
+    return stages
+
+
+def _clusters(database: Database) -> Clusters:
+    with database.reading() as connection:
+        rows = sorted((int(row["id"]), row["event_id"], row["story_id"]) for row in export(connection))
     return {"event": [row[1] for row in rows], "story": [row[2] for row in rows]}
 
 
@@ -55,13 +79,15 @@ def _of_articles(models: Models, corpus: Corpus, progress: Progress | None, recl
     results = []
     for level in levels:
         gold = [item.label(level) for item in corpus.articles]
-        count = len(gold) - gold.count(None)
-        results.append(Evaluation(level, count, pairwise(gold, found[level]), b_cubed(gold, found[level])))
+        count, own = len(gold) - gold.count(None), found[level]
+        largest = purity(gold, own) if level == "story" else None
+        results.append(
+            Evaluation(level, count, pairwise(gold, own), b_cubed(gold, own), lea=lea(gold, own), purity=largest)
+        )
     return results
 
 
 def _of_pairs(models: Models, pairs: list[LabelledPair]) -> list[Evaluation]:
-
     if not pairs:
         return []
     odds = {"graph": models.scorer(vectorise_pairs(pairs, models.trained, models.profiler))[:, 1:]}

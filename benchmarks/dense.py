@@ -1,0 +1,82 @@
+"""LEA without singletons and purity on the dense feeds, and B-cubed on the aggregators' own clusters."""
+
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+
+import click
+
+from benchmarks.accuracy import f1
+from benchmarks.corpora import AGGREGATED, DENSE, load, print_table, slices
+from benchmarks.rivals import RIVALS, Item, Setting
+from matcher.article import DAY, LEVELS, Level
+from matcher.metrics import lea, purity
+from matcher.training.labels import Corpus
+from storage.window import Window
+from streams.models import Models
+from streams.recluster.job import moves_too_much
+from streams.settings import Settings
+from streams.training.evaluation import Clusters, cluster_in_stages
+
+ROWS = ("arrival", "recluster", "all", "tfidf")
+_RUNS = {"recluster": ("after `recluster`", None), "all": ("after `recluster --all`", Window())}
+
+
+def _lea(corpus: Corpus, level: Level, found: list[int]) -> float:
+    return 100 * lea([item.label(level) for item in corpus.articles], found).f1
+
+
+def figures(corpus: Corpus, found: Clusters) -> list[float]:
+    stories = [item.story for item in corpus.articles]
+    return [*(_lea(corpus, level, found[level]) for level in LEVELS), 100 * purity(stories, found["story"])]
+
+
+def _single_pass(corpus: Corpus, settings: list[Setting]) -> list[list[int]]:
+    items = [Item(each.title, each.text, (each.published_at or 0) / DAY) for each, *_ in corpus.articles]
+    rival = RIVALS["tfidf"]
+    vectors = rival.represent(items)
+    return [rival.cluster(items, vectors, setting) for setting in settings]
+
+
+def tf_idf_row(corpus: Corpus) -> list[object]:
+    """With one setting for each level, chosen on the first slice of the train split."""
+    train = slices(load(corpus.name, "train"))[0]
+    settings = list(product(RIVALS["tfidf"].thresholds, RIVALS["tfidf"].deviations))
+    tried = dict(zip(settings, _single_pass(train, settings), strict=True))
+    best = [max((_lea(train, level, found), setting) for setting, found in tried.items())[1] for level in LEVELS]
+    chosen = "; ".join(f"cosine {cosine:g}, {days:g} days" for cosine, days in best)
+    found = dict(zip(LEVELS, _single_pass(corpus, best), strict=True))
+    return [corpus.name, "single-pass TF-IDF", *figures(corpus, found), chosen]
+
+
+def dense_rows(models: Models, corpus: Corpus, rows: tuple[str, ...]) -> Iterator[list[object]]:
+    runs = dict(run for row, run in _RUNS.items() if row in rows)
+    if runs or "arrival" in rows:
+        stages = cluster_in_stages(models, corpus, runs.values())
+        for name, (found, run) in zip(["on arrival", *runs], stages, strict=True):
+            note = run and f"moved {run.moved:,} of {run.articles:,}"
+            if run and moves_too_much(run, models.settings.max_moved_share):
+                note = f"**refused without `--force`**: {note}"
+            yield [corpus.name, name, *figures(corpus, found), note]
+    if "tfidf" in rows:
+        yield tf_idf_row(corpus)
+
+
+@click.command(help=__doc__)
+@click.argument("corpora", nargs=-1, type=click.Choice([*DENSE, *AGGREGATED]))
+@click.option("--row", "rows", multiple=True, type=click.Choice(ROWS), default=ROWS, help="Of the dense feeds.")
+@click.option("--slice", "part", type=click.IntRange(0), help="This slice of a dense train split, instead of test.")
+@click.option("--model", type=click.Path(path_type=Path), help="A model folder.  [default: the shipped model]")
+def main(corpora: tuple[str, ...], rows: tuple[str, ...], part: int | None, model: Path | None) -> None:
+    models, corpora = Models(Settings(model=model)), corpora or (*DENSE, *AGGREGATED)
+    if names := [name for name in corpora if name in DENSE]:
+        loaded = (load(name, "test") if part is None else slices(load(name, "train"))[part] for name in names)
+        measured = (row for corpus in loaded for row in dense_rows(models, corpus, rows))
+        print_table(["corpus", "clusters", "event LEA", "story LEA", "purity", "note"], measured)
+    if names := [name for name in corpora if name in AGGREGATED]:
+        scores = ([name, f1(models, load(name, "test"), "story", recluster=True)] for name in names)
+        print_table(["corpus", "story B-cubed after `recluster --all`"], scores)
+
+
+if __name__ == "__main__":
+    main()
