@@ -11,6 +11,7 @@ from matcher.article import DAY, Article, Level
 from matcher.clustering.cluster import Link
 from storage.backends.sql import among
 from storage.links import pack_links, unpack_links
+from storage.reading.archive import arrivals
 from storage.schema import CLUSTERS, articles, contents, language_locks, pair_scores
 
 _CHUNK = 2000
@@ -35,6 +36,11 @@ class Placed(NamedTuple):
     model: str
     pruned: bool
 
+    @property
+    def clustered(self) -> bool:
+        """A repost follows its original, and a pruned article stays where it is."""
+        return self.original is None and not self.pruned
+
 
 class Scores(NamedTuple):
     model: str
@@ -57,6 +63,12 @@ def newest_time(connection: Connection) -> int | None:
     return connection.scalar(newest) if found is None else found
 
 
+def last_arrival(connection: Connection, language: str) -> int:
+    """Of an article. The language's count may be ahead of it."""
+    own = select(articles.c.arrival).where(articles.c.language == language)
+    return connection.scalar(own.order_by(articles.c.arrival.desc()).limit(1)) or 0
+
+
 def placed_in(connection: Connection, language: str, window: Window, undated_reach: int) -> list[Placed]:
     """A window that is open towards the present also holds the undated among the latest arrivals."""
     own = articles.c.language == language
@@ -66,14 +78,18 @@ def placed_in(connection: Connection, language: str, window: Window, undated_rea
         *([] if window.until is None else [articles.c.published_at <= window.until]),
     )
     if window.since is not None and window.until is None:
-        last = connection.scalar(select(articles.c.arrival).where(own).order_by(articles.c.arrival.desc()).limit(1))
-        inside = or_(inside, and_(articles.c.published_at.is_(None), articles.c.arrival > (last or 0) - undated_reach))
+        recent = articles.c.arrival > last_arrival(connection, language) - undated_reach
+        inside = or_(inside, and_(articles.c.published_at.is_(None), recent))
     return [Placed(*row[:-1]) for row in connection.execute(_PLACED.where(own, inside))]
 
 
 def placed(connection: Connection, language: str, keys: Collection[int]) -> list[Placed]:
     rows = connection.execute(_PLACED.where(among(connection, articles.c.key, keys)))
     return [Placed(*row[:-1]) for row in rows if row.language == language]
+
+
+def of_stories(connection: Connection, ids: Collection[int]) -> list[Placed]:
+    return [Placed(*row[:-1]) for row in connection.execute(_PLACED.where(among(connection, articles.c.story_id, ids)))]
 
 
 def cluster_sizes(connection: Connection, level: Level, ids: Collection[int]) -> dict[int, int]:
@@ -107,6 +123,20 @@ def save_scores(connection: Connection, scores: Mapping[int, Scores]) -> None:
     """An article that was deleted or pruned meanwhile has no row, and gets none."""
     rows = [{"own": key, **each._asdict(), "links": pack_links(each.links)} for key, each in scores.items()]
     connection.execute(update(pair_scores).where(pair_scores.c.key == bindparam("own")), rows)
+
+
+def remember(connection: Connection, keys: Collection[int], arrival: int) -> None:
+    """Marks these articles' scores, which must be up to date, as holding at an arrival that no article has."""
+    connection.execute(update(pair_scores).where(among(connection, pair_scores.c.key, keys)).values(arrival=arrival))
+
+
+def remembered(connection: Connection, language: str) -> set[int]:
+    """The keys that were marked with the language's latest arrival: none, once an article has come since."""
+    latest = arrivals(connection, language) - 1
+    if latest <= last_arrival(connection, language):
+        return set()
+    marked = select(pair_scores.c.key).join(articles, articles.c.key == pair_scores.c.key)
+    return set(connection.scalars(marked.where(pair_scores.c.arrival == latest, articles.c.language == language)))
 
 
 def save_profiles(connection: Connection, profiles: Mapping[int, bytes], model: str) -> None:

@@ -171,7 +171,8 @@ def _window(run: Run | ReclusterReport) -> str:
 
 def reclustering(report: ReclusterReport) -> None:
     moved = f"{report.moved:,} {'would move' if report.dry_run else 'moved'}"
-    line((f"{count(report.articles, 'article')} ({_window(report)}): {moved}", "bold"))
+    older = f", with {report.older:,} from before" if report.older else ""
+    line((f"{count(report.articles, 'article')} ({_window(report)}{older}): {moved}", "bold"))
     kinds = ("merges", "splits", "moves")
     rows = ((level, *(getattr(report, f"{level}_{kind}") for kind in kinds)) for level in ("event", "story"))
     table(["", *(f">{kind}" for kind in kinds)], rows)

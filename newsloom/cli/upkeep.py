@@ -32,7 +32,8 @@ def recluster(
 ) -> None:
     """Cluster a window again, all at once, keeping ids and corrections.
 
-    By default it takes the last week of article time. It can run beside workers and readers.
+    By default it takes the last week of article time and, whole, the stories that were active in it. It can run
+    beside workers and readers.
     """
     with Newsloom(**settings) as loom, progress_line() as progress:
         report = loom.recluster(

@@ -60,6 +60,11 @@ class Applier:
             with self._writer.database.writing() as connection:
                 locks.lock_language(connection, self._language)
                 stored.save_scores(connection, dict(rows))
+        with self._writer.database.writing() as connection:
+            lock = locks.lock_language(connection, self._language)
+            if stored.last_arrival(connection, self._language) <= refreshed.last_arrival:
+                stored.remember(connection, refreshed.to_remember, lock.next_arrival())
+                locks.save_locks(connection, [lock])
 
     def move(self) -> None:
         planned = list(transactions(self._plan))

@@ -28,11 +28,12 @@ class Job:
     def __init__(
         self, writer: Writer, window: Window | None, progress: Callable[[str], None], *, sections: bool = False
     ) -> None:
-        """With no window, it takes the last week of article time."""
+        """With no window, it takes the last week of article time, and the stories that were active in it."""
         self._writer, self._database, self._progress = writer, writer.database, progress
         with self._database.reading() as connection:
             newest = stored.newest_time(connection)
         self._window = window or Window(None if newest is None else newest - DEFAULT_DAYS * DAY)
+        self._whole_stories = window is None
         self._relabeller = None
         if sections:
             from streams.recluster.sections import Relabeller
@@ -77,11 +78,13 @@ class Job:
         models, plans = self._writer.models, []
         with self._database.reading() as connection:
             for language in stored.languages(connection):
-                loaded = LoadedWindow(connection, models, language, self._window, self._progress)
+                loaded = LoadedWindow(
+                    connection, models, language, self._window, self._progress, whole_stories=self._whole_stories
+                )
                 if loaded.inside:
                     clustering, refreshed = loaded.measure()
                     plans.append((make_plan(connection, models, loaded, clustering, self._progress), refreshed))
-                    report.add(connection, plans[-1][0], loaded.inside)
+                    report.add(connection, plans[-1][0], loaded.inside, loaded.older)
                     report.reprofiled += len(refreshed.profiles)
                     report.pairs_scored += loaded.scored
                     report.pairs_reused += loaded.reused
@@ -91,7 +94,13 @@ class Job:
         allowed = self._writer.models.settings.max_moved_share
         if not moves_too_much(report, allowed):
             return None
-        return (
+        refusal = (
             f"stopped, with nothing changed: this would move {report.moved:,} of {report.articles:,} articles, and "
             f"max_moved_share is {allowed:g}. Look at it with --dry-run, and apply it with --force"
         )
+        if 2 * report.reprofiled > report.moved:
+            refusal += (
+                f". The model has changed since {report.reprofiled:,} articles were placed: "
+                "`recluster --all --force` brings the whole database up to date, and keeps ids and corrections"
+            )
+        return refusal

@@ -70,15 +70,17 @@ class ReclusterReport:
     pairs_reused: int = 0
     examples: list[ReclusterExample] = field(default_factory=list)
     sections: list[SectionReport] = field(default_factory=list)
+    older: int = 0  # the articles from before `since` that the default window took in with their stories
 
     def counts(self) -> dict[str, int]:
         recorded = {each.name for each in fields(Run) if each.type is int}
         return {each.name: getattr(self, each.name) for each in fields(self) if each.name in recorded}
 
-    def add(self, connection: Connection, plan: "Plan", inside: set[int]) -> None:
+    def add(self, connection: Connection, plan: "Plan", inside: set[int], older: set[int]) -> None:
         for at, key in enumerate(plan.keys):
             if key in inside:
                 self.articles += plan.weights[at]
+                self.older += plan.weights[at] * (key in older)
                 if any(plan.old[level][at] != plan.new[level].ids[at] for level in LEVELS):
                     self.moved += plan.weights[at]
         for level in LEVELS:

@@ -39,9 +39,7 @@ class Relabeller:
         for language, parser in self._parsers.items():
             with self._writer.database.reading() as connection:
                 placed = stored.placed_in(connection, language, self._window, UNDATED_REACH)
-            originals = sorted(
-                (each for each in placed if each.original is None and not each.pruned), key=lambda each: each.key
-            )
+            originals = sorted((each for each in placed if each.clustered), key=lambda each: each.key)
             parts = -(-len(originals) // _MOST_IN_A_GRAPH)
             for part in range(parts):
                 report, labels = self._label(language, parser, [each.key for each in originals[part::parts]])

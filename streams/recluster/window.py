@@ -22,6 +22,7 @@ from storage.database import Connection
 from storage.reading.archive import StoredArchive, arrivals, current_snapshot
 from storage.window import Placed, Scores, Window
 from streams.models import Models
+from streams.recluster.active import older_articles
 from streams.second_opinions import second_opinions
 
 _VECTORISED_AT_ONCE = 2000
@@ -37,24 +38,35 @@ class Refreshed:
     profiles: dict[int, tuple[Placed, bytes]]
     snapshot: Snapshot | None
     scores: Iterator[tuple[int, Scores]]
+    last_arrival: int  # that the run has seen
+    to_remember: set[int]  # see `older_articles`
 
 
 class LoadedWindow:
     """Holds the window's originals and, as context, those around it and those that they were compared with."""
 
     def __init__(
-        self, connection: Connection, models: Models, language: str, window: Window, report: Callable[[str], None]
+        self,
+        connection: Connection,
+        models: Models,
+        language: str,
+        window: Window,
+        report: Callable[[str], None],
+        *,
+        whole_stories: bool,
     ) -> None:
         self._connection, self._models, self.language, self._report = connection, models, language, report
         self._last_arrival = arrivals(connection, language) - 1
         inside = stored.placed_in(connection, language, window, UNDATED_REACH)
-        self.inside = {each.key for each in inside if each.original is None and not each.pruned}
+        older, self._to_remember = older_articles(connection, language, inside) if whole_stories else ([], set())
+        self.older = {each.key for each in older if each.clustered}
+        self.inside = {each.key for each in inside if each.clustered} | self.older
         self._known, self._usable, self._rewritten = self._stored_links()
         around = inside
         if window != Window() and self.inside:
             wider = window.widened(models.settings.event_window_days * DAY)
             around = stored.placed_in(connection, language, wider, UNDATED_REACH)
-        context = set(self._known[0][:, 1].tolist()) - {each.key for each in around}
+        context = {*self.inside, *self._known[0][:, 1].tolist()} - {each.key for each in around}
         self._all = [*around, *stored.placed(connection, language, context)] if self.inside else []
         originals = (each for each in self._all if each.original is None)
         self.placed = sorted(originals, key=lambda each: (each.time is None, each.time or 0, each.key))
@@ -92,9 +104,9 @@ class LoadedWindow:
         clustering = AgglomerativeClustering(
             members, Links(links.pairs, used.copy()), score, self._models.settings.clustering
         )
-        return clustering, Refreshed(
-            profiles, renewed, self._rows(wanted, links, earlier[valid], earlier_scores[valid])
-        )
+        self._rewritten.update(key for key, (each, _) in profiles.items() if each.original is not None)
+        rows = self._rows(wanted, links, earlier[valid], earlier_scores[valid])
+        return clustering, Refreshed(profiles, renewed, rows, self._last_arrival, self._to_remember)
 
     def _stored_links(self) -> tuple[tuple[Array, Array], Array, set[int]]:
         """Pairs of keys with their scores; up to which arrival each score holds; and the rows of another model."""
@@ -175,7 +187,7 @@ class LoadedWindow:
         return scores
 
     def _rows(self, wanted: Array, links: Links, kept: Array, kept_scores: Array) -> Iterator[tuple[int, Scores]]:
-        """For each article whose stored row lacks a link or holds a stale one: all of its links."""
+        """For each article whose stored row lacks a link or holds a stale one: all of its links, if any are left."""
         pairs = np.vstack([kept, wanted])
         scores = np.vstack([kept_scores, np.empty((len(wanted), _COLUMNS), np.float32)])
         places, linked = _find(links.pairs, pairs)
@@ -187,6 +199,8 @@ class LoadedWindow:
                 own = zip(pairs[rows, 1].tolist(), scores[rows].tolist(), strict=True)
                 found = [Link(self.placed[other].key, *values) for other, values in own]
                 yield key, Scores(self._models.model_id, self._last_arrival, found)
+        for key in sorted(self._rewritten - {self.placed[at].key for at in np.unique(pairs[:, 0]).tolist()}):
+            yield key, Scores(self._models.model_id, self._last_arrival, [])
 
 
 def _find(pairs: Array, wanted: Array) -> tuple[Array, Array]:

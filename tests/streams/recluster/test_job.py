@@ -8,11 +8,12 @@ import pytest
 
 from newsloom import BadQueryError, ConflictError, Newsloom
 from storage.database import Database
-from streams.recluster import apply, steps
+from streams.recluster import active, apply, steps
 from tests.invariants import check
-from tests.support import COMMAND, SAMPLE, corpus_file, groups, of_event, places, run, wait_for
+from tests.support import COMMAND, SAMPLE, command, corpus_file, groups, of_event, places, run, wait_for
 
 FERRY, COPY, SECOND, THIRD = of_event("ferry-aground")
+RECENT = {record["id"] for record in SAMPLE if record["published_at"] >= "2025-03-23T13"}
 
 
 def ingest_badly(db, records, breadth):
@@ -76,18 +77,112 @@ def test_a_dry_run_and_a_run_that_would_move_too_much_change_nothing(db, loom):
         loom.recluster(all=True, since="2025-01-01")
 
 
-def test_the_default_window_is_the_last_week_and_stories_that_reach_out_stay_whole(db, loom):
+def test_stories_that_reach_out_of_a_given_window_stay_whole(db, loom):
     ingest_badly(db, SAMPLE, 10)
-    recent = {record["id"] for record in SAMPLE if record["published_at"] >= "2025-03-23"}
-    before, report = partition(loom), loom.recluster(force=True)
-    assert (str(report.since.date()), report.articles <= len(recent)) == ("2025-03-23", True)
-    report = loom.recluster(since="2025-03-10", until="2025-03-20", force=True)
+    before, report = partition(loom), loom.recluster(since="2025-03-10", until="2025-03-20", force=True)
     inside = {record["id"] for record in SAMPLE if "2025-03-10" <= record["published_at"] < "2025-03-21"}
-    assert report.moved and any(group & inside and group - inside for group in before[1])
+    assert report.moved and not report.older and any(group & inside and group - inside for group in before[1])
     for old, new in zip(before, partition(loom), strict=True):
-        assert all(any(group <= other for other in new) for group in old if group - inside - recent)
+        assert all(any(group <= other for other in new) for group in old if group - inside)
     assert loom.recluster(since="2025-03-10", until="2025-03-20").moved == 0
     check(db)
+
+
+def with_recent(clusters):
+    return {group for group in clusters if group & RECENT}
+
+
+def changes_nothing(loom, first):
+    last_change, again = loom.last_change(), loom.recluster()
+    return (again.articles, again.moved, loom.last_change()) == (first.articles, 0, last_change)
+
+
+def test_the_default_window_splits_the_stories_of_the_last_week_whatever_their_age(db, loom, right):
+    ingest_badly(db, SAMPLE, 10)
+    old, report = partition(loom), loom.recluster(force=True)
+    assert (str(report.since.date()), report.articles - report.older) == ("2025-03-23", len(RECENT))
+    events, stories = partition(loom)
+    assert with_recent(stories) == with_recent(right[1]) != with_recent(old[1])
+    active_articles = set().union(*with_recent(stories))
+    assert {group for group in right[0] if group <= active_articles} <= events
+    assert changes_nothing(loom, report) and changes_nothing(loom, report)
+    check(db)
+
+
+def test_the_default_window_takes_in_the_older_stories_that_it_links_to(db, loom):
+    ferry = [*of_event("ferry-aground"), *of_event("ferry-inquiry")]
+    ingest_badly(db, SAMPLE, -10)
+    report = loom.recluster(force=True)
+    assert len({loom.article(each["id"]).story_id for each in ferry}) == 1
+    assert groups(of_event("ferry-aground"), "event") <= partition(loom)[0]
+    assert report.older and changes_nothing(loom, report)
+
+
+def test_the_default_window_is_chosen_again_after_an_arrival_or_a_given_window(db, loom):
+    ingest_badly(db, SAMPLE, 10)
+    mixed = with_recent(partition(loom)[1])
+    assert not loom.recluster(since="2025-03-23", force=True).older
+    assert all(any(group <= other for other in partition(loom)[1]) for group in mixed if group - RECENT)
+    first = loom.recluster(force=True)
+    assert first.story_splits and f"with {first.older} from before" in command("recluster", "--dry-run", "--db", db)
+    loom.ingest(SAMPLE[-1] | {"id": "copy"}, of_event("tea")[0] | {"id": "another copy"})
+    assert 0 < loom.recluster().older < first.older
+
+
+def test_the_default_window_moves_on_in_a_language_where_nothing_arrives(db, loom):
+    loom.ingest(FERRY, SECOND, of_event("ferry-refloated")[0], of_event("ferry-inquiry")[0])
+    loom.ingest(of_event("ferry-refloated")[1] | {"published_at": "2025-03-21"})
+    assert loom.recluster().older == 3
+    loom.ingest(of_event("quake-rebuild")[0])
+    assert loom.recluster().older == 4
+
+
+def test_a_quiet_story_stays_outside_the_default_window(db, loom):
+    long_ago = [each | {"id": f"old {each['id']}", "published_at": "2019-01-01"} for each in of_event("fire-dunmarrow")]
+    ingest_badly(db, long_ago, -10)
+    loom.ingest(FERRY, *of_event("ferry-inquiry"))
+    assert (loom.recluster().articles, loom.recluster(all=True).event_merges) == (3, 1)
+
+
+@pytest.mark.parametrize("most", [0, 5])
+def test_a_story_beyond_the_bound_stays_whole(db, loom, most, monkeypatch):
+    monkeypatch.setattr(active, "MOST_OLDER", most)
+    ingest_badly(db, SAMPLE, 10)
+    large = [group for group in with_recent(partition(loom)[1]) if len(group - RECENT) > most]
+    report = loom.recluster(force=True)
+    assert large and all(any(group <= other for other in partition(loom)[1]) for group in large)
+    assert report.older <= 2 * most and changes_nothing(loom, report)  # for each language
+
+
+def test_a_story_beyond_the_bound_can_still_be_joined(db, loom, monkeypatch):
+    monkeypatch.setattr(active, "MOST_OLDER", 0)
+    ingest_badly(db, [FERRY, *of_event("ferry-inquiry")], -10)
+    report = loom.recluster()
+    assert (report.older, len(partition(loom)[1])) == (0, 1) and changes_nothing(loom, report)
+
+
+def test_corrections_titles_and_pruned_articles_hold_in_the_older_part_of_the_default_window(db, loom):
+    ingest_badly(db, SAMPLE, 10)
+    mosaic, quake = of_event("mosaic-found")[0]["id"], of_event("quake-strikes")[0]["id"]
+    loom.move_article(mosaic, loom.article(of_event("ferry-inquiry")[0]["id"]).event_id)
+    loom.rename("story", titled := loom.article(quake).story_id, "The quake")
+    loom.prune("2025-03-03T08:00")
+    held = [group for group in partition(loom)[1] if {quake, FERRY["id"]} & group]
+    report = loom.recluster(force=True)
+    assert report.older and report.event_splits and changes_nothing(loom, report)
+    assert all(any(group <= other for other in partition(loom)[1]) for group in held)
+    assert loom.article(mosaic).event_id == loom.article(of_event("ferry-inquiry")[0]["id"]).event_id
+    assert loom.story(titled).title == "The quake"
+    check(db)
+
+
+def test_a_refusal_names_a_changed_model_only_where_there_is_one(db, tmp_path):
+    ingest_badly(db, SAMPLE, -10)
+    (tmp_path / "words.txt").write_text("青岚县地震 100 nz\n", "utf-8")
+    for dictionary in (None, tmp_path / "words.txt"):
+        with Newsloom(db, dictionary=dictionary, max_moved_share=0.2) as loom, pytest.raises(ConflictError) as refused:
+            loom.recluster()
+        assert ("model has changed" in str(refused.value)) == bool(dictionary)
 
 
 def meanwhile(monkeypatch, action):
