@@ -1,16 +1,26 @@
 import json
 import shutil
+import struct
+from contextlib import closing
 from pathlib import Path
 
 import psycopg
 import pytest
+from sqlalchemy import insert, select, union
 
+from matcher.clustering.cluster import Centroid
+from matcher.text import profile
 from newsloom import Newsloom
+from storage.database import Database
+from storage.schema import articles, contents, events, pair_scores, snapshots, stories
+from streams.models import Models
+from streams.settings import Settings
 from tests.invariants import check
 from tests.releases.write import said_by, seen_in
-from tests.support import SAMPLE
+from tests.support import SAMPLE, TEST_MODEL, command, of_event
 
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/expected.json"))
+EMPTY_SNAPSHOT = struct.pack("<IIII", 1, 0, 0, 0)
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 
@@ -31,14 +41,19 @@ def test_the_first_release_is_here():
     assert RELEASES[0].name == "0.1.0"
 
 
-@each_release
-def test_its_database_opens_whole_and_takes_more(release, db):
+def restore(release, db):
+    """Returns what the release itself saw in it."""
     if "://" in db:
         with psycopg.connect(db) as connection:
             connection.execute((release / "news.sql").read_text("utf-8"))
     else:
         shutil.copy(release / "news.sqlite", db)
-    expected = expected_of(release, "postgres" if "://" in db else "sqlite")
+    return expected_of(release, "postgres" if "://" in db else "sqlite")
+
+
+@each_release
+def test_its_database_opens_whole_and_takes_more(release, db):
+    expected = restore(release, db)
     with Newsloom(db) as loom:
         loom.migrate()
         assert cut_to(seen_in(loom), expected) == expected
@@ -48,6 +63,56 @@ def test_its_database_opens_whole_and_takes_more(release, db):
         assert loom.story(loom.article(SAMPLE[0]["id"]).story_id).title == "The ferry affair"
         loom.undo(2)
         loom.delete(SAMPLE[7]["id"])
+    check(db)
+
+
+def stored(db, query):
+    with closing(Database(db)) as database, database.reading() as connection:
+        return set(connection.scalars(query))
+
+
+@each_release
+def test_one_command_brings_its_database_under_a_new_model(release, db, monkeypatch):
+    monkeypatch.setattr(profile, "VERSION", profile.VERSION + 1)
+    model_id = Models(Settings(model=TEST_MODEL)).model_id
+    old = {each["id"]: each for each in restore(release, db)["export"]}
+    command("migrate", "--db", db)
+    with closing(Database(db)) as database, database.writing() as connection:  # it had too few articles for one
+        connection.execute(insert(snapshots).values(language="en", version=1, counts=EMPTY_SNAPSHOT))
+    centroids = union(*(select(table.c.centroid).where(table.c.centroid.is_not(None)) for table in (events, stories)))
+    unpruned = select(articles.c.key).where(~articles.c.pruned)
+    assert set(map(Centroid.from_bytes, stored(db, centroids))) == {None}
+
+    with Newsloom(db) as loom:
+
+        def joins(label, first_event):
+            """Whether more of a story that the release began goes there."""
+            loom.ingest(of_event(label))
+            story = loom.story(old[of_event(first_event)[0]["id"]]["story_id"]).id
+            return {loom.article(each["id"]).story_id for each in of_event(label)} == {story}
+
+        corrections = loom.corrections().items
+        assert joins("ferry-refloated", "ferry-aground") and joins("quake-school", "quake-strikes")
+        command("recluster", "--all", "--force", "--db", db)
+
+        assert stored(db, select(articles.c.model).where(~articles.c.pruned)) == {model_id}
+        assert stored(db, select(pair_scores.c.model)) == {model_id}
+        profiles = stored(db, select(contents.c.profile).where(contents.c.key.in_(unpruned)))
+        assert set(map(profile.is_outdated, profiles)) == {False}
+        assert {Centroid.from_bytes(each) is None for each in stored(db, centroids)} == {False}
+        assert EMPTY_SNAPSHOT not in stored(db, select(snapshots.c.counts))
+
+        now = list(loom.export())
+        for field, resolve in (("event_id", loom.event), ("story_id", loom.story)):
+            for each in {record[field] for record in old.values()}:
+                heirs = {record[field] for record in now if old.get(record["id"], {}).get(field) == each}
+                assert resolve(each).id in heirs
+        first, _, split_off, _ = (loom.article(each["id"]) for each in of_event("ferry-aground"))
+        assert loom.story(first.story_id).title == "The ferry affair" and split_off.event_id != first.event_id
+        assert loom.corrections().items == corrections
+        again = loom.recluster(all=True)
+        assert (again.moved, again.reprofiled) == (0, 0)
+        assert joins("ferry-inquiry", "ferry-aground") and joins("quake-rebuild", "quake-strikes")
     check(db)
 
 
