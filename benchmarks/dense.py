@@ -19,6 +19,7 @@ from streams.settings import Settings
 from streams.training.evaluation import Clusters, cluster_in_stages
 
 ROWS = ("arrival", "recluster", "all", "tfidf")
+_THRESHOLDS, _DEVIATIONS = (0.18, 0.22, 0.26, 0.3, 0.34, 0.38, 0.42), (1, 3, 10, 30, 1000)
 _RUNS = {"recluster": ("after `recluster`", None), "all": ("after `recluster --all`", Window())}
 
 
@@ -41,7 +42,7 @@ def _single_pass(corpus: Corpus, settings: list[Setting]) -> list[list[int]]:
 def tf_idf_row(corpus: Corpus) -> list[object]:
     """With one setting for each level, chosen on the first slice of the train split."""
     train = slices(load(corpus.name, "train"))[0]
-    settings = list(product(RIVALS["tfidf"].thresholds, RIVALS["tfidf"].deviations))
+    settings = list(product(_THRESHOLDS, _DEVIATIONS))
     tried = dict(zip(settings, _single_pass(train, settings), strict=True))
     best = [max((_lea(train, level, found), setting) for setting, found in tried.items())[1] for level in LEVELS]
     chosen = "; ".join(f"cosine {cosine:g}, {days:g} days" for cosine, days in best)
