@@ -17,7 +17,7 @@ class Lexicon(NamedTuple):
     frequencies: Array
     is_name: Array  # the term is a name in most of the texts that use it
     vector_terms: Array  # sorted hashes
-    vectors: Array  # int8, of length 127 each
+    vectors: Array  # int8
 
     @classmethod
     def empty(cls) -> "Lexicon":

@@ -1,14 +1,17 @@
 """Learns a language's lexicon from its articles."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
 from matcher.arrays import Array
+from matcher.lookup import rows_of
+from matcher.neural.distillation import distil
 from matcher.text import marks as m
 from matcher.text.profile import Profile
+from matcher.tfidf.document import Vectoriser
 from matcher.tfidf.lexicon import DIMENSIONS, Lexicon
 
 _MIN_DOCUMENTS = 3
@@ -36,6 +39,20 @@ def train_lexicon(profiles: Sequence[Profile], groups: Sequence[object]) -> Lexi
     vectors = _word_vectors(profiles, terms[words], frequencies[words])
     kept = frequencies >= _MIN_DOCUMENTS
     return Lexicon(len(counted), terms[kept], frequencies[kept].astype(np.uint32), is_name[kept], terms[words], vectors)
+
+
+def with_distilled_vectors(
+    lexicon: Lexicon, profiles: Sequence[Profile], encoded: Array, report: Callable[[str], None]
+) -> Lexicon:
+    """From articles in order of time, and what a sentence encoder makes of each."""
+    hashes, vectoriser = np.concatenate([profile.terms for profile in profiles]), Vectoriser(lexicon)
+    terms, frequencies = np.unique(hashes, return_counts=True)
+    words = np.intersect1d(terms[frequencies >= _MIN_DOCUMENTS], lexicon.terms)
+    cells = np.concatenate([vectoriser.weights(profile) for profile in profiles]), rows_of(hashes, words)
+    starts = np.cumsum([0, *(len(profile.terms) for profile in profiles)])
+    vectors = distil(sparse.csr_array((*cells, starts), (len(profiles), len(words) + 1))[:, :-1], encoded, report)
+    vectors *= 127 / np.percentile(np.abs(vectors), 99.9)
+    return lexicon._replace(vector_terms=words, vectors=np.round(vectors).clip(-127, 127).astype(np.int8))
 
 
 def _word_vectors(profiles: Sequence[Profile], words: Array, frequencies: Array) -> Array:
