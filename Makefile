@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: demo test lint stack stack-down model section-models parsers clean-kernels
+.PHONY: demo test lint stack stack-down model lexicons matcher-model section-models parsers clean-kernels
 
 demo: $(BIN)/newsloom
 	$(BIN)/newsloom demo
@@ -25,11 +25,21 @@ stack-down:
 # Rebuilds the shipped model from the corpora in DATA.
 DATA ?= ../shared/data
 OUT ?= matcher/trained
-LABELLED := $(patsubst %,$(DATA)/%/train.jsonl.xz,zh-timelines en-roundups en-leads en-lookalikes en-shootings en-stories)
-FEEDS := $(patsubst %,$(DATA)/%/all.jsonl.xz,zh-feed zh-portal en-feed)
-model: $(READY)
-	$(BIN)/newsloom train lexicon $(LABELLED) $(FEEDS) --out $(OUT)
-	$(BIN)/newsloom train matcher $(LABELLED) $(addprefix --feed ,$(FEEDS)) --unsure-days 5 --out $(OUT) $(ARGS)
+train = $(patsubst %,$(DATA)/%/train.jsonl.xz,$(1))
+feed = $(patsubst %,$(DATA)/%/all.jsonl.xz,$(1))
+ENGLISH := en-roundups en-leads en-lookalikes en-shootings en-stories en-google
+model: lexicons matcher-model
+
+# The dense feeds are left out, so that their news is as unknown in training as tomorrow's will be.
+lexicons: $(READY)
+	$(BIN)/newsloom train lexicon $(call train,en-rss $(ENGLISH)) $(call feed,en-feed) --out $(OUT) \
+		--teacher sentence-transformers/all-MiniLM-L6-v2
+	$(BIN)/newsloom train lexicon $(call train,zh-timelines) $(call feed,zh-feed zh-portal) --out $(OUT)
+
+matcher-model: $(READY)
+	$(BIN)/newsloom train matcher $(call train,zh-timelines $(ENGLISH)) --unsure-days 5 --rounds 2 --out $(OUT) $(ARGS) \
+		$(addprefix --dense ,$(call train,en-dense zh-dense zh-google)) \
+		$(addprefix --feed ,$(call feed,zh-feed zh-portal en-feed))
 
 SECTIONED := $(patsubst %,$(DATA)/%-sections/train.jsonl.xz,zh en)
 section-models: $(READY)

@@ -1,13 +1,13 @@
 """Retrieve, score and decide, for one language."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from itertools import islice
 
 from matcher.archive import Archive, Entry
 from matcher.arrays import Array
-from matcher.clustering.classifiers import Classifier, Question
+from matcher.clustering.classifiers import Classifiers
 from matcher.clustering.cluster import Link, Outcome
 from matcher.clustering.online import Neighbourhood, Observer, OnlineClustering
 from matcher.options import ClusteringOptions
@@ -15,6 +15,7 @@ from matcher.retrieval.retriever import Candidates, Retriever
 from matcher.scoring.scorer import Pairs
 from matcher.tfidf.cache import DocumentCache
 from matcher.tfidf.document import Vectoriser
+from matcher.tfidf.recent import LatestArrivals, usual_rates
 
 Score = Callable[[Pairs], Array]  # a row per pair: cosine, log-odds of same event, log-odds of same story
 KeyPairs = Sequence[tuple[int, int]]  # an arriving article and one of its candidates
@@ -29,11 +30,10 @@ def scored_links(score: Score, pairs: KeyPairs, documents: DocumentCache) -> lis
 class Clusterer:
     """Holds caches only: a new one, given the same archive, carries on alike."""
 
-    def __init__(
-        self, vectoriser: Vectoriser, classifiers: Mapping[Question, Classifier], options: ClusteringOptions
-    ) -> None:
+    def __init__(self, vectoriser: Vectoriser, classifiers: Classifiers, options: ClusteringOptions) -> None:
         self.documents = DocumentCache(vectoriser)
         self.retriever = Retriever(self.documents, options)
+        self._latest = LatestArrivals(usual_rates(vectoriser.lexicon))
         self._classifiers = classifiers
         self._options = options
 
@@ -56,7 +56,9 @@ class Clusterer:
             links = iter(score(pairs, self.documents))
         with timed("place"):
             around, read = _neighbourhood(archive, candidates), partial(self.documents.read, archive)
-            online = OnlineClustering(around, read, self._classifiers, self._options, observer)
+            originals = [entry for entry, found in zip(entries, candidates, strict=True) if found.original is None]
+            recent = self._latest.counts(archive, entries[0].arrival, originals if remember else [])
+            online = OnlineClustering(around, read, recent, self._classifiers, self._options, observer)
             for entry, found, fresh_id in zip(entries, candidates, fresh_ids, strict=True):
                 if found.original is None:
                     online.place(entry, list(islice(links, len(found.keys))), fresh_id)

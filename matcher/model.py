@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from matcher.arrays import Array
-from matcher.clustering.classifiers import QUESTIONS, Classifier, Question
+from matcher.article import LEVELS
+from matcher.clustering.classifiers import Classifiers
 from matcher.errors import NewsloomError
-from matcher.feature_layout import FEATURES, laid_out, unnamed_features
+from matcher.feature_layout import FEATURES, read_classifiers, read_network
 from matcher.files import read_trained, write_trained
 from matcher.scoring.variant import Variant
 from matcher.sections.labeller import Labeller
@@ -37,12 +38,12 @@ class Matcher:
 
     variant: Variant
     weights: Mapping[str, Array]
-    classifiers: Mapping[Question, Classifier]
+    classifiers: Classifiers
 
     def save(self, folder: Path, facts: dict[str, Any]) -> None:
         arrays = {f"pairs.{name}": array for name, array in self.weights.items()}
-        for question, classifier in self.classifiers.items():
-            arrays |= {f"{question}.{name}": array for name, array in classifier._asdict().items()}
+        for level in LEVELS:
+            arrays |= {f"{level}.{name}": array for name, array in self.classifiers["join", level]._asdict().items()}
         write_trained(
             folder / MATCHER_FILE, "matcher", arrays, {"variant": asdict(self.variant), "features": FEATURES, **facts}
         )
@@ -52,15 +53,10 @@ class Matcher:
         arrays, facts = read_trained(path, "matcher")
         variant = Variant(**facts["variant"])
         try:
-            arrays = laid_out(arrays, facts.get("features") or unnamed_features(), whole_article=variant.overall)
+            weights = read_network(arrays, facts.get("features"), whole_article=variant.overall)
+            return cls(variant, weights, read_classifiers(arrays, facts.get("features")))
         except NewsloomError as error:
             raise NewsloomError(f"{path}: {error}") from None
-        weights = {name.removeprefix("pairs."): array for name, array in arrays.items() if name.startswith("pairs.")}
-        classifiers = {
-            question: Classifier(*(arrays[f"{question}.{name}"] for name in Classifier._fields))
-            for question in QUESTIONS
-        }
-        return cls(variant, weights, classifiers)
 
 
 class Model:

@@ -125,7 +125,7 @@ class Newsloom:
         sections: bool = False,
         progress: Callable[[str], None] = lambda _: None,
     ) -> ReclusterReport:
-        """Cluster a window again, all at once; by default the last week of article time.
+        """Cluster a window again, all at once; by default the last week of article time, and its stories.
 
         Raises ConflictError if another run is under way, or if this one would move too much and is not forced.
         """

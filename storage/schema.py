@@ -121,7 +121,8 @@ pair_scores = Table(
     metadata,
     _key("key"),
     Column("model", Text, nullable=False),
-    Column("arrival", BigInteger, nullable=False),  # a score is stale once either article has a later arrival
+    # A score is stale once either article has a later arrival. The nightly job also marks its window here.
+    Column("arrival", BigInteger, nullable=False),
     Column("links", LargeBinary, nullable=False),
 )
 

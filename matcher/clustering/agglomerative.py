@@ -1,23 +1,24 @@
 """Agglomerative clustering of a whole window: articles into events, and events into stories, the surest first."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 import numpy as np
 
 from matcher.arrays import Array
 from matcher.article import DAY, LEVELS, Level
-from matcher.clustering import groups as g
-from matcher.clustering.classifiers import GROUP, Classifier, Question
+from matcher.clustering import features as f
+from matcher.clustering.classifiers import Classifiers
 from matcher.clustering.constraints import ConstraintChecker, Constraints
-from matcher.clustering.features import group_features
+from matcher.clustering.groups import Groups
 from matcher.clustering.members import Links, Members, ScorePairs, distinct_pairs, pair_codes
 from matcher.clustering.neighbours import neighbours
 from matcher.options import ClusteringOptions
+from matcher.tfidf.lexicon import Lexicon
+from matcher.tfidf.recent import usual_rates
 
 # The log-odds that a merge needs, lowered each time that none is left.
 _HIGH_BARS, _LOW_BARS = (3.0, 2.0, 1.25), (1.25, 0.6, 0.0)
 _LEAST_TO_BRIDGE, _BRIDGE_COSINE = 2, 0.15
-_HOPELESS_LINK = -6.0
 
 # Training listens in on each round: the level, each article's group, the ties' ends, the features and the logits.
 Observer = Callable[[Level, Array, Array, Array, Array], None]
@@ -26,13 +27,16 @@ Observer = Callable[[Level, Array, Array, Array, Array], None]
 class AgglomerativeClustering:
     """The result depends on the articles and constraints alone: not on their order, nor on earlier clusters."""
 
-    def __init__(self, members: Members, links: Links, score: ScorePairs, options: ClusteringOptions) -> None:
+    def __init__(
+        self, members: Members, links: Links, score: ScorePairs, lexicon: Lexicon, options: ClusteringOptions
+    ) -> None:
+        self._lexicon = lexicon
         self._members, self._links, self._score, self._options = members, links, score, options
         self._bridges: dict[tuple[int, int], Array] = {}
 
     def __call__(
         self,
-        classifiers: Mapping[Question, Classifier],
+        classifiers: Classifiers,
         constraints: dict[Level, Constraints] | None = None,
         observer: Observer | None = None,
         progress: Callable[[Level, int], None] = lambda *_: None,
@@ -42,14 +46,14 @@ class AgglomerativeClustering:
         `progress` is told how many merges the level has had.
         """
         checker = ConstraintChecker(constraints or {level: Constraints() for level in LEVELS})
-        groups, found, merged = g.Groups(self._members, self._links), {}, 0
+        groups, found, merged = Groups(self._members, self._links, usual_rates(self._lexicon)), {}, 0
 
         def merge_down(level: Level, bars: list[float]) -> None:
             nonlocal merged
             while bars and len(asked := _worth_asking(level, groups, self._options)):
                 stale = asked if observer else asked[np.isnan(groups.logits[asked])]
-                features = group_features(level, groups, stale, asked)
-                groups.logits[stale] = classifiers[GROUP[level]].logits(features) + self._options.breadth(level)
+                features = _features(level, groups, stale, asked)
+                groups.logits[stale] = classifiers["group", level](features) + self._options.breadth(level)
                 logits = groups.logits[asked]
                 progress(level, merged)
                 if observer:
@@ -60,7 +64,7 @@ class AgglomerativeClustering:
                 merged += len(heirs)
 
         for level in LEVELS:
-            groups.totals[:, g.EVENTS], groups.logits[:], merged = 1, np.nan, 0
+            groups.rows[:, f.EVENTS], groups.logits[:], merged = 1, np.nan, 0
             _settle(level, groups, checker)
             merge_down(level, list(_HIGH_BARS))
             if level == "story":
@@ -69,11 +73,11 @@ class AgglomerativeClustering:
             found[level] = groups.label
         return found
 
-    def _bridge(self, groups: g.Groups) -> None:
+    def _bridge(self, groups: Groups) -> None:
         """Each chapter of a long story may have all its neighbours within. Link those that are alike as wholes."""
         numbers = np.unique(groups.label)
         wholes = Members([groups.centroids[each] for each in numbers], self._members.times[numbers], numbers)
-        askers = np.flatnonzero(groups.totals[numbers, g.SIZE] >= _LEAST_TO_BRIDGE).tolist()
+        askers = np.flatnonzero(groups.rows[numbers, f.SIZE] >= _LEAST_TO_BRIDGE).tolist()
         pairs = distinct_pairs(numbers[neighbours(wholes, askers, self._options, _BRIDGE_COSINE)])
         wanted = list(map(tuple, pairs[~np.isin(pair_codes(pairs), pair_codes(groups.ends))].tolist()))
         if missing := [pair for pair in wanted if pair not in self._bridges]:
@@ -82,7 +86,14 @@ class AgglomerativeClustering:
             groups.tie(Links(np.array(wanted), np.array([self._bridges[pair] for pair in wanted])))
 
 
-def _settle(level: Level, groups: g.Groups, checker: ConstraintChecker) -> None:
+def _features(level: Level, groups: Groups, asked: Array, rivals: Array) -> Array:
+    """`rivals` are all the ties in the running, those asked about included."""
+    rivals = rivals[groups.ties_at(groups.ends[asked])[rivals]]
+    known = groups.ends[rivals], groups.ties[rivals], groups.compared(rivals)
+    return f.features("group", level, groups.rows, *known, np.searchsorted(rivals, asked))
+
+
+def _settle(level: Level, groups: Groups, checker: ConstraintChecker) -> None:
     numbers = np.unique(groups.label).tolist()
     first: dict[int, int] = {}
     heirs = [
@@ -91,15 +102,16 @@ def _settle(level: Level, groups: g.Groups, checker: ConstraintChecker) -> None:
     groups.merge({number: heir for number, heir in zip(numbers, heirs, strict=True) if number != heir})
 
 
-def _worth_asking(level: Level, groups: g.Groups, options: ClusteringOptions) -> Array:
+def _worth_asking(level: Level, groups: Groups, options: ClusteringOptions) -> Array:
     if level == "story":
-        return np.flatnonzero(groups.ties[:, g.MAX_STORY] > _HOPELESS_LINK)
-    days_apart = np.floor(groups.first / DAY)[groups.ends].max(1) - np.floor(groups.last / DAY)[groups.ends].min(1)
-    return np.flatnonzero((groups.ties[:, g.MAX_EVENT] > _HOPELESS_LINK) & ~(days_apart > options.event_window_days))
+        return np.flatnonzero(groups.ties[:, f.MAX_STORY] > f.HOPELESS_LINK)
+    first, last = np.floor(groups.rows[:, [f.FIRST, f.LAST]] / DAY).T
+    days_apart = first[groups.ends].max(1) - last[groups.ends].min(1)
+    return np.flatnonzero((groups.ties[:, f.MAX_EVENT] > f.HOPELESS_LINK) & ~(days_apart > options.event_window_days))
 
 
 def _choose(
-    level: Level, groups: g.Groups, asked: Array, logits: Array, bar: float, checker: ConstraintChecker
+    level: Level, groups: Groups, asked: Array, logits: Array, bar: float, checker: ConstraintChecker
 ) -> dict[int, int]:
     """One round's merges. A group joins only its best match, and at most doubles before it is scored again."""
     heirs: dict[int, int] = {}
@@ -107,7 +119,7 @@ def _choose(
     spoken_for: set[int] = set()
     passing = np.flatnonzero(logits > bar)
     ends = groups.ends[asked[passing[np.argsort(-logits[passing], kind="stable")]]]
-    for (smaller, larger), sizes in zip(ends.tolist(), groups.totals[ends, g.SIZE].tolist(), strict=True):
+    for (smaller, larger), sizes in zip(ends.tolist(), groups.rows[ends, f.SIZE].tolist(), strict=True):
         if not checker.allows(level, smaller, larger):
             continue
         free = larger in room or larger not in spoken_for

@@ -1,17 +1,14 @@
 """The small networks that decide joins and merges. They run on numpy: a call sees a handful of rows."""
 
-from collections.abc import Sequence
-from typing import Literal, NamedTuple, get_args
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
 from matcher.arrays import Array
 from matcher.article import Level
+from matcher.clustering.features import STAGES, Stage
 from matcher.compiled import compiled
-
-Question = Literal["join_event", "join_story", "merge_event", "merge_story", "group_event", "group_story"]
-GROUP: dict[Level, Question] = {"event": "group_event", "story": "group_story"}  # asked by agglomerative clustering
-QUESTIONS: tuple[Question, ...] = get_args(Question)
 
 
 class Classifier(NamedTuple):
@@ -22,13 +19,19 @@ class Classifier(NamedTuple):
     output: Array  # (outputs, units)
     output_bias: Array
     lean: Array  # added to the logit: a weight per feature, then a constant
+    ceiling: Array  # the most that it was shown of each feature; a larger cluster is scored like the largest it knows
 
-    def __call__(self, rows: Sequence[tuple[float, ...]]) -> list[float]:
+    def __call__(self, rows: Array) -> Array:
         """From rows of features to log-odds."""
-        return self.logits(np.array(rows, np.float32)).tolist()
-
-    def logits(self, rows: Array) -> Array:
         return _forward(rows, *self)
+
+
+Classifiers = Mapping[tuple[Stage, Level], Classifier]
+
+
+def at_every_stage(by_level: Mapping[Level, Classifier]) -> Classifiers:
+    """One classifier serves all stages. Only the files of release 0.1.0 have one for each."""
+    return {(stage, level): classifier for stage in STAGES for level, classifier in by_level.items()}
 
 
 @compiled
@@ -38,12 +41,14 @@ def both_log_odds(first: float, second: float) -> float:
 
 
 @compiled
-def _forward(rows: Array, hidden: Array, hidden_bias: Array, output: Array, output_bias: Array, lean: Array) -> Array:
+def _forward(
+    rows: Array, hidden: Array, hidden_bias: Array, output: Array, output_bias: Array, lean: Array, ceiling: Array
+) -> Array:
     logits = np.empty(len(rows))
     for row in range(len(rows)):
         units = hidden_bias.copy()
         for feature in range(len(hidden)):
-            value = rows[row, feature]
+            value = min(rows[row, feature], ceiling[feature])
             for unit in range(len(units)):
                 units[unit] += value * hidden[feature, unit]
         heads = output_bias.copy()

@@ -1,133 +1,30 @@
-"""What the classifiers see: of an article and a cluster, of two clusters, and of two groups at night."""
+"""What the classifiers see of two clusters. An article is a cluster of one, so arrival and night share all of it."""
 
-from dataclasses import dataclass
-from math import log, log1p
+from typing import Literal, get_args
 
 import numpy as np
 
 from matcher.arrays import Array
 from matcher.article import DAY, Level
-from matcher.clustering import groups as g
-from matcher.clustering.centroids import COMPARISONS
-from matcher.clustering.cluster import Cluster, Link
+from matcher.clustering.comparison import COMPARISONS, COSINE, MEANING
 from matcher.compiled import compiled
 
-_NO_RIVAL = -8.0
-# Larger clusters are scored as if they had this size. Most labelled events stop at three or four articles
-# because their collectors did, and a classifier that could count further would learn that such an event is full.
-_LARGEST: dict[Level, int] = {"event": 2, "story": 64}
-_TIMES = ("dated", "days apart", "days since it began", "days it lasted")
-JOIN_FEATURES = (
-    "best event link",
-    "best story link",
-    "mean event link",
-    "mean story link",
-    "worst link",
-    "best cosine",
-    "links",
-    "share linked",
-    "size",
-    "alone",
-    "events",
-    *COMPARISONS,
-    *_TIMES,
-    "rival's link",
-    "rival's centroid cosine",
-    "rival's size",
-    "cosine outside",
-    "length",
-)
-MERGE_FEATURES = (
-    "weaker logit",
-    "stronger logit",
-    "weaker link",
-    "stronger link",
-    "smaller size",
-    "larger size",
-    "smaller events",
-    "larger events",
-    *COMPARISONS,
-    *_TIMES,
-)
+Stage = Literal["join", "merge", "group"]  # an arriving article, two clusters that it links, or any two at night
+STAGES: tuple[Stage, ...] = get_args(Stage)
 
+# A tie sums up the scored links between two clusters: sums, then maxima.
+COUNT, SUM_EVENT, SUM_STORY, SUM_COSINE, MASS_EVENT, MASS_STORY, MAX_EVENT, MAX_STORY, MAX_COSINE = range(9)
+SUMS = MAX_EVENT
+# A cluster's row: its first and last time, sums over its articles, and from INNER on the SUMS of the links inside it.
+FIRST, LAST, SIZE, EVENTS, LENGTH, BACKGROUND, INNER = range(7)
+CLUSTER_COLUMNS = INNER + SUMS
+LONGEST = 1000  # terms; an article's LENGTH is the logarithm of no more
+HOPELESS_LINK = -6.0  # two clusters with no better link are not compared
 
-@dataclass(slots=True)
-class Option:
-    """A cluster that an article could join."""
-
-    cluster: Cluster
-    links: list[Link]
-    best_link: float
-    comparison: tuple[float, ...] = ()
-    logit: float = 0.0  # log-odds
-
-
-def _times(a: Cluster, b: Cluster) -> tuple[float, float, float, float]:
-    """In whole days, because many sources give no time of day."""
-    if a.first_at is None or a.last_at is None or b.first_at is None or b.last_at is None:
-        return 0, 0, 0, 0
-    apart = max(0, a.first_at - b.last_at, b.first_at - a.last_at)
-    since, lasted = abs(a.first_at - b.first_at), b.last_at - b.first_at
-    return 1, log1p(round(apart / DAY)), log1p(round(since / DAY)), log1p(round(lasted / DAY))
-
-
-def _size(level: Level, count: int) -> float:
-    return log(min(count, _LARGEST[level]))
-
-
-def join_features(level: Level, article: Cluster, length: int, options: list[Option]) -> list[tuple[float, ...]]:
-    """A row of JOIN_FEATURES per option. Options come best link first."""
-    rows = []
-    for option in options:
-        cluster, count = option.cluster, len(option.links)
-        _, cosines, events, stories, _, _ = zip(*option.links, strict=True)
-        rivals = [other for other in options if other is not option]
-        outside = [link.cosine for other in rivals for link in other.links]
-        rows.append(
-            (
-                max(events),
-                max(stories),
-                sum(events) / count,
-                sum(stories) / count,
-                min(events if level == "event" else stories),
-                max(cosines),
-                _size(level, count),
-                min(count / min(cluster.originals, _LARGEST[level], 10), 1),
-                _size(level, cluster.originals),
-                cluster.originals == 1,
-                _size(level, cluster.events),
-                *option.comparison,
-                *_times(article, cluster),
-                max(rivals[0].best_link, _NO_RIVAL) if rivals else _NO_RIVAL,
-                max((other.comparison[0] for other in rivals), default=0),
-                _size(level, rivals[0].cluster.originals) if rivals else 0,
-                sum(outside) / len(outside) if outside else 0,
-                log1p(min(length, 1000)),
-            )
-        )
-    return rows
-
-
-def merge_features(
-    level: Level, chosen: Option, rival: Option, smaller: Cluster, larger: Cluster, comparison: tuple[float, ...]
-) -> tuple[float, ...]:
-    """A row of MERGE_FEATURES for two clusters that one article matched."""
-    return (
-        *sorted((chosen.logit, rival.logit)),
-        *sorted((chosen.best_link, rival.best_link)),
-        _size(level, smaller.originals),
-        _size(level, larger.originals),
-        _size(level, smaller.events),
-        _size(level, larger.events),
-        *comparison,
-        *_times(smaller, larger),
-    )
-
-
-# As in streaming: most labelled events stop at three or four articles only because their collectors did.
-_LARGEST_GROUP: dict[Level, int] = {"event": 2, "story": 256}
+_CLIP = 8.0
 _OF_EACH = (
     "size",
+    "alone",
     "events",
     "length",
     "background",
@@ -136,10 +33,14 @@ _OF_EACH = (
     "inner cosine",
     "share of its outer links",
     "share of all its links",
+    "cosine outside",
     "rival's link",
     "rival's centroid cosine",
+    "rival's meaning cosine",
 )
-GROUP_FEATURES = (
+FEATURES = (
+    "merging on arrival",
+    "at night",
     "best event link",
     "best story link",
     "best cosine",
@@ -148,70 +49,125 @@ GROUP_FEATURES = (
     "mean cosine",
     "links",
     "share linked",
-    *COMPARISONS,
     "dated",
     "days apart",
     "days between starts",
+    "shared neighbours",
+    "shared matches",
+    *COMPARISONS,
     *(f"{side}: {name}" for side in ("smaller", "larger") for name in _OF_EACH),
 )
-
-
-def group_features(level: Level, groups: g.Groups, asked: Array, rivals: Array) -> Array:
-    """A row of GROUP_FEATURES for each tie asked about. `rivals` are all the ties in the running, those included."""
-    ends, ties, comparisons = groups.ends[asked], groups.ties[asked], groups.compared(asked)
-    total, mass = (g.SUM_EVENT, g.MASS_EVENT) if level == "event" else (g.SUM_STORY, g.MASS_STORY)
-    count, sizes = ties[:, g.COUNT], groups.totals[ends, g.SIZE]
-    first, last = groups.first[ends], groups.last[ends]
-    dated = ~np.isnan(first).any(1)
-
-    def days(seconds: Array) -> Array:
-        return np.where(dated, np.log1p(np.round(seconds.clip(min=0) / DAY)), 0)
-
-    def capped(counts: Array) -> Array:
-        return np.log(counts.clip(max=_LARGEST_GROUP[level]))
-
-    columns = [
-        *ties[:, g.MAX_EVENT :].T,
-        *(ties[:, g.SUM_EVENT : g.MASS_EVENT].T / count),
-        capped(count),
-        np.minimum(count / (sizes[:, 0] * sizes[:, 1].clip(max=5)), 1) ** 0.5,
-        *comparisons.T,
-        dated,
-        days(first.max(1) - last.min(1)),
-        days(first.max(1) - first.min(1)),
-    ]
-    rivals = rivals[groups.ties_at(ends)[rivals]]
-    all_ends, all_ties, places = groups.ends[rivals], groups.ties[rivals], np.searchsorted(rivals, asked)
-    strength = all_ties[:, total] / all_ties[:, g.COUNT] if level == "event" else all_ties[:, g.MAX_STORY].copy()
-    outer = np.bincount(all_ends.ravel(), all_ties[:, mass].repeat(2), len(groups.label))
-    rival_links = _best_of_others(all_ends, strength, len(groups.label), _NO_RIVAL)[places]
-    rival_cosines = _best_of_others(all_ends, groups.compared(rivals)[:, 0].copy(), len(groups.label), 0.0)[places]
-    for side, own in enumerate(ends.T):
-        totals, inner = groups.totals[own], groups.inner[own]
-        columns += [
-            capped(totals[:, g.SIZE]),
-            capped(totals[:, g.EVENTS]),
-            *(totals[:, g.LENGTH :].T / totals[:, g.SIZE]),
-            days(last[:, side] - first[:, side]),
-            *(inner[:, [total, g.SUM_COSINE]].T / inner[:, g.COUNT].clip(min=1)),
-            ties[:, mass] / (outer[own] + 0.1),
-            np.sqrt(ties[:, mass] / (outer[own] + inner[:, mass] + 0.1)),
-            rival_links[:, side],
-            rival_cosines[:, side],
-        ]
-    return np.ascontiguousarray(np.array(columns, np.float32).T)
+_WIDTH, _FIRST_COMPARISON = len(FEATURES), FEATURES.index(COMPARISONS[0])
 
 
 @compiled
-def _best_of_others(ends: Array, values: Array, count: int, floor: float) -> Array:
-    """For each end of each tie, the highest value among that group's other ties."""
-    top = np.full((count, 2), floor, np.float32)
-    for tie in range(len(ends)):
-        for group in ends[tie]:
-            top[group, 1] = max(top[group, 1], min(top[group, 0], values[tie]))
-            top[group, 0] = max(top[group, 0], values[tie])
-    best = np.empty(ends.shape, np.float32)
-    for tie in range(len(ends)):
-        for side in range(2):
-            best[tie, side] = top[ends[tie, side], 1 if values[tie] == top[ends[tie, side], 0] else 0]
-    return best
+def ties_of(scores: Array, owners: Array, count: int) -> Array:
+    """From links (cosine, log-odds of same event and of same story), and the tie that each belongs to."""
+    ties = np.zeros((count, MAX_COSINE + 1), np.float32)
+    ties[:, SUMS:] = -_CLIP
+    for link in range(len(scores)):
+        tie = ties[owners[link]]
+        tie[COUNT] += 1
+        tie[SUM_COSINE] += scores[link, 0]
+        tie[MAX_COSINE] = max(tie[MAX_COSINE], scores[link, 0])
+        for level in range(2):
+            odds = min(max(scores[link, 1 + level], -_CLIP), _CLIP)
+            tie[SUM_EVENT + level] += odds
+            tie[MASS_EVENT + level] += 1 / (1 + np.exp(-odds))
+            tie[MAX_EVENT + level] = max(tie[MAX_EVENT + level], odds)
+    return ties
+
+
+def features(
+    stage: Stage, level: Level, clusters: Array, ends: Array, ties: Array, comparisons: Array, asked: Array
+) -> Array:
+    """A row of FEATURES for each tie asked about. The others are its rivals. `ends` has the smaller cluster first."""
+    return _features(STAGES.index(stage), int(level == "story"), clusters, ends, ties, comparisons, asked)
+
+
+@compiled
+def _days(seconds: float) -> float:
+    """Whole days, because many sources give no time of day."""
+    return np.log1p(np.rint(max(seconds, 0.0) / DAY))
+
+
+@compiled
+def _shared_neighbours(count: int, ends: Array, weights: Array, asked: Array) -> Array:
+    """For each tie asked about, the cosine of its two clusters' ties to all others."""
+    own = ends.ravel()
+    order = np.argsort(own)
+    starts = np.searchsorted(own[order], np.arange(count + 1))
+    squares, of_larger, cosines = np.zeros(count), np.zeros(count), np.zeros(len(asked))
+    for place in range(len(own)):
+        squares[own[place]] += weights[place // 2] ** 2
+    spread = -1
+    for number in np.argsort(ends[:, 1][asked]):
+        smaller, larger = ends[asked[number], 0], ends[asked[number], 1]
+        if larger != spread:
+            for end, share in ((spread, 0.0), (np.int64(larger), 1.0)):
+                for at in range(starts[max(end, 0)], starts[end + 1]):
+                    of_larger[own[order[at] ^ 1]] = share * weights[order[at] // 2]
+            spread = larger
+        for at in range(starts[smaller], starts[smaller + 1]):
+            cosines[number] += weights[order[at] // 2] * of_larger[own[order[at] ^ 1]]
+        cosines[number] /= np.sqrt(squares[smaller] * squares[larger]) + 0.1
+    return cosines
+
+
+@compiled
+def _features(
+    stage: int, level: int, clusters: Array, ends: Array, ties: Array, comparisons: Array, asked: Array
+) -> Array:
+    merits = np.empty((len(ties), 3), np.float32)
+    outer = np.zeros((len(clusters), SUMS))
+    best = np.zeros((len(clusters), 3, 2), np.float32)  # each cluster's two highest of each merit
+    best[:, 0] = -_CLIP
+    for tie in range(len(ties)):
+        merits[tie, 0] = ties[tie, MAX_STORY] if level else ties[tie, SUM_EVENT] / ties[tie, COUNT]
+        merits[tie, 1], merits[tie, 2] = comparisons[tie, COSINE], comparisons[tie, MEANING]
+        for end in ends[tie]:
+            for column in range(SUMS):
+                outer[end, column] += ties[tie, column]
+            for kind in range(3):
+                best[end, kind, 1] = max(best[end, kind, 1], min(best[end, kind, 0], merits[tie, kind]))
+                best[end, kind, 0] = max(best[end, kind, 0], merits[tie, kind])
+
+    rows = np.zeros((len(asked), _WIDTH), np.float32)
+    rows[:, 13] = _shared_neighbours(len(clusters), ends, np.sqrt(ties[:, COUNT]), asked)
+    rows[:, 14] = _shared_neighbours(len(clusters), ends, np.sqrt(ties[:, MASS_EVENT + level]), asked)
+    for number in range(len(asked)):
+        at, row = asked[number], rows[number]
+        tie, a, b = ties[at], clusters[ends[at, 0]], clusters[ends[at, 1]]
+        count, mass, dated = tie[COUNT], tie[MASS_EVENT + level], not np.isnan(a[FIRST] + b[FIRST])
+        row[0], row[1] = stage == 1, stage == 2
+        for column in range(3):
+            row[2 + column], row[5 + column] = tie[MAX_EVENT + column], tie[SUM_EVENT + column] / count
+        row[8], row[9] = np.log(count), np.sqrt(min(count / (a[SIZE] * min(b[SIZE], 5.0)), 1.0))
+        if dated:
+            row[10], row[11] = 1, _days(max(a[FIRST] - b[LAST], b[FIRST] - a[LAST]))
+            row[12] = _days(abs(a[FIRST] - b[FIRST]))
+        place = _FIRST_COMPARISON
+        for value in comparisons[at]:
+            row[place] = value
+            place += 1
+        for end in ends[at]:
+            own, around, inner = clusters[end], outer[end], clusters[end, INNER:]
+            for value in (
+                np.log(own[SIZE]),
+                1.0 if own[SIZE] == 1 else 0.0,
+                np.log(own[EVENTS]),
+                own[LENGTH] / own[SIZE],
+                own[BACKGROUND] / own[SIZE],
+                _days(own[LAST] - own[FIRST]) if dated else 0.0,
+                inner[SUM_EVENT + level] / max(inner[COUNT], 1.0),
+                inner[SUM_COSINE] / max(inner[COUNT], 1.0),
+                mass / (around[MASS_EVENT + level] + 0.1),
+                np.sqrt(mass / (around[MASS_EVENT + level] + inner[MASS_EVENT + level] + 0.1)),
+                (around[SUM_COSINE] - tie[SUM_COSINE]) / max(around[COUNT] - count, 1.0),
+            ):
+                row[place] = value
+                place += 1
+            for kind in range(3):
+                row[place] = best[end, kind, int(merits[at, kind] == best[end, kind, 0])]
+                place += 1
+    return rows

@@ -1,30 +1,41 @@
 """Online clustering: places a batch's articles, one after another, into the clusters around them."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from math import log
+from math import log1p, nan
+
+import numpy as np
 
 from matcher.archive import Entry
+from matcher.arrays import Array
 from matcher.article import Level
-from matcher.clustering.centroids import compare
-from matcher.clustering.classifiers import Classifier, Question
+from matcher.clustering import features as f
+from matcher.clustering.classifiers import Classifiers
 from matcher.clustering.cluster import Cluster, Decision, Link, Merge, Outcome, Placement, probability
+from matcher.clustering.comparison import COSINE, compare
 from matcher.clustering.constraints import CannotLinks
-from matcher.clustering.features import Option, join_features, merge_features
 from matcher.clustering.membership import Documents, absorb, centroid
 from matcher.options import ClusteringOptions
+from matcher.tfidf.recent import RecentCounts
 
 _OPTIONS = 5
-_HOPELESS_LINK = -7.0
-_WORTH_A_MERGE = -2.5  # a rival with a worse logit is no reason to compare two clusters
+_STORY_VETO = -2.5  # an article joins no event whose story it fits worse than this
+_WORTH_A_MERGE = -3.5  # a rival with a worse logit is no reason to compare two clusters
 _LARGE = 3
-_MERGE_MARGIN = 1.0
-_MIN_COSINE_OF_LARGE = 0.2  # whatever the classifier says, large clusters merge only if they are alike as wholes
-_JOIN: dict[Level, Question] = {"event": "join_event", "story": "join_story"}
-_MERGE: dict[Level, Question] = {"event": "merge_event", "story": "merge_story"}
+_MIN_COSINE_OF_LARGE = 0.1  # whatever the classifier says, large clusters merge only if they are alike as wholes
+_NO_INNER_LINKS = (0,) * f.SUMS
 
-# Training listens in: the question, the steps taken so far, the article or first cluster, the cluster, the features.
-Observer = Callable[[Question, int, int, int, tuple[float, ...]], None]
+# Training listens in: the stage and level, the steps taken so far, two clusters' ids and their features.
+Observer = Callable[[f.Stage, Level, int, int, int, Array], None]
+
+
+@dataclass(slots=True)
+class Option:
+    """A cluster that an article has links into."""
+
+    cluster: Cluster
+    links: list[Link]
+    logit: float = 0.0
 
 
 @dataclass(slots=True)
@@ -41,12 +52,14 @@ class OnlineClustering:
         self,
         around: Neighbourhood,
         documents: Documents,
-        classifiers: Mapping[Question, Classifier],
+        recent: RecentCounts,
+        classifiers: Classifiers,
         options: ClusteringOptions,
         observer: Observer | None = None,
     ) -> None:
         self._around = around
         self._documents = documents
+        self._recent = recent
         self._classifiers = classifiers
         self._options = options
         self._observer = observer
@@ -68,11 +81,13 @@ class OnlineClustering:
         near = [
             link for link in links if self._options.in_window("event", entry.time, self._documents(link.other).time)
         ]
-        events, stories = self._classify("event", alone, near), self._classify("story", alone, links)
+        events, stories = self._options_for("event", alone, near), self._options_for("story", alone, links)
+        vetoed = {option.cluster.id for option in stories if option.logit < _STORY_VETO}
+        fitting = [each for each in events if each.logit > 0 and self._story_of(each.cluster).id not in vetoed]
 
         decision: Decision
-        if events and events[0].logit > 0:
-            decision, event = "joined_event", events[0].cluster
+        if fitting:
+            decision, event = "joined_event", fitting[0].cluster
             story = self._story_of(event)
             absorb(event, alone, self._documents)
             absorb(story, alone, self._documents)
@@ -87,9 +102,9 @@ class OnlineClustering:
         self._record(Placement(entry.key, event.id, story.id, decision, None, *best), event, story)
 
         if decision != "new_story":
-            self._reconsider("story", story, stories)
+            self._reconsider("story", entry.key, story, stories)
         if decision == "joined_event":
-            self._reconsider("event", event, events)
+            self._reconsider("event", entry.key, event, events)
 
     def finish(self) -> Outcome:
         """With each event in the story that it is in after all merges."""
@@ -116,49 +131,61 @@ class OnlineClustering:
         event = self._current("event", self._around.event_of[key])
         return event if level == "event" else self._story_of(event)
 
-    def _classify(self, level: Level, alone: Cluster, links: list[Link]) -> list[Option]:
+    def _options_for(self, level: Level, alone: Cluster, links: list[Link]) -> list[Option]:
         """The clusters that the links lead to, best logit first."""
         found: dict[int, Option] = {}
-        for link in links:
-            cluster, strength = self._cluster_of(level, link.other), link.event if level == "event" else link.story
-            option = found.get(cluster.id) or found.setdefault(cluster.id, Option(cluster, [], strength))
-            option.links.append(link)
-            option.best_link = max(option.best_link, strength)
-        options = sorted(found.values(), key=lambda option: -option.best_link)[:_OPTIONS]
-        if not options or options[0].best_link < _HOPELESS_LINK:
-            return []
-        own = centroid(alone, self._documents)
-        for option in options:
-            option.comparison = compare(own, centroid(option.cluster, self._documents))
-        rows = join_features(level, alone, len(self._documents(alone.central).tokens), options)
-        for option, row, logit in zip(options, rows, self._classifiers[_JOIN[level]](rows), strict=True):
-            option.logit = logit + self._options.breadth(level)
-            if self._observer:
-                self._observer(_JOIN[level], len(self.outcome.steps), alone.central, option.cluster.id, row)
+        for link in sorted(links, key=lambda link: -getattr(link, level)):
+            cluster = self._cluster_of(level, link.other)
+            if cluster.id in found:
+                found[cluster.id].links.append(link)
+            elif len(found) < _OPTIONS and getattr(link, level) > f.HOPELESS_LINK:
+                found[cluster.id] = Option(cluster, [link])
+        options = list(found.values())
+        for option, logit in zip(options, self._logits("join", level, alone.central, alone, options), strict=True):
+            option.logit = logit
         return sorted(options, key=lambda option: -option.logit)
 
-    def _reconsider(self, level: Level, joined: Cluster, options: list[Option]) -> None:
-        """An article that fits two clusters is a reason to ask whether they are one."""
-        chosen = next((option for option in options if option.cluster is joined), None)
-        for rival in options:
-            if chosen is None or rival is chosen or rival.logit < _WORTH_A_MERGE:
-                continue
-            pair = self._current(level, joined.id), self._current(level, rival.cluster.id)
-            smaller, larger = sorted(pair, key=lambda cluster: (cluster.originals, -cluster.id))
-            if smaller is larger or self._barred(level, smaller, larger):
-                continue
-            comparison = compare(centroid(smaller, self._documents), centroid(larger, self._documents))
-            row = merge_features(level, chosen, rival, smaller, larger, comparison)
+    def _reconsider(self, level: Level, key: int, joined: Cluster, options: list[Option]) -> None:
+        """An article that fits two clusters is a reason to ask whether they are one. Events merge within a story."""
+        rivals = [each for each in options if each.cluster is not joined and each.logit > _WORTH_A_MERGE]
+        if level == "event":
+            rivals = [each for each in rivals if self._story_of(each.cluster) is self._story_of(joined)]
+        while rivals := [each for each in rivals if not self._barred(level, joined, each.cluster)]:
+            logits = self._logits("merge", level, key, joined, rivals)
+            if max(logits) <= 0:
+                return
+            absorbed, joined = sorted((joined, rivals.pop(logits.index(max(logits))).cluster), key=_seniority)
+            self._merge(level, absorbed, joined)
+
+    def _logits(self, stage: f.Stage, level: Level, key: int, own: Cluster, options: list[Option]) -> list[float]:
+        """Of `own`, which is or holds the arriving article, with each option. Only that article's links are known."""
+        if not options:
+            return []
+        links = self.outcome.links[key]
+        rows = [self._row(own, key, sum(link.cosine for link in links) / len(links))]
+        rows += [self._row(option.cluster, option.links[0].other, 0) for option in options]
+        clusters = [own, *(option.cluster for option in options)]
+        ends = [(0, at) if own.originals <= each.originals else (at, 0) for at, each in enumerate(clusters)][1:]
+        wholes = [(centroid(each, self._documents), each.originals) for each in clusters]
+        comparisons = np.array([compare(*wholes[a], *wholes[b], self._recent) for a, b in ends], np.float32)
+        scores = np.array([link[1:4] for option in options for link in option.links], np.float32)
+        ties = f.ties_of(scores, np.array([at for at, each in enumerate(options) for _ in each.links]), len(options))
+        found = f.features(stage, level, np.array(rows), np.array(ends), ties, comparisons, np.arange(len(options)))
+        logits = (self._classifiers[stage, level](found) + self._options.breadth(level)).tolist()
+        for at, option in enumerate(options):
+            if min(own.originals, option.cluster.originals) >= _LARGE:
+                logits[at] = logits[at] if comparisons[at, COSINE] ** 2 >= _MIN_COSINE_OF_LARGE else -np.inf
             if self._observer:
-                self._observer(_MERGE[level], len(self.outcome.steps), smaller.id, larger.id, row)
-            # A wrong merge stays, while a missed one is asked again with each article that fits both events.
-            margin = _MERGE_MARGIN * log(smaller.originals) if level == "event" else 0
-            alike = smaller.originals < _LARGE or comparison[0] ** 2 >= _MIN_COSINE_OF_LARGE
-            if alike and self._classifiers[_MERGE[level]]([row])[0] + self._options.breadth(level) > margin:
-                if level == "story":
-                    self._merge("story", smaller, larger)
-                else:
-                    self._merge_events(smaller, larger)
+                self._observer(stage, level, len(self.outcome.steps), own.id, option.cluster.id, found[at])
+        return logits
+
+    def _row(self, cluster: Cluster, member: int, background: float) -> tuple[float, ...]:
+        """One member stands in for the length of all."""
+        size, length = cluster.originals, log1p(min(len(self._documents(member).tokens), f.LONGEST))
+        times = (
+            (nan, nan) if cluster.first_at is None or cluster.last_at is None else (cluster.first_at, cluster.last_at)
+        )
+        return *times, size, cluster.events, size * length, size * background, *_NO_INNER_LINKS
 
     def _barred(self, level: Level, a: Cluster, b: Cluster) -> bool:
         pairs, titled = self._around.cannot_links[level]
@@ -168,22 +195,17 @@ class OnlineClustering:
 
         return {a.id, b.id} <= now(titled) or any({a.id, b.id} == now(pair) for pair in pairs)
 
-    def _merge_events(self, absorbed: Cluster, heir: Cluster) -> None:
-        stories = self._story_of(absorbed), self._story_of(heir)
-        if stories[0] is not stories[1]:
-            # One shared event must not chain two stories that each have others.
-            if min(story.events for story in stories) > 1 or self._barred("story", *stories):
-                return
-            self._merge("story", *sorted(stories, key=lambda story: (story.originals, -story.id)))
-        self._merge("event", absorbed, heir)
-        story = self._story_of(heir)
-        story.events -= 1
-        self.outcome.changed["story"][story.id] = story
-
     def _merge(self, level: Level, absorbed: Cluster, heir: Cluster) -> None:
         absorb(heir, absorbed, self._documents)
         if level == "story":
             heir.events += absorbed.events
+        else:
+            self._story_of(heir).events -= 1
         self.outcome.heirs[level][absorbed.id] = heir.id
         self.outcome.changed[level].update({absorbed.id: absorbed, heir.id: heir})
         self.outcome.steps.append(Merge(level, absorbed.id, heir.id))
+
+
+def _seniority(cluster: Cluster) -> tuple[int, int]:
+    """The larger keeps its id, or else the older."""
+    return cluster.originals, -cluster.id

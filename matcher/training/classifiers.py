@@ -1,49 +1,42 @@
 """Trains the classifiers, and gives the plain rules that the first rollouts start from."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from matcher.arrays import Array
-from matcher.clustering.classifiers import Classifier, Question
-from matcher.clustering.features import GROUP_FEATURES, JOIN_FEATURES, MERGE_FEATURES
+from matcher.article import Level
+from matcher.clustering.classifiers import Classifier, Classifiers, at_every_stage
+from matcher.clustering.features import FEATURES
 from matcher.neural.classifier_training import train_classifier
 from matcher.scoring.scorer import Pairs
 from matcher.tfidf.document import WEIGHT
+from matcher.training.streams import Stream
 
-BALANCE = 0.6  # 0 would weigh examples alike, and 1 corpora alike
+_BALANCE = 0.6  # 0 would weigh examples alike, and 1 corpora alike
+_DENSE_WEIGHT = 4.0  # a real feed is what the product is for
 _MIN_EXAMPLES = 200  # with fewer, the rule stays
 
 
-def _rule(features: Sequence[str], feature: str, threshold: float) -> Classifier:
-    """The classifier whose logit is one feature less a threshold."""
-    lean = np.zeros(len(features) + 1, np.float32)
-    lean[features.index(feature)], lean[-1] = 1, -threshold
-    return Classifier(
-        np.zeros((len(features), 1), "f4"), np.zeros(1, "f4"), np.zeros((1, 1), "f4"), np.zeros(1, "f4"), lean
-    )
+def corpus_weight(total: float, *, dense: bool) -> float:
+    """Of each example in a corpus that has this many."""
+    return float(total**-_BALANCE) * (_DENSE_WEIGHT if dense else 1)
 
 
-def leaning_when_undated(
-    classifiers: dict[Question, Classifier], question: Question, log_odds: float
-) -> dict[Question, Classifier]:
-    """The same classifiers, with this added to one's logit wherever a date is missing."""
-    lean = classifiers[question].lean.copy()
-    features = JOIN_FEATURES if question.startswith("join") else GROUP_FEATURES
-    lean[[features.index("dated"), -1]] += -log_odds, log_odds
-    return classifiers | {question: classifiers[question]._replace(lean=lean)}
+def leaning(classifier: Classifier, weights: Mapping[str, float], constant: float) -> Classifier:
+    """The same classifier, with a weighted sum of features added to its logit."""
+    lean = np.array([*(weights.get(name, 0) for name in FEATURES), constant], np.float32)
+    return classifier._replace(lean=classifier.lean + lean)
 
 
-def starting_classifiers() -> dict[Question, Classifier]:
-    return {
-        "join_event": _rule(JOIN_FEATURES, "mean event link", 0),
-        "join_story": _rule(JOIN_FEATURES, "best story link", 0.5),
-        "merge_event": _rule(MERGE_FEATURES, "weaker logit", 2.5),
-        "merge_story": _rule(MERGE_FEATURES, "weaker logit", 2.5),
-        "group_event": _rule(GROUP_FEATURES, "mean event link", 0),
-        "group_story": _rule(GROUP_FEATURES, "mean story link", 0.5),
-    }
+def starting_classifiers() -> Classifiers:
+    """Plain thresholds on the pair scores."""
+    shapes = (len(FEATURES), 1), 1, (1, 1), 1, len(FEATURES) + 1, len(FEATURES)
+    blank = Classifier(*(np.zeros(shape, np.float32) for shape in shapes))
+    event = leaning(blank, {"mean event link": 1, "merging on arrival": -2.5}, 0)
+    story = leaning(blank, {"mean story link": 1, "merging on arrival": -2}, -0.5)
+    return at_every_stage({"event": event, "story": story})
 
 
 def cosine_score(pairs: Pairs) -> Array:
@@ -56,13 +49,13 @@ def cosine_score(pairs: Pairs) -> Array:
     return scores
 
 
-def balanced_classifier(question: Question, asked: Sequence[tuple[str, Array]], seed: int) -> Classifier | None:
-    """From each corpus's examples, which end with their weight. None if they are too few to learn from."""
+def balanced_classifier(level: Level, asked: Sequence[tuple[Stream, Array]], seed: int) -> Classifier | None:
+    """From each stream's examples. None if they are too few to learn from."""
     totals: dict[str, float] = defaultdict(float)
-    for corpus, rows in asked:
-        totals[corpus] += float(rows[:, -1].sum())
+    for stream, rows in asked:
+        totals[stream.corpus] += float(rows[:, -1].sum())
     examples = np.concatenate([rows[:, :-1] for _, rows in asked])
-    if len(examples) < _MIN_EXAMPLES or not (examples[:, -2 if question.endswith("event") else -1] > 0.5).any():
+    if len(examples) < _MIN_EXAMPLES or not (examples[:, -2 if level == "event" else -1] > 0.5).any():
         return None
-    weights = np.concatenate([rows[:, -1].astype(float) * totals[corpus] ** -BALANCE for corpus, rows in asked])
-    return train_classifier(question, examples, weights, seed)
+    weights = [rows[:, -1].astype(float) * corpus_weight(totals[s.corpus], dense=s.dense) for s, rows in asked]
+    return train_classifier(level, examples, np.concatenate(weights), seed)

@@ -20,6 +20,10 @@ class Labelled(NamedTuple):
     event: str | None = None
     story: str | None = None
 
+    @property
+    def is_labelled(self) -> bool:
+        return self.event is not None or self.story is not None
+
     def label(self, level: Level) -> str | None:
         return self.event if level == "event" else self.story
 
@@ -40,6 +44,7 @@ class Corpus(NamedTuple):
     name: str
     articles: list[Labelled]
     pairs: list[LabelledPair]
+    dense: bool = False  # a real feed, in which an article without a label may match any other
 
     def levels(self) -> list[Level]:
         items: list[Labelled | LabelledPair] = [*self.articles, *self.pairs]
@@ -70,7 +75,7 @@ def relation(a: Labelled, b: Labelled, unsure_days: float = 0, shown_undated: bo
     """
     first, second = a.article.published_at, b.article.published_at
     days = None if first is None or second is None else abs(first - second) / DAY
-    labelled = [item.event is not None or item.story is not None for item in (a, b)]
+    labelled = a.is_labelled, b.is_labelled
     if not any(labelled):
         return 0 if days is not None and days > _LONGEST_EVENT_DAYS else UNKNOWN, UNKNOWN
     if not all(labelled):

@@ -35,12 +35,18 @@ class Stream:
     levels: list[Level]
     truth: list[Labelled]
     entries: list[Entry]
+    dense: bool
+    unsure_days: float
 
-    def target(self, level: Level, first: list[int], second: list[int], unsure_days: float) -> Target:
+    def known(self, keys: Sequence[int]) -> Sequence[int]:
+        """Those that say anything of whether they match."""
+        return [key for key in keys if self.truth[key].is_labelled] if self.dense else keys
+
+    def target(self, level: Level, first: Sequence[int], second: Sequence[int]) -> Target:
         """The share of pairs across two groups that match, where at least half are known."""
         first, second = (group[:: 1 + len(group) // _MEMBERS_COMPARED] for group in (first, second))
         undated = self.entries[first[0]].time is None
-        relations = [relation(self.truth[a], self.truth[b], unsure_days, undated) for a in first for b in second]
+        relations = [relation(self.truth[a], self.truth[b], self.unsure_days, undated) for a in first for b in second]
         story = _known_mean([story for _, story in relations])
         # Counting only the zeros that follow from the story would teach that such clusters are never one event.
         if level == "story" or all(isnan(event) for event, _ in relations):
@@ -80,18 +86,21 @@ def _in_arrival_order(items: list[Shown], rng: random.Random) -> list[Shown]:
 
 class StreamMaker:
     def __init__(
-        self, language: str, feed: Sequence[Article], profiler: Profiler, vectoriser: Vectoriser, seed: int
+        self,
+        language: str,
+        feed: Sequence[Article],
+        profiler: Profiler,
+        vectoriser: Vectoriser,
+        seed: int,
+        unsure_days: float = 0,
     ) -> None:
+        self._unsure_days = unsure_days
         self._language, self._feed, self._profiler, self._vectoriser = language, feed, profiler, vectoriser
         self._rng = random.Random(seed)
         self._profiles: dict[tuple[str, str], Profile] = {}
 
     def plain(self, corpus: Corpus) -> Stream:
         return self.stream(corpus, "plain", [(item, item.article) for item in self._own(corpus)])
-
-    def undated(self, corpus: Corpus) -> Stream:
-        shown = [(item, replace(item.article, published_at=None)) for item in self._own(corpus)]
-        return self.stream(corpus, "undated", _in_arrival_order(shown, self._rng))
 
     def varied(self, corpus: Corpus) -> Iterator[Stream]:
         """Every view of the corpus. A small one is dealt several times, thinned differently each time."""
@@ -117,7 +126,8 @@ class StreamMaker:
 
     def stream(self, corpus: Corpus, view: str, shown: Sequence[Shown]) -> Stream:
         entries = [Entry(at, at, article.published_at, self._profile(article)) for at, (_, article) in enumerate(shown)]
-        return Stream(corpus.name, view, self._language, corpus.levels(), [item for item, _ in shown], entries)
+        truth, unsure_days = [item for item, _ in shown], 0 if corpus.dense else self._unsure_days
+        return Stream(corpus.name, view, self._language, corpus.levels(), truth, entries, corpus.dense, unsure_days)
 
     def _own(self, corpus: Corpus) -> list[Labelled]:
         return [item for item in corpus.articles if item.article.language == self._language]

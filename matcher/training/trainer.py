@@ -1,45 +1,43 @@
 """Trains a matcher: the pair network on what retrieval offers, then the classifiers on what they will be asked."""
 
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-
-import numpy as np
 
 from matcher.arrays import Array
-from matcher.article import Article, Level
+from matcher.article import LEVELS, Article, Level
 from matcher.clusterer import Score
-from matcher.clustering.classifiers import GROUP, Classifier, Question
+from matcher.clustering.classifiers import Classifiers, at_every_stage
 from matcher.errors import NewsloomError
+from matcher.metrics import b_cubed, lea, purity
 from matcher.model import Matcher, Model
 from matcher.neural.devices import choose_device
 from matcher.neural.gcn import PairNetwork
 from matcher.neural.gcn_training import Example, PairSet, train_pairs
-from matcher.neural.scorer import TorchScorer
 from matcher.options import ClusteringOptions
+from matcher.scoring.scorer import load_scorer
 from matcher.scoring.variant import Variant
 from matcher.text.profiler import Profiler
 from matcher.tfidf.document import Vectoriser
 from matcher.training.agglomerative_rollout import AgglomerativeRollout
-from matcher.training.classifiers import (
-    BALANCE,
-    balanced_classifier,
-    cosine_score,
-    leaning_when_undated,
-    starting_classifiers,
-)
+from matcher.training.classifiers import balanced_classifier, corpus_weight, cosine_score, leaning, starting_classifiers
+from matcher.training.dense import dense_streams, slices
+from matcher.training.examples import Examples
 from matcher.training.labelled_pairs import vectorise_pairs
 from matcher.training.labels import UNKNOWN, Corpus
 from matcher.training.rollout import Rollout
 from matcher.training.streams import Stream, StreamMaker
 
-_PAIRS_PER_CORPUS = 80_000
-_LEANS = (0, 0.25, -0.25, 0.5, -0.5, 0.75, 1)
-_NOISE = 0.003
+_PAIRS_PER_CORPUS = 60_000
+_VALIDATION_PAIRS_PER_CORPUS = 15_000
+# Added to the logits: weights of features, and a constant. Chosen on the held-out slices of the dense feeds.
+_LEANS: dict[Level, tuple[dict[str, float], float]] = {
+    "event": ({}, 0.25),
+    "story": ({"articles a day": -0.08, "at night": 0.45, "smaller: size": 0.15}, 0),
+}
 
-Classifiers = dict[Question, Classifier]
+Rollouts = tuple[Rollout, AgglomerativeRollout]
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +50,25 @@ class Recipe:
     device: str = "auto"
 
 
-def _main_language(corpus: Corpus) -> str:
-    return Counter(item.article.language for item in corpus.articles).most_common(1)[0][0]
+def split(corpora: Sequence[Corpus]) -> tuple[list[Corpus], list[Corpus]]:
+    """Parts to fit and parts to validate on: a quarter of a corpus's clusters, or a dense feed's last slice."""
+    parts: tuple[list[Corpus], list[Corpus]] = [], []
+    for corpus in corpora:
+        own = slices(corpus) if corpus.dense else [corpus]
+        *fit, held_out = own if len(own) > 1 else (part._replace(dense=corpus.dense) for part in corpus.split())
+        parts[0].extend(fit)
+        parts[1].append(held_out)
+    return parts
+
+
+def describe(stream: Stream, found: dict[Level, list[int]]) -> str:
+    """How well a stream was clustered, by the measures that suit it."""
+    gold = {level: [item.label(level) for item in stream.truth] for level in stream.levels}
+    name, measure = ("LEA", lea) if stream.dense else ("B-cubed", b_cubed)
+    figures = [f"{level} {name} {100 * measure(gold[level], found[level]).f1:.1f}" for level in gold]
+    if stream.dense and "story" in gold:
+        figures.append(f"purity {100 * purity(gold['story'], found['story']):.0f}")
+    return ", ".join(figures)
 
 
 class Trainer:
@@ -66,18 +81,23 @@ class Trainer:
         self._makers: dict[str, StreamMaker] = {}
 
     def train(self, corpora: Sequence[Corpus]) -> Matcher:
-        fit, validation = zip(*(corpus.split() for corpus in corpora), strict=True)
-        fit_streams = self.streams(fit)
-        pairs = self.pair_set(fit, fit_streams), self.pair_set(validation, self.streams(validation))
+        fit, validation = split(corpora)
+        streams = self.streams(fit), self.streams(validation)
+        pairs = (
+            self.pair_set(fit, streams[0], _PAIRS_PER_CORPUS),
+            self.pair_set(validation, streams[1], _VALIDATION_PAIRS_PER_CORPUS),
+        )
         network = self.train_network(self._recipe.variant, *pairs)
         del pairs
-        return self.finish(network, fit_streams, validation)
+        weights = {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict().items()}
+        score = load_scorer(network.variant, weights, self._recipe.device)
+        return Matcher(network.variant, weights, self.train_classifiers(score, *streams))
 
     def maker(self, language: str) -> StreamMaker:
         if language not in self._makers:
             feed = [article for article in self._feed if article.language == language]
-            vectoriser = Vectoriser(self._model.lexicon(language))
-            self._makers[language] = StreamMaker(language, feed, self._profiler, vectoriser, self._recipe.seed)
+            tools = self._profiler, Vectoriser(self._model.lexicon(language))
+            self._makers[language] = StreamMaker(language, feed, *tools, self._recipe.seed, self._recipe.unsure_days)
         return self._makers[language]
 
     def streams(self, corpora: Sequence[Corpus]) -> list[Stream]:
@@ -85,27 +105,32 @@ class Trainer:
         for corpus in corpora:
             self._report(f"profiling {corpus.name}")
             for language in sorted({item.article.language for item in corpus.articles}):
-                streams += self.maker(language).varied(corpus)
-        return streams
+                maker = self.maker(language)
+                rng = random.Random(self._recipe.seed)
+                streams += dense_streams(maker, corpus, rng) if corpus.dense else maker.varied(corpus)
+        return [stream for stream in streams if len(stream.entries) > 1]
 
-    def rollout(self, stream: Stream, score: Score) -> Rollout:
-        return Rollout(stream, self._model.lexicon(stream.language), score, self._recipe.unsure_days)
+    def rollouts(self, stream: Stream, score: Score) -> Rollouts:
+        lexicon = self._model.lexicon(stream.language)
+        return Rollout(stream, lexicon, score), AgglomerativeRollout(stream, lexicon, score)
 
     def examples(self, corpora: Sequence[Corpus], streams: Sequence[Stream]) -> dict[str, list[Example]]:
         """Per corpus: its labelled pairs, and the pairs that retrieval offers in its streams."""
         found = {corpus.name: self._given_pairs(corpus) for corpus in corpora}
         for number, stream in enumerate(streams, 1):
             self._report(f"retrieving pairs: stream {number} of {len(streams)}")
-            notes = self.rollout(stream, cosine_score).run(starting_classifiers(), ClusteringOptions(), pairs=True)
+            rollout = Rollout(stream, self._model.lexicon(stream.language), cosine_score)
+            notes = rollout.run(starting_classifiers(), ClusteringOptions(), pairs=True)
             found[stream.corpus] += notes.pairs
         return found
 
-    def pair_set(self, corpora: Sequence[Corpus], streams: Sequence[Stream]) -> PairSet:
+    def pair_set(self, corpora: Sequence[Corpus], streams: Sequence[Stream], most: int) -> PairSet:
         rng, examples, weights = random.Random(self._recipe.seed), [], []
-        for found in filter(None, self.examples(corpora, streams).values()):
-            kept = rng.sample(found, min(len(found), _PAIRS_PER_CORPUS))
-            examples += kept
-            weights += [len(kept) ** -BALANCE] * len(kept)
+        dense = {corpus.name: corpus.dense for corpus in corpora}
+        for name, found in self.examples(corpora, streams).items():
+            if kept := rng.sample(found, min(len(found), most)):
+                examples += kept
+                weights += [corpus_weight(len(kept), dense=dense[name])] * len(kept)
         labels = {value for _, _, target in examples for value in target}
         if not {0, 1} <= labels:
             raise NewsloomError(
@@ -119,110 +144,34 @@ class Trainer:
         epochs, seed = self._recipe.epochs, self._recipe.seed
         return train_pairs(variant, fit, validation, epochs=epochs, seed=seed, device=self._device, report=self._report)
 
-    def finish(self, network: PairNetwork, streams: Sequence[Stream], validation: Sequence[Corpus]) -> Matcher:
-        weights = {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict().items()}
-        scorer = TorchScorer(network, self._recipe.device)
-        classifiers = self.online_classifiers(scorer, streams, validation)
-        return Matcher(
-            network.variant, weights, self.agglomerative_classifiers(scorer, classifiers, streams, validation)
-        )
+    def train_classifiers(self, score: Score, fit: Sequence[Stream], validation: Sequence[Stream]) -> Classifiers:
+        """Each round clusters with the classifiers so far, so they learn from what their own mistakes cause.
 
-    def online_classifiers(self, score: Score, streams: Sequence[Stream], validation: Sequence[Corpus]) -> Classifiers:
-        rollouts = [self.rollout(stream, score) for stream in streams]
-
-        def ask(number: int, classifiers: Classifiers, _: int) -> dict[Question, Array]:
-            questions = rollouts[number].run(classifiers, ClusteringOptions(), learn=True).questions
-            return {
-                question: np.array([(*row, 1) for row in rows], np.float32)
-                for question, rows in questions.items()
-                if question.endswith("event") or "story" in streams[number].levels
-            }
-
-        classifiers = self._rounds("online", starting_classifiers(), streams, ask)
-        undated = [self.rollout(stream, score) for stream in self._undated(validation)]
-        trials = [
-            lambda classifiers, r=each: r.f1(r.run(classifiers, ClusteringOptions()), "event") for each in undated
-        ]
-        classifiers = self._lean(classifiers, "join_event", trials)
-        for (name, level), f1 in self.validate(validation, score, classifiers).items():
-            self._report(f"validation: {name}, {level} B-cubed F1 {100 * f1:.1f}")
+        The last round reports on the held-out streams, and then learns from them too.
+        """
+        classifiers, rounds = starting_classifiers(), self._recipe.rounds
+        rollouts: list[Rollouts] = []
+        asked: dict[Level, list[tuple[Stream, Array]]] = defaultdict(list)
+        for done in range(1, rounds + 1):
+            streams = [*fit, *validation] if done == rounds else fit
+            for at, stream in enumerate(streams):
+                self._report(f"classifiers: round {done} of {rounds}, stream {at + 1} of {len(streams)}")
+                if at == len(rollouts):
+                    rollouts.append(self.rollouts(stream, score))
+                (online, nightly), examples = rollouts[at], Examples(stream)
+                found = online.run(classifiers, ClusteringOptions(), examples=examples).clusters
+                found_at_night = nightly.run(classifiers, examples)
+                for level, rows in examples.by_level().items():
+                    asked[level].append((stream, rows))
+                if at >= len(fit) and stream.view == "plain" and stream.known(range(len(stream.truth))):
+                    figures = f"on arrival {describe(stream, found)}; at night {describe(stream, found_at_night)}"
+                    self._report(f"validation, {stream.corpus}: {figures}")
+            by_level = {level: classifiers["join", level] for level in LEVELS}
+            for level, own in asked.items():
+                if learned := balanced_classifier(level, own, self._recipe.seed):
+                    by_level[level] = leaning(learned, *_LEANS[level])
+            classifiers = at_every_stage(by_level)
         return classifiers
-
-    def agglomerative_classifiers(
-        self, score: Score, classifiers: Classifiers, streams: Sequence[Stream], validation: Sequence[Corpus]
-    ) -> Classifiers:
-        streams = [stream for stream in streams if stream.entries]
-        rollout_of = cache(lambda number: self.agglomerative_rollout(streams[number], score))
-
-        def ask(number: int, classifiers: Classifiers, seed: int) -> dict[Question, Array]:
-            return {GROUP[level]: rows for level, rows in rollout_of(number).examples(classifiers, seed).items()}
-
-        classifiers = self._rounds("agglomerative", classifiers, streams, ask)
-        undated = [self.agglomerative_rollout(stream, score) for stream in self._undated(validation)]
-        classifiers = self._lean(
-            classifiers, "group_event", [lambda classifiers, r=each: r.f1(classifiers)["event"] for each in undated]
-        )
-        for corpus in (corpus for corpus in validation if corpus.articles):
-            for level, f1 in (
-                self.agglomerative_rollout(self.maker(_main_language(corpus)).plain(corpus), score)
-                .f1(classifiers)
-                .items()
-            ):
-                self._report(f"validation, agglomerative: {corpus.name}, {level} B-cubed F1 {100 * f1:.1f}")
-        return classifiers
-
-    def agglomerative_rollout(self, stream: Stream, score: Score) -> AgglomerativeRollout:
-        return AgglomerativeRollout(
-            stream, Vectoriser(self._model.lexicon(stream.language)), score, self._recipe.unsure_days
-        )
-
-    def validate(
-        self, corpora: Sequence[Corpus], score: Score, classifiers: dict[Question, Classifier]
-    ) -> dict[tuple[str, Level], float]:
-        """On each corpus's main language."""
-        scores: dict[tuple[str, Level], float] = {}
-        for corpus in (corpus for corpus in corpora if corpus.articles):
-            rollout = self.rollout(self.maker(_main_language(corpus)).plain(corpus), score)
-            notes = rollout.run(classifiers, ClusteringOptions())
-            scores |= {(corpus.name, level): rollout.f1(notes, level) for level in corpus.levels()}
-        return scores
-
-    def _rounds(
-        self,
-        name: str,
-        classifiers: Classifiers,
-        streams: Sequence[Stream],
-        ask: Callable[[int, Classifiers, int], dict[Question, Array]],
-    ) -> Classifiers:
-        """Each round clusters with the classifiers so far, so they learn from what their own mistakes cause."""
-        asked: dict[Question, list[tuple[str, Array]]] = defaultdict(list)
-        for done in range(self._recipe.rounds):
-            for number, stream in enumerate(streams):
-                stage = f"{name} classifiers: round {done + 1} of {self._recipe.rounds}"
-                self._report(f"{stage}, stream {number + 1} of {len(streams)}")
-                for question, rows in ask(number, classifiers, done).items():
-                    asked[question].append((stream.corpus, rows))
-            classifiers = classifiers | {
-                q: classifier
-                for q, rows in asked.items()
-                if (classifier := balanced_classifier(q, rows, self._recipe.seed))
-            }
-        return classifiers
-
-    def _undated(self, validation: Sequence[Corpus]) -> list[Stream]:
-        sure = [c for c in validation if c.articles and "event" in c.levels()]
-        sure = [c for c in sure if not (self._recipe.unsure_days and "story" in c.levels())]
-        return [self.maker(_main_language(corpus)).undated(corpus) for corpus in sure]
-
-    def _lean(
-        self, classifiers: Classifiers, question: Question, trials: Sequence[Callable[..., float]]
-    ) -> Classifiers:
-        """Without dates, how readily to join depends on how mixed the training streams were; validation settles it."""
-        totals = {lean: sum(f1(leaning_when_undated(classifiers, question, lean)) for f1 in trials) for lean in _LEANS}
-        # Validation holds few look-alike events, so it flatters leaning: take the least that does about as well.
-        best = next(each for each in _LEANS if totals[each] >= max(totals.values()) - _NOISE * len(trials))
-        self._report(f"undated events, {question}: leaning by {best:+.2f}")
-        return leaning_when_undated(classifiers, question, best)
 
     def _given_pairs(self, corpus: Corpus) -> list[Example]:
         examples = []

@@ -74,15 +74,18 @@ def train() -> None:
 
 
 @train.command("lexicon")
-@options.together(_FILES, _OUT, options.dictionary)
-def train_lexicon(files: tuple[Path, ...], out: Path, **settings: Any) -> None:
+@click.option("--teacher", metavar="NAME", help="A sentence encoder to distil word vectors from. It needs an extra.")
+@options.together(_FILES, _OUT, options.dictionary, options.device)
+def train_lexicon(files: tuple[Path, ...], out: Path, teacher: str | None, **settings: Any) -> None:
     """Learn document frequencies, names and word vectors. Labels are not needed."""
-    lazy.train.train_lexicons(files, out, Settings.load(**settings).dictionary, say)
+    with progress_line("reading") as progress:
+        lazy.train.train_lexicons(files, out, Settings.load(**settings), teacher=teacher, report=progress)
     say(f"Done. Next: newsloom train matcher FILE... --out {out}")
 
 
 @train.command("matcher")
-@options.together(_FILES, _OUT)
+@options.together(_ANY_FILES, _OUT)
+@click.option("--dense", multiple=True, type=options.PATH, help="A real feed, labelled in whole or part. Repeatable.")
 @click.option("--feed", "feeds", multiple=True, type=options.PATH, help="Unlabelled articles to mix in. Repeatable.")
 @click.option("--sim/--no-sim", default=True, help="The view of term similarities.  [default: on]")
 @click.option("--siam", type=click.Choice(["convolution", "dcnn"]), help="Add the Siam view, with this encoder.")
@@ -95,16 +98,23 @@ def train_lexicon(files: tuple[Path, ...], out: Path, **settings: Any) -> None:
 @options.seed
 @options.together(options.level, options.dictionary, options.device)
 def train_matcher(
-    files: tuple[Path, ...], feeds: tuple[Path, ...], out: Path, level: Level | None, **flags: Any
+    files: tuple[Path, ...],
+    dense: tuple[Path, ...],
+    feeds: tuple[Path, ...],
+    out: Path,
+    level: Level | None,
+    **flags: Any,
 ) -> None:
     """Learn to match and cluster, from labelled articles or pairs."""
+    if not files and not dense:
+        raise click.UsageError("give a FILE, or --dense FILE")
     variant = Variant(**{name: flags.pop(name) for name in ("sim", "siam", "layers", "communities", "overall")})
     if not (variant.sim or variant.siam or variant.overall):
         raise click.UsageError("--no-sim and --no-overall leave nothing to learn from; add --siam")
     settings = Settings.load(dictionary=flags.pop("dictionary"), device=flags.pop("device"))
 
     recipe = lazy.train.Recipe(variant, device=settings.device, **flags)
-    lazy.train.train_matcher(files, feeds, out, recipe, level=level, dictionary=settings.dictionary, report=say)
+    lazy.train.train_matcher(files, dense, feeds, out, recipe, level=level, dictionary=settings.dictionary, report=say)
     say(f"Done. Use it with --model {out}")
 
 

@@ -102,7 +102,11 @@ class LoadedWindow:
             else self._with_second_opinions(links, members.lengths)
         )
         clustering = AgglomerativeClustering(
-            members, Links(links.pairs, used.copy()), score, self._models.settings.clustering
+            members,
+            Links(links.pairs, used.copy()),
+            score,
+            documents.vectoriser.lexicon,
+            self._models.settings.clustering,
         )
         self._rewritten.update(key for key, (each, _) in profiles.items() if each.original is not None)
         rows = self._rows(wanted, links, earlier[valid], earlier_scores[valid])

@@ -1,6 +1,6 @@
 """Stories that are near one, without being part of it."""
 
-from matcher.clustering.centroids import centroid_of, compare
+from matcher.clustering.centroids import centroid_of, cosine
 from matcher.clustering.cluster import Centroid, Cluster
 from matcher.text.search_terms import parse_query
 from storage.database import Connection
@@ -39,7 +39,7 @@ def related(connection: Connection, summariser: Summariser, story_id: int, limit
     def centroid(cluster: Cluster) -> Centroid:
         return cluster.centroid or of_article[cluster.central]
 
-    scored = sorted(((compare(centroid(own), centroid(other))[0] ** 2, other.id) for other in others), reverse=True)
-    nearest = {other: cosine for cosine, other in scored[:limit] if cosine >= _MIN_COSINE}
+    scored = sorted(((cosine(centroid(own), centroid(other)), other.id) for other in others), reverse=True)
+    nearest = {other: value for value, other in scored[:limit] if value >= _MIN_COSINE}
     found = stories.stories_by_id(connection, nearest)
-    return [Related(found[other], cosine) for other, cosine in nearest.items()]
+    return [Related(found[other], value) for other, value in nearest.items()]

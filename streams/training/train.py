@@ -7,10 +7,11 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from matcher.article import Level
+from matcher.article import Article, Level
 from matcher.errors import NewsloomError
 from matcher.model import LEXICON_LANGUAGES, Model, lexicon_file, sections_file
 from matcher.neural.devices import choose_device
+from matcher.neural.distillation import encode
 from matcher.sections.names import listed_section
 from matcher.text.profile import Profile
 from matcher.text.profiler import Profiler
@@ -18,7 +19,7 @@ from matcher.training import sections
 from matcher.training.headline_recipe import Tuning
 from matcher.training.headlines import HeadlineTrainer
 from matcher.training.labels import Corpus
-from matcher.training.lexicons import train_lexicon
+from matcher.training.lexicons import train_lexicon, with_distilled_vectors
 from matcher.training.trainer import Recipe, Trainer
 from storage import window
 from storage.database import Database
@@ -30,28 +31,37 @@ from streams.settings import Settings
 from streams.sources.labelled import read_corpus, to_pair
 from streams.sources.records import Reading
 
+_MOST_TAUGHT, _TAUGHT_CHARS = 63_000, 400  # the teacher reads the start of the first articles of each language
 _MOST_STORED = 50_000  # articles of one language to learn sections from
 
 
-def train_lexicons(files: Sequence[Path], out: Path, dictionary: Path | None, report: Callable[[str], None]) -> None:
-    profiler = Profiler(dictionary)
-    profiles: dict[str, list[Profile]] = defaultdict(list)
-    groups: dict[str, list[str]] = defaultdict(list)
+def train_lexicons(
+    files: Sequence[Path], out: Path, settings: Settings, *, teacher: str | None, report: Callable[[str], None]
+) -> None:
+    """`teacher` is a sentence encoder, to distil the word vectors from."""
+    profiler = Profiler(settings.dictionary)
+    found: dict[str, list[tuple[Article, Profile, str]]] = defaultdict(list)
     for file in files:
         report(f"profiling {file}")
-        for item in read_corpus(file).articles:
-            profiles[item.article.language].append(profiler(item.article))
-            groups[item.article.language].append(item.story or item.event or f"{file}:{item.article.id}")
-    languages = [language for language in LEXICON_LANGUAGES if language in profiles]
+        for article, event, story in read_corpus(file).articles:
+            found[article.language].append((article, profiler(article), story or event or f"{file}:{article.id}"))
+    languages = [language for language in LEXICON_LANGUAGES if language in found]
     if not languages:
         raise NewsloomError("the files hold no Chinese or English article")
     for language in languages:
-        report(f"learning the {language} lexicon from {len(profiles[language]):,} articles")
-        train_lexicon(profiles[language], groups[language]).save(out / lexicon_file(language))
+        report(f"learning the {language} lexicon from {len(found[language]):,} articles")
+        articles, profiles, groups = zip(*found[language], strict=True)
+        lexicon = train_lexicon(profiles, groups)
+        if teacher:
+            texts = [f"{article.title}. {article.text[:_TAUGHT_CHARS]}" for article in articles[:_MOST_TAUGHT]]
+            encoded = encode(teacher, texts, choose_device(settings.device), report)
+            lexicon = with_distilled_vectors(lexicon, profiles[:_MOST_TAUGHT], encoded, report)
+        lexicon.save(out / lexicon_file(language))
 
 
 def train_matcher(
     files: Sequence[Path],
+    dense: Sequence[Path],
     feeds: Sequence[Path],
     out: Path,
     recipe: Recipe,
@@ -61,7 +71,7 @@ def train_matcher(
     report: Callable[[str], None],
 ) -> None:
     """Uses the lexicons in `out`, where it has them, since those are what the model will run with."""
-    corpora = [read_corpus(file, level) for file in files]
+    corpora = [read_corpus(file, level) for file in files] + [read_corpus(f)._replace(dense=True) for f in dense]
     for corpus in corpora:
         if not corpus.levels():
             raise NewsloomError(f"{corpus.name}: no record has a label; pass unlabelled articles with --feed")

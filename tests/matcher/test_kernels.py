@@ -14,12 +14,14 @@ from hypothesis import strategies as st
 
 from matcher import lookup
 from matcher.clustering import centroids
-from matcher.clustering.features import GROUP_FEATURES
+from matcher.clustering.comparison import COMPARISONS, compare
+from matcher.clustering.features import FEATURES
 from matcher.retrieval import vectors
 from matcher.retrieval.postings import LISTED_TERMS, Heaviest, Postings, shortlists
 from matcher.text import normalise
 from matcher.text.search_terms import index_terms
 from matcher.tfidf.document import LEAD_WEIGHT, WEIGHT
+from matcher.tfidf.recent import MASK, RecentCounts
 from storage.backends.sql import storable
 from tests.support import SAMPLE, SAMPLE_FILE
 
@@ -102,7 +104,9 @@ def test_centroids_and_meaning(vectorise):
         row[:, np.searchsorted(terms, each.terms)] = each.stats[:, [WEIGHT, LEAD_WEIGHT]].T
     a, b, c = map(centroids.centroid_of, documents)
     blended, mean = centroids.blend(a, b, 0.25), 0.75 * dense[0] + 0.25 * dense[1]
-    found = dict(zip(centroids.COMPARISONS, centroids.compare(c, blended), strict=True))
+    recent = RecentCounts.of([each.terms for each in documents] * 10, np.zeros(30), np.full(MASK + 1, 0.1, "f4"))
+    found = dict(zip(COMPARISONS, compare(c, 1, blended, 2, recent), strict=True))
+    users, products = 10 * (dense[:, 0] > 0).sum(0), dense[2, 0] * mean[0]
 
     def cosine(x, y):
         return x @ y / np.linalg.norm(x) / np.linalg.norm(y)
@@ -113,26 +117,27 @@ def test_centroids_and_meaning(vectorise):
         "lead cosine": cosine(dense[2, 1], mean[1]) ** 0.5,
         "core cosine": cosine(dense[2].sum(0) ** 2, mean.sum(0) ** 2) ** 0.5,
         "other's tightness": np.linalg.norm(mean[0]),
+        "burst of shared terms": np.average(1 - (30 * 0.1 + 1) / users, weights=products),
+        "recent rarity": np.average(np.log(530 / users), weights=products),
+        "articles a day": np.log(31),
         "meaning cosine": cosine(c.meaning, 0.75 * a.meaning + 0.25 * b.meaning),
     }
     assert {name: found[name] for name in expected} == pytest.approx(expected, abs=1e-5)
+    assert centroids.cosine(c, blended) == pytest.approx(cosine(dense[2, 0], mean[0]), abs=1e-5)
     assert centroids.closeness(documents[2], blended) == pytest.approx(dense[2].sum(0) @ mean.sum(0), abs=1e-5)
     known = documents[0].vector_rows >= 0
     meaning = documents[0].stats[known, WEIGHT] @ documents[0].vectors[documents[0].vector_rows[known]]
     assert a.meaning == pytest.approx(meaning / np.linalg.norm(meaning), abs=1e-5)
 
 
-@pytest.mark.parametrize("question", ["group_event", "group_story"])
-def test_a_classifier(models, question):
-    classifier, rows = (
-        models.trained.matcher.classifiers[question],
-        np.random.default_rng(0).random((9, len(GROUP_FEATURES)), "f4"),
-    )
-    heads = (
-        np.maximum(rows @ classifier.hidden + classifier.hidden_bias, 0) @ classifier.output.T + classifier.output_bias
-    )
+@pytest.mark.parametrize("level", ["event", "story"])
+def test_a_classifier(models, level):
+    classifier = models.trained.matcher.classifiers["group", level]
+    rows = np.random.default_rng(0).random((9, len(FEATURES)), "f4")
+    hidden = np.minimum(rows, classifier.ceiling) @ classifier.hidden + classifier.hidden_bias
+    heads = np.maximum(hidden, 0) @ classifier.output.T + classifier.output_bias
     both = (1 / (1 + np.exp(-heads.astype(float)))).prod(1)
-    assert classifier.logits(rows) == pytest.approx(
+    assert classifier(rows) == pytest.approx(
         np.log(both / (1 - both)) + rows @ classifier.lean[:-1] + classifier.lean[-1], abs=1e-3
     )
 

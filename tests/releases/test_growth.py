@@ -14,7 +14,7 @@ from sqlalchemy import select
 from matcher import feature_layout
 from matcher.clustering.cluster import Centroid
 from matcher.errors import NewsloomError
-from matcher.model import MATCHER_FILE, Matcher, Model
+from matcher.model import MATCHER_FILE, SHIPPED, Matcher, Model
 from matcher.neural import gcn
 from matcher.neural.scorer import TorchScorer
 from matcher.scoring.graph import build_graphs
@@ -30,7 +30,7 @@ from tests.support import SAMPLE, TEST_MODEL
 
 FIRST = Path(__file__).parent / "0.1.0"
 FILES = pytest.mark.parametrize(
-    "file", [FIRST / "model" / MATCHER_FILE, TEST_MODEL / MATCHER_FILE], ids=["user's", "shipped"]
+    "file", [each / MATCHER_FILE for each in (FIRST / "model", TEST_MODEL, SHIPPED)], ids=["user's", "first", "shipped"]
 )
 
 
@@ -54,7 +54,7 @@ def test_a_model_gives_no_weight_to_features_added_since(file, vectorise, monkey
         assert scorer.log_odds(wider, pairs) == pytest.approx(expected, abs=1e-4)
     for question, classifier in old.classifiers.items():
         rows = np.random.default_rng(0).random((5, len(classifier.hidden)), "f4")
-        assert new.classifiers[question].logits(grown(rows)) == pytest.approx(classifier.logits(rows), abs=1e-4)
+        assert new.classifiers[question](grown(rows)) == pytest.approx(classifier(rows), abs=1e-4)
 
 
 def test_a_model_with_a_feature_from_a_later_release_is_refused(tmp_path, monkeypatch):

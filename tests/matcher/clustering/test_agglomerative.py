@@ -5,14 +5,17 @@ import numpy as np
 import pytest
 
 from matcher.article import DAY
-from matcher.clustering import groups as g
+from matcher.clustering import agglomerative
+from matcher.clustering import features as f
 from matcher.clustering.agglomerative import AgglomerativeClustering
 from matcher.clustering.constraints import Constraints, CorrectionConstraint
-from matcher.clustering.features import group_features
+from matcher.clustering.groups import Groups
 from matcher.clustering.members import Links, Members, distinct_pairs
 from matcher.clustering.neighbours import neighbours
 from matcher.clustering.stable_ids import assign_ids
 from matcher.options import ClusteringOptions
+from matcher.tfidf.lexicon import Lexicon
+from matcher.tfidf.recent import usual_rates
 from matcher.training.classifiers import starting_classifiers
 from tests.support import SAMPLE
 
@@ -46,7 +49,7 @@ def random_links(rng, count, size):
 
 def clustering(members, links):
     return AgglomerativeClustering(
-        members, links, lambda pairs: np.full((len(pairs), 3), -9, "f4"), ClusteringOptions(365)
+        members, links, lambda pairs: np.full((len(pairs), 3), -9, "f4"), Lexicon.empty(), ClusteringOptions(365)
     )
 
 
@@ -82,26 +85,28 @@ def test_logits_that_are_kept_equal_those_worked_out_afresh(members, models, see
     pairs = random_links(rng, len(members.times), 30).pairs
     links = Links(pairs, np.float32([[rng.random(), rng.uniform(-7, 6), rng.uniform(0, 9)] for _ in pairs]))
 
+    group_features = agglomerative._features
+
     def noting(level, groups, asked, rivals):
-        afresh = classifiers[f"group_{level}"].logits(group_features(level, groups, rivals, rivals))
+        afresh = classifiers["group", level](group_features(level, groups, rivals, rivals))
         found = groups.logits.copy()
-        found[asked] = classifiers[f"group_{level}"].logits(features := group_features(level, groups, asked, rivals))
+        found[asked] = classifiers["group", level](features := group_features(level, groups, asked, rivals))
         rounds.append(found[rivals] == pytest.approx(afresh, abs=1e-4))
         kept.append(len(rivals) - len(asked))
         return features
 
-    monkeypatch.setattr("matcher.clustering.agglomerative.group_features", noting)
+    monkeypatch.setattr(agglomerative, "_features", noting)
     clustering(members, links)(classifiers)
     assert all(rounds) and len(rounds) > 4 and any(kept)
 
 
 def test_ties_sum_up_the_links_between_merged_groups(members):
     scores = np.array([[0.1, 1, 2], [0.3, -3, 4], [0.9, 5, 6]], np.float32)
-    groups = g.Groups(members, Links(np.array([[0, 2], [1, 2], [0, 1]]), scores))
+    groups = Groups(members, Links(np.array([[0, 2], [1, 2], [0, 1]]), scores), usual_rates(Lexicon.empty()))
     groups.merge({1: 0})
     assert groups.ends.tolist() == [[2, 0]]
-    assert groups.ties[0, [g.COUNT, g.SUM_EVENT, g.MAX_EVENT, g.MAX_STORY]].tolist() == [2, -2, 1, 4]
-    assert groups.inner[0, [g.COUNT, g.SUM_EVENT]].tolist() == [1, 5]
+    assert groups.ties[0, [f.COUNT, f.SUM_EVENT, f.MAX_EVENT, f.MAX_STORY]].tolist() == [2, -2, 1, 4]
+    assert groups.rows[0, f.INNER :][[f.COUNT, f.SUM_EVENT]].tolist() == [1, 5]
 
 
 def test_ids_go_to_the_largest_part_and_never_to_a_smaller_one():

@@ -1,5 +1,6 @@
-"""The online's rules, with plain classifiers and given scores in place of the trained ones."""
+"""The rules of online clustering, with plain classifiers and given scores in place of the trained ones."""
 
+import numpy as np
 import pytest
 
 from matcher.archive import Entry
@@ -9,6 +10,8 @@ from matcher.clustering.constraints import CannotLinks
 from matcher.clustering.online import Neighbourhood, OnlineClustering
 from matcher.clustering.reposts import is_repost
 from matcher.options import ClusteringOptions
+from matcher.tfidf.lexicon import Lexicon
+from matcher.tfidf.recent import RecentCounts, usual_rates
 from matcher.training.classifiers import starting_classifiers
 from tests.support import of_event
 
@@ -24,7 +27,10 @@ def placing(vectorise):
         around = Neighbourhood(
             {}, {"event": {}, "story": {}}, dict.fromkeys(("event", "story"), CannotLinks(set(), set()))
         )
-        online = OnlineClustering(around, documents.__getitem__, starting_classifiers(), ClusteringOptions(**options))
+        recent = RecentCounts.of([np.uint32([])], np.zeros(1), usual_rates(Lexicon.empty()))
+        online = OnlineClustering(
+            around, documents.__getitem__, recent, starting_classifiers(), ClusteringOptions(**options)
+        )
 
         def place(record, scores=(), day=0):
             key = len(documents)
@@ -73,6 +79,21 @@ def test_later_evidence_merges_two_clusters(placing):
     outcome = place(FERRY[2], {0: (YES, YES), 1: (YES, YES)})
     assert outcome.steps[-2:] == [Merge("story", 1, 0), Merge("event", 1, 0)]
     assert (outcome.changed["story"][0].articles, outcome.changed["story"][0].events) == (3, 1)
+
+
+def test_an_article_joins_no_event_whose_story_it_does_not_fit(placing):
+    place = placing()
+    place(FERRY[0])
+    place(FERRY[1], {0: (NO, YES)})
+    assert place(FERRY[2], {0: (0.5, 0.5), 1: (NO, NO)}).steps[-1].decision == "new_story"
+
+
+def test_two_events_merge_only_once_their_stories_have(placing):
+    place = placing(event_breadth=3, story_breadth=-3)
+    place(FERRY[0])
+    place(FERRY[1], {0: (NO, NO)})
+    outcome = place(FERRY[2], {0: (YES, YES), 1: (YES, YES)})
+    assert (outcome.steps[-1].decision, outcome.heirs) == ("joined_event", {"event": {}, "story": {}})
 
 
 def test_one_strong_link_does_not_chain_two_large_clusters(placing):

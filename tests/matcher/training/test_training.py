@@ -9,14 +9,16 @@ import numpy as np
 import pytest
 
 from matcher.article import DAY, Article
-from matcher.clustering.features import JOIN_FEATURES
+from matcher.model import Model
 from matcher.neural.classifier_training import train_classifier
-from matcher.training.classifiers import leaning_when_undated, starting_classifiers
+from matcher.training.dense import slices
+from matcher.training.examples import Examples
 from matcher.training.labels import Corpus, Labelled, relation
+from matcher.training.streams import StreamMaker
 from matcher.training.synthetic_negatives import NegativeMaker
 from newsloom import Newsloom
 from streams.sources.records import to_article
-from tests.support import SAMPLE, SAMPLE_FILE, TEST_MODEL, corpus_file, of_event, run, write_jsonl
+from tests.support import SAMPLE, SAMPLE_FILE, TEST_MODEL, command, corpus_file, of_event, run, write_jsonl
 
 
 def item(event=None, story=None, day=0):
@@ -60,14 +62,43 @@ def test_a_classifier_learns_a_rule_that_is_not_linear():
     features = np.random.default_rng(0).normal(5, 3, (2000, 2))
     truth = (features[:, 0] > 5) ^ (features[:, 1] > 5)
     examples = np.column_stack([features, np.full(2000, np.nan), truth]).astype(np.float32)
-    classifier = train_classifier("join_story", examples, np.ones(2000), seed=0)
-    assert np.mean((np.array(classifier(features.tolist())) > 0) == truth) > 0.95
+    classifier = train_classifier("story", examples, np.ones(2000), seed=0)
+    assert np.mean((classifier(features.astype("f4")) > 0) == truth) > 0.95
 
 
-def test_leaning_touches_only_undated_decisions():
-    rows = np.zeros((2, len(JOIN_FEATURES)))
-    rows[1, JOIN_FEATURES.index("dated")] = 1
-    assert leaning_when_undated(starting_classifiers(), "join_event", 0.5)["join_event"](rows.tolist()) == [0.5, 0]
+def test_a_dense_feed_is_cut_at_its_gaps():
+    corpus = Corpus("", [item("e", day=day) for day in (30, 0, 1, 3, 31, 90)], [], dense=True)
+    assert [[each.article.published_at // DAY for each in part.articles] for part in slices(corpus)] == [
+        [0, 1, 3],
+        [30, 31],
+        [90],
+    ]
+
+
+@pytest.mark.parametrize(("dense", "targets"), [(True, [1, 0]), (False, [0, 0.5, 0])])
+def test_in_a_dense_feed_an_article_without_a_label_is_no_negative(models, dense, targets):
+    corpus = Corpus("", [item("e", "s"), item(), item("e", "s"), item("f", "t")], [], dense)
+    examples = Examples(StreamMaker("en", [], models.profiler, models.vectoriser("en"), 0).plain(corpus))
+    for others in ([1], [1, 2], [3]):
+        examples.add("story", [0], others, np.zeros(1))
+    assert examples.by_level()["story"][:, -2].tolist() == targets
+
+
+def test_training_on_a_dense_feed_with_vectors_from_a_teacher(tmp_path, tiny_encoder):
+    """The fictional sample, twice, as two slices of a feed in which every fifth article has no label."""
+    feed = [
+        record
+        | {"id": f"{year}-{at}", "published_at": f"{year}-03-0{1 + at // 20}"}
+        | ({} if at % 5 else {"event": None, "story": None})
+        for year in (2024, 2025)
+        for at, record in enumerate(SAMPLE)
+    ]
+    file = write_jsonl(tmp_path / "feed.jsonl", feed)
+    command("train", "lexicon", file, "--teacher", tiny_encoder, "--out", "own")
+    trained = run("train", "matcher", "--dense", file, "--epochs", 30, "--rounds", 2, "--out", "own")
+    assert "on arrival event LEA" in trained.stderr
+    assert np.abs(Model(Path("own")).lexicon("en").vectors).max() == 127
+    assert Newsloom(model="own").evaluate(SAMPLE_FILE)[1].b_cubed.f1 > 0.8
 
 
 def test_a_model_trained_from_scratch_clusters_and_is_recorded(models):
