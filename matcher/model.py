@@ -1,6 +1,7 @@
 """A model is a folder of trained files. What a folder lacks comes from the shipped one."""
 
 import hashlib
+import shutil
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -19,6 +20,7 @@ from matcher.text import profile
 from matcher.tfidf.lexicon import Lexicon
 
 SHIPPED = Path(__file__).parent / "trained"
+_FIRST_LEXICONS = SHIPPED / "0.1.0"  # the matcher files of format 1 were trained on these, unless they have their own
 MATCHER_FILE = "matcher.safetensors"
 HEADLINES_FILE = "headlines.safetensors"
 LEXICON_LANGUAGES = ("en", "zh")
@@ -94,5 +96,16 @@ class Model:
             self._labellers[language] = Labeller.load(path) if path.exists() else None
         return self._labellers[language]
 
+    def copy_lexicons(self, folder: Path) -> None:
+        """A matcher needs the lexicons that it was trained on, and a later release may ship others."""
+        for name in map(lexicon_file, LEXICON_LANGUAGES):
+            if not (folder / name).exists():
+                shutil.copyfile(self._path(name), folder / name)
+
     def _path(self, name: str) -> Path:
-        return self._folder / name if (self._folder / name).exists() else SHIPPED / name
+        if (self._folder / name).exists():
+            return self._folder / name
+        own = self._folder / MATCHER_FILE
+        if (_FIRST_LEXICONS / name).exists() and own.exists() and read_trained(own, "matcher")[1]["format"] == 1:
+            return _FIRST_LEXICONS / name
+        return SHIPPED / name

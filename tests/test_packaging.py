@@ -18,9 +18,10 @@ def test_a_wheel_runs_the_demo_outside_the_checkout(tmp_path, shipped):
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     shown = subprocess.check_output([sys.executable, "-c", script, "demo"], env=environment, text=True)
     assert shown.startswith(str(tmp_path / "site"))
+    assert (tmp_path / "site/matcher/trained/0.1.0/lexicon-en.safetensors").exists()
     assert "Marlin Star" in shown
     assert "青岚" in shown
 
 
 def test_the_trained_files_stay_small():
-    assert 0 < sum(file.stat().st_size for file in ROOT.glob("matcher/trained/*.safetensors")) < 20e6
+    assert 0 < sum(file.stat().st_size for file in ROOT.glob("matcher/trained/**/*.safetensors")) < 40e6

@@ -79,10 +79,12 @@ def train_matcher(
     model = Model(out if any(out.glob("*.safetensors")) else None)
     matcher = Trainer(model, Profiler(dictionary), feed, recipe, report).train(corpora)
     matcher.save(out, {"trained on": [len(corpus.articles) + len(corpus.pairs) for corpus in corpora]})
+    model.copy_lexicons(out)
 
 
 def train_headlines(
     files: Sequence[Path],
+    dense: Sequence[Path],
     out: Path,
     tuning: Tuning,
     settings: Settings,

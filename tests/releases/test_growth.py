@@ -124,3 +124,11 @@ def test_after_a_new_profiler_no_older_vector_is_compared_and_recluster_replaces
     }
     assert all(map(Centroid.from_bytes, stored(schema.stories.c.centroid)))
     check("newsloom.db")
+
+
+def test_a_matcher_without_lexicons_keeps_those_that_it_was_trained_on(tmp_path, monkeypatch):
+    shutil.copy(TEST_MODEL / MATCHER_FILE, tmp_path)
+    monkeypatch.setattr(profile, "VERSION", 1)
+    assert Model(tmp_path).id == "7a4ab9c28898"  # of the model that the first release shipped
+    Matcher.load(SHIPPED / MATCHER_FILE).save(tmp_path, {})
+    assert Model(tmp_path).lexicon("en").documents == Model().lexicon("en").documents

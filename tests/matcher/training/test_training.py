@@ -125,6 +125,7 @@ def test_training_on_pairs_alone_with_both_views_and_communities(pair_file):
     shutil.copytree(TEST_MODEL, "own")  # for its lexicons
     trained = run("train", "matcher", pair_file, "--siam", "dcnn", "--communities", "--epochs", 30, "--out", "own")
     assert trained.returncode == 0, trained.stderr
+    assert Path("own/lexicon-zh.safetensors").exists()
     (result,) = Newsloom(model="own").evaluate(pair_file)
     assert (result.level, result.b_cubed, result.pairwise.f1 > 0.9) == ("story", None, True)
 
