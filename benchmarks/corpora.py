@@ -4,10 +4,9 @@ import os
 import random
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 
-from matcher.article import DAY, Article, Level
+from matcher.article import Article, Level
 from matcher.training.labels import Corpus
 from matcher.training.streams import crowd
 from streams.sources.labelled import read_corpus
@@ -27,7 +26,6 @@ CROWDED = ("zh-events", "zh-timelines", "en-roundups", "en-shootings")
 FEEDS = ("zh-feed", "zh-portal", "en-feed")
 DENSE = ("en-dense", "zh-dense")
 AGGREGATED = ("zh-google", "en-google")
-_DAYS_BETWEEN_SLICES = 3
 
 
 def path_of(name: str, split: str = "all") -> Path:
@@ -37,13 +35,6 @@ def path_of(name: str, split: str = "all") -> Path:
 @cache
 def load(name: str, split: str = "all") -> Corpus:
     return read_corpus(path_of(name, split))._replace(name=name)
-
-
-def slices(corpus: Corpus) -> list[Corpus]:
-    """The separate stretches of time in a dense train split. Labels say nothing across them."""
-    times = (item.article.published_at or 0 for item in corpus.articles)
-    cuts = [at for at, (a, b) in enumerate(pairwise(times), 1) if b - a > _DAYS_BETWEEN_SLICES * DAY]
-    return [corpus._replace(articles=corpus.articles[a:b]) for a, b in pairwise([0, *cuts, len(corpus.articles)])]
 
 
 def feed_articles(language: str = "") -> list[Article]:

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 import click
 
 from benchmarks.accuracy import f1
-from benchmarks.corpora import AGGREGATED, DENSE, load, print_table, slices
+from benchmarks.corpora import AGGREGATED, DENSE, load, print_table
 from benchmarks.rivals import RIVALS, Item, Setting
 from matcher.article import DAY, LEVELS, Level
 from matcher.metrics import lea, purity
+from matcher.training.dense import slices
 from matcher.training.labels import Corpus
 from storage.window import Window
 from streams.models import Models
@@ -19,7 +21,7 @@ from streams.settings import Settings
 from streams.training.evaluation import Clusters, cluster_in_stages
 
 ROWS = ("arrival", "recluster", "all", "tfidf")
-_THRESHOLDS, _DEVIATIONS = (0.18, 0.22, 0.26, 0.3, 0.34, 0.38, 0.42), (1, 3, 10, 30, 1000)
+_THRESHOLDS, _DEVIATIONS = (0.18, 0.22, 0.26, 0.3, 0.34, 0.38, 0.42), (1.0, 3.0, 10.0, 30.0, 1000.0)
 _RUNS = {"recluster": ("after `recluster`", None), "all": ("after `recluster --all`", Window())}
 
 
@@ -68,8 +70,9 @@ def dense_rows(models: Models, corpus: Corpus, rows: tuple[str, ...]) -> Iterato
 @click.option("--row", "rows", multiple=True, type=click.Choice(ROWS), default=ROWS, help="Of the dense feeds.")
 @click.option("--slice", "part", type=click.IntRange(0), help="This slice of a dense train split, instead of test.")
 @click.option("--model", type=click.Path(path_type=Path), help="A model folder.  [default: the shipped model]")
-def main(corpora: tuple[str, ...], rows: tuple[str, ...], part: int | None, model: Path | None) -> None:
-    models, corpora = Models(Settings(model=model)), corpora or (*DENSE, *AGGREGATED)
+@click.option("--headline-model", type=click.Path(path_type=Path), help="A folder from `train headlines`.")
+def main(corpora: tuple[str, ...], rows: tuple[str, ...], part: int | None, **settings: Any) -> None:
+    models, corpora = Models(Settings(**settings)), corpora or (*DENSE, *AGGREGATED)
     if names := [name for name in corpora if name in DENSE]:
         loaded = (load(name, "test") if part is None else slices(load(name, "train"))[part] for name in names)
         measured = (row for corpus in loaded for row in dense_rows(models, corpus, rows))

@@ -17,6 +17,9 @@ from streams.settings import SETTINGS_FILE, Settings
 _TUNING = Tuning()
 _ANY_FILES = click.argument("files", nargs=-1, type=options.PATH, metavar="[FILE]...")
 _FILES = click.argument("files", nargs=-1, required=True, type=options.PATH, metavar="FILE...")
+_DENSE = click.option(
+    "--dense", multiple=True, type=options.PATH, help="A real feed, labelled in whole or part. Repeatable."
+)
 _OUT = click.option("--out", required=True, type=options.PATH, metavar="FOLDER", help="The model folder to write to.")
 
 
@@ -84,8 +87,7 @@ def train_lexicon(files: tuple[Path, ...], out: Path, teacher: str | None, **set
 
 
 @train.command("matcher")
-@options.together(_ANY_FILES, _OUT)
-@click.option("--dense", multiple=True, type=options.PATH, help="A real feed, labelled in whole or part. Repeatable.")
+@options.together(_ANY_FILES, _OUT, _DENSE)
 @click.option("--feed", "feeds", multiple=True, type=options.PATH, help="Unlabelled articles to mix in. Repeatable.")
 @click.option("--sim/--no-sim", default=True, help="The view of term similarities.  [default: on]")
 @click.option("--siam", type=click.Choice(["convolution", "dcnn"]), help="Add the Siam view, with this encoder.")
@@ -119,7 +121,7 @@ def train_matcher(
 
 
 @train.command("headlines")
-@options.together(_ANY_FILES, _OUT)
+@options.together(_ANY_FILES, _OUT, _DENSE)
 @click.option("--corrections", is_flag=True, help="Learn from the database's corrections too.")
 @click.option("--encoder", default=_TUNING.encoder, show_default=True, help="A Hugging Face name, or a folder.")
 @options.epochs(_TUNING.epochs)
@@ -157,18 +159,20 @@ def train_matcher(
 )
 @options.seed
 @options.together(options.level, options.db, options.model)
-def train_headlines(files: tuple[Path, ...], out: Path, corrections: bool, level: Level | None, **flags: Any) -> None:
+def train_headlines(
+    files: tuple[Path, ...], dense: tuple[Path, ...], out: Path, corrections: bool, level: Level | None, **flags: Any
+) -> None:
     """Fine-tune an encoder with DC-Match, on labelled pairs or articles. It needs an extra.
 
     If it is stopped, the same command goes on where it was.
     """
-    if not files and not corrections:
-        raise click.UsageError("give a FILE, or --corrections")
+    if not (files or dense or corrections):
+        raise click.UsageError("give a FILE, --dense FILE or --corrections")
     settings = Settings.load(**{name: flags.pop(name) for name in ("db", "model", "dictionary", "device")})
 
     with progress_line() as progress:
         lazy.train.train_headlines(
-            files, out, Tuning(**flags), settings, level=level, corrections=corrections, report=progress
+            files, dense, out, Tuning(**flags), settings, level=level, corrections=corrections, report=progress
         )
     say(f"Done. Use it with --headline-model {out}")
 

@@ -94,6 +94,8 @@ def train_headlines(
     report: Callable[[str], None],
 ) -> None:
     corpora = [read_corpus(file, level, Reading.of(settings)) for file in files]
+    for feed in (read_corpus(file, None, Reading.of(settings)) for file in dense):
+        corpora.append(feed._replace(articles=[item for item in feed.articles if item.is_labelled]))
     if corrections:
         with closing(Database(settings.db)) as database, database.reading() as connection:
             pairs = [to_pair(json.loads(to_json(each))) for each in labelled_pairs(connection)]
