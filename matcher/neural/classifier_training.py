@@ -9,7 +9,7 @@ from matcher.clustering.classifiers import Classifier
 from matcher.neural.loss import match_loss
 
 _MEMBERS, _UNITS = 4, 40
-_STEPS, _BATCH = 4000, 512
+_FEWEST_STEPS, _MOST_STEPS, _BATCH = 500, 4000, 512
 _DECAY = 0.15
 
 
@@ -24,8 +24,9 @@ def train_classifier(level: Level, examples: Array, weights: Array, seed: int) -
     hidden_bias, output_bias = torch.zeros(_MEMBERS, 1, _UNITS), torch.zeros(_MEMBERS, 1, 2)
     parameters = [tensor.requires_grad_() for tensor in (hidden, hidden_bias, output, output_bias)]
     optimiser = torch.optim.AdamW(parameters, weight_decay=_DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.01, _STEPS, pct_start=0.1)
-    draws = np.random.default_rng(seed).choice(len(weights), (_STEPS, _BATCH), p=weights / weights.sum())
+    steps = min(max(len(examples) // 20, _FEWEST_STEPS), _MOST_STEPS)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.01, steps, pct_start=0.1)
+    draws = np.random.default_rng(seed).choice(len(weights), (steps, _BATCH), p=weights / weights.sum())
     for rows in torch.from_numpy(draws):
         heads = (features[rows] @ hidden + hidden_bias).relu() @ output + output_bias
         optimiser.zero_grad()

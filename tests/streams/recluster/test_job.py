@@ -211,7 +211,8 @@ def test_a_correction_made_meanwhile_is_not_undone(db, loom, monkeypatch):
 
 
 def test_a_failure_between_any_two_transactions_leaves_a_valid_state(db, loom, right, monkeypatch):
-    ingest_badly(db, SAMPLE, 10)
+    ingest_badly(db, SAMPLE[::2], 10)
+    ingest_badly(db, SAMPLE[1::2], -10)
     monkeypatch.setattr(steps, "_WORK_PER_TRANSACTION", 1)
 
     def fail_after_one(message):
