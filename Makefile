@@ -37,7 +37,7 @@ lexicons: $(READY)
 	$(BIN)/newsloom train lexicon $(call train,zh-timelines) $(call feed,zh-feed zh-portal) --out $(OUT)
 
 matcher-model: $(READY)
-	$(BIN)/newsloom train matcher $(call train,zh-timelines $(ENGLISH)) --unsure-days 5 --rounds 2 --out $(OUT) $(ARGS) \
+	$(BIN)/newsloom train matcher $(call train,zh-timelines $(ENGLISH)) --unsure-days 5 --out $(OUT) $(ARGS) \
 		$(addprefix --dense ,$(call train,en-dense zh-dense zh-google)) \
 		$(addprefix --feed ,$(call feed,zh-feed zh-portal en-feed))
 

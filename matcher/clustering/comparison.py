@@ -39,9 +39,13 @@ COMPARISONS = (
     "recent rarity",
     "likelihood ratio",
     "articles a day",
+    "well-known names alone",
 )
 COSINE, MEANING = COMPARISONS.index("centroid cosine"), COMPARISONS.index("meaning cosine")
 _PRIOR_ARTICLES = 500  # so that nothing looks common in a database's first hours
+# Two short items on one country look alike. Such a name is evidence only once this many recent articles have used it.
+_USES_OF_NEWS = 20
+_WELL_KNOWN_RATE, _USUAL_SHARE_OF_NAMES = 5e-4, 0.4
 
 
 def compare(a: Centroid, size_a: float, b: Centroid, size_b: float, recent: RecentCounts) -> tuple[float, ...]:
@@ -88,7 +92,7 @@ def _compare(
     per_day: float,
 ) -> tuple[float, ...]:
     lead = name = core = a_found = b_found = a_names = b_names = best = 0.0
-    bursting = shared_burst = best_burst = a_bursts = b_bursts = uses = rarity = likelihood = 0.0
+    bursting = shared_burst = best_burst = a_bursts = b_bursts = uses = rarity = likelihood = familiar = 0.0
     weight = 1e-12
     i = j = 0
     while i < len(terms_a) and j < len(terms_b):
@@ -116,6 +120,8 @@ def _compare(
             uses += product * min(own / users, 1.0)
             rarity += product * np.log((articles + _PRIOR_ARTICLES) / users)
             likelihood += heft_a * np.log1p(b[j, SUPPORT] * (articles + _PRIOR_ARTICLES) / users)
+            if rates[term_a & MASK] > _WELL_KNOWN_RATE and a[i, NAME_SUPPORT] and b[j, NAME_SUPPORT]:
+                familiar += product * max(0.0, 1 - (users / _USES_OF_NEWS) ** 2)
         i += term_a <= term_b
         j += term_b <= term_a
     meaning = squares_a = squares_b = 1e-12
@@ -155,4 +161,5 @@ def _compare(
         rarity / weight,
         np.sqrt(likelihood / (4 * of_a[0])),
         np.log1p(per_day),
+        max(0.0, familiar / weight - _USUAL_SHARE_OF_NAMES),
     )

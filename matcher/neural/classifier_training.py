@@ -8,8 +8,8 @@ from matcher.article import Level
 from matcher.clustering.classifiers import Classifier
 from matcher.neural.loss import match_loss
 
-_MEMBERS, _UNITS = 4, 40
-_FEWEST_STEPS, _MOST_STEPS, _BATCH = 500, 4000, 512
+_MEMBERS, _UNITS = 8, 40
+_FEWEST_STEPS, _MOST_STEPS, _BATCH = 500, 6000, 512
 _DECAY = 0.15
 
 

@@ -31,10 +31,10 @@ from matcher.training.streams import Stream, StreamMaker
 
 _PAIRS_PER_CORPUS = 60_000
 _VALIDATION_PAIRS_PER_CORPUS = 15_000
-# Added to the logits: weights of features, and a constant. Chosen on the held-out slices of the dense feeds.
+# Added to the logits: weights of features, and a constant. Chosen on the shipped model's train data.
 _LEANS: dict[Level, tuple[dict[str, float], float]] = {
-    "event": ({}, 0.25),
-    "story": ({"articles a day": -0.08, "at night": 0.45, "smaller: size": 0.15}, 0),
+    "event": ({"dated": -0.4, "well-known names alone": -6}, 0.65),
+    "story": ({"articles a day": -0.135, "at night": 0.1, "smaller: size": 0.15, "well-known names alone": -6}, 0.1),
 }
 
 Rollouts = tuple[Rollout, AgglomerativeRollout]
@@ -147,23 +147,23 @@ class Trainer:
     def train_classifiers(self, score: Score, fit: Sequence[Stream], validation: Sequence[Stream]) -> Classifiers:
         """Each round clusters with the classifiers so far, so they learn from what their own mistakes cause.
 
-        The last round reports on the held-out streams, and then learns from them too.
+        The second round reports on the held-out streams, and from then on they teach too.
         """
         classifiers, rounds = starting_classifiers(), self._recipe.rounds
         rollouts: list[Rollouts] = []
         asked: dict[Level, list[tuple[Stream, Array]]] = defaultdict(list)
         for done in range(1, rounds + 1):
-            streams = [*fit, *validation] if done == rounds else fit
+            streams = fit if done < min(2, rounds) else [*fit, *validation]
             for at, stream in enumerate(streams):
                 self._report(f"classifiers: round {done} of {rounds}, stream {at + 1} of {len(streams)}")
-                if at == len(rollouts):
+                if unseen := at == len(rollouts):
                     rollouts.append(self.rollouts(stream, score))
                 (online, nightly), examples = rollouts[at], Examples(stream)
                 found = online.run(classifiers, ClusteringOptions(), examples=examples).clusters
                 found_at_night = nightly.run(classifiers, examples)
                 for level, rows in examples.by_level().items():
                     asked[level].append((stream, rows))
-                if at >= len(fit) and stream.view == "plain" and stream.known(range(len(stream.truth))):
+                if unseen and at >= len(fit) and stream.view == "plain" and stream.known(range(len(stream.truth))):
                     figures = f"on arrival {describe(stream, found)}; at night {describe(stream, found_at_night)}"
                     self._report(f"validation, {stream.corpus}: {figures}")
             by_level = {level: classifiers["join", level] for level in LEVELS}
