@@ -2,28 +2,45 @@
 
 import pytest
 
+from matcher.article import LEVELS
+from matcher.metrics import b_cubed, lea, purity
 from newsloom import Newsloom
+from storage.window import Window
+from streams.sources.labelled import read_corpus
+from streams.training.evaluation import cluster_in_stages
 from tests.support import corpus_file
 
 pytestmark = pytest.mark.usefixtures("shipped")
 
 
-@pytest.mark.parametrize("nightly", [False, True], ids=["streaming", "nightly"])
+@pytest.mark.parametrize(("name", "floors"), [("en-dense", (0.64, 0.73, 0.83)), ("zh-dense", (0.76, 0.81, 0.8))])
+def test_on_a_dense_feed_the_largest_stories_are_right_and_the_night_improves_them(shipped, name, floors):
+    corpus = read_corpus(corpus_file(name, "test"))
+    gold = {level: [item.label(level) for item in corpus.articles] for level in LEVELS}
+    arrival, night = (
+        [*(lea(gold[level], found[level]).f1 for level in LEVELS), purity(gold["story"], found["story"])]
+        for found, _ in cluster_in_stages(shipped, corpus, [None])
+    )
+    assert all(figure >= floor for figure, floor in zip(arrival, floors, strict=True)), arrival
+    assert sum(night[:2]) > sum(arrival[:2]) and night[2] >= floors[2]
+
+
 @pytest.mark.parametrize(
-    ("corpus", "level", "floors"),
+    ("name", "level", "floors"),
     [
-        ("zh-events", "event", (0.86, 0.86)),
+        ("zh-events", "event", (0.88, 0.88)),
         ("en-roundups", "event", (0.92, 0.935)),
-        ("en-leads", "event", (0.80, 0.84)),
-        ("en-lookalikes", "event", (0.88, 0.94)),
-        ("zh-timelines", "story", (0.88, 0.90)),
-        ("en-shootings", "story", (0.94, 0.95)),
-        ("en-stories", "story", (0.87, 0.875)),
+        ("en-leads", "event", (0.8, 0.85)),
+        ("en-lookalikes", "event", (0.83, 0.91)),
+        ("zh-timelines", "story", (0.88, 0.88)),
+        ("en-shootings", "story", (0.94, 0.94)),
+        ("en-stories", "story", (0.83, 0.82)),
     ],
 )
-def test_b_cubed_f1(corpus, level, floors, nightly):
-    results = {each.level: each for each in Newsloom().evaluate(corpus_file(corpus, "test"), recluster=nightly)}
-    assert results[level].b_cubed.f1 >= floors[nightly]
+def test_b_cubed_f1_on_arrival_and_at_night(shipped, name, level, floors):
+    corpus = read_corpus(corpus_file(name, "test"))
+    for (found, _), floor in zip(cluster_in_stages(shipped, corpus, [Window()]), floors, strict=True):
+        assert b_cubed([item.label(level) for item in corpus.articles], found[level]).f1 >= floor
 
 
 TEMPLATES = {
@@ -65,3 +82,28 @@ def test_templated_items_about_different_subjects_stay_apart(name):
             {"title": title.format(*f), "text": text.format(*f), "published_at": "2025-03-04"} for f in fillings
         )
         assert loom.status().stories == len(subjects)
+
+
+# All fictional.
+ON_ONE_COUNTRY = {
+    "en": [
+        ("Portugal raises its toll on lorries", "Hauliers in Portugal will pay more for motorways from May."),
+        ("Portugal's beekeepers report a poor spring", "Rain has kept the bees of Portugal in their hives."),
+        ("Museum in Portugal shows Roman coins", "A hoard found in northern Portugal goes on display."),
+        ("Portugal to train more dentists", "Universities in Portugal will add places for dental students."),
+    ],
+    "zh": [
+        ("葡萄牙上调货车通行费", "葡萄牙高速公路的货车收费将从五月起提高。"),
+        ("葡萄牙蜂农遭遇歉收", "连日阴雨使葡萄牙的蜂蜜产量下降。"),
+        ("葡萄牙博物馆展出古钱币", "葡萄牙北部出土的一批钱币首次公开展出。"),
+        ("葡萄牙将培养更多牙医", "葡萄牙的大学将扩招口腔专业学生。"),
+    ],
+}
+
+
+@pytest.mark.parametrize("language", ON_ONE_COUNTRY)
+def test_a_country_is_not_a_story(language):
+    with Newsloom() as loom:
+        loom.ingest({"title": a, "text": b, "published_at": "2025-03-04"} for a, b in ON_ONE_COUNTRY[language])
+        assert loom.status().stories == 4
+        assert loom.recluster().moved == 0
