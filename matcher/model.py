@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from matcher.arrays import Array
 from matcher.article import LEVELS
 from matcher.clustering.classifiers import Classifiers
+from matcher.entities.gazetteer import GAZETTEER_FILE, Gazetteer, load_gazetteer
 from matcher.errors import NewsloomError
 from matcher.feature_layout import FEATURES, read_classifiers, read_network
 from matcher.files import read_trained, write_trained
@@ -18,6 +19,9 @@ from matcher.scoring.variant import Variant
 from matcher.sections.labeller import Labeller
 from matcher.text import profile
 from matcher.tfidf.lexicon import Lexicon
+
+if TYPE_CHECKING:
+    from matcher.links.linker import Linker
 
 SHIPPED = Path(__file__).parent / "trained"
 _FIRST_LEXICONS = SHIPPED / "0.1.0"  # the matcher files of format 1 were trained on these, unless they have their own
@@ -89,6 +93,16 @@ class Model:
         if language not in self._lexicons:
             self._lexicons[language] = Lexicon.load(self._path(lexicon_file(language)))
         return self._lexicons[language]
+
+    @property
+    def gazetteer(self) -> Gazetteer:
+        return load_gazetteer(self._path(GAZETTEER_FILE))
+
+    @property
+    def linker(self) -> "Linker":
+        from matcher.links.linker import LINKS_FILE, load_linker  # which needs FAISS
+
+        return load_linker(self._path(LINKS_FILE))
 
     def labeller(self, language: str) -> Labeller | None:
         if language not in self._labellers:

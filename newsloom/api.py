@@ -12,20 +12,25 @@ from typing import Any, Self, get_args
 
 from matcher.article import Article as ArticleRecord
 from matcher.article import Level
-from matcher.errors import BadQueryError
+from matcher.entities.mentions import KINDS, Kind, folded, spelling_id
+from matcher.errors import BadQueryError, NotFoundError
 from newsloom import arguments, lazy
 from newsloom.arguments import MAX_PAGE
-from storage.database import Database
-from storage.reading import articles, changes, corrections, status, stories
+from storage.database import Connection, Database
+from storage.reading import articles, changes, corrections, entities, status, stories
 from storage.reading.cursors import MAX_INTEGER
+from storage.reading.entities import EntitySort
 from storage.reading.stories import Sort
 from storage.reading.views import (
     Article,
     ArticleSummary,
     Change,
     Correction,
+    Entity,
+    EntityProfile,
     Event,
     Explanation,
+    Link,
     Page,
     Preview,
     Related,
@@ -92,7 +97,14 @@ class Newsloom:
                 prefetcher = stack.enter_context(closing(lazy.prefetch.Prefetcher(self._settings)))
             self._database.prepare()
             with self._busy:
-                return lazy.loop.ingest(self._writer, source, replace=replace, progress=progress, prefetcher=prefetcher)
+                return lazy.loop.ingest(
+                    self._writer,
+                    source,
+                    replace=replace,
+                    progress=progress,
+                    prefetcher=prefetcher,
+                    catch_up=self._follower.catch_up,
+                )
 
     def publish(
         self,
@@ -140,7 +152,17 @@ class Newsloom:
         job = lazy.job.Job(
             writer, lazy.job.Window(first, last) if all or bounded else None, progress, sections=sections
         )
-        return job.dry_run() if dry_run else job.run(force=force)
+        if dry_run:
+            return job.dry_run()
+        report = job.run(force=force)
+        progress("bringing entities and links up to date")
+        lazy.follower.Follower(self._database, writer.models).catch_up()
+        return report
+
+    def rebuild_entities(self) -> None:
+        """Work out entities and links again, from the articles and the corrections."""
+        with self._writing():
+            self._follower.rebuild()
 
     def migrate(self) -> tuple[str | None, str]:
         """Create or upgrade the schema. Returns its version before and after."""
@@ -198,17 +220,56 @@ class Newsloom:
         source: str | None = None,
         section: str | None = None,
         keyword: str | None = None,
+        entity: str | None = None,
+        fold: bool = False,
         at: When = None,
         limit: int = 20,
         cursor: str | None = None,
     ) -> Page[Story]:
-        """Trending counts distinct sources in the 24 hours up to `at`, by default the newest article's time."""
-        if sort not in get_args(Sort):
-            raise BadQueryError(f"sort must be one of {', '.join(get_args(Sort))}, not {sort!r}")
+        """Trending counts distinct sources in the 24 hours up to `at`, by default the newest article's time.
+
+        `entity` is any of its spellings. With `fold`, a story that is linked to an earlier one of the list is left out.
+        """
+        sort = arguments.one_of("sort", sort, get_args(Sort))
         filters, moment = arguments.filters(since, until, language, source, section), seconds("at", at, end=True)
         keyword, limit = keyword and arguments.short("keyword", keyword), arguments.within("limit", limit)
         with self._database.reading() as connection:
-            return stories.list_stories(connection, sort, filters, keyword, moment, limit, cursor)
+            named = (self._entity(connection, entity) or 0) if entity else None
+            return stories.list_stories(
+                connection, sort, filters, keyword, moment, limit, cursor, entity=named, fold=fold
+            )
+
+    def entities(
+        self,
+        text: str = "",
+        *,
+        kind: Kind | None = None,
+        sort: EntitySort = "size",
+        limit: int = 20,
+        cursor: str | None = None,
+    ) -> Page[Entity]:
+        """The most mentioned, or those that rose most in the newest day. `text` is part of a spelling."""
+        sort, kind = (
+            arguments.one_of("sort", sort, get_args(EntitySort)),
+            kind and arguments.one_of("kind", kind, KINDS),
+        )
+        text, limit = folded(arguments.short("the text", text)), arguments.within("limit", limit)
+        with self._database.reading() as connection:
+            exact = self._entity(connection, text) if text else None
+            return entities.list_entities(connection, text, exact, kind, sort, limit, cursor)
+
+    def entity(self, name: str) -> EntityProfile:
+        """By any of its spellings. `stories(entity=name)` lists its stories."""
+        with self._database.reading() as connection:
+            found = self._entity(connection, name)
+            if found is None or not (profile := entities.profile(connection, found)).entity.spellings:
+                raise NotFoundError(f"there is no entity {name!r}")
+            return profile
+
+    def links(self, story_id: int) -> list[Link]:
+        """The stories of the other language that are the same affair, the best link first."""
+        with self._database.reading() as connection:
+            return stories.links_of(connection, stories.resolve(connection, "story", story_id))
 
     def story(self, story_id: int) -> Story:
         """Here and wherever an id is taken, that of a cluster that was merged away gives its heir."""
@@ -221,13 +282,13 @@ class Newsloom:
         with self._database.reading() as connection:
             return sections_in_use(connection)
 
-    def timeline(self, story_id: int, *, key_events: int | None = None) -> Timeline:
-        """The story's events in order: all, or this many of the most reported."""
+    def timeline(self, story_id: int, *, key_events: int | None = None, linked: bool = False) -> Timeline:
+        """The story's events in order: all, or this many of the most reported. `linked` adds the other language's."""
         count = (
             None if key_events is None else arguments.within("key_events", key_events, most=lazy.timeline.MAX_EVENTS)
         )
         with self._database.reading() as connection:
-            return lazy.timeline.timeline(connection, self._summariser, story_id, count)
+            return lazy.timeline.timeline(connection, self._summariser, story_id, count, linked=linked)
 
     def event(self, event_id: int) -> Event:
         with self._database.reading() as connection:
@@ -282,7 +343,7 @@ class Newsloom:
             return changes.last_seq(connection)
 
     def export(self) -> Iterator[dict[str, Any]]:
-        """Every article as read, with `event_id`, `story_id` and `duplicate_of`. A namespace, if set, narrows it."""
+        """Every article as read, with its place and its story's links. A namespace, if set, narrows it."""
         with self._database.reading() as connection:
             yield from articles.export(connection, self._settings.namespace or None)
 
@@ -340,21 +401,45 @@ class Newsloom:
         with self._corrector(note) as corrector:
             return corrector.rename(arguments.level(level), cluster_id, title)
 
+    def link(self, story_id: int, other_id: int, *, note: str | None = None) -> Correction:
+        """Say that a Chinese story and an English one are the same affair. The latest word on a pair counts."""
+        with self._correcting(), self._database.writing() as connection:
+            return lazy.world.link(connection, [story_id, other_id], linked=True, note=note)
+
+    def unlink(self, story_id: int, other_id: int, *, note: str | None = None) -> Correction:
+        with self._correcting(), self._database.writing() as connection:
+            return lazy.world.link(connection, [story_id, other_id], linked=False, note=note)
+
+    def alias(
+        self, *spellings: str, file: str | PathLike[str] | None = None, part: bool = False, note: str | None = None
+    ) -> Correction:
+        """Make these spellings one entity or, with `part`, different ones. A CSV `file` has a row for each entity."""
+        if bool(spellings) == (file is not None):
+            raise BadQueryError("give either spellings or a file")
+        rows = [list(spellings)] if file is None else lazy.world.read_aliases(Path(file))
+        with self._correcting(), self._database.writing() as connection:
+            return lazy.world.alias(connection, self._follower.resolver, rows, joined=not part, note=note)
+
     def undo(self, correction_id: int) -> Correction:
-        with self._writing() as writer, writer.transaction() as transaction:
+        with self._database.reading() as connection:
+            kind = corrections.correction(connection, correction_id).kind
+        if kind in lazy.world.KINDS:
+            with self._correcting(), self._database.writing() as connection:
+                return lazy.world.undo(connection, self._follower.resolver, correction_id)
+        with self._correcting() as writer, writer.transaction() as transaction:
             return lazy.undo.undo(transaction, correction_id)
 
     def delete(self, article_id: str, *, namespace: str | None = None) -> list[ArticleSummary]:
         """Remove an article for good. Returns its reposts, which stay."""
         with self._writing() as writer:
-            return lazy.retention.delete(writer, str(article_id), self._namespace(namespace))
+            return lazy.retention.delete(writer, str(article_id), self._namespace(namespace), self._follower.catch_up)
 
     def prune(self, before: When, *, progress: Callable[[str], None] = lambda _: None) -> int:
         """Drop the bodies, profiles and scores of the articles published before then. Returns how many."""
         if (moment := seconds("before", before)) is None:
             raise BadQueryError("before must be a date or time")
         with self._writing() as writer:
-            return lazy.retention.prune(writer, moment, progress)
+            return lazy.retention.prune(writer, moment, progress, self._follower.catch_up)
 
     @cached_property
     def _models(self) -> "lazy.models.Models":
@@ -363,6 +448,10 @@ class Newsloom:
     @cached_property
     def _writer(self) -> "lazy.transaction.Writer":
         return lazy.transaction.Writer(self._database, self._models)
+
+    @cached_property
+    def _follower(self) -> "lazy.follower.Follower":
+        return lazy.follower.Follower(self._database, self._models)
 
     @cached_property
     def _summariser(self) -> "lazy.summariser.Summariser":
@@ -375,9 +464,22 @@ class Newsloom:
             yield self._writer
 
     @contextmanager
+    def _correcting(self) -> Iterator["lazy.transaction.Writer"]:
+        with self._writing() as writer:
+            yield writer
+            self._follower.catch_up()
+
+    @contextmanager
     def _corrector(self, note: str | None) -> Iterator["lazy.corrector.Corrector"]:
-        with self._writing() as writer, writer.transaction() as transaction:
+        with self._correcting() as writer, writer.transaction() as transaction:
             yield lazy.corrector.Corrector(transaction, note)
+
+    def _entity(self, connection: Connection, name: str) -> int | None:
+        """The gazetteer knows spellings that no article here has."""
+        spelling = spelling_id(folded(arguments.short("the name", name)))
+        return entities.find(connection, spelling) or entities.find(
+            connection, self._models.trained.gazetteer.by_id(spelling).same_as
+        )
 
     def _namespace(self, given: str | None) -> str:
         return self._settings.namespace if given is None else given

@@ -1,10 +1,14 @@
 """Checks on what callers pass to the API."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 from matcher.article import LEVELS, Level
 from matcher.errors import BadQueryError
 from storage.reading.filters import Filters
 from streams.times import When, seconds
 
+Choice = TypeVar("Choice", bound=str)
 MAX_PAGE = 1000
 MAX_QUERY_CHARS = 200
 
@@ -23,6 +27,12 @@ def short(name: str, text: str) -> str:
     if len(text) > MAX_QUERY_CHARS:
         raise BadQueryError(f"{name} is longer than {MAX_QUERY_CHARS} characters")
     return text
+
+
+def one_of(name: str, value: Choice, choices: Sequence[Choice]) -> Choice:
+    if value not in choices:
+        raise BadQueryError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+    return value
 
 
 def level(level: Level) -> Level:

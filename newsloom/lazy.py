@@ -8,26 +8,28 @@ if TYPE_CHECKING:
     from newsloom.web import server
     from storage.reading import explanations, search
     from streams import models, transaction
-    from streams.corrections import corrector, retention, undo
+    from streams.consumers import follower
+    from streams.corrections import corrector, retention, undo, world
     from streams.ingest import loop, match, prefetch, preview
     from streams.kafka import brokers, logs, publishing, worker
     from streams.recluster import job
     from streams.sources import labelled, source
     from streams.timelines import related, summariser, timeline
-    from streams.training import calibration, evaluation, train
+    from streams.training import calibration, evaluation, links, train
 else:
     _PACKAGES = {
         "newsloom": "monitoring",
         "newsloom.web": "server",
         "storage.reading": "explanations search",
-        "streams.corrections": "corrector retention undo",
+        "streams.corrections": "corrector retention undo world",
+        "streams.consumers": "follower",
         "streams.ingest": "loop match prefetch preview",
         "streams.kafka": "brokers logs publishing worker",
         "streams": "models transaction",
         "streams.recluster": "job",
         "streams.sources": "labelled source",
         "streams.timelines": "related summariser timeline",
-        "streams.training": "calibration evaluation train",
+        "streams.training": "calibration evaluation links train",
     }
 
     def __getattr__(name: str) -> object:

@@ -12,7 +12,7 @@ from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, Operation
 from matcher.errors import ConflictError, NewsloomError
 from storage.backends.engines import BUSY_SECONDS, display_name, make_engine, parse_location
 from storage.errors import DatabaseUnavailableError, WriteConflictError
-from storage.schema import REVISIONS, VERSION_TABLE
+from storage.schema import QUICK_REVISIONS, REVISIONS, VERSION_TABLE
 
 __all__ = ["Connection", "Database"]  # other packages pass a connection along, and never use it
 
@@ -44,13 +44,13 @@ class Database:
         """One consistent view, which waits for no writer."""
         if self._file and not self._checked and not self._file.exists():
             raise NewsloomError(f"there is no database at {self.name}; `newsloom ingest` creates one")
+        if not self._checked:
+            self._check(create=False)
         with self._connected() as connection:
             if self._file:
                 connection.exec_driver_sql("BEGIN")
             else:
                 connection.execution_options(isolation_level="REPEATABLE READ")
-            if not self._checked:
-                self._require_current(self._revision(connection))
             yield connection
 
     @contextmanager
@@ -80,11 +80,9 @@ class Database:
             connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * BUSY_SECONDS}")
 
     def prepare(self) -> None:
-        """Create the schema in an empty database. An older one waits for `migrate`, which may take long."""
+        """Create the schema in an empty database. An older one waits for `migrate`, if that may take long."""
         if not self._checked:
-            with self._connected() as connection:
-                revision = self._revision(connection)
-            self._require_current(revision or self.migrate()[1])
+            self._check(create=True)
 
     def migrate(self) -> tuple[str | None, str]:
         """Upgrade the schema; returns its version before and after."""
@@ -100,6 +98,20 @@ class Database:
             before = self._revision(connection)
             upgrade(connection)
         return before, REVISIONS[-1]
+
+    def _check(self, *, create: bool) -> None:
+        with self._connected() as connection:
+            revision = self._revision(connection)
+        pending = set(REVISIONS[REVISIONS.index(revision) + 1 :]) if revision else set()
+        if revision is None and create:
+            revision = self.migrate()[1]
+        elif pending and pending <= QUICK_REVISIONS:
+            try:
+                revision = self.migrate()[1]
+            except NewsloomError as error:
+                advice = f"it has the older schema {revision}: run `newsloom migrate` as a user who may change it"
+                raise type(error)(f"{error}; {advice}") from None
+        self._require_current(revision)
 
     def _revision(self, connection: Connection) -> str | None:
         if not inspect(connection).has_table(VERSION_TABLE):

@@ -15,11 +15,14 @@ from sqlalchemy import (
     Table,
     Text,
     false,
+    text,
 )
 
 from matcher.article import Level
 
-REVISIONS = ("0001",)  # every schema version, oldest first
+REVISIONS = ("0001", "0002")  # every schema version, oldest first
+QUICK_REVISIONS = {"0002"}  # they only add, so whoever opens an older database applies them
+LINK_CHANGES = ("story.linked", "story.unlinked")  # the entries of the change log that change no cluster
 VERSION_TABLE = "newsloom_version"
 FULL_TEXT = "full_text"  # differs between the databases, so only the migration declares it
 UNDATED = -(2**62)
@@ -39,7 +42,8 @@ ids = Sequence("ids", metadata=metadata)
 counters = Table(
     "counters",
     metadata,
-    Column("name", Text, primary_key=True),  # "changes", "corrections", "runs", "published:TOPIC", and SQLite's "ids"
+    # "changes", "corrections", "runs", "published:TOPIC", "consumed:CONSUMER", and SQLite's "ids"
+    Column("name", Text, primary_key=True),
     Column("value", BigInteger, nullable=False),
 )
 
@@ -104,6 +108,7 @@ contents = Table(
     Column("fields", Text, nullable=False),  # the record as JSON, less a title or text that is stored as read
     Column("profile", LargeBinary),
     Column("text", Text, nullable=False),
+    Column("mentions", Text),  # packed; if there are none, the consumer finds them in the text
 )
 
 # Every version of an article ever seen, so that a replay reverts nothing.
@@ -180,6 +185,7 @@ changes = Table(
     Column("event_id", BigInteger),
     Column("story_id", BigInteger),
     Column("heir_id", BigInteger),
+    Column("linked_id", BigInteger),
 )
 
 refusals = Table(
@@ -251,4 +257,59 @@ runs = Table(
     Column("until", BigInteger),
     Column("model", Text, nullable=False),
     *(Column(name, BigInteger, nullable=False, server_default="0") for name in _RUN_COUNTS),
+)
+
+
+def _index_where_given(name: str) -> Index:
+    given = text(f"{name} IS NOT NULL")
+    return Index(f"spellings_{name}", name, sqlite_where=given, postgresql_where=given)
+
+
+# The columns are those of matcher.entities.resolution.Spelling.
+spellings = Table(
+    "spellings",
+    metadata,
+    _key("id"),
+    Column("entity", BigInteger, nullable=False),
+    Column("text", Text, nullable=False),
+    *(Column(name, Integer, nullable=False) for name in ("articles", "person", "organisation", "place")),
+    *(Column(name, BigInteger) for name in ("translation", "full_name", "variant_of", "surname", "sound")),
+    Index("spellings_entity", "entity"),
+    *map(_index_where_given, ("surname", "sound")),
+)
+
+# By article and by spelling, so that neither a merge of stories nor one of entities rewrites them.
+mentions = Table(
+    "mentions",
+    metadata,
+    _key("article"),
+    _key("spelling"),
+    Column("vote", Integer, nullable=False),
+    Column("weight", Integer, nullable=False),
+    Index("mentions_spelling", "spelling", "article"),
+    sqlite_with_rowid=False,
+)
+
+# The pairs of spellings that each correction in force joins or parts.
+aliases = Table(
+    "aliases",
+    metadata,
+    *map(_key, ("correction", "spelling", "other")),
+    Column("joined", Boolean, nullable=False),
+    Index("aliases_spelling", "spelling"),
+    Index("aliases_other", "other"),
+)
+
+# Two spellings that were main names of two linked stories.
+name_pairs = Table("name_pairs", metadata, *map(_key, ("chinese", "english", "chinese_story", "english_story")))
+
+story_links = Table(
+    "story_links",
+    metadata,
+    _key("chinese"),
+    _key("english"),
+    Column("score", Float, nullable=False),
+    Column("reasons", Text, nullable=False),  # JSON
+    Column("correction", BigInteger),  # if an editor made it
+    Index("story_links_english", "english"),
 )

@@ -5,9 +5,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from matcher.article import Article
+from matcher.entities.finder import NameFinder
 from matcher.errors import NewsloomError
 from matcher.model import HEADLINES_FILE, Model
 from matcher.scoring.scorer import Scorer, load_scorer
+from matcher.text.profile import Profile
 from matcher.text.profiler import Profiler
 from matcher.tfidf.document import Vectoriser
 from matcher.tfidf.snapshot import Snapshot
@@ -53,6 +56,15 @@ class Models:
         from matcher.neural.headline_model import HeadlineModel
 
         return HeadlineModel.load(self.settings.headline_model, choose_device(self.settings.device))
+
+    @cached_property
+    def _find_names(self) -> NameFinder:
+        return NameFinder(self.trained.gazetteer)
+
+    def read(self, article: Article) -> tuple[Profile, str]:
+        """Its profile and its packed mentions, from one pass of the tokeniser."""
+        tokenised = self.profiler.tokenise(article)
+        return self.profiler.profile(article, tokenised), self._find_names(article.language, tokenised)
 
     def asks_headlines(self, language: str) -> bool:
         return self.headlines is not None and self.headlines.knows(language)

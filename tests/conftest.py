@@ -105,3 +105,10 @@ def parsers():
         return {language: load_parser(language) for language in PARSERS}
     except NewsloomError as error:
         unavailable(str(error))
+
+
+@pytest.fixture
+def narrow(monkeypatch):
+    """Each article is a story of its own, whatever the model."""
+    for level in ("EVENT", "STORY"):
+        monkeypatch.setenv(f"NEWSLOOM_{level}_BREADTH", "-10")

@@ -41,6 +41,18 @@ def redirects(changes, level):
     return heirs
 
 
+def logged_links(changes):
+    """Each story and a story that it is linked to, from the change log alone."""
+    links = set()
+    for change in changes:
+        if change.kind == "story.linked":
+            assert (change.story_id, change.linked_id) not in links
+            links.add((change.story_id, change.linked_id))
+        elif change.kind == "story.unlinked":
+            links.remove((change.story_id, change.linked_id))
+    return links
+
+
 def check(db):
     """Returns the articles' rows."""
     with closing(Database(db)) as database, database.reading() as connection:
@@ -49,6 +61,8 @@ def check(db):
             for table in (schema.articles, schema.events, schema.stories)
         )
         changes = connection.execute(select(schema.changes).order_by(schema.changes.c.seq)).all()
+        links = {tuple(row[:2]) for row in connection.execute(select(schema.story_links))}
+    assert logged_links(changes) == links | {link[::-1] for link in links}
     assert [change.seq for change in changes] == list(range(1, len(changes) + 1))
     assert mirror(changes) == {key: (a.event_id, a.story_id, a.duplicate_of) for key, a in articles.items()}
     for article in articles.values():

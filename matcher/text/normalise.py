@@ -79,7 +79,7 @@ def _folding_table() -> Any:
     return np.full(0x110000, _NOT_MET, np.uint32)
 
 
-def _fold(text: str) -> str:
+def fold(text: str) -> str:
     """As `text.translate(_FOLDING)`, which is slow for all but ASCII."""
     if len(text) <= _QUERY_CHARS or text.isascii():
         return text.translate(_FOLDING)
@@ -112,7 +112,7 @@ def plain(text: str, language: str) -> str:
         text = _MARKUP.sub(_drop_tag, text)
     if "&" in text:
         text = _ENTITY.sub(_unescape, text)
-    text = _fold(text)
+    text = fold(text)
     if "http" in text or "www." in text or "pic." in text:
         text = _ADDRESS.sub(blank, text)
     if language == "zh" and text.count(" ") > len(text) / 5:

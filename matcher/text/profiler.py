@@ -18,7 +18,7 @@ from matcher.text.normalise import GAP
 from matcher.text.profile import GRAM_TOKENS, MAX_SPELLING, MAX_TEXT_CHARS, MAX_TITLE_CHARS, Profile
 from matcher.text.sentences import END, HASH, MARKS, START, split_sentences
 from matcher.text.textrank import rank_words
-from matcher.text.tokens import Language
+from matcher.text.tokens import Language, Tokenised
 
 KEYWORDS = 24
 _PHRASES = 8
@@ -36,7 +36,17 @@ class Profiler:
         self._languages: dict[str, Language] = {}
 
     def __call__(self, article: Article) -> Profile:
-        chars, origins, occurrences, sentence_ends, sentence_spans = self._read(article)
+        return self.profile(article, self.tokenise(article))
+
+    def tokenise(self, article: Article) -> Tokenised:
+        language = self._language(article.language)
+        title, text = language.normalise(article.title[:MAX_TITLE_CHARS], article.text[:MAX_TEXT_CHARS])
+        spanned = f"{title}\n{text}"
+        plain = spanned.replace(GAP, "")
+        return Tokenised(spanned, plain, len(title) - title.count(GAP), language.tokenise(plain))
+
+    def profile(self, article: Article, tokenised: Tokenised) -> Profile:
+        chars, origins, occurrences, sentence_ends, sentence_spans = _read(tokenised)
         terms, firsts, tokens = np.unique(occurrences[:, HASH], return_index=True, return_inverse=True)
         tokens = tokens.astype(np.uint16)
         marks = _term_marks(occurrences, tokens, len(terms))
@@ -62,24 +72,21 @@ class Profiler:
 
     def token_spans(self, article: Article) -> Array:
         """Where each of the profile's tokens stands."""
-        _, origins, occurrences, _, _ = self._read(article)
+        _, origins, occurrences, _, _ = _read(self.tokenise(article))
         return _original_spans(occurrences[:, START:], origins)
-
-    def _read(self, article: Article) -> tuple[Array, Array, Array, Array, Array]:
-        """The normalised characters, the original offset of each, and what `split_sentences` gives."""
-        language = self._language(article.language)
-        title, text = language.normalise(article.title[:MAX_TITLE_CHARS], article.text[:MAX_TEXT_CHARS])
-        spanned = f"{title}\n{text}"
-        chars = np.frombuffer(spanned.encode("utf-32-le"), np.uint32)
-        origins = np.flatnonzero(chars)
-        rows = language.tokenise(spanned.replace(GAP, ""))
-        return chars[origins], origins, *split_sentences(rows, len(title) - title.count(GAP))
 
     def _language(self, code: str) -> Language:
         code = code if code in self._load else UNKNOWN
         if code not in self._languages:
             self._languages[code] = self._load[code]()
         return self._languages[code]
+
+
+def _read(tokenised: Tokenised) -> tuple[Array, Array, Array, Array, Array]:
+    """The normalised characters, the original offset of each, and what `split_sentences` gives."""
+    chars = np.frombuffer(tokenised.spanned.encode("utf-32-le"), np.uint32)
+    origins = np.flatnonzero(chars)
+    return chars[origins], origins, *split_sentences(tokenised.rows, tokenised.title_length)
 
 
 @compiled

@@ -28,6 +28,13 @@ class Language(NamedTuple):
     tokenise: Tokeniser
 
 
+class Tokenised(NamedTuple):
+    spanned: str  # the normalised title, a line end and the normalised text
+    text: str  # the same without its gaps, which `rows` cut into pieces
+    title_length: int
+    rows: Array
+
+
 def term_hash(term: str) -> int:
     return zlib.crc32(term.encode())
 

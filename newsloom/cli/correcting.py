@@ -1,6 +1,7 @@
 """The commands for editors' corrections."""
 
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
@@ -12,6 +13,7 @@ from newsloom.cli.terminal import show
 from streams.serialising import to_json
 
 _LEVEL = click.argument("level", type=click.Choice(LEVELS))
+_PAIR = click.argument("ids", nargs=2, type=int, metavar="STORY_ID STORY_ID")
 _WRITING = options.together(options.db, options.profiling, options.as_json)
 _NOTE = click.option("--note", metavar="TEXT", help="Why; it is kept with the correction.")
 
@@ -74,6 +76,37 @@ def rename(level: Level, cluster_id: int, title: str, note: str | None, as_json:
     """Give an event or a story a title of your own."""
     with Newsloom(**settings) as loom:
         show(loom.rename(level, cluster_id, title, note=note), as_json, render.correction)
+
+
+@correct.command()
+@_PAIR
+@options.together(_NOTE, _WRITING)
+def link(ids: tuple[int, int], note: str | None, as_json: bool, **settings: Any) -> None:
+    """Say that a Chinese story and an English one are the same affair."""
+    with Newsloom(**settings) as loom:
+        show(loom.link(*ids, note=note), as_json, render.correction)
+
+
+@correct.command()
+@_PAIR
+@options.together(_NOTE, _WRITING)
+def unlink(ids: tuple[int, int], note: str | None, as_json: bool, **settings: Any) -> None:
+    """Say that a Chinese story and an English one are different affairs."""
+    with Newsloom(**settings) as loom:
+        show(loom.unlink(*ids, note=note), as_json, render.correction)
+
+
+@correct.command()
+@click.argument("spellings", nargs=-1, metavar="[SPELLING SPELLING...]")
+@click.option("--part", is_flag=True, help="They are different entities.")
+@click.option("--file", type=options.PATH, metavar="CSV", help="A row for each entity, and a spelling in each cell.")
+@options.together(_NOTE, _WRITING)
+def alias(
+    spellings: tuple[str, ...], part: bool, file: Path | None, note: str | None, as_json: bool, **settings: Any
+) -> None:
+    """Make spellings one entity, or part them."""
+    with Newsloom(**settings) as loom:
+        show(loom.alias(*spellings, file=file, part=part, note=note), as_json, render.correction)
 
 
 @correct.command()

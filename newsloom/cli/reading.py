@@ -32,6 +32,8 @@ _LISTING = options.together(
 @click.command()
 @click.option("--sort", type=click.Choice(get_args(Sort)), default="trending", show_default=True, help="The order.")
 @click.option("--keyword", metavar="TEXT", help="Only stories with an article that holds these words.")
+@click.option("--entity", metavar="NAME", help="Only stories that name it, by any of its spellings.")
+@click.option("--fold", is_flag=True, help="One row for stories that are linked across languages.")
 @click.option("--at", metavar="TIME", help="When to measure trending.  [default: the newest article's time]")
 @_LISTING
 def stories(db: str | None, form: str | None, as_json: bool, **query: Any) -> None:
@@ -60,12 +62,15 @@ def search(words: tuple[str, ...], db: str | None, form: str | None, as_json: bo
 @click.command()
 @click.argument("story_id", type=int)
 @click.option("--key-events", type=int, metavar="N", help="Only the N most reported events.")
+@click.option("--linked", is_flag=True, help="With the events of the linked stories of the other language.")
 @click.option("--format", "form", type=click.Choice(get_args(Format)), help="Print a document or a feed.")
 @options.together(options.db, options.as_json)
-def timeline(story_id: int, key_events: int | None, form: Format | None, db: str | None, as_json: bool) -> None:
+def timeline(
+    story_id: int, key_events: int | None, linked: bool, form: Format | None, db: str | None, as_json: bool
+) -> None:
     """Show how a story unfolded."""
     with Newsloom(db) as loom:
-        result = loom.timeline(story_id, key_events=key_events)
+        result = loom.timeline(story_id, key_events=key_events, linked=linked)
     if result.story.id != story_id:
         say(f"Story {story_id} was merged into story {result.story.id}.")
     if form:

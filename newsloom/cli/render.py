@@ -7,6 +7,7 @@ from newsloom import (
     Calibration,
     Comparison,
     Correction,
+    Entity,
     Evaluation,
     Explanation,
     Match,
@@ -24,6 +25,7 @@ from newsloom import (
 from newsloom.cli.terminal import day, line, minute, say, table
 from newsloom.formats.counts import count
 from newsloom.formats.decisions import DECISIONS, DIGEST
+from newsloom.formats.languages import LANGUAGES, language_mark
 
 if TYPE_CHECKING:
     from matcher.training.sections import SectionScores
@@ -40,8 +42,24 @@ def stories(page: Page[Story]) -> None:
     if not page.items:
         say("No stories. Add articles with `newsloom ingest FILE`, or widen the filters.")
         return
-    rows = ((s.id, s.event_count, s.article_count, day(s.first_at), day(s.last_at), s.section, s.title) for s in page)
+    rows = (
+        (s.id, s.event_count, s.article_count, day(s.first_at), day(s.last_at), s.section, _linked(s)) for s in page
+    )
     table([">story", ">events", ">articles", ">from", ">to", "section", "title"], rows)
+    _more(page.next)
+
+
+def _linked(story: Story) -> str:
+    ids = ", ".join(map(str, story.linked_story_ids))
+    return f"{story.title}  [linked: {ids}]" if ids else story.title
+
+
+def entities(page: Page[Entity]) -> None:
+    if not page.items:
+        say("No entities. In a database from an earlier release, `newsloom entities --rebuild` finds them.")
+        return
+    rows = ((e.mention_count, e.kind, e.name, ", ".join(each.text for each in e.spellings[1:9])) for e in page)
+    table([">mentions", "kind", "name", "other spellings"], rows)
     _more(page.next)
 
 
@@ -73,11 +91,21 @@ def timeline(result: Timeline) -> None:
     line((story.title, "bold"))
     facts = f"story {story.id}, {count(story.event_count, 'event')}, {count(story.article_count, 'article')}"
     line((f"{facts}, {day(story.first_at)} to {day(story.last_at)} (UTC)" if story.first_at else facts, "dim"))
+    if result.entities:
+        line(", ".join(each.name for each in result.entities))
+    for link in result.links:
+        why = ", ".join([*link.shared_names, *link.shared_numbers])
+        by = f"correction {link.correction_id}" if link.correction_id else _percent(link.score)
+        line(f"Linked to story {link.story.id}: {link.story.title}", (f"  {by}; {why}".removesuffix("; "), "dim"))
+    if result.first_language:
+        line(f"First reported in {LANGUAGES[result.first_language]}.")
     previous = None
     for event in result.events:
         line()
         facts = f"  event {event.id}, {count(event.article_count, 'article')}"
-        line((minute(event.first_at), "cyan"), "  ", (event.title, "bold"), (facts, "dim"))
+        line(
+            (minute(event.first_at), "cyan"), "  ", language_mark(result, event), (event.title, "bold"), (facts, "dim")
+        )
         if event.parent_id not in (None, previous):
             line((f"{'':18}follows from event {event.parent_id}", "dim"))
         previous = event.id

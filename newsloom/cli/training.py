@@ -86,6 +86,22 @@ def train_lexicon(files: tuple[Path, ...], out: Path, teacher: str | None, **set
     say(f"Done. Next: newsloom train matcher FILE... --out {out}")
 
 
+@train.command("names")
+@_OUT
+def train_names(out: Path) -> None:
+    """Build the gazetteer of names from CC-CEDICT."""
+    lazy.links.train_names(out)
+    say(f"Done. Use it with --model {out}")
+
+
+@train.command("links")
+@options.together(_FILES, _OUT, options.profiling)
+def train_links(files: tuple[Path, ...], out: Path, **settings: Any) -> None:
+    """Learn to link stories, from Chinese and English articles with `story` and `world` labels."""
+    lazy.links.train_links(files, Settings.load(**settings), out, say)
+    say(f"Done. Use it with --model {out}")
+
+
 @train.command("matcher")
 @options.together(_ANY_FILES, _OUT, _DENSE)
 @click.option("--feed", "feeds", multiple=True, type=options.PATH, help="Unlabelled articles to mix in. Repeatable.")

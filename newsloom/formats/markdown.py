@@ -3,6 +3,7 @@
 import re
 
 from newsloom import ArticleSummary, Timeline
+from newsloom.formats.languages import LANGUAGES, is_bilingual, language_mark
 from newsloom.formats.links import safe_link
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
@@ -20,9 +21,11 @@ def _linked(label: str, article: ArticleSummary) -> str:
 
 def timeline_markdown(timeline: Timeline) -> str:
     lines = [f"# {_text(timeline.story.title)}"]
+    if timeline.first_language and is_bilingual(timeline):
+        lines += ["", f"First reported in {LANGUAGES[timeline.first_language]}."]
     for event in timeline.events:
         when = f"{event.first_at:%Y-%m-%d %H:%M} UTC" if event.first_at else "Undated"
-        lines += ["", f"## {when}: {_text(event.title)}", ""]
+        lines += ["", f"## {when}: {language_mark(timeline, event)}{_text(event.title)}", ""]
         for sentence in event.summary:
             credit = f" ({_linked(sentence.article.source, sentence.article)})" if sentence.article.source else ""
             lines += [f"> {_text(sentence.text)}{credit}", ""]

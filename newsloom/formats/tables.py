@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from newsloom import Timeline
+from newsloom.formats.languages import is_bilingual
 from streams.serialising import plain, to_json
 
 _UNWRITABLE_IN_CSV = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -53,4 +54,4 @@ def timeline_rows(timeline: Timeline) -> Iterator[dict[str, Any]]:
             "source_count": event.source_count,
             "first_source": first and first.source,
             "first_url": first and first.url,
-        }
+        } | ({"language": event.language, "story_id": event.story_id} if is_bilingual(timeline) else {})

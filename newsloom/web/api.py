@@ -32,7 +32,7 @@ PREFIX = "/api/v1"
 MAX_POSTED = 1000
 _MEDIA_TYPES = {"atom": "application/atom+xml", "markdown": "text/markdown", "csv": "text/csv"}
 _PROBLEM = {"description": "What went wrong.", "content": {MEDIA_TYPE: {"schema": {"type": "object"}}}}
-_MERGED: dict[int | str, dict[str, Any]] = {307: {"description": "It was merged; `Location` is its heir."}}
+MERGED: dict[int | str, dict[str, Any]] = {307: {"description": "It was merged; `Location` is its heir."}}
 _ARTICLE = {
     "type": "object",
     "description": "Needs a title or a text.",
@@ -104,31 +104,34 @@ def stories(
     filters: Filters,
     sort: Sort = "trending",
     keyword: Annotated[str | None, Query(max_length=MAX_QUERY_CHARS)] = None,
+    entity: Annotated[str | None, Query(description="Any of its spellings.", max_length=MAX_QUERY_CHARS)] = None,
+    fold: Annotated[bool, Query(description="Leave out a story that is linked to an earlier one.")] = False,
     at: Annotated[str | None, Query(description="The moment that trending is measured at.", max_length=40)] = None,
     limit: Limit = 20,
     form: ListFormat = "json",
 ) -> Response:
-    page = loom.stories(sort=sort, keyword=keyword, at=at, limit=limit, **vars(filters))
+    page = loom.stories(sort=sort, keyword=keyword, entity=entity, fold=fold, at=at, limit=limit, **vars(filters))
     if form == "atom":
         return Response(stories_feed(page, str(request.base_url)), media_type=_MEDIA_TYPES[form])
     return json_response(page)
 
 
-@router.get("/stories/{story_id}", response_model=Story, responses=_MERGED)
+@router.get("/stories/{story_id}", response_model=Story, responses=MERGED)
 def story(request: Request, loom: Loom, story_id: int) -> Response:
     found = loom.story(story_id)
     return json_response(found) if found.id == story_id else moved(request, f"{PREFIX}/stories/{found.id}")
 
 
-@router.get("/stories/{story_id}/timeline", response_model=Timeline, responses=_MERGED)
+@router.get("/stories/{story_id}/timeline", response_model=Timeline, responses=MERGED)
 def timeline(
     request: Request,
     loom: Loom,
     story_id: int,
     key_events: Annotated[int | None, Query(ge=1, description="Only this many: the most reported.")] = None,
+    linked: Annotated[bool, Query(description="With the events of the linked stories.")] = False,
     form: Annotated[Literal["json", Format], Query(alias="format")] = "json",
 ) -> Response:
-    found = loom.timeline(story_id, key_events=key_events)
+    found = loom.timeline(story_id, key_events=key_events, linked=linked)
     if found.story.id != story_id:
         return moved(request, f"{PREFIX}/stories/{found.story.id}/timeline")
     if form == "json":
@@ -137,14 +140,14 @@ def timeline(
     return Response(timeline_as(form, found, str(request.base_url)), 200, headers, _MEDIA_TYPES[form])
 
 
-@router.get("/stories/{story_id}/related", response_model=Page[Related], responses=_MERGED)
+@router.get("/stories/{story_id}/related", response_model=Page[Related], responses=MERGED)
 def related(request: Request, loom: Loom, story_id: int, limit: Limit = 5) -> Response:
     if (heir := loom.story(story_id).id) != story_id:
         return moved(request, f"{PREFIX}/stories/{heir}/related")
     return json_response(Page(loom.related(story_id, limit=limit), None))
 
 
-@router.get("/events/{event_id}", response_model=Event, responses=_MERGED)
+@router.get("/events/{event_id}", response_model=Event, responses=MERGED)
 def event(request: Request, loom: Loom, event_id: int) -> Response:
     found = loom.event(event_id)
     return json_response(found) if found.id == event_id else moved(request, f"{PREFIX}/events/{found.id}")

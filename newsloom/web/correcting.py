@@ -1,7 +1,7 @@
 """Corrections and deletion over HTTP: the routes under /api/v1, and the page's forms."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 from urllib.parse import parse_qs, urlencode
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
@@ -16,12 +16,14 @@ from newsloom.web.rendering import render
 _PAGE = 50
 _INTEGER, _TEXT = {"type": "integer"}, {"type": "string"}
 _FIELDS: dict[str, dict[str, Any]] = {
-    "kind": {"enum": ["merge", "split", "move", "rename"]},
-    "level": {"enum": ["event", "story"], "description": "Of `cluster_id` and `from_ids`."},
+    "kind": {"enum": ["merge", "split", "move", "rename", "link", "unlink", "alias", "part"]},
+    "level": {"enum": ["event", "story"], "description": "Of `cluster_id` and `from_ids`; for the first four kinds."},
     "cluster_id": _INTEGER | {"description": "The cluster to split, move to or rename."},
     "from_ids": {"type": "array", "items": _INTEGER, "description": "The clusters to merge."},
     "article_ids": {"type": "array", "items": _TEXT, "description": "What leaves an event."},
     "event_ids": {"type": "array", "items": _INTEGER, "description": "What leaves a story."},
+    "story_ids": {"type": "array", "items": _INTEGER, "description": "The two stories to link or unlink."},
+    "spellings": {"type": "array", "items": _TEXT, "description": "Those to join (`alias`) or to part."},
     "namespace": _TEXT,
     "title": _TEXT,
     "note": _TEXT,
@@ -50,9 +52,15 @@ def _field(asked: dict[str, Any], name: str) -> Any:
 
 
 def _make(loom: Newsloom, asked: dict[str, Any]) -> Correction:
-    kind: Literal["merge", "split", "move", "rename"] = _field(asked, "kind")
-    level: Level = _field(asked, "level")
+    kind: str = _field(asked, "kind")
     note, namespace = (None if asked.get(name) is None else _field(asked, name) for name in ("note", "namespace"))
+    if kind in ("alias", "part"):
+        return loom.alias(*_field(asked, "spellings"), part=kind == "part", note=note)
+    if kind in ("link", "unlink"):
+        if len(ids := _field(asked, "story_ids")) != 2:
+            raise BadQueryError("story_ids must be two ids")
+        return (loom.link if kind == "link" else loom.unlink)(ids[0], ids[1], note=note)
+    level: Level = _field(asked, "level")
     if kind == "merge":
         return loom.merge(level, _field(asked, "from_ids"), note=note)
     cluster_id = _field(asked, "cluster_id")
@@ -82,8 +90,7 @@ def corrections(
     response_model=Correction,
     status_code=201,
     dependencies=WRITING["dependencies"],
-    openapi_extra=takes({"type": "object", "properties": _FIELDS, "required": ["kind", "level"]})
-    | WRITING["openapi_extra"],
+    openapi_extra=takes({"type": "object", "properties": _FIELDS, "required": ["kind"]}) | WRITING["openapi_extra"],
 )
 def post_correction(loom: Loom, body: Body) -> Response:
     """409 if it contradicts an earlier one."""
@@ -114,9 +121,14 @@ def _from_form(form: dict[str, list[str]]) -> dict[str, Any]:
     """An article is sent as its namespace, a tab and its id; neither can hold a tab."""
     asked: dict[str, Any] = {name: values[0] for name, values in form.items()}
     try:
-        asked |= {name: list(map(int, form[name])) for name in ("from_ids", "event_ids", "cluster_id") if name in form}
+        asked |= {
+            name: list(map(int, form[name]))
+            for name in ("from_ids", "event_ids", "story_ids", "cluster_id")
+            if name in form
+        }
     except ValueError:
         raise HTTPException(422, "an id must be a whole number") from None
+    asked["spellings"] = form.get("spellings")
     asked["cluster_id"] = asked.get("cluster_id", [None])[0]
     named = [value.partition("\t") for value in form.get("article", [])]
     if len({namespace for namespace, _, _ in named}) > 1:
@@ -132,6 +144,8 @@ def corrections_page(request: Request, loom: Loom, cursor: str | None = None) ->
 @pages.post("/corrections")
 def correct_from_page(loom: Loom, form: Form) -> Response:
     made = _make(loom, _from_form(form))
+    if made.spellings:
+        return RedirectResponse(f"/entity?{urlencode({'name': made.spellings[0][0]})}", 303)
     return RedirectResponse(f"/{'events' if made.level == 'event' else 'stories'}/{made.cluster_id}", 303)
 
 
@@ -146,4 +160,11 @@ def edit_page(request: Request, loom: Loom, story_id: int) -> Response:
     if request.app.state.access.form_key(request) is None:
         return RedirectResponse(f"/sign-in?{urlencode({'next': f'/stories/{story_id}/edit'})}", 303)
     timeline = loom.timeline(story_id)
-    return render(request, "edit.html", story=timeline.story, events=timeline.events, related=loom.related(story_id))
+    return render(
+        request,
+        "edit.html",
+        story=timeline.story,
+        events=timeline.events,
+        links=timeline.links,
+        related=loom.related(story_id),
+    )

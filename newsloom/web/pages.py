@@ -10,6 +10,7 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from newsloom import Article, NewsloomError, Timeline
+from newsloom.formats.languages import is_bilingual
 from newsloom.web import charts
 from newsloom.web.access import COOKIE, SESSION_SECONDS
 from newsloom.web.common import Filters, Loom, moved, read_body
@@ -18,6 +19,8 @@ from storage.reading.stories import Sort
 
 _PAGE = 25
 _KEY_EVENTS = 40
+_LINKS_IN_A_ROW = 2
+_TRENDING_ENTITIES = 12
 _CHART_BARS = 60
 _FORM_BYTES = 4096
 _LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
@@ -27,17 +30,26 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/")
 def front(
-    request: Request, loom: Loom, filters: Filters, sort: Sort = "trending", keyword: str = "", at: str = ""
+    request: Request,
+    loom: Loom,
+    filters: Filters,
+    sort: Sort = "trending",
+    keyword: str = "",
+    entity: str = "",
+    fold: bool = False,
+    at: str = "",
 ) -> Response:
     last_change = loom.last_change()
-    page = loom.stories(sort=sort, keyword=keyword, at=at, limit=_PAGE, **vars(filters))
+    page = loom.stories(sort=sort, keyword=keyword, entity=entity, fold=fold, at=at, limit=_PAGE, **vars(filters))
     volumes = loom.volumes(story.id for story in page)
-    narrowed = any(vars(filters).values()) or keyword or at
+    narrowed = any(vars(filters).values()) or keyword or entity or at
     return render(
         request,
         "front.html",
         page=page,
         volumes=volumes,
+        linked={story.id: loom.links(story.id)[:_LINKS_IN_A_ROW] for story in page if story.linked_story_ids},
+        trending=[] if narrowed else loom.entities(sort="trending", limit=_TRENDING_ENTITIES).items,
         sort=sort,
         narrowed=narrowed,
         sections=loom.sections(),
@@ -59,8 +71,14 @@ def _sources(timeline: Timeline) -> list[tuple[str, int]]:
 
 
 @router.get("/stories/{story_id}")
-def story(request: Request, loom: Loom, story_id: int, whole: Annotated[bool, Query(alias="all")] = False) -> Response:
-    timeline = loom.timeline(story_id, key_events=None if whole else _KEY_EVENTS)
+def story(
+    request: Request,
+    loom: Loom,
+    story_id: int,
+    whole: Annotated[bool, Query(alias="all")] = False,
+    linked: bool = False,
+) -> Response:
+    timeline = loom.timeline(story_id, key_events=None if whole else _KEY_EVENTS, linked=linked)
     if timeline.story.id != story_id:
         return moved(request, f"/stories/{timeline.story.id}")
     volume = loom.volumes([story_id], buckets=charts.bar_count(timeline.story, _CHART_BARS)).get(story_id)
@@ -68,6 +86,8 @@ def story(request: Request, loom: Loom, story_id: int, whole: Annotated[bool, Qu
         request,
         "story.html",
         story=timeline.story,
+        timeline=timeline,
+        bilingual=is_bilingual(timeline),
         events=timeline.events,
         by_id={event.id: event for event in timeline.events},
         volume=volume,

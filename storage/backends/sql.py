@@ -33,6 +33,16 @@ def upsert(connection: Connection, table: Table, rows: list[dict[str, Any]]) -> 
         connection.execute(statement.on_conflict_do_update(index_elements=table.primary_key, set_=changed), rows)
 
 
+def upsert_tuples(connection: Connection, table: Table, rows: list[tuple[Any, ...]]) -> None:
+    """Whole rows of numbers and text, straight to the driver. For narrow ones, that halves the cost."""
+    if rows:
+        marks = ", ".join(["%s" if is_postgres(connection) else "?"] * len(table.c))
+        keys = ", ".join(table.primary_key.columns.keys())
+        changed = ", ".join(f"{each.name} = excluded.{each.name}" for each in table.c if not each.primary_key)
+        inserted = f"INSERT INTO {table.name} ({', '.join(table.c.keys())}) VALUES ({marks})"
+        connection.exec_driver_sql(f"{inserted} ON CONFLICT ({keys}) DO UPDATE SET {changed}", rows)
+
+
 def among(connection: Connection, column: ColumnElement[Any], values: Collection[Any]) -> ColumnElement[bool]:
     """IN with a single parameter, since both databases limit how many a statement may have."""
     if is_postgres(connection):

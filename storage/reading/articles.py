@@ -10,6 +10,7 @@ from matcher.errors import NotFoundError
 from matcher.text.digests import reads_as_digest
 from storage.backends.sql import AnyRow, among, storable
 from storage.outlets import outlet_name
+from storage.reading.story_links import links_by_story
 from storage.reading.views import Article, ArticleSummary, moment
 from storage.records import OWN_DIGEST, unpack_fields
 from storage.schema import articles, contents
@@ -80,6 +81,7 @@ def export(connection: Connection, namespace: str | None = None) -> Iterator[dic
     )
     if namespace is not None:
         query = query.where(articles.c.namespace == namespace)
+    linked = links_by_story(connection)
     for row in connection.execute(query.execution_options(yield_per=_EXPORT_CHUNK)):
         article_id, own_namespace, event, story, original, given, section, section_by, language, *stored = row
         # A record's own `digest` makes way for newsloom's, and gets its name back when the export is read.
@@ -94,4 +96,5 @@ def export(connection: Connection, namespace: str | None = None) -> Iterator[dic
         if own_namespace and namespace is None:
             record["id_namespace"] = own_namespace
         digest = reads_as_digest(row.title, row.text, language)
-        yield record | {"event_id": event, "story_id": story, "duplicate_of": original, "digest": digest}
+        place = {"event_id": event, "story_id": story, "duplicate_of": original}
+        yield record | place | {"digest": digest, "linked_story_ids": list(linked.get(story, ()))}

@@ -24,6 +24,7 @@ def changes_after(connection: Connection, seq: int, limit: int) -> list[Change]:
             row.event_id,
             row.story_id,
             row.heir_id,
+            row.linked_id,
         )
         for row in rows
     ]

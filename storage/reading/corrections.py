@@ -17,6 +17,7 @@ from storage.reading.views import Correction, Page, moment
 from storage.schema import CLUSTERS, MEMBERSHIP, articles, corrections, events, pins
 
 _IN_FORCE = corrections.c.undone_at.is_(None)
+_BINDING = ("merge", "split", "move")
 _PINNED = pins.join(articles, articles.c.key == pins.c.article).join(corrections, corrections.c.id == pins.c.correction)
 
 
@@ -122,7 +123,7 @@ def pins_of(connection: Connection, correction_id: int) -> list[AnyRow]:
 
 def binding(connection: Connection) -> list[tuple[int, Level]]:
     """The number and level of each correction in force that says who belongs with whom."""
-    query = select(corrections.c.id, corrections.c.level).where(_IN_FORCE, corrections.c.kind != "rename")
+    query = select(corrections.c.id, corrections.c.level).where(_IN_FORCE, corrections.c.kind.in_(_BINDING))
     return [(number, level) for number, level in connection.execute(query.order_by(corrections.c.id))]
 
 

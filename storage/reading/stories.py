@@ -1,21 +1,23 @@
 """Lists of stories."""
 
+import json
 import time
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, Literal
 
-from sqlalchemy import BigInteger, ColumnElement, Connection, Select, exists, func, literal, select, tuple_
+from sqlalchemy import BigInteger, ColumnElement, Connection, Select, case, exists, func, literal, select, tuple_
 
 from matcher.article import DAY, Level
 from matcher.errors import NotFoundError
 from matcher.text.search_terms import parse_query
 from storage.backends.sql import AnyRow, among, storable
-from storage.reading import cursors
+from storage.reading import cursors, entities
 from storage.reading.corrections import titles
 from storage.reading.filters import Filters
 from storage.reading.matches import latest_matches
-from storage.reading.views import Page, Story, moment
+from storage.reading.story_links import folded_away, links_by_story
+from storage.reading.views import Link, Page, Story, moment
 from storage.schema import CLUSTERS, UNDATED, articles, stories
 
 Sort = Literal["trending", "latest", "size"]
@@ -31,7 +33,7 @@ _STORIES = (
 )
 
 
-def _story(row: AnyRow, given_title: str | None) -> Story:
+def _story(row: AnyRow, given_title: str | None, linked: Collection[int]) -> Story:
     title, latest = (given_title or row.title, row.latest_title) if row.articles else ("", "")
     return Story(
         row.id,
@@ -43,13 +45,23 @@ def _story(row: AnyRow, given_title: str | None) -> Story:
         row.events,
         row.articles,
         row.section,
+        linked_story_ids=tuple(linked),
     )
 
 
 def stories_by_id(connection: Connection, ids: Collection[int]) -> dict[int, Story]:
-    given = titles(connection, "story", ids)
+    given, linked = titles(connection, "story", ids), links_by_story(connection, ids)
     rows = connection.execute(_STORIES.where(among(connection, stories.c.id, ids)))
-    return {row.id: _story(row, given.get(row.id)) for row in rows}
+    return {row.id: _story(row, given.get(row.id), linked[row.id]) for row in rows}
+
+
+def links_of(connection: Connection, story_id: int) -> list[Link]:
+    own = links_by_story(connection, [story_id])[story_id]
+    others = stories_by_id(connection, own) if own else {}
+    return [
+        Link(others[each], row.score, correction_id=row.correction, **json.loads(row.reasons))
+        for each, row in own.items()
+    ]
 
 
 def resolve(connection: Connection, level: Level, cluster_id: int) -> int:
@@ -70,11 +82,19 @@ def list_stories(
     at: int | None,
     limit: int,
     cursor: str | None,
+    *,
+    entity: int | None = None,
+    fold: bool = False,
 ) -> Page[Story]:
     conditions = _conditions(connection, filters, keyword)
+    if entity is not None:
+        naming = select(articles.c.story_id).where(articles.c.key.in_(entities.articles_of(entity)))
+        conditions.append(stories.c.id.in_(naming.correlate(None)))
     if sort == "trending":
-        return _trending(connection, filters, conditions, at, limit, cursor)
+        return _trending(connection, filters, conditions, at, limit, cursor, fold)
     rank = stories.c.articles if sort == "size" else stories.c.recency
+    if fold:
+        conditions.append(_unfolded(connection, conditions, rank))
     rows = _ranked(
         connection, select(rank, stories.c.id).where(*conditions), limit + 1, cursor and cursors.decode(cursor, sort, 2)
     )
@@ -103,6 +123,18 @@ def _conditions(connection: Connection, filters: Filters, keyword: str | None) -
     return conditions
 
 
+def _unfolded(
+    connection: Connection, conditions: list[ColumnElement[bool]], *rank: ColumnElement[Any]
+) -> ColumnElement[bool]:
+    """Of linked stories, only the one that comes first in this order."""
+
+    def ranks(ids: Collection[int]) -> dict[int, tuple[int, ...]]:
+        rows = connection.execute(select(*rank, stories.c.id).where(among(connection, stories.c.id, ids)))
+        return {row[-1]: tuple(row) for row in rows}
+
+    return ~among(connection, stories.c.id, folded_away(connection, conditions, ranks))
+
+
 def _ranked(connection: Connection, query: Select[*tuple[Any, ...]], limit: int, after: Any) -> list[tuple[int, ...]]:
     """The query's rows, in descending order of all their columns."""
     columns = query.selected_columns
@@ -118,6 +150,7 @@ def _trending(
     at: int | None,
     limit: int,
     cursor: str | None,
+    fold: bool,
 ) -> Page[Story]:
     """By distinct outlets in the day up to `at`. The stories that had none follow, latest first."""
     after = None
@@ -131,6 +164,12 @@ def _trending(
         at = at if at is None or filters.until is None else min(at, filters.until)
     at = UNDATED if at is None else at
     recent = articles.c.published_at.between(max(at - RECENT, UNDATED), at)
+    begun = stories.c.first_at.is_(None) | (stories.c.first_at <= at)
+    if fold:
+        sources = select(func.count(OUTLET.distinct())).where(articles.c.story_id == stories.c.id, recent)
+        heard = sources.correlate(stories).scalar_subquery()
+        quiet_since = case((heard > 0, 0), else_=stories.c.recency)
+        conditions = [*conditions, _unfolded(connection, [*conditions, begun], heard, quiet_since)]
     rows: list[tuple[int, ...]] = []
     if not after or after[0]:
         voices = select(articles.c.story_id, OUTLET).where(recent).distinct().subquery()
@@ -142,7 +181,6 @@ def _trending(
         rows, after = [(sources, 0, story_id) for sources, story_id in found], None
     if len(rows) <= limit:
         spoken_of = exists().where(articles.c.story_id == stories.c.id, recent).correlate(stories)
-        begun = stories.c.first_at.is_(None) | (stories.c.first_at <= at)
         quiet = select(stories.c.recency, stories.c.id).where(*conditions, begun, ~spoken_of)
         rows += [(0, *row) for row in _ranked(connection, quiet, limit + 1 - len(rows), after and after[1:])]
     page, following = cursors.cut(rows, limit, "trending", lambda row: (at, *row))

@@ -62,6 +62,48 @@ class Story:
     article_count: int
     section: str | None  # of most of its articles
     recent_sources: int | None = None  # in a list by trending
+    linked_story_ids: tuple[int, ...] = ()  # the same affair in the other language, the best link first
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    story: Story  # in the other language
+    score: float  # the model's, from 0 to 1; 1 for an editor's link
+    shared_names: list[str] = field(default_factory=list)
+    shared_numbers: list[str] = field(default_factory=list)
+    correction_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Spelling:
+    text: str
+    language: str
+    article_count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """It has no id: any of its spellings names it."""
+
+    name: str
+    kind: str | None  # person, organisation or place; None while the evidence is too thin
+    mention_count: int  # each spelling counts once for each article that has it
+    spellings: list[Spelling]
+    recent_articles: int | None = None  # in a list by trending
+    shared_articles: int | None = None  # with the story or the entity that it is listed for
+
+
+@dataclass(frozen=True, slots=True)
+class DayCount:
+    day: datetime | None
+    article_count: int
+
+
+@dataclass(frozen=True, slots=True)
+class EntityProfile:
+    entity: Entity
+    volume: list[DayCount]  # the latest days on which it was named
+    appears_with: list[Entity]
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,12 +146,16 @@ class Event:
     section: str | None = None
     parent_id: int | None = None  # in a timeline: the event that it follows from
     branch: int = 0
+    language: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Timeline:
     story: Story
     events: list[Event]
+    entities: list[Entity] = field(default_factory=list)  # the main ones
+    links: list[Link] = field(default_factory=list)
+    first_language: str | None = None  # of a linked story: which had the news first, if the times can tell
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,6 +215,7 @@ class Change:
     event_id: int | None
     story_id: int | None
     heir_id: int | None
+    linked_story_id: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -195,19 +242,25 @@ class Correction:
     """`level` is that of `cluster_id` and `from_ids`: moving an article changes events, and moving an event stories."""
 
     id: int
-    kind: str  # merge, split, move or rename
+    kind: str  # merge, split, move, rename, link, unlink, alias or part
     level: str
     made_at: datetime | None
     undone_at: datetime | None
-    cluster_id: int  # that it merged into, started, moved to or renamed
+    cluster_id: int  # that it merged into, started, moved to or renamed; the English story of a link; 0 for spellings
     title: str | None
     note: str | None
     from_ids: list[int] = field(default_factory=list)
     event_ids: list[int] = field(default_factory=list)
     article_ids: list[str] = field(default_factory=list)
     namespace: str = ""
+    spellings: list[list[str]] = field(default_factory=list)  # a list for each entity
 
     def describe(self) -> str:
+        if self.spellings:
+            more = f"; and {len(self.spellings) - 1:,} more entities" if len(self.spellings) > 1 else ""
+            return f"{'join' if self.kind == 'alias' else 'part'} the spellings {_listed(self.spellings[0])}{more}"
+        if self.kind in ("link", "unlink"):
+            return f"{self.kind} stories {self.from_ids[0]} and {self.cluster_id}"
         target = f"{self.level} {self.cluster_id}"
         sources = f"{self.level} {_listed(self.from_ids)}"
         if self.kind == "rename":

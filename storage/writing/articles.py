@@ -40,6 +40,7 @@ class Version(NamedTuple):
     article: Article
     entry: Entry
     search_terms: str
+    mentions: str | None
 
 
 def _by_namespace(identities: Iterable[Identity]) -> dict[str, set[str]]:
@@ -82,7 +83,7 @@ def save(connection: Connection, saved: Sequence[Version], placements: Sequence[
     now = int(time.time())
     rows = []
     texts: list[dict[str, Any]] = []
-    for at, (article, entry, _) in enumerate(saved):
+    for at, (article, entry, _, mentions) in enumerate(saved):
         stored = {"title": storable(article.title), "text": storable(article.text)}
         labels = {name: getattr(article, name) for name in ("source", "url", "section")}
         rows.append(
@@ -107,6 +108,7 @@ def save(connection: Connection, saved: Sequence[Version], placements: Sequence[
                 "key": entry.key,
                 "fields": pack_fields(article.record, stored),
                 "profile": entry.profile.to_bytes(),
+                "mentions": mentions,
                 **stored,
             }
         )

@@ -41,7 +41,7 @@ def save_outcome(
             "arrival": entry.arrival,
             "links": pack_links(outcome.links.get(entry.key, ())),
         }
-        for _, entry, _ in placed
+        for _, entry, *_ in placed
     ]
     upsert(connection, pair_scores, scores)
     for level in LEVELS:

@@ -8,7 +8,8 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import Connection, delete, insert, update
 
 from matcher.article import Level
-from storage.backends.sql import among, storable
+from matcher.errors import ConflictError
+from storage.backends.sql import AnyRow, among, storable
 from storage.schema import corrections, pins
 from storage.writing.locks import advance_counter
 
@@ -39,6 +40,11 @@ def record(
 
 def unpack_retired(packed: str) -> Retired:
     return {level: {int(each): earlier for each, earlier in own.items()} for level, own in json.loads(packed).items()}
+
+
+def refuse_undone(correction: AnyRow) -> None:
+    if correction.undone_at is not None:
+        raise ConflictError(f"correction {correction.id} is already undone")
 
 
 def mark_undone(connection: Connection, correction_id: int) -> None:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, insert, select
 
 from matcher.article import Level
 from storage.backends.sql import upsert
-from storage.schema import changes, counters
+from storage.schema import LINK_CHANGES, changes, counters
 from storage.writing.locks import advance_counter
 
 
@@ -19,6 +19,7 @@ class LogEntry(NamedTuple):
     event_id: int | None = None
     story_id: int | None = None
     heir_id: int | None = None
+    linked_id: int | None = None
 
     @classmethod
     def about(
@@ -47,7 +48,7 @@ def touched_since(connection: Connection, language: str, seq: int) -> tuple[set[
     keys, story_ids = set(), set()
     columns = changes.c.kind, changes.c.article, changes.c.story_id, changes.c.heir_id
     for kind, key, story, heir in connection.execute(
-        select(*columns).where(changes.c.seq > seq, changes.c.language == language)
+        select(*columns).where(changes.c.seq > seq, changes.c.language == language, changes.c.kind.not_in(LINK_CHANGES))
     ):
         keys.add(key)
         story_ids |= {story, heir} if kind == "story.merged" else {story}
@@ -57,7 +58,11 @@ def touched_since(connection: Connection, language: str, seq: int) -> tuple[set[
 def reshaped_since(connection: Connection, language: str, seq: int) -> Iterator[tuple[Level, int]]:
     """The clusters to which more has happened than that articles joined them."""
     query = select(changes.c.kind, changes.c.event_id, changes.c.story_id, changes.c.heir_id)
-    later = changes.c.seq > seq, changes.c.language == language, changes.c.kind != "article.placed"
+    later = (
+        changes.c.seq > seq,
+        changes.c.language == language,
+        changes.c.kind.not_in(("article.placed", *LINK_CHANGES)),
+    )
     for kind, event, story, heir in connection.execute(query.where(*later)).all():
         named: list[tuple[Level, int | None]] = [("event", event), ("story", story)]
         named.append(("event" if kind.startswith("event") else "story", heir))

@@ -48,7 +48,9 @@ def strip(connection: Connection, stripped: Sequence[tuple[AnyRow, Article, Prof
         record.pop("teaser", None)
         record |= {"text": article.text} if "text" in record else {}
         fields = pack_fields(record, {"title": article.title, "text": article.text})
-        rows.append({"own": row.key, "text": article.text, "profile": profile.to_bytes(), "fields": fields})
+        rows.append(
+            {"own": row.key, "text": article.text, "profile": profile.to_bytes(), "fields": fields, "mentions": None}
+        )
     fulltext.remove(connection, keys)
     fulltext.add(connection, {row.key: index_terms(article.title, article.text) for row, article, _ in stripped})
     connection.execute(update(contents).where(contents.c.key == bindparam("own")), rows)

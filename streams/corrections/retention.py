@@ -16,7 +16,7 @@ _PRUNED_AT_ONCE = 200
 _SCRUB_SECONDS_AFTER_DELETE = 10
 
 
-def delete(writer: Writer, article_id: str, namespace: str) -> list[ArticleSummary]:
+def delete(writer: Writer, article_id: str, namespace: str, catch_up: Callable[[], None]) -> list[ArticleSummary]:
     """Returns its reposts, which are other publishers' articles and stay."""
     with writer.transaction() as transaction:
         connection = transaction.connection
@@ -32,11 +32,12 @@ def delete(writer: Writer, article_id: str, namespace: str) -> list[ArticleSumma
         ]
         transaction.resummarise(language, {key, *reposts}, {"event": {event}, "story": {story}})
         remaining = list(articles.summaries(connection, reposts).values())
+    catch_up()  # first, so that names that only it had are scrubbed too
     scrub(writer.database, _SCRUB_SECONDS_AFTER_DELETE)
     return remaining
 
 
-def prune(writer: Writer, before: int, report: Callable[[str], None]) -> int:
+def prune(writer: Writer, before: int, report: Callable[[str], None], catch_up: Callable[[], None]) -> int:
     """A pruned article is profiled as its headline alone, so whatever reads profiles works on. Returns how many."""
     with writer.database.reading() as connection:
         old = retention.prunable(connection, before)
@@ -48,6 +49,7 @@ def prune(writer: Writer, before: int, report: Callable[[str], None]) -> int:
         report(f"pruned {done:,} of {len(old):,} articles")
     with writer.database.writing() as connection:
         retention.empty_refusals(connection, before)
+    catch_up()
     scrub(writer.database)
     return done
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from matcher.article import Level
-from matcher.errors import ConflictError
 from storage.backends.sql import AnyRow
 from storage.reading import corrections, stories
 from storage.reading.views import Correction
@@ -20,8 +19,7 @@ def undo(transaction: WriteTransaction, correction_id: int) -> Correction:
     connection = transaction.connection
     transaction.lock([corrections.correction_row(connection, correction_id).language])
     row = corrections.correction_row(connection, correction_id)
-    if row.undone_at is not None:
-        raise ConflictError(f"correction {correction_id} is already undone")
+    records.refuse_undone(row)
     pins = corrections.pins_of(connection, correction_id)
     records.mark_undone(connection, correction_id)
     if row.kind == "rename":

@@ -97,7 +97,9 @@ def _place(
         locked.archive, entries, [a.fresh_id for a in arrivals], score, timed=writer.stopwatch
     )
     with writer.stopwatch("store"):
-        placed = [articles.Version(a.article, e, a.search_terms) for a, e in zip(arrivals, entries, strict=True)]
+        placed = [
+            articles.Version(a.article, e, a.search_terms, a.mentions) for a, e in zip(arrivals, entries, strict=True)
+        ]
         transaction.entries += clusters.save_outcome(connection, locked.lock, placed, outcome, models.model_id)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from pathlib import Path
+from time import monotonic
 from typing import NamedTuple
 
 from matcher.article import Article
@@ -16,6 +17,8 @@ from streams.sources.batching import batches
 from streams.sources.refusals import Refusal
 from streams.sources.source import Source
 from streams.transaction import Writer
+
+_CATCH_UP_SECONDS = 60
 
 
 class _Batch(NamedTuple):
@@ -32,18 +35,29 @@ def ingest(
     replace: bool = False,
     progress: Callable[[IngestReport], None] | None = None,
     prefetcher: Prefetcher | None = None,
+    catch_up: Callable[[], None] | None = None,
 ) -> IngestReport:
-    report = IngestReport()
+    """`catch_up` runs the consumers: at the end, and before that now and then, or when the source pauses."""
+    report, caught_up_at, behind = IngestReport(), monotonic(), False
     for batch in _read(writer, source, prefetcher):
         if batch.incoming or batch.refusals:
             incoming = _prepared(writer, batch, prefetcher)
             # A feed that uses an id again must not end the watch.
             polled = isinstance(source, Source) and source.is_polling
             report.add(commit(writer, incoming, batch.refusals, replace=replace or polled))
+            behind = True
+        idle = len(batch.incoming) + len(batch.refusals) < writer.models.settings.batch_size  # a pause cut it short
+        if catch_up and behind and (idle or monotonic() > caught_up_at + _CATCH_UP_SECONDS):
+            with writer.stopwatch("consumers"):
+                catch_up()
+            caught_up_at, behind = monotonic(), False
         if isinstance(source, Source):
             report.follow(source)
         if progress:
             progress(report)
+    if catch_up:
+        with writer.stopwatch("consumers"):
+            catch_up()
     return report
 
 

@@ -18,6 +18,7 @@ class Incoming(NamedTuple):
     fingerprint: str
     profile: Profile | None = None  # left out for a version that is known to be stored
     search_terms: str | None = None
+    mentions: str | None = None
 
     @classmethod
     def of(cls, article: Article) -> "Incoming":
@@ -25,7 +26,7 @@ class Incoming(NamedTuple):
 
     def completed(self, prepared: Prepared) -> "Incoming":
         article = replace(self.article, guessed_section=prepared.section)
-        return Incoming(article, self.fingerprint, prepared.profile, prepared.search_terms)
+        return Incoming(article, self.fingerprint, prepared.profile, prepared.search_terms, prepared.mentions)
 
     def is_among(self, known: Mapping[Identity, Stored]) -> bool:
         return self.identity in known and self.fingerprint in known[self.identity].fingerprints
@@ -49,6 +50,7 @@ class Arrival:
     fingerprints: list[str]  # of all its unseen versions in the batch
     stored: Stored | None
     search_terms: str
+    mentions: str | None
     key: int = 0
     fresh_id: int = 0
 
@@ -68,7 +70,7 @@ def triage(batch: Sequence[Incoming], known: dict[Identity, Stored], report: Ing
         assert incoming.profile is not None and incoming.search_terms is not None
         versions = {*unseen, incoming.fingerprint, *incoming.outdated()} - (stored.fingerprints if stored else set())
         arrivals[incoming.identity] = Arrival(
-            incoming.article, incoming.profile, sorted(versions), stored, incoming.search_terms
+            incoming.article, incoming.profile, sorted(versions), stored, incoming.search_terms, incoming.mentions
         )
     return list(arrivals.values())
 

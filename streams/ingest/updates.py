@@ -39,7 +39,9 @@ def apply_updates(
             entry = Entry(
                 stored.key, transaction.locked[language].lock.next_arrival(), article.published_at, arrival.profile
             )
-            articles.save(transaction.connection, [articles.Version(article, entry, arrival.search_terms)])
+            articles.save(
+                transaction.connection, [articles.Version(article, entry, arrival.search_terms, arrival.mentions)]
+            )
         else:
             unplaced.append(arrival)
             unpin(transaction.connection, pinned & {stored.key})

@@ -71,7 +71,7 @@ def _content(article: Article) -> bytes:
 
 
 def profiled_message(topics: Topics, article: Article, prepared: Prepared) -> Outgoing:
-    header = {"namespace": article.namespace, "section": prepared.section}
+    header = {"namespace": article.namespace, "section": prepared.section, "mentions": prepared.mentions}
     value = _frame(header, _content(article), prepared.profile.to_bytes(), prepared.search_terms.encode())
     return Outgoing(topics.profiles, value, partition=partition_for(article.language))
 
@@ -95,7 +95,7 @@ def read_profiled(value: bytes) -> Incoming | Refusal:
         article = build_article(json.loads(parts[0]), Reading(header["namespace"]))
         if len(parts) < 3 or is_outdated(parts[1]):
             return Incoming.of(article)
-        prepared = Prepared(Profile.from_bytes(parts[1]), parts[2].decode(), header["section"])
+        prepared = Prepared(Profile.from_bytes(parts[1]), parts[2].decode(), header["section"], header.get("mentions"))
         return Incoming.of(article).completed(prepared)
     except (ValueError, LookupError, TypeError, AttributeError, struct.error) as error:
         raise UnreadableError(str(error)) from None

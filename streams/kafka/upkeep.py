@@ -29,6 +29,7 @@ class Upkeep:
         self._name, self._database, self._brokers = name, database, brokers
         self._metrics, self._health = metrics, health
         self._lag_measured = 0.0
+        self.leads = False  # this worker publishes the change log, and runs its consumers
 
     def __call__(self) -> None:
         owned = {
@@ -40,7 +41,8 @@ class Upkeep:
             with self._database.reading() as connection:
                 if fencing.evict_others(connection, self._name, lock_names(self._brokers, placing)):
                     log.warning("ended a stalled former owner's transaction")
-        if self._database and 0 in placing:  # one worker does it, so that the order holds
+        self.leads = 0 in placing
+        if self._database and self.leads:  # one worker does it, so that the order holds
             self._publish_changes(self._database)
         if time.monotonic() > self._lag_measured + _LAG_EVERY_SECONDS:
             self._lag_measured = time.monotonic()

@@ -7,10 +7,12 @@ import threading
 import uuid
 from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 
 from matcher.article import Article
 from storage.database import Database
 from storage.errors import DatabaseUnavailableError
+from streams.consumers.follower import Follower
 from streams.kafka.brokers import Brokers, BrokersUnavailableError
 from streams.kafka.consuming import Consumer, Stage
 from streams.kafka.health import Health
@@ -29,6 +31,7 @@ Work = Callable[[Sequence[Received]], None]
 _PASSING = (DatabaseUnavailableError, BrokersUnavailableError, NotOwnerError)
 _FIRST_WAIT, _LONGEST_WAIT = 0.2, 5.0
 _UPKEEP_SECONDS = 0.5
+_CONSUMER_SECONDS = 2
 
 
 class Worker:
@@ -59,13 +62,16 @@ class Worker:
                 return
             self._warm_up()
             upkeep = Upkeep(self.name, self._database if places else None, brokers, self.metrics, self.health)
-            thread = threading.Thread(target=self._keep_up, args=[upkeep], daemon=True)
-            thread.start()
+            chores = [("upkeep", upkeep, _UPKEEP_SECONDS), *([self._following(upkeep)] if places else [])]
+            threads = [threading.Thread(target=self._keep_up, args=chore, daemon=True) for chore in chores]
+            for thread in threads:
+                thread.start()
             try:
                 self._consume(self._stages(brokers))
             finally:
                 self.stop()
-                thread.join(_LONGEST_WAIT)
+                for thread in threads:
+                    thread.join(_LONGEST_WAIT)
             if self._failure:
                 raise self._failure
         log.info("stopped")
@@ -117,10 +123,15 @@ class Worker:
                 wait = min(2 * wait, _LONGEST_WAIT)
         return False
 
-    def _keep_up(self, upkeep: Upkeep) -> None:
+    def _following(self, upkeep: Upkeep) -> tuple[str, Callable[[], None], float]:
+        """With models of its own, since a tokeniser may not be shared between threads."""
+        follower = Follower(self._database, Models(replace(self._settings, device="cpu")))
+        return "consumers", lambda: follower.step() if upkeep.leads else None, _CONSUMER_SECONDS
+
+    def _keep_up(self, task: str, chore: Callable[[], None], seconds: float) -> None:
         try:
-            while not self._stopping.wait(_UPKEEP_SECONDS):
-                self._persist("upkeep", upkeep)
+            while not self._stopping.wait(seconds):
+                self._persist(task, chore)
         except Exception as error:
             self._failure = error
             self.stop()

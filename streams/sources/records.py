@@ -122,12 +122,14 @@ def _words(text: str) -> str:
 def _without_export_fields(record: dict[str, Any]) -> tuple[dict[str, Any], str]:
     """Also gives the namespace that an export names. Another program's fields of those names are kept."""
     if not record.keys() >= set(EXPORT_FIELDS):
-        return {f"own_{name}" if name in EXPORT_FIELDS else name: value for name, value in record.items()}, ""
+        ours = (*EXPORT_FIELDS, "linked_story_ids")
+        return {f"own_{name}" if name in ours else name: value for name, value in record.items()}, ""
     own = {name: value for name, value in record.items() if name not in (*EXPORT_FIELDS, "id_namespace")}
     if own.get("section_by") in ("arrival", "nightly"):  # a model's guess must not become the publisher's word
         own = {name: value for name, value in own.items() if name not in ("section", "section_by")}
     if _has_our_digest(record):
         del own["digest"]
+        own.pop("linked_story_ids", None)
         own = {name.removeprefix("own_") if OWN_DIGEST.fullmatch(name) else name: own[name] for name in own}
     return own, text_of(record, "id_namespace")
 

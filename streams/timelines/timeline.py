@@ -3,40 +3,63 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import time
 
 from matcher.summaries.extractive import EventSummary
 from matcher.summaries.trees import cosines, grow_tree
 from storage.backends.sql import AnyRow
 from storage.database import Connection
-from storage.reading import events, stories
+from storage.reading import entities, events, stories
 from storage.reading.articles import summary, summary_fields
 from storage.reading.corrections import titles
-from storage.reading.views import ArticleSummary, Event, Original, Sentence, Timeline, moment
+from storage.reading.views import ArticleSummary, Event, Original, Sentence, Story, Timeline, moment
 from streams.timelines.summariser import Subject, Summariser
 
 _ARTICLES_READ = 3
+_ENTITIES = 10
+_LINKED_SHOWN = 5
 MAX_EVENTS = 2000  # the tree compares every two
 
 
-def timeline(connection: Connection, summariser: Summariser, story_id: int, key_events: int | None) -> Timeline:
+def timeline(
+    connection: Connection, summariser: Summariser, story_id: int, key_events: int | None, *, linked: bool = False
+) -> Timeline:
+    """With `linked`, the linked stories' events too: each story has its own tree, and its own key events."""
     story_id = stories.resolve(connection, "story", story_id)
-    story = stories.stories_by_id(connection, [story_id])[story_id]
-    rows = _key_events(connection, events.events_of(connection, story_id), key_events or MAX_EVENTS)
+    story, links = stories.stories_by_id(connection, [story_id])[story_id], stories.links_of(connection, story_id)
+    others = [each.story for each in links]
+    shown: list[Event] = []
+    for each in (story, *others[: _LINKED_SHOWN * linked]):
+        branches = max((event.branch + 1 for event in shown), default=0)
+        own = _tree(connection, summariser, each, key_events or MAX_EVENTS)
+        shown += [replace(event, branch=event.branch + branches) for event in own] if branches else own
+    shown.sort(key=lambda event: (event.first_at is None, event.first_at))
+    named = entities.of_story(connection, story_id, _ENTITIES)
+    return Timeline(story, shown, named, links, _first_language(story, others))
+
+
+def _first_language(story: Story, others: Sequence[Story]) -> str | None:
+    """Midnight stands for a date with no time of day, which cannot be told from any other time that day."""
+    own, other = story.first_at, min((each.first_at for each in others if each.first_at), default=None)
+    if not own or not other or own == other or (own.date() == other.date() and min(own, other).time() == time()):
+        return None
+    return story.language if own < other else others[0].language
+
+
+def _tree(connection: Connection, summariser: Summariser, story: Story, count: int) -> list[Event]:
+    rows = _key_events(connection, events.events_of(connection, story.id), count)
     shown, summaries = _summarised(connection, summariser, story.language, rows)
     tree = grow_tree(cosines([each.vector for each in summaries]), [row.first_at for row in rows])
-    return Timeline(
-        story,
-        [
-            replace(event, parent_id=None if parent is None else shown[parent].id, branch=branch)
-            for event, (parent, branch) in zip(shown, tree, strict=True)
-        ],
-    )
+    return [
+        replace(event, parent_id=None if parent is None else shown[parent].id, branch=branch)
+        for event, (parent, branch) in zip(shown, tree, strict=True)
+    ]
 
 
 def event(connection: Connection, summariser: Summariser, event_id: int) -> Event:
     row = events.event_row(connection, stories.resolve(connection, "event", event_id))
     if not row.articles:
-        return Event(row.id, row.story_id, "", None, None, 0, 0, None, [], [], [])
+        return Event(row.id, row.story_id, "", None, None, 0, 0, None, [], [], [], language=row.language)
     return _summarised(connection, summariser, row.language, [row])[0][0]
 
 
@@ -82,6 +105,7 @@ def _event(row: AnyRow, members: list[AnyRow], subject: Subject, extract: EventS
         id=row.id,
         section=sections.most_common(1)[0][0] if sections else None,
         story_id=row.story_id,
+        language=row.language,
         title=by_key[row.central].headline,
         first_at=moment(row.first_at),
         last_at=moment(row.last_at),

@@ -32,7 +32,7 @@ TEXT = st.text(st.sampled_from(list("地震國倒塌あ한 ab１Ｂé’\u0301\n
 @SEEDED
 @given(TEXT)
 def test_folding_by_table(text):
-    assert normalise._fold(text * 300) == text.translate(normalise._FOLDING) * 300
+    assert normalise.fold(text * 300) == text.translate(normalise._FOLDING) * 300
 
 
 @SEEDED

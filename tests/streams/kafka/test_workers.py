@@ -33,6 +33,7 @@ def test_publish_worker_and_status_as_a_user_runs_them(deployment, tmp_path):
     for stage in ("profile", "retrieve", "score", "place", "store"):
         assert worker.metric(f'stage_seconds_total{{stage="{stage}"}}') > 0
     assert "newsloom_lag_messages{" in worker.get("/metrics")[1]
+    assert wait_for(lambda: deployment.loom.stories(entity="Velmouth").items)
 
 
 def test_two_reports_that_reach_different_workers_end_in_one_event(deployment):

@@ -1,0 +1,1 @@
+"""Tells which Chinese and English stories are the same affair."""

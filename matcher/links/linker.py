@@ -1,0 +1,83 @@
+"""The features of a candidate pair, and the logistic regression that scores them."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache, cached_property
+from math import exp, log
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from matcher.entities.mentions import PLACE
+from matcher.errors import NewsloomError
+from matcher.files import read_trained, write_trained
+from matcher.links.candidates import LARGE, Candidate
+from matcher.links.names import Name
+from matcher.links.numbers import telling_numbers
+from matcher.links.vectors import Sketcher, Table
+
+LINKS_FILE = "links.safetensors"
+_REASONS = 6
+
+
+class Features(NamedTuple):
+    cosine: float
+    smaller_lead: float
+    larger_lead: float
+    places: float
+    other_names: float
+    numbers: float
+    gap: float
+    smaller_size: float
+    larger_size: float
+    bias: float = 1
+
+
+def features_of(pair: Candidate, names: Sequence[tuple[Name, Name]]) -> Features:
+    overlap = [0.0, 0.0]
+    for own, other in names:
+        overlap[other.spelling.kind != PLACE] += own.weight * other.weight
+    smaller, larger = sorted(min(each.originals, LARGE) for each in (pair.chinese, pair.english))
+    return Features(
+        cosine=pair.cosine,
+        smaller_lead=min(pair.leads),
+        larger_lead=max(pair.leads),
+        places=overlap[0] ** 0.5,
+        other_names=overlap[1] ** 0.5,
+        numbers=min(len(pair.chinese.sketch.numbers & pair.english.sketch.numbers), 2),
+        gap=log(1 + pair.gap_days),
+        smaller_size=log(smaller),
+        larger_size=log(larger),
+    )
+
+
+def reasons_of(pair: Candidate, names: Sequence[tuple[Name, Name]]) -> dict[str, list[str]]:
+    numbers = sorted(telling_numbers()[each] for each in pair.chinese.sketch.numbers & pair.english.sketch.numbers)
+    shown = (" / ".join(dict.fromkeys(each.spelling.text for each in both)) for both in names[:_REASONS])
+    return {"shared_names": list(shown), "shared_numbers": numbers[:_REASONS]}
+
+
+class Linker:
+    def __init__(self, table: Table, weights: Mapping[str, float]) -> None:
+        """A feature without a weight counts for nothing."""
+        self.table, self.weights = table, weights
+
+    @cached_property
+    def sketch(self) -> Sketcher:
+        return Sketcher(self.table, np.array(sorted(telling_numbers()), np.uint32))
+
+    def score(self, features: Features) -> float:
+        """From 0 to 1; above a half, the two are linked."""
+        logit = sum(weight * getattr(features, name) for name, weight in self.weights.items())
+        return 1 / (1 + exp(-max(logit, -50)))
+
+    def save(self, path: Path) -> None:
+        write_trained(path, "links", self.table._asdict(), {"weights": self.weights})
+
+
+@cache
+def load_linker(path: Path) -> Linker:
+    arrays, facts = read_trained(path, "links")
+    if unknown := facts["weights"].keys() - set(Features._fields):
+        raise NewsloomError(f"{path} uses the feature {min(unknown)!r}: upgrade newsloom")
+    return Linker(Table(**arrays), facts["weights"])

@@ -1,0 +1,74 @@
+"""Builds the table that puts both languages in one space, from English word vectors and CC-CEDICT's glosses."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import accumulate
+from math import log
+
+import numpy as np
+
+from matcher.arrays import Array
+from matcher.links.vectors import Table
+from matcher.lookup import rows_of
+from matcher.text import marks as m
+from matcher.text.english import english
+from matcher.text.normalise import plain
+from matcher.text.tokens import term_hash
+from matcher.tfidf.lexicon import Lexicon
+from matcher.training.cedict import Headword
+
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\]]*\]|\b(?:sb|sth|lit|fig|abbr|esp|etc)\b\.?|[^\x00-\x7f]+")
+_NOT_A_GLOSS = re.compile(r"CL:|surname |(?:old )?variant of|see |Taiwan pr|also (?:pr|written)|used in|classifier")
+_SENSES, _GLOSS_TERMS = 6, 6
+_RARE = 20  # documents; a rarer gloss is no better evidence
+
+
+def _glosses(headwords: Sequence[Headword], frequencies: dict[int, int]) -> dict[str, dict[int, float]]:
+    """An earlier sense counts for more, as does a shorter one, and a term that English news uses."""
+    tokenise = english().tokenise
+    found: dict[str, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    for each in headwords:
+        senses = [sense for sense in each.senses if not _NOT_A_GLOSS.match(sense)]
+        for rank, sense in enumerate(senses[: 2 if each.is_proper else _SENSES]):
+            text = _ASIDE.sub(" ", plain(sense, "en"))
+            text = re.split(",| in ", text)[0] if each.is_proper else text
+            wanted = m.CAPITALISED if each.is_proper else 0  # a name need not have been in the news yet
+            rows = tokenise(text).tolist()
+            terms = [term for term, marks, _ in rows if marks & m.CONTENT and (term in frequencies or marks & wanted)]
+            for term in terms:
+                found[each.word][term] += log(frequencies.get(term, _RARE)) / (len(terms) ** 1.5 * (1 + rank / 2))
+    for each in headwords:
+        if each.word not in found and each.refers_to in found:
+            found[each.word] = found[each.refers_to or ""]
+    return found
+
+
+def build_table(headwords: Sequence[Headword], lexicon: Lexicon) -> Table:
+    """The English lexicon's terms and vectors are copied, so that the table does not depend on the lexicon in use."""
+    frequencies = dict(zip(lexicon.terms.tolist(), lexicon.frequencies.tolist(), strict=True))
+    glosses = _glosses(headwords, frequencies)
+    terms = np.array(sorted({*frequencies, *(term for own in glosses.values() for term in own)}), np.uint32)
+    counts = np.array([frequencies.get(term, 0) for term in terms.tolist()])
+    by_hash = {term_hash(word): (word, Counter(own).most_common(_GLOSS_TERMS)) for word, own in glosses.items()}
+    chinese = sorted(each for each, (word, _) in by_hash.items() if not word.isascii())
+    weights: list[Array] = []
+    for word, best in map(by_hash.__getitem__, chinese):
+        own = np.array([weight for _, weight in best])
+        # A lone character is often half of a name.
+        weights.append(own / np.sqrt(own.sum() * np.linalg.norm(own)) * (0.3 if len(word) == 1 else 1))
+    idf = np.log(lexicon.documents / np.maximum(counts, _RARE)).clip(0.1)
+    rows = rows_of(terms, lexicon.vector_terms)
+    known = rows < len(lexicon.vector_terms)
+    vectors = np.zeros((len(terms), lexicon.vectors.shape[1]))
+    vectors[known] = lexicon.vectors[rows[known]]
+    vectors[known] -= np.average(vectors[known], 0, (counts * idf)[known] + 1)  # less what all news shares
+    return Table(
+        terms=terms,
+        idf=idf.astype(np.float32),
+        vectors=vectors.round().clip(-127, 127).astype(np.int8),
+        chinese_terms=np.array(chinese, np.uint32),
+        gloss_ends=np.array([*accumulate(map(len, weights))], np.int32),
+        gloss_terms=terms.searchsorted([term for each in chinese for term, _ in by_hash[each][1]]).astype(np.int32),
+        gloss_weights=np.concatenate(weights).astype(np.float16),
+    )
