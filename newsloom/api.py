@@ -16,6 +16,8 @@ from matcher.entities.mentions import KINDS, Kind, folded, spelling_id
 from matcher.errors import BadQueryError, NotFoundError
 from newsloom import arguments, lazy
 from newsloom.arguments import MAX_PAGE
+from newsloom.feeds import Feeds
+from newsloom.watches import Watches
 from storage.database import Connection, Database
 from storage.reading import articles, changes, corrections, entities, status, stories
 from storage.reading.cursors import MAX_INTEGER
@@ -64,6 +66,8 @@ class Newsloom:
         self._settings = Settings.load(db=db if db is None or isinstance(db, str) else Path(db), **settings)
         self._database = Database(self._settings.db)
         self._busy = threading.RLock()  # the writer's caches serve one thread at a time
+        self.feeds = Feeds(self, self._database, self._settings)
+        self.watches = Watches(self, self._database, self._settings)
 
     def __enter__(self) -> Self:
         return self

@@ -20,8 +20,8 @@ from sqlalchemy import (
 
 from matcher.article import Level
 
-REVISIONS = ("0001", "0002")  # every schema version, oldest first
-QUICK_REVISIONS = {"0002"}  # they only add, so whoever opens an older database applies them
+REVISIONS = ("0001", "0002", "0003", "0004")  # every schema version, oldest first
+QUICK_REVISIONS = {"0002", "0003", "0004"}  # they only add, so whoever opens an older database applies them
 LINK_CHANGES = ("story.linked", "story.unlinked")  # the entries of the change log that change no cluster
 VERSION_TABLE = "newsloom_version"
 FULL_TEXT = "full_text"  # differs between the databases, so only the migration declares it

@@ -66,6 +66,7 @@ class Settings:
     port: int = 8000
     token: str = field(default="", repr=False)
     public: bool = False
+    base_url: str = ""  # where readers reach the pages, if not at `site`
 
     brokers: str = ""
     topic_prefix: str = "newsloom"

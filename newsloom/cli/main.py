@@ -8,7 +8,7 @@ import sys
 import click
 
 from matcher.errors import BadQueryError, NewsloomError
-from newsloom.cli import correcting, entities, kafka, reading, serving, training, upkeep, writing
+from newsloom.cli import correcting, entities, feeds, kafka, reading, serving, training, upkeep, watches, writing
 from newsloom.cli.terminal import say
 from streams.settings import SettingError
 
@@ -30,6 +30,8 @@ for command in (
     *(reading.stories, reading.timeline, reading.explain, reading.status, reading.export),
     *(reading.search, reading.related, entities.entities, reading.preview, reading.changes, serving.serve),
     *(upkeep.recluster, upkeep.delete, upkeep.prune, correcting.correct),
+    *feeds.COMMANDS,
+    *watches.COMMANDS,
     *(kafka.publish, kafka.worker),
     *(training.match, training.evaluate, training.calibrate, training.train),
 ):

@@ -12,7 +12,7 @@ from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Histogram, ProcessCollector, generate_latest
 
 from newsloom import Newsloom
-from newsloom.web import api, correcting, entities, pages
+from newsloom.web import api, correcting, entities, feeds, pages, watches
 from newsloom.web.access import Access
 from newsloom.web.common import Loom, json_response
 from newsloom.web.problems import MEDIA_TYPE, Problem, handle_errors, is_page, problem
@@ -58,6 +58,8 @@ def create_app(loom: Newsloom, settings: Settings) -> FastAPI:
         return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
 
     for router in (api.router, correcting.api, entities.api, pages.router, entities.pages, correcting.pages):
+        app.include_router(router)
+    for router in (feeds.api, feeds.pages, watches.api, watches.pages):
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     handle_errors(app)

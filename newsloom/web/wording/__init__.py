@@ -2,6 +2,7 @@
 
 from matcher.sections.names import SECTIONS
 from newsloom.formats.counts import count
+from newsloom.web.wording import feeds, watches
 
 _NOUNS = {
     "article": "篇报道",
@@ -12,6 +13,8 @@ _NOUNS = {
     "mention": "次提及",
 }
 CHINESE = {
+    **feeds.CHINESE,
+    **watches.CHINESE,
     "Skip to the content": "跳到正文",
     "Stories": "专题",
     "Status": "状态",

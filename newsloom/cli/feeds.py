@@ -1,0 +1,5 @@
+"""The commands for feeds."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

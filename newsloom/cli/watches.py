@@ -1,0 +1,5 @@
+"""The commands for watches."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

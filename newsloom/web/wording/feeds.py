@@ -1,0 +1,5 @@
+"""The Chinese of the pages for feeds."""
+
+CHINESE = {
+    "Feeds": "订阅源",
+}

@@ -1,0 +1,5 @@
+"""The Chinese of the pages for watches."""
+
+CHINESE = {
+    "Watches": "关注",
+}

@@ -1,0 +1,8 @@
+"""The feeds that `run` polls. It only adds."""
+
+revision = "0003"
+down_revision = "0002"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,8 @@
+"""Watches, and their alerts. It only adds."""
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    pass
