@@ -26,7 +26,8 @@ from streams.sources.refusals import BrokenFileError, Refusal
 from streams.sources.seen import SeenFiles
 
 if TYPE_CHECKING:
-    from streams.sources.fetching.polling import Poll, Poller
+    from streams.sources.fetching.feed_reader import Poll
+    from streams.sources.fetching.polling import ListPoller
 
 _ROWS_PER_REPORT = 5000
 _LARGE_BYTES = 2**20
@@ -100,11 +101,11 @@ class Source:
         return any(Path(path).is_dir() or Path(path).stat().st_size > _LARGE_BYTES for path in self._paths)
 
     @cached_property
-    def _poller(self) -> "Poller":
-        from streams.sources.fetching.polling import Poller
+    def _poller(self) -> "ListPoller":
+        from streams.sources.fetching.polling import ListPoller
 
         watch = self._watch is not None
-        return Poller(self._settings, self._reading, self.notes.append, full_text=self._full_text, watch=watch)
+        return ListPoller(self._settings, self._reading, self.notes.append, full_text=self._full_text, watch=watch)
 
     def _of_paths(self, paths: Iterable[str]) -> Iterator[Item]:
         """All in one time order. A bad file in a folder is refused; one that was named fails the call, at its end."""

@@ -1,46 +1,62 @@
-"""One GET, with a deadline, a size limit and a check of every address on the way."""
+"""One request, with a deadline, a size limit and a check of every address on the way."""
 
+import asyncio
+import os
 import socket
+import ssl
 import threading
 import time
-from collections.abc import Callable, Mapping
-from contextlib import closing, suppress
-from email.message import Message
+from collections.abc import AsyncIterator, Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, suppress
 from email.utils import parsedate_to_datetime
-from http.client import HTTPException
-from typing import NamedTuple
-from urllib.parse import unquote, urljoin
+from functools import cache
+from itertools import takewhile
+from typing import Any, NamedTuple
+from urllib.request import getproxies, proxy_bypass
 
-from urllib3.connection import HTTPConnection, HTTPSConnection
-from urllib3.exceptions import HTTPError
-from urllib3.util import Url, make_headers, parse_url
+import aiohttp
+from aiohttp.abc import AbstractResolver, ResolveResult
+from yarl import URL
 
-from streams.sources.fetching.guard import FetchError, addresses_of
+from streams.sources.fetching.guard import FetchError, GoneError, UnknownHostError, addresses_of
 from streams.sources.limits import MIB
 
+AT_ONCE = 128
 _MAX_REDIRECTS = 8
-_REDIRECTS = (301, 302, 303, 307, 308)
+_MAX_HEADER_BYTES = 2**16
+_PERMANENT = (301, 308)
 _HEADERS = {"User-Agent": "newsloom", "Accept": "*/*", "Accept-Encoding": "gzip"}
+# aiohttp's own messages quote the URL, which may hold a secret.
+_CAUSES: dict[type[Exception], str] = {
+    aiohttp.TooManyRedirects: f"more than {_MAX_REDIRECTS} redirects",
+    aiohttp.NonHttpUrlClientError: "only http and https links are followed",
+    aiohttp.RedirectClientError: "redirected to an invalid URL",
+    aiohttp.ClientPayloadError: "the answer was cut short or damaged",
+    aiohttp.ServerDisconnectedError: "the server closed the connection without an answer",
+    aiohttp.ClientResponseError: "the answer is not valid HTTP",
+    ValueError: "not a valid URL",
+}
+
+MayBePrivate = Callable[[str], bool]  # asked of each host
 
 
 class Response(NamedTuple):
     status: int
     headers: Mapping[str, str]
     body: bytes
-
-    @property
-    def charset(self) -> str | None:
-        parsed = Message()
-        parsed["Content-Type"] = self.headers.get("Content-Type", "")
-        return parsed.get_content_charset()
+    charset: str | None
+    url: str  # after all redirects, without a password
+    moved_to: str | None  # after the permanent ones; with the password, if the site is the same
 
 
-def parsed_url(url: str) -> Url:
+def parsed_url(url: str) -> URL:
     try:
-        parts = parse_url(url.strip())
-    except HTTPError:
+        parts = URL(url.strip())
+        host = parts.host
+    except ValueError:
         raise FetchError("not a valid URL") from None
-    if parts.scheme not in ("http", "https") or not parts.host:
+    if parts.scheme not in ("http", "https") or not host:
         raise FetchError("only http and https links are followed")
     return parts
 
@@ -48,96 +64,143 @@ def parsed_url(url: str) -> Url:
 def shown_url(url: str) -> str:
     """Without a password."""
     with suppress(FetchError):
-        if (parts := parsed_url(url)).auth:
-            return parts._replace(auth=None).url
+        if "@" in (parts := parsed_url(url)).raw_authority:
+            return str(parts.with_user(None))
     return url
 
 
 def fetch(
-    url: str,
-    may_be_private: Callable[[str], bool],
-    *,
-    seconds: float,
-    limit: int,
-    headers: Mapping[str, str] | None = None,
+    url: str, may_be_private: MayBePrivate, *, seconds: float, limit: int, headers: Mapping[str, str] | None = None
 ) -> Response:
-    """Gives a 200 or a 304; anything else is a FetchError. `may_be_private` is asked of each host."""
-    deadline = time.monotonic() + seconds
-    for _ in range(_MAX_REDIRECTS + 1):
-        try:
-            response = _get(parsed_url(url), may_be_private, deadline, limit, headers or {})
-        except (OSError, HTTPError, HTTPException, ValueError) as error:
-            late = time.monotonic() >= deadline - 0.05
-            raise FetchError(f"no answer within {seconds:g} seconds" if late else _cause(error)) from None
-        if response.status in (200, 304):
-            return response
-        if response.status not in _REDIRECTS or "Location" not in response.headers:
-            raise FetchError(
-                f"the server answered {response.status}", _retry_after(response.headers.get("Retry-After", ""))
-            )
-        try:
-            url = urljoin(url, response.headers["Location"])
-        except ValueError:
-            raise FetchError("redirected to an invalid URL") from None
-    raise FetchError(f"more than {_MAX_REDIRECTS} redirects")
+    """Gives a 200 or a 304; anything else is a FetchError."""
+    asked = parsed_url(url)
 
-
-def _cause(error: BaseException) -> str:
-    inner = error.__cause__ or error
-    return getattr(inner, "strerror", None) or str(inner) or type(inner).__name__
-
-
-def _retry_after(value: str) -> float | None:
-    with suppress(ValueError, TypeError, OverflowError):
-        return float(value) if value.isdigit() else parsedate_to_datetime(value).timestamp() - time.time()
-    return None
-
-
-def _connect(url: Url, may_be_private: Callable[[str], bool], deadline: float) -> HTTPConnection:
-    host, port = str(url.host).strip("[]"), url.port or (443 if url.scheme == "https" else 80)
-    addresses = addresses_of(host, port, allow_private=may_be_private(str(url.host)))
-    for left, address in zip(range(len(addresses), 0, -1), addresses, strict=True):
-        timeout = max(0.01, (deadline - time.monotonic()) / min(left, 2))
-        secure = url.scheme == "https"
-        connection = (
-            HTTPSConnection(address, port, timeout=timeout, server_hostname=host)
-            if secure
-            else HTTPConnection(address, port, timeout=timeout)
-        )
-        try:
-            connection.connect()
-            break
-        except (OSError, HTTPError):
-            connection.close()
-            if left == 1:
-                raise
-    connection.timeout = max(0.01, deadline - time.monotonic())
-    return connection
-
-
-def _get(
-    url: Url, may_be_private: Callable[[str], bool], deadline: float, limit: int, headers: Mapping[str, str]
-) -> Response:
-    with closing(_connect(url, may_be_private, deadline)) as connection:
-        # A time-out per read would let a server that drips bytes go on for ever.
-        watchdog = threading.Timer(deadline - time.monotonic(), _cut, [connection.sock])
-        watchdog.daemon = True
-        watchdog.start()
-        try:
-            own = {"Host": f"{url.host}:{url.port}" if url.port else str(url.host)}
-            own |= make_headers(basic_auth=unquote(url.auth)) if url.auth else {}
-            connection.request("GET", url.request_uri, headers={**_HEADERS, **own, **headers}, preload_content=False)
-            with closing(connection.getresponse()) as answer:
-                body = answer.read(limit + 1, decode_content=True) if answer.status == 200 else b""
+    async def get() -> Response:
+        async with _request("GET", asked, may_be_private, seconds, headers=headers) as answer:
+            hops = [*answer.history, answer]
+            moves = len(list(takewhile(lambda hop: hop.status in _PERMANENT, answer.history)))
+            if answer.status not in (200, 304):
+                raise _refusal(answer, GoneError if hops[moves].status == 410 else FetchError)
+            body = bytearray()
+            async for chunk in answer.content.iter_any():
+                body += chunk
                 if len(body) > limit:
                     raise FetchError(f"larger than the limit of {limit // MIB} MiB")
-                if time.monotonic() >= deadline or (answer.status == 200 and answer.length_remaining):
-                    raise OSError("the answer was cut short")
-                return Response(answer.status, answer.headers, body)
-        finally:
-            watchdog.cancel()
+            moved = hops[moves].url
+            if moved.origin() == asked.origin():
+                moved = moved.with_user(asked.user).with_password(asked.password)
+            moved_to = str(moved) if hops[moves].url != hops[0].url else None
+            return Response(answer.status, answer.headers, bytes(body), answer.charset, str(answer.url), moved_to)
+
+    return asyncio.run_coroutine_threadsafe(get(), _event_loop(os.getpid())).result()
 
 
-def _cut(connection: socket.socket) -> None:
-    with suppress(OSError):
-        socket.socket.shutdown(connection, socket.SHUT_RDWR)
+def post(url: str, body: bytes, headers: Mapping[str, str], *, allow_private: bool, seconds: float) -> None:
+    """Anything but a 2xx is a FetchError. So is a redirect, which would lose the body or give it to another."""
+
+    async def send() -> None:
+        options = {"data": body, "headers": headers, "allow_redirects": False}
+        async with _request("POST", parsed_url(url), lambda _: allow_private, seconds, **options) as answer:
+            if answer.status // 100 != 2:
+                raise _refusal(answer, FetchError)
+
+    asyncio.run_coroutine_threadsafe(send(), _event_loop(os.getpid())).result()
+
+
+@cache
+def _event_loop(_process: int) -> asyncio.AbstractEventLoop:
+    """In a thread of its own, since a caller's may already run one, as a notebook's does."""
+    loop = asyncio.new_event_loop()
+    loop.set_default_executor(ThreadPoolExecutor(AT_ONCE))  # so that a name that is slow to resolve holds up no other
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    return loop
+
+
+@cache
+def _tls(_trusted: ssl.DefaultVerifyPaths) -> ssl.SSLContext:
+    return ssl.create_default_context()
+
+
+class _Guard(AbstractResolver):
+    """Checks each hop's host, and then gives the connector those very addresses."""
+
+    def __init__(self, may_be_private: MayBePrivate) -> None:
+        self._may_be_private = may_be_private
+        self._checked: dict[str, list[str]] = {}
+
+    async def check(self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
+        proxy = _proxy_for(request.url)
+        with suppress(*([UnknownHostError] if proxy else [])):  # behind a proxy, often only the proxy knows names
+            await self._look_up(request.url, allow_private=self._may_be_private(str(request.url.host)))
+        if proxy:
+            await self._look_up(proxy, allow_private=True)
+            request.update_proxy(proxy, None, None)
+        return await send(request)
+
+    async def resolve(self, host: str, port: int = 0, family: int = socket.AF_UNSPEC) -> list[ResolveResult]:
+        families = {
+            each: socket.AF_INET6 if ":" in each else socket.AF_INET for each in self._checked[host.rstrip(".")]
+        }
+        return [
+            ResolveResult(hostname=host, host=address, port=port, family=kind, proto=0, flags=socket.AI_NUMERICHOST)
+            for address, kind in families.items()
+        ]
+
+    async def close(self) -> None:
+        """It holds nothing."""
+
+    async def _look_up(self, url: URL, *, allow_private: bool) -> None:
+        host = str(url.raw_host)
+        found = await asyncio.to_thread(addresses_of, host, url.port or 0, allow_private=allow_private)
+        self._checked[host.rstrip(".")] = found
+
+
+def _proxy_for(url: URL) -> URL | None:
+    """aiohttp's `trust_env` would also send the passwords in ~/.netrc to wherever a stranger's link leads."""
+    proxy = getproxies().get(url.scheme)
+    if not proxy or proxy_bypass(f"{url.raw_host}:{url.port}"):
+        return None
+    try:
+        return parsed_url(proxy if "://" in proxy else f"http://{proxy}")
+    except FetchError:
+        raise FetchError(f"{url.scheme.upper()}_PROXY must be an http or https URL") from None
+
+
+@asynccontextmanager
+async def _request(
+    method: str, url: URL, may_be_private: MayBePrivate, seconds: float, **options: Any
+) -> AsyncIterator[aiohttp.ClientResponse]:
+    guard = _Guard(may_be_private)
+    session = aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(resolver=guard, use_dns_cache=False, ssl=_tls(ssl.get_default_verify_paths())),
+        middlewares=[guard.check],
+        cookie_jar=aiohttp.CookieJar(unsafe=True, quote_cookie=False),  # "unsafe" takes those of hosts given by number
+        headers=_HEADERS,
+        timeout=aiohttp.ClientTimeout(total=seconds, ceil_threshold=seconds + 1),
+        max_field_size=_MAX_HEADER_BYTES,
+    )
+    try:
+        async with session, session.request(method, url, max_redirects=_MAX_REDIRECTS + 1, **options) as answer:
+            yield answer
+    except TimeoutError:
+        raise FetchError(f"no answer within {seconds:g} seconds") from None
+    except (aiohttp.ClientError, OSError, ValueError) as error:
+        raise FetchError(_cause(error)) from None
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, aiohttp.ClientHttpProxyError):
+        return f"the proxy answered {error.status}"
+    if isinstance(error, aiohttp.ClientSSLError):
+        return f"TLS failed: {error.__cause__}"
+    if isinstance(error, OSError) and error.errno:
+        whose = "the proxy: " if isinstance(error, aiohttp.ClientProxyConnectionError) else ""
+        return whose + os.strerror(error.errno)
+    return next((cause for kind, cause in _CAUSES.items() if isinstance(error, kind)), "the connection failed")
+
+
+def _refusal(answer: aiohttp.ClientResponse, kind: type[FetchError]) -> FetchError:
+    wait, value = None, answer.headers.get("Retry-After", "")
+    with suppress(ValueError, TypeError, OverflowError):
+        wait = float(value) if value.isdigit() else parsedate_to_datetime(value).timestamp() - time.time()
+    return kind(f"the server answered {answer.status}", wait)

@@ -16,6 +16,18 @@ class FetchError(Exception):
         self.retry_after = retry_after
 
 
+class GoneError(FetchError):
+    """The server says that the address is gone for good."""
+
+
+class UnknownHostError(FetchError):
+    """The name does not resolve."""
+
+
+class PrivateAddressError(FetchError):
+    """The guard refused it."""
+
+
 def is_public(address: str) -> bool:
     ip = ip_address(address.partition("%")[0])
     if isinstance(ip, IPv6Address):
@@ -29,7 +41,7 @@ def addresses_of(host: str, port: int, *, allow_private: bool) -> list[str]:
     try:
         found = list(dict.fromkeys(str(each[4][0]) for each in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)))
     except (OSError, UnicodeError) as error:
-        raise FetchError(f"cannot find the host {host}: {error}") from None
+        raise UnknownHostError(f"cannot find the host {host}: {error}") from None
     if not allow_private and not all(map(is_public, found)):
-        raise FetchError(f"{host} is not a public address; --allow-private follows such links")
+        raise PrivateAddressError(f"{host} is not a public address; --allow-private follows such links")
     return found

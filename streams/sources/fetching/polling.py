@@ -1,37 +1,22 @@
 """Fetches feeds, once or again and again. Each has a thread, so that a dead one holds up no other."""
 
-import io
 import queue
 import random
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from functools import partial
 
-from matcher.article import Article
-from matcher.errors import NewsloomError
 from streams.settings import Settings
-from streams.sources.fetching.client import Response, fetch, parsed_url, shown_url
-from streams.sources.fetching.full_text import with_full_text
+from streams.sources.fetching.client import AT_ONCE, parsed_url, shown_url
+from streams.sources.fetching.feed_reader import FeedReader, Poll
 from streams.sources.fetching.guard import FetchError
-from streams.sources.files import decompressed, suffix_of
-from streams.sources.formats.detection import read_rows
-from streams.sources.formats.rows import Row, Subscription
-from streams.sources.limits import MAX_FEED_BYTES, MAX_FEEDS
-from streams.sources.ordering import Spool
-from streams.sources.records import Notify, Reading, fingerprint
-from streams.sources.refusals import BrokenFileError, Refusal
+from streams.sources.limits import MAX_FEEDS
+from streams.sources.records import Notify, Reading
+from streams.sources.refusals import BrokenFileError
 
-_AT_ONCE = 128
 _LONGEST_BACKOFF = 6 * 3600
 _LONGEST_RETRY_AFTER = 24 * 3600
-_VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
-
-
-class Poll(NamedTuple):
-    url: str
-    items: list[Article | Refusal]  # those that the poll before did not have
-    failure: str | None
 
 
 def delay_after(failures: int, interval: float, retry_after: float | None) -> float:
@@ -40,13 +25,80 @@ def delay_after(failures: int, interval: float, retry_after: float | None) -> fl
 
 
 class Poller:
+    def __init__(self, interval: float | None, notify: Notify) -> None:
+        """With no interval, each feed is polled once."""
+        self._interval, self._notify = interval, notify
+        self._following: dict[FeedReader, threading.Event] = {}  # the event ends it
+        self._polls: queue.Queue[Poll] = queue.Queue(AT_ONCE)
+        self._slots, self._closed = threading.Semaphore(AT_ONCE), False
+
+    def follow(self, reader: FeedReader) -> None:
+        self._following[reader] = dropped = threading.Event()
+        threading.Thread(target=self._keep_polling, args=[reader, dropped], daemon=True).start()
+
+    def drop(self, reader: FeedReader) -> None:
+        if dropped := self._following.get(reader):
+            dropped.set()
+
+    def polls(self, seconds: float) -> Iterator[Poll]:
+        """Those that have come in, after waiting at most so long for the first."""
+        with suppress(queue.Empty):
+            for count in range(AT_ONCE):
+                yield self._polls.get(timeout=0 if count else seconds)
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._following) or not self._polls.empty()
+
+    def close(self) -> None:
+        self._closed = True
+        for reader in list(self._following):
+            self.drop(reader)
+
+    def _keep_polling(self, reader: FeedReader, dropped: threading.Event) -> None:
+        failures = 0
+        try:
+            while not self._closed:
+                with self._slots:
+                    if dropped.is_set():
+                        return
+                    poll = reader.poll()
+                if poll.moved_to:
+                    self._notify(f"{reader.name}: it has moved to {shown_url(poll.moved_to)}")
+                if poll.is_gone and self._interval:
+                    self._notify(f"{reader.name}: it is gone, and is polled no more")
+                self._deliver(poll, dropped)
+                if poll.is_gone or not self._interval:
+                    return
+                failures = failures + 1 if poll.failure else 0
+                dropped.wait(delay_after(failures, self._interval, poll.retry_after) * random.uniform(1, 1.1))
+        finally:
+            del self._following[reader]
+
+    def _deliver(self, poll: Poll, dropped: threading.Event) -> None:
+        while not dropped.is_set():
+            with suppress(queue.Full):
+                return self._polls.put(poll, timeout=1)
+        return None
+
+
+class ListPoller(Poller):
+    """Of the feeds that one call names, itself or through OPML lists."""
+
     def __init__(self, settings: Settings, reading: Reading, notify: Notify, *, full_text: bool, watch: bool) -> None:
-        self._settings, self._reading, self._notify = settings, reading, notify
-        self._full_text, self._watch = full_text, watch
-        self._threads: dict[str, threading.Thread] = {}
+        super().__init__(settings.poll_seconds if watch else None, notify)
+        self._urls: set[str] = set()
         self._named_hosts: set[str | None] = set()
-        self._polls: queue.Queue[Poll] = queue.Queue(_AT_ONCE)
-        self._slots, self._lock, self._closed = threading.Semaphore(_AT_ONCE), threading.Lock(), threading.Event()
+        self._lock = threading.Lock()
+        self._reader = partial(
+            FeedReader,
+            may_be_private=lambda host: settings.allow_private or host in self._named_hosts,
+            settings=settings,
+            reading=reading,
+            notify=notify,
+            full_text=full_text,
+            on_listed=partial(self.subscribe, by_user=False),
+        )
 
     def subscribe(self, url: str, *, by_user: bool) -> None:
         """A host that the user names may be private. One that a server names may not."""
@@ -54,96 +106,9 @@ class Poller:
             if by_user:
                 with suppress(FetchError):
                     self._named_hosts.add(parsed_url(url).host)
-            if url in self._threads:
+            if url in self._urls:
                 return
-            if len(self._threads) > MAX_FEEDS:
+            if len(self._urls) > MAX_FEEDS:
                 raise BrokenFileError(f"{shown_url(url)}: over the limit of {MAX_FEEDS:,} feeds")
-            self._threads[url] = threading.Thread(target=self._follow, args=[url], daemon=True)
-            self._threads[url].start()
-
-    def polls(self, seconds: float) -> Iterator[Poll]:
-        """Those that have come in, after waiting at most so long for the first."""
-        with suppress(queue.Empty):
-            for count in range(_AT_ONCE):
-                yield self._polls.get(timeout=0 if count else seconds)
-
-    @property
-    def is_busy(self) -> bool:
-        with self._lock:
-            return any(thread.is_alive() for thread in self._threads.values()) or not self._polls.empty()
-
-    def close(self) -> None:
-        self._closed.set()
-
-    def _follow(self, url: str) -> None:
-        conditions: dict[str, str] = {}
-        seen: set[object] = set()
-        failures = 0
-        while not self._closed.is_set():
-            items: list[Article | Refusal] = []
-            failure = retry_after = None
-            try:
-                with self._slots:
-                    seconds = self._settings.fetch_seconds
-                    response = fetch(
-                        url, self._may_be_private, seconds=seconds, limit=MAX_FEED_BYTES, headers=conditions
-                    )
-                if response.status == 200:
-                    items, failure = self._read(shown_url(url), response)
-                    if not failure:
-                        conditions = {
-                            ask: response.headers[h] for h, ask in _VALIDATORS.items() if h in response.headers
-                        }
-                    before, seen = seen, set(map(_version, items)) | (seen if failure else set())
-                    items = [item for item in items if _version(item) not in before]
-                    if self._full_text:
-                        items = list(with_full_text(items, self._settings, self._notify))
-            except FetchError as error:
-                failure, retry_after = str(error), error.retry_after
-            except Exception as error:  # a parser's bug on one stranger's feed must not end the others
-                failure = f"cannot be read: {type(error).__name__}: {error}"
-            failures = failures + 1 if failure else 0
-            self._deliver(Poll(shown_url(url), items, failure))
-            delay = delay_after(failures, self._settings.poll_seconds, retry_after) * random.uniform(1, 1.1)
-            if not self._watch or self._closed.wait(delay):
-                return
-
-    def _deliver(self, poll: Poll) -> None:
-        while not self._closed.is_set():
-            with suppress(queue.Full):
-                return self._polls.put(poll, timeout=1)
-        return None
-
-    def _may_be_private(self, host: str) -> bool:
-        return self._settings.allow_private or host in self._named_hosts
-
-    def _read(self, name: str, response: Response) -> tuple[list[Article | Refusal], str | None]:
-        spool, failure = Spool(self._reading, self._notify), None
-        try:
-            for _ in spool.add(name, self._rows(name, response)):
-                pass
-        except NewsloomError as error:
-            failure = str(error).removeprefix(f"{name}: ")
-        return list(spool), failure
-
-    def _rows(self, name: str, response: Response) -> Iterator[Row | Refusal]:
-        with decompressed(io.BufferedReader(io.BytesIO(response.body))) as unpacked:
-            body = unpacked.read(MAX_FEED_BYTES + 1) if response.body else b""
-        if not 0 < len(body) <= MAX_FEED_BYTES:
-            raise BrokenFileError("the answer unpacks to over the limit" if body else "the answer is empty")
-        # The name of a script says nothing of what it serves.
-        suffix = suffix_of(name.partition("?")[0])
-        content = io.BufferedReader(io.BytesIO(body))
-        for row in read_rows(
-            content, name, suffix if suffix == "jsonl" else "", self._reading, lambda _: None, label=response.charset
-        ):
-            if isinstance(row, Subscription):
-                self.subscribe(row.url, by_user=False)
-            elif row.origin == name:
-                raise BrokenFileError("this is a web page, and not a feed")
-            else:
-                yield row
-
-
-def _version(item: Article | Refusal) -> object:
-    return item.content if isinstance(item, Refusal) else (item.namespace, item.id, fingerprint(item.record))
+            self._urls.add(url)
+            self.follow(self._reader(shown_url(url), url))

@@ -6,11 +6,8 @@ import signal
 import socket
 import subprocess
 import threading
-import time
-from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from types import SimpleNamespace
+from urllib.parse import quote
 
 import pytest
 
@@ -21,36 +18,13 @@ from streams.sources.fetching.polling import delay_after
 from tests.streams.sources import writers as w
 from tests.streams.sources.writers import CLEAN
 from tests.support import COMMAND, wait_for
+from tests.web_server import web_server
 
 
 @pytest.fixture
 def web():
-    """`routes` is from a path to a body, or to a function of the request."""
-    routes, asked, closing = {}, [], threading.Event()
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            asked.append((self.path, self.headers))
-            route = routes.get(self.path, lambda request: request.answer(404))
-            with suppress(OSError):
-                route(self) if callable(route) else self.answer(200, route)
-
-        def answer(self, status, body="", **headers):
-            body = body.encode() if isinstance(body, str) else body
-            self.send_response(status)
-            for name, value in ({"Content_Length": len(body)} | headers).items():
-                self.send_header(name.replace("_", "-"), value)
-            self.end_headers()
-            self.wfile.write(body)
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.02]).start()
-        yield SimpleNamespace(url=f"http://127.0.0.1:{server.server_port}", routes=routes, asked=asked, closing=closing)
-        closing.set()
-        server.shutdown()
+    with web_server() as server:
+        yield server
 
 
 def opml(*urls):
@@ -180,29 +154,144 @@ def test_which_addresses_are_public():
     assert all(map(guard.is_public, ["93.184.216.34", "2606:2800:220:1::1", "::ffff:93.184.216.34"]))
 
 
-def test_each_hop_is_checked_before_any_connection(monkeypatch):
-    """Names are resolved by a table, and connecting is replaced, so that nothing leaves this test."""
-    table = {"public.example": ["93.184.216.34"], "mixed.example": ["93.184.216.34", "10.0.0.1"]}
-    connected = []
+def get(url, may_be_private=lambda _: True):
+    return client.fetch(url, may_be_private, seconds=60, limit=2**20)
 
-    class Redirecting:
-        sock = None
 
-        def __init__(self, address, *_, **__):
-            connected.append(address)
+@pytest.fixture
+def names(monkeypatch):
+    """Names are resolved by this table alone. A list gives one answer after another."""
+    table, resolve = {"127.0.0.1": ["127.0.0.1"] * 99}, socket.getaddrinfo
 
-        def getresponse(self):
-            return SimpleNamespace(status=302, headers={"Location": "http://mixed.example/"}, close=time.time)
+    def look_up(host, port, **options):
+        if not table.get(host):
+            raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
+        return [found for each in table[host].pop(0).split() for found in resolve(each, port, **options)]
 
-        connect = close = request = lambda *_, **__: None
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
+    return table
 
-    monkeypatch.setattr(
-        socket, "getaddrinfo", lambda host, port, **_: [(0, 0, 0, "", (each, port)) for each in table[host]]
-    )
-    monkeypatch.setattr(client, "HTTPConnection", Redirecting)
+
+def test_each_hop_is_checked_and_the_connection_goes_to_what_was_checked(web, names, monkeypatch):
+    """Here the server's address passes for public, and the rest of loopback for private."""
+    monkeypatch.setattr(guard, "is_public", lambda address: address == "127.0.0.1")
+    names |= {"public.example": ["127.0.0.1"], "mixed.example": ["127.0.0.1 127.0.0.2"]}
+    port = web.url.rpartition(":")[2]
+    web.routes["/"] = lambda request: request.answer(302, Location=f"http://mixed.example:{port}/inner")
     with pytest.raises(FetchError, match=r"mixed\.example is not a public address"):
-        client.fetch("http://public.example/", lambda _: False, seconds=60, limit=99)
-    assert connected == ["93.184.216.34"]
+        get(f"http://public.example:{port}/", lambda _: False)
+    assert [(path, headers["Host"]) for path, headers in web.asked] == [("/", f"public.example:{port}")]
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "localhost.", "2130706433", "127.1", "[::ffff:127.0.0.1]"])
+def test_no_spelling_of_loopback_passes_the_guard(web, host):
+    with pytest.raises(FetchError, match=r"not a public address|cannot find"):
+        get(web.url.replace("127.0.0.1", host), lambda _: False)
+    assert web.asked == []
+
+
+def test_early_hints_and_redirects_with_cookies_or_utf8(web):
+    def hints(request):
+        request.wfile.write(b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>; rel=preload\r\n\r\n" * 2)
+        request.answer(200, "news", Content_Security_Policy="x" * 20_000)
+
+    def gate(request):
+        if request.headers["Cookie"] == "seen=a/b":
+            return request.answer(302, Location="/新闻 1?类=国际".encode().decode("latin-1"))
+        return request.answer(302, Location="/gate", Set_Cookie="seen=a/b; Path=/")
+
+    path = quote("/新闻 1?类=国际", safe="/?=")
+    web.routes |= {"/gate": gate, path: hints}
+    response = get(f"{web.url}/gate")
+    assert (response.body, response.url, response.moved_to) == (b"news", web.url + path, None)
+
+
+def test_a_password_goes_to_its_own_site_only_and_is_in_no_message(web):
+    with web_server() as other:
+        other.routes["/feed"] = "news"
+        web.routes |= {
+            "/away": lambda request: request.answer(308, Location=f"{other.url}/feed"),
+            "/old": lambda request: request.answer(301, Location=f"{web.url}/new"),
+            "/new": lambda request: request.answer(307, Location="/today"),
+            "/today": "news",
+            "/secret/nonsense": lambda request: request.wfile.write(b"nonsense\r\n\r\n"),
+            "/secret/silence": lambda _: None,
+            "/secret/file": lambda request: request.answer(302, Location="gopher://127.0.0.1/secret"),
+        }
+        site = web.url.replace("//", "//reader:secret@")
+        assert get(f"{site}/away").moved_to == f"{other.url}/feed"
+        assert "Authorization" not in other.asked[0][1]
+    assert get(f"{site}/old")[-2:] == (f"{web.url}/today", f"{site}/new")
+    for path, cause in (("nonsense", "not valid HTTP"), ("silence", "without an answer"), ("file", "only http")):
+        with pytest.raises(FetchError, match=cause) as raised:
+            get(f"{site}/secret/{path}")
+        assert "secret" not in str(raised.value)
+
+
+def test_a_watch_follows_a_move_and_drops_what_is_gone(web):
+    def with_cookie(request):
+        request.answer(200, w.rss(CLEAN[4:6])) if request.headers["Cookie"] else request.answer(403)
+
+    web.routes |= {
+        "/old": lambda request: request.answer(301, Location="/new"),
+        "/new": w.rss(CLEAN[:2], site=""),
+        "/for-now": lambda request: request.answer(302, Location="/there"),
+        "/there": w.rss(CLEAN[2:4]),
+        "/gate": lambda request: request.answer(301, Location="/inner", Set_Cookie="a=b"),
+        "/inner": with_cookie,
+        "/gone": lambda request: request.answer(410),
+    }
+    stop = threading.Event()
+
+    def times(path):
+        return [each for each, _ in web.asked].count(path)
+
+    def stop_in_the_end(report):
+        if report.new == 6 and min(times("/new") - 2, times("/for-now"), times("/gate")) >= 3:
+            stop.set()
+
+    with Newsloom(poll_seconds=0.1) as loom:
+        urls = [web.url + path for path in ("/old", "/for-now", "/gate", "/gone")]
+        report = loom.ingest(*urls, watch=stop, progress=stop_in_the_end)
+    assert (times("/old"), times("/gone"), report.refused) == (1, 1, 1)
+    assert sorted(report.notes) == [
+        f"{web.url}/gone: it is gone, and is polled no more",
+        f"{web.url}/old: it has moved to {web.url}/new",
+    ]
+
+
+def test_proxies(web, names, monkeypatch):
+    names |= {"inner.example": ["127.0.0.1"], "direct.example": ["127.0.0.1"]}
+    web.routes["/feed"] = "direct"
+    with web_server() as proxy:
+        proxy.routes["http://outer.example/feed"] = "through the proxy"
+        for scheme in ("HTTP", "HTTPS"):
+            monkeypatch.setenv(f"{scheme}_PROXY", proxy.url.replace("//", "//desk:secret@"))
+        monkeypatch.setenv("NO_PROXY", "other.example, direct.example")
+        assert get("http://outer.example/feed", lambda _: False).body == b"through the proxy"
+        assert get(web.url.replace("127.0.0.1", "direct.example") + "/feed").body == b"direct"
+        with pytest.raises(FetchError, match=r"^the proxy answered 404$"):
+            get("https://outer.example/feed", lambda _: False)
+        with pytest.raises(FetchError, match="not a public address"):
+            get("https://inner.example/feed", lambda _: False)
+    assert [path for path, _ in proxy.asked] == ["http://outer.example/feed", "outer.example:443"]
+    assert {headers["Proxy-Authorization"] for _, headers in proxy.asked} == {"Basic ZGVzazpzZWNyZXQ="}
+    assert "Proxy-Authorization" not in web.asked[0][1]
+
+
+def test_a_post_passes_the_guard_and_follows_no_redirect(web):
+    bodies = []
+
+    def hook(request):
+        bodies.append(request.rfile.read(int(request.headers["Content-Length"])))
+        request.answer(204)
+
+    web.routes |= {"/hook": hook, "/moved": lambda request: request.answer(307, Location="/hook")}
+    client.post(f"{web.url}/hook", b"{}", {}, allow_private=True, seconds=60)
+    for path, allowed, cause in (("/moved", True, "answered 307"), ("/hook", False, "not a public address")):
+        with pytest.raises(FetchError, match=cause):
+            client.post(web.url + path, b"{}", {}, allow_private=allowed, seconds=60)
+    assert bodies == [b"{}"]
 
 
 def test_a_pipe_that_stays_open_is_clustered_as_it_comes():

@@ -1,0 +1,158 @@
+"""Polls one feed, and remembers enough to give only what is new in it."""
+
+import io
+import json
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from matcher.article import Article
+from matcher.errors import NewsloomError
+from streams.settings import Settings
+from streams.sources.decoding import Text
+from streams.sources.fetching.client import MayBePrivate, Response, fetch
+from streams.sources.fetching.full_text import with_full_text
+from streams.sources.fetching.guard import FetchError, GoneError
+from streams.sources.files import DAMAGE, decompressed, suffix_of
+from streams.sources.formats.detection import read_rows
+from streams.sources.formats.pages import without_markup
+from streams.sources.formats.rows import Row, Rows, Subscription
+from streams.sources.limits import MAX_FEED_BYTES
+from streams.sources.ordering import Spool
+from streams.sources.records import Notify, Reading, fingerprint
+from streams.sources.refusals import BrokenFileError, Refusal
+
+_VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+_FIRST_ITEM = re.compile(r"<(?:item|entry)[\s>]")
+_TITLE = re.compile(r"<title\b[^<>]{0,200}>\s*+(?:<!\[CDATA\[)?(.{0,500}?)(?:\]\]>)?\s*+</title>", re.S)
+
+
+class WebPageError(BrokenFileError):
+    """The address gives a page where a feed was wanted."""
+
+
+class Poll(NamedTuple):
+    url: str  # the feed's name
+    items: list[Article | Refusal]  # those that the poll before did not have
+    failure: str | None
+    title: str = ""
+    moved_to: str | None = None
+    is_gone: bool = False
+    retry_after: float | None = None
+
+
+class FeedReader:
+    def __init__(
+        self,
+        name: str,
+        url: str,
+        may_be_private: MayBePrivate,
+        settings: Settings,
+        reading: Reading,
+        notify: Notify,
+        *,
+        full_text: bool,
+        on_listed: Callable[[str], None] | None = None,
+    ) -> None:
+        """`name` is its first address, on which ids can depend. `on_listed` gets the feeds that an OPML list names."""
+        self.name, self._url = name, url
+        self._settings, self._reading, self._notify = settings, reading, notify
+        self._full_text, self._on_listed = full_text, on_listed
+        self._fetch = partial(
+            fetch, may_be_private=may_be_private, seconds=settings.fetch_seconds, limit=MAX_FEED_BYTES
+        )
+        self.forget()
+
+    def forget(self) -> None:
+        """The next poll gives every item again."""
+        self._conditions: dict[str, str] = {}
+        self._seen: set[object] = set()
+
+    def poll(self) -> Poll:
+        try:
+            response = self._fetch(self._url, headers=self._conditions)
+            poll = self._new_in(response) if response.status == 200 else Poll(self.name, [], None)
+            if response.moved_to and not poll.failure and self._works(response.moved_to):
+                self._url = response.moved_to
+                return poll._replace(moved_to=response.moved_to)
+        except FetchError as error:
+            return Poll(self.name, [], str(error), is_gone=isinstance(error, GoneError), retry_after=error.retry_after)
+        except Exception as error:  # a parser's bug on one stranger's feed must not end the others
+            self.forget()
+            return Poll(self.name, [], f"cannot be read: {type(error).__name__}: {error}")
+        return poll
+
+    def _works(self, url: str) -> bool:
+        """A new address may need a cookie that only the old one sets."""
+        with suppress(FetchError, NewsloomError):
+            response = self._fetch(url, headers=self._conditions)
+            if response.status == 200:
+                next(rows_of(self.name, response, self._reading), None)
+            return True
+        return False
+
+    def _new_in(self, response: Response) -> Poll:
+        spool, failure = Spool(self._reading, self._notify), None
+        try:
+            for _ in spool.add(self.name, self._records(response)):
+                pass
+        except NewsloomError as error:
+            failure = str(error).removeprefix(f"{self.name}: ")
+        if not failure:
+            self._conditions = {ask: response.headers[h] for h, ask in _VALIDATORS.items() if h in response.headers}
+        items = list(spool)
+        title = "" if failure else title_of(response)
+        before, self._seen = self._seen, set(map(_version, items)) | (self._seen if failure else set())
+        items = [item for item in items if _version(item) not in before]
+        if self._full_text:
+            items = list(with_full_text(items, self._settings, self._notify))
+        return Poll(self.name, items, failure, title)
+
+    def _records(self, response: Response) -> Iterator[Row | Refusal]:
+        for row in rows_of(self.name, response, self._reading):
+            if not isinstance(row, Subscription):
+                yield row
+            elif self._on_listed:
+                self._on_listed(row.url)
+            else:
+                raise BrokenFileError("this is a list of feeds: import it")
+
+
+def rows_of(name: str, response: Response, reading: Reading) -> Rows:
+    # The name of a script says nothing of what it serves.
+    suffix = "jsonl" if suffix_of(name.partition("?")[0]) == "jsonl" else ""
+    for row in read_rows(_unpacked(response), name, suffix, reading, lambda _: None, label=response.charset):
+        if not isinstance(row, Subscription) and row.origin == name:
+            raise WebPageError("this is a web page, and not a feed")
+        yield row
+
+
+def head_of(response: Response) -> str:
+    return Text(_unpacked(response), response.url, label=response.charset).head
+
+
+def title_of(response: Response) -> str:
+    """The feed's own, if it gives one before its items."""
+    head = head_of(response)
+    if head.lstrip().startswith("{"):
+        with suppress(ValueError, RecursionError):
+            return str(json.loads(response.body).get("title") or "")
+    found = _TITLE.search(_FIRST_ITEM.split(head, 1)[0])
+    return without_markup(found[1]) if found else ""
+
+
+def _unpacked(response: Response) -> io.BufferedReader:
+    try:
+        with decompressed(io.BufferedReader(io.BytesIO(response.body))) as content:
+            body = content.read(MAX_FEED_BYTES + 1)
+    except DAMAGE as error:
+        raise BrokenFileError(f"damaged or cut short: {error}") from None
+    if not 0 < len(body) <= MAX_FEED_BYTES:
+        raise BrokenFileError("the answer unpacks to over the limit" if body else "the answer is empty")
+    return io.BufferedReader(io.BytesIO(body))
+
+
+def _version(item: Article | Refusal) -> object:
+    return item.content if isinstance(item, Refusal) else (item.namespace, item.id, fingerprint(item.record))
