@@ -12,6 +12,7 @@ The names in `__all__` are the whole public Python API.
 
 from matcher.errors import BadQueryError, ConflictError, NewsloomError, NotFoundError
 from matcher.metrics import Agreement
+from matcher.search.problems import QuerySyntaxError
 from newsloom.api import Newsloom
 from storage.reading.views import (
     Article,
@@ -31,6 +32,7 @@ from storage.reading.views import (
     Page,
     Preview,
     Related,
+    Results,
     Run,
     SearchResult,
     Sentence,
@@ -74,10 +76,12 @@ __all__ = [
     "Page",
     "Preview",
     "PublishReport",
+    "QuerySyntaxError",
     "ReclusterExample",
     "ReclusterReport",
     "Refusal",
     "Related",
+    "Results",
     "Run",
     "SearchResult",
     "SectionReport",

@@ -12,8 +12,9 @@ from typing import Any, Self, get_args
 
 from matcher.article import Article as ArticleRecord
 from matcher.article import Level
-from matcher.entities.mentions import KINDS, Kind, folded, spelling_id
+from matcher.entities.mentions import KINDS, Kind, folded
 from matcher.errors import BadQueryError, NotFoundError
+from matcher.search.tree import Node, all_words, entity_names
 from newsloom import arguments, lazy
 from newsloom.arguments import MAX_PAGE
 from newsloom.feeds import Feeds
@@ -22,6 +23,7 @@ from storage.database import Connection, Database
 from storage.reading import articles, changes, corrections, entities, status, stories
 from storage.reading.cursors import MAX_INTEGER
 from storage.reading.entities import EntitySort
+from storage.reading.filters import Filters, SearchSort
 from storage.reading.stories import Sort
 from storage.reading.views import (
     Article,
@@ -32,10 +34,12 @@ from storage.reading.views import (
     EntityProfile,
     Event,
     Explanation,
+    Hit,
     Link,
     Page,
     Preview,
     Related,
+    Results,
     SearchResult,
     Status,
     StoredRefusal,
@@ -316,16 +320,35 @@ class Newsloom:
         language: str | None = None,
         source: str | None = None,
         section: str | None = None,
+        advanced: bool = False,
+        sort: SearchSort = "relevance",
         limit: int = 20,
         cursor: str | None = None,
-    ) -> Page[SearchResult]:
-        """The stories with articles that hold every word of `text`."""
-        filters, text = (
-            arguments.filters(since, until, language, source, section),
-            arguments.short("the search text", text),
-        )
+    ) -> Results[SearchResult]:
+        """The stories with articles that hold every word of `text` or, if `advanced`, match it as a query."""
+        query = lazy.query_parser.parse(text) if advanced else all_words(arguments.short("the search text", text))
+        filters, limit = arguments.filters(since, until, language, source, section), arguments.within("limit", limit)
         with self._database.reading() as connection:
-            return lazy.search.search(connection, text, filters, arguments.within("limit", limit), cursor)
+            return self._search(connection, query, filters).stories(arguments.search_sort(sort), limit, cursor)
+
+    def articles(
+        self,
+        query: str,
+        *,
+        since: When = None,
+        until: When = None,
+        language: str | None = None,
+        source: str | None = None,
+        section: str | None = None,
+        sort: SearchSort = "newest",
+        limit: int = 20,
+        cursor: str | None = None,
+    ) -> Results[Hit]:
+        """The articles that match a query; see docs/search.md. `limit` has no ceiling."""
+        parsed, filters = lazy.query_parser.parse(query), arguments.filters(since, until, language, source, section)
+        sort, limit = arguments.search_sort(sort), arguments.positive("limit", limit)
+        with self._database.reading() as connection:
+            return self._search(connection, parsed, filters).articles(sort, limit, cursor)
 
     def article(self, article_id: str, *, namespace: str | None = None) -> Article:
         with self._database.reading() as connection:
@@ -478,12 +501,15 @@ class Newsloom:
         with self._correcting() as writer, writer.transaction() as transaction:
             yield lazy.corrector.Corrector(transaction, note)
 
+    def _search(self, connection: Connection, query: Node, filters: Filters) -> "lazy.search.Search":
+        named = entities.find_all(connection, entity_names(query), self._same_as)
+        return lazy.search.Search(connection, query, named, filters)
+
     def _entity(self, connection: Connection, name: str) -> int | None:
-        """The gazetteer knows spellings that no article here has."""
-        spelling = spelling_id(folded(arguments.short("the name", name)))
-        return entities.find(connection, spelling) or entities.find(
-            connection, self._models.trained.gazetteer.by_id(spelling).same_as
-        )
+        return entities.find_all(connection, [arguments.short("the name", name)], self._same_as).get(name)
+
+    def _same_as(self, spelling: int) -> int:
+        return self._models.trained.gazetteer.by_id(spelling).same_as
 
     def _namespace(self, given: str | None) -> str:
         return self._settings.namespace if given is None else given

@@ -1,11 +1,12 @@
 """Checks on what callers pass to the API."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from matcher.article import LEVELS, Level
 from matcher.errors import BadQueryError
-from storage.reading.filters import Filters
+from storage.reading.cursors import MAX_INTEGER
+from storage.reading.filters import Filters, SearchSort
 from streams.times import When, seconds
 
 Choice = TypeVar("Choice", bound=str)
@@ -23,6 +24,13 @@ def within(name: str, value: int, least: int = 1, most: int = MAX_PAGE) -> int:
     return value
 
 
+def positive(name: str, value: int) -> int:
+    """However large: what SQL cannot hold is more than there are of anything."""
+    if value < 1:
+        raise BadQueryError(f"{name} must be 1 or more, not {value}")
+    return min(value, MAX_INTEGER - 1)
+
+
 def short(name: str, text: str) -> str:
     if len(text) > MAX_QUERY_CHARS:
         raise BadQueryError(f"{name} is longer than {MAX_QUERY_CHARS} characters")
@@ -33,6 +41,10 @@ def one_of(name: str, value: Choice, choices: Sequence[Choice]) -> Choice:
     if value not in choices:
         raise BadQueryError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
     return value
+
+
+def search_sort(sort: SearchSort) -> SearchSort:
+    return one_of("sort", sort, get_args(SearchSort))
 
 
 def level(level: Level) -> Level:

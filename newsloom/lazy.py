@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from newsloom import monitoring
     from newsloom.web import server
     from storage.reading import explanations, search
-    from streams import models, transaction
+    from streams import models, query_parser, transaction
     from streams.consumers import follower
     from streams.corrections import corrector, retention, undo, world
     from streams.ingest import loop, match, prefetch, preview
@@ -25,7 +25,7 @@ else:
         "streams.consumers": "follower",
         "streams.ingest": "loop match prefetch preview",
         "streams.kafka": "brokers logs publishing worker",
-        "streams": "models transaction",
+        "streams": "models query_parser transaction",
         "streams.recluster": "job",
         "streams.sources": "labelled source",
         "streams.timelines": "related summariser timeline",

@@ -1,71 +1,116 @@
 """The terms that full-text search indexes and looks up. They are stored, so changing them needs a migration.
 
 Ideographs are indexed in overlapping pairs, so that any two-character word is found, however a segmenter
-would cut around it.
+would cut around it. The index knows no positions: it shortlists for a phrase, and a pattern decides.
 """
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import Stemmer
 
 from matcher.text.normalise import GAP, plain
 
-_IDEOGRAPHS = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]+")
-_WORD = re.compile(r"[^\W_\u3040-\u9fff\uac00-\ud7af]{1,40}")
-_MAX_QUERY_TERMS = 32
+_HAN = r"\u3040-\u9fff\uac00-\ud7af"
+_LETTER = rf"[^\W_{_HAN}]"
+IDEOGRAPHS = re.compile(f"[{_HAN}]+")
+_WORD = re.compile(f"{_LETTER}{{1,40}}")
+_PIECE = re.compile(f"[{_HAN}]+|{_LETTER}+")
+_TITLE_END = "\x01"  # no folded text has it, and no phrase crosses it
+_BETWEEN_WORDS = rf"(?:[^\w{_TITLE_END}]|_)"
+_MAX_TERMS = 32
 
 
-class Query(NamedTuple):
-    """All must match. Each holds letters and digits only, so none can be query syntax."""
+class Lookup(NamedTuple):
+    """All must match. Each holds letters and digits only, so none can be the index's own syntax."""
 
-    terms: list[str]
-    prefixes: list[str]  # lone ideographs
-    pieces: list[str]  # what to look for in a text, to show where it matched
-
-
-def _folded(text: str, language: str) -> str:
-    return plain(text, language).replace(GAP, "").lower().replace("'s ", " ")
+    terms: tuple[str, ...]
+    prefixes: tuple[str, ...]  # lone ideographs
+    pieces: tuple[str, ...]  # what to look for in a text, to show where it matched
 
 
-def _stems(words: set[str] | list[str]) -> list[str]:
+def _folded(plain_text: str) -> str:
+    return plain_text.replace(GAP, "").lower().replace("'s ", " ")
+
+
+def folded_words(text: str) -> str:
+    """Of a query, or of a title alone."""
+    return _folded(plain(f"{text} ", "en"))
+
+
+def folded_article(title: str, text: str) -> str:
+    from matcher.text.profile import MAX_TITLE_CHARS, spanned_text  # here, so that listing stories loads no numpy
+
+    # A NUL is stored as U+FFFD, which folds to a space, and the stored text must give these terms again.
+    whole = plain(spanned_text(title, text).replace("\0", " "), "zh")  # which joins Chinese that was split by spaces
+    end = min(len(title), MAX_TITLE_CHARS)
+    return _folded(f"{whole[:end]}{_TITLE_END}{whole[end + 1 :]}" if whole[end] == "\n" else whole)
+
+
+def _stems(words: Iterable[str]) -> list[str]:
     return list(Stemmer.Stemmer("english", 0).stemWords(words))  # a stemmer may not be shared between threads
 
 
-def index_terms(title: str, text: str) -> str:
-    """Separated by spaces. The last ideograph of a run stands alone too, so that each starts some term."""
-    import numpy as np  # here, so that listing stories does not wait for it
+def stems_in(folded: str) -> set[str]:
+    return set(_stems(set(_WORD.findall(folded))))
 
-    from matcher.text.profile import spanned_text
 
-    # A NUL is stored as U+FFFD, which folds to a space, and the stored text must give these terms again.
-    folded = _folded(spanned_text(title, text).replace("\0", " "), "zh")  # which joins Chinese that was split by spaces
-    words = " ".join(set(_stems(set(_WORD.findall(folded)))))
+def pairs_in(folded: str) -> str:
+    """Each followed by a space. The last ideograph of a run stands alone too, so that each starts some term."""
     if folded.isascii():
-        return words
+        return ""
+    import numpy as np
+
     chars = np.frombuffer(f"{folded} ".encode("utf-32-le"), np.uint32)
     chars = np.where(((chars >= 0x3040) & (chars <= 0x9FFF)) | ((chars >= 0xAC00) & (chars <= 0xD7AF)), chars, 32)
     pairs = np.sort((chars[:-1] << 16 | chars[1:])[chars[:-1] != 32])
     pairs = pairs[np.diff(pairs, prepend=np.uint32(0)) != 0]
     spaced = np.column_stack([pairs >> 16, pairs & 0xFFFF, np.full_like(pairs, 32)])
-    return spaced.astype("<u2").tobytes().decode("utf-16-le") + words
+    return spaced.astype("<u2").tobytes().decode("utf-16-le")
 
 
-def parse_query(text: str) -> Query:
-    folded = _folded(f"{text} ", "en")
-    runs, words = _IDEOGRAPHS.findall(folded), _WORD.findall(folded)
+def index_terms(title: str, text: str) -> str:
+    """Separated by spaces."""
+    folded = folded_article(title, text)
+    return pairs_in(folded) + " ".join(stems_in(folded))
+
+
+def lookup_of(text: str) -> Lookup:
+    folded = folded_words(text)
+    runs, words = IDEOGRAPHS.findall(folded), _WORD.findall(folded)
     stems = _stems(words)
     terms = dict.fromkeys([*stems, *(run[at : at + 2] for run in runs for at in range(len(run) - 1))])
     starts = [stem if word.startswith(stem) else stem[:-1] for word, stem in zip(words, stems, strict=True)]
-    lone = [run for run in runs if len(run) == 1]
-    return Query(list(terms)[:_MAX_QUERY_TERMS], lone[:_MAX_QUERY_TERMS], [*runs, *filter(None, starts)])
+    lone = tuple(run for run in runs if len(run) == 1)
+    return Lookup(tuple(terms)[:_MAX_TERMS], lone[:_MAX_TERMS], (*runs, *filter(None, starts)))
 
 
-def excerpt(text: str, query: Query, length: int) -> str:
-    """The stretch of a tidy text around its first match."""
-    found = re.search("|".join(map(re.escape, query.pieces)), text, re.I)
-    length //= 2 if _IDEOGRAPHS.search(text[:200]) else 1
-    start = max(0, (found.start() if found else 0) - length // 4)
-    if start and " " in text[start : start + 15]:
-        start = text.index(" ", start) + 1
-    return ("…" if start else "") + text[start : start + length] + ("…" if start + length < len(text) else "")
+def phrase_of(text: str, *, quoted: bool) -> re.Pattern[str] | None:
+    """What a folded text must hold; None if the index can tell: for one word in any form, or two ideographs."""
+    folded = folded_words(text)
+    pieces = list(_PIECE.finditer(folded))
+    if len(pieces) == 1:
+        only = pieces[0][0]
+        if len(only) <= 2 if IDEOGRAPHS.match(only) else not quoted and _WORD.fullmatch(only):
+            return None
+    pattern, end = "", None
+    for piece in pieces:
+        if end is not None:
+            # Chinese may have a space beside a Latin word. Folding drops a possessive only before a space.
+            pattern += " *" if piece.start() == end else f"(?:'s)?{_BETWEEN_WORDS}*"
+        pattern += piece[0] if IDEOGRAPHS.match(piece[0]) else f"{_starting_a_word(piece[0])}(?!{_LETTER})"
+        end = piece.end()
+    return re.compile(pattern)
+
+
+def piece_pattern(piece: str) -> str:
+    """With the rest of its word, if it may be a stem."""
+    if IDEOGRAPHS.match(piece):
+        return piece
+    return _starting_a_word(piece) + (f"{_LETTER}*" if len(piece) > 2 and piece.isalpha() else f"s?(?!{_LETTER})")
+
+
+def _starting_a_word(letters: str) -> str:
+    """It looks behind only afterwards: a pattern that starts with plain letters is found many times as fast."""
+    return f"{letters}(?<!{_LETTER}{letters})"

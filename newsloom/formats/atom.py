@@ -13,16 +13,17 @@ _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\
 _NEVER = datetime(1970, 1, 1, tzinfo=UTC)
 
 
-class _Entry(NamedTuple):
+class Entry(NamedTuple):
     path: str
     title: str
     updated: datetime | None
     summary: str
+    id: str = ""  # if it is not the address of its page
 
 
 def stories_feed(stories: Iterable[Story], site: str) -> str:
     entries = [
-        _Entry(
+        Entry(
             f"stories/{each.id}",
             each.title,
             each.last_at,
@@ -30,37 +31,41 @@ def stories_feed(stories: Iterable[Story], site: str) -> str:
         )
         for each in stories
     ]
-    return _feed(site, "", "Top stories", entries)
+    return feed(site, "", "Top stories", entries)
 
 
 def timeline_feed(timeline: Timeline, site: str) -> str:
     entries = [
-        _Entry(f"events/{each.id}", each.title, each.last_at, " ".join(sentence.text for sentence in each.summary))
+        Entry(f"events/{each.id}", each.title, each.last_at, " ".join(sentence.text for sentence in each.summary))
         for each in reversed(timeline.events)
     ]
-    return _feed(site, f"stories/{timeline.story.id}", timeline.story.title, entries)
+    return feed(site, f"stories/{timeline.story.id}", timeline.story.title, entries)
 
 
 def search_feed(text: str, results: Iterable[SearchResult], site: str) -> str:
     entries = [
-        _Entry(f"stories/{each.story.id}", each.story.title, each.story.last_at, each.hits[0].excerpt)
+        Entry(f"stories/{each.story.id}", each.story.title, each.story.last_at, each.hits[0].excerpt)
         for each in results
     ]
-    return _feed(site, f"search?q={quote(text, errors='replace')}", f"Search: {text}", entries)
+    return feed(site, f"search?q={quote(text, errors='replace')}", f"Search: {text}", entries)
 
 
-def _feed(site: str, path: str, title: str, entries: list[_Entry]) -> str:
+def feed(site: str, path: str, title: str, entries: list[Entry]) -> str:
     """`site` ends in a slash."""
 
-    def describe(element: ElementTree.Element, entry: _Entry) -> None:
-        texts = {"id": site + entry.path, "title": entry.title, "updated": (entry.updated or _NEVER).isoformat()}
+    def describe(element: ElementTree.Element, entry: Entry) -> None:
+        texts = {
+            "id": entry.id or site + entry.path,
+            "title": entry.title,
+            "updated": (entry.updated or _NEVER).isoformat(),
+        }
         for name, text in (texts | ({"summary": entry.summary} if entry.summary else {})).items():
             ElementTree.SubElement(element, name).text = _NOT_IN_XML.sub(" ", text)
         ElementTree.SubElement(element, "link", href=site + entry.path)
 
-    feed = ElementTree.Element("feed", xmlns="http://www.w3.org/2005/Atom")
-    describe(feed, _Entry(path, title, max((entry.updated or _NEVER for entry in entries), default=None), ""))
-    ElementTree.SubElement(ElementTree.SubElement(feed, "author"), "name").text = "newsloom"
+    root = ElementTree.Element("feed", xmlns="http://www.w3.org/2005/Atom")
+    describe(root, Entry(path, title, max((entry.updated or _NEVER for entry in entries), default=None), ""))
+    ElementTree.SubElement(ElementTree.SubElement(root, "author"), "name").text = "newsloom"
     for entry in entries:
-        describe(ElementTree.SubElement(feed, "entry"), entry)
-    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(feed, "unicode")}\n'
+        describe(ElementTree.SubElement(root, "entry"), entry)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'

@@ -10,28 +10,28 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029]")
 
 
-def _text(text: str) -> str:
+def escaped(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", _CONTROL.sub(" ", text))
 
 
-def _linked(label: str, article: ArticleSummary) -> str:
+def linked(label: str, article: ArticleSummary) -> str:
     link = safe_link(article.url)
-    return f"[{_text(label)}]({link})" if link else _text(label)
+    return f"[{escaped(label)}]({link})" if link else escaped(label)
 
 
 def timeline_markdown(timeline: Timeline) -> str:
-    lines = [f"# {_text(timeline.story.title)}"]
+    lines = [f"# {escaped(timeline.story.title)}"]
     if timeline.first_language and is_bilingual(timeline):
         lines += ["", f"First reported in {LANGUAGES[timeline.first_language]}."]
     for event in timeline.events:
         when = f"{event.first_at:%Y-%m-%d %H:%M} UTC" if event.first_at else "Undated"
-        lines += ["", f"## {when}: {language_mark(timeline, event)}{_text(event.title)}", ""]
+        lines += ["", f"## {when}: {language_mark(timeline, event)}{escaped(event.title)}", ""]
         for sentence in event.summary:
-            credit = f" ({_linked(sentence.article.source, sentence.article)})" if sentence.article.source else ""
-            lines += [f"> {_text(sentence.text)}{credit}", ""]
+            credit = f" ({linked(sentence.article.source, sentence.article)})" if sentence.article.source else ""
+            lines += [f"> {escaped(sentence.text)}{credit}", ""]
         if event.keywords:
-            lines += [f"Keywords: {_text(', '.join(event.keywords))}", ""]
+            lines += [f"Keywords: {escaped(', '.join(event.keywords))}", ""]
         for article in event.articles:
-            notes = [_text(article.source or ""), f"reposts: {len(article.reposts)}" if article.reposts else ""]
-            lines.append(", ".join(filter(None, [f"- {_linked(article.title, article)}", *notes])))
+            notes = [escaped(article.source or ""), f"reposts: {len(article.reposts)}" if article.reposts else ""]
+            lines.append(", ".join(filter(None, [f"- {linked(article.title, article)}", *notes])))
     return "\n".join([*lines, ""])

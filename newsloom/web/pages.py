@@ -9,6 +9,7 @@ from urllib.parse import parse_qs
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
+from matcher.search.tree import all_words
 from newsloom import Article, NewsloomError, Timeline
 from newsloom.formats.languages import is_bilingual
 from newsloom.web import charts
@@ -60,7 +61,12 @@ def front(
 @router.get("/search")
 def search(request: Request, loom: Loom, filters: Filters, q: str = "") -> Response:
     return render(
-        request, "search.html", page=loom.search(q, limit=_PAGE, **vars(filters)), q=q, sections=loom.sections()
+        request,
+        "search.html",
+        page=loom.search(q, limit=_PAGE, **vars(filters)),
+        q=q,
+        query=all_words(q),
+        sections=loom.sections(),
     )
 
 

@@ -50,7 +50,7 @@ def _handle(request: Request, error: Exception) -> Response:
         return problem(request, 422, "; ".join(f"{each['loc'][-1]}: {each['msg']}" for each in error.errors()))
     if isinstance(error, ClientDisconnect):
         return problem(request, 400, "the body was cut short")
-    if status := _STATUSES.get(type(error)):
+    if status := next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), None):
         return problem(request, status, str(error))
     # The cause names hosts and paths, which are for the operator.
     log.error("%s", error)

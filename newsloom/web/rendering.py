@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from itertools import chain, pairwise
 from typing import Any
 from urllib.parse import urlencode
 
@@ -9,20 +10,19 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from matcher.search.matching import spans
+from matcher.search.tree import Node
 from matcher.text.display import tidy
 from matcher.text.normalise import is_hard_wrapped
-from matcher.text.search_terms import parse_query
 from newsloom.formats.decisions import DECISIONS, DIGEST
 from newsloom.formats.links import safe_link
 from newsloom.web.wording import counted, say
 
 
-def _highlights(text: str, query: str) -> list[tuple[str, bool]]:
+def _highlights(text: str, query: Node) -> list[tuple[str, bool]]:
     """The text in pieces, each with whether it matches."""
-    pieces = parse_query(query).pieces
-    words = "|".join(rf"\b{re.escape(each)}[a-z]*" if each.isascii() else re.escape(each) for each in pieces)
-    parts = re.split(f"({words})", text, flags=re.I | re.ASCII) if pieces else [text]
-    return [(part, at % 2 == 1) for at, part in enumerate(parts)]
+    cuts = [0, *chain.from_iterable(spans(query, text)), len(text)]
+    return [(text[start:end], at % 2 == 1) for at, (start, end) in enumerate(pairwise(cuts))]
 
 
 def _paragraphs(text: str) -> list[str]:

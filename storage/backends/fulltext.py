@@ -6,6 +6,7 @@ from sqlalchemy import (
     BigInteger,
     ColumnElement,
     Connection,
+    Select,
     TableClause,
     cast,
     column,
@@ -17,12 +18,14 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import ARRAY, TSQUERY
 
-from matcher.text.search_terms import Query, index_terms
+from matcher.text.search_terms import Lookup, index_terms
 from storage.backends.sql import among, is_postgres
-from storage.schema import FULL_TEXT, contents
+from storage.schema import FULL_TEXT, articles, contents
 
 BLOCK = 8192  # Postgres also indexes each key's block, so that a search can ask for recent articles only
 _MOST_BLOCKS_LISTED = 32
+_POSTGRES = table(FULL_TEXT, column("key", BigInteger), column("terms"))
+_SQLITE = table(FULL_TEXT, column("rowid", BigInteger), column(FULL_TEXT))
 
 
 def in_blocks(blocks: range) -> ColumnElement[bool]:
@@ -53,12 +56,29 @@ def _for_each(connection: Connection, into: str, terms: Mapping[int, str]) -> No
         connection.execute(text(f"INSERT INTO {FULL_TEXT} {into}"), rows)
 
 
-def matching(connection: Connection, query: Query) -> tuple[TableClause, ColumnElement[int], ColumnElement[bool]]:
-    """The index, its key, and the condition that an entry holds all of the query."""
+def entries(connection: Connection, lookup: Lookup) -> tuple[TableClause, ColumnElement[int], ColumnElement[bool]]:
+    """The index, its key, and the condition that an entry holds all of the lookup."""
     if is_postgres(connection):
-        index = table(FULL_TEXT, column("key", BigInteger), column("terms"))
-        wanted = " & ".join([*(f"'{term}'" for term in query.terms), *(f"'{start}':*" for start in query.prefixes)])
-        return index, index.c.key, index.c.terms.bool_op("@@")(cast(wanted, TSQUERY))
-    index = table(FULL_TEXT, column("rowid", BigInteger), column(FULL_TEXT))
-    wanted = " ".join([*(f'"{term}"' for term in query.terms), *(f'"{start}"*' for start in query.prefixes)])
-    return index, index.c.rowid, index.c[FULL_TEXT].bool_op("MATCH")(wanted)
+        wanted = " & ".join([*(f"'{term}'" for term in lookup.terms), *(f"'{start}':*" for start in lookup.prefixes)])
+        return _POSTGRES, _POSTGRES.c.key, _POSTGRES.c.terms.bool_op("@@")(cast(wanted, TSQUERY))
+    wanted = " ".join([*(f'"{term}"' for term in lookup.terms), *(f'"{start}"*' for start in lookup.prefixes)])
+    return _SQLITE, _SQLITE.c.rowid, _SQLITE.c[FULL_TEXT].bool_op("MATCH")(wanted)
+
+
+def prefer_index(connection: Connection) -> None:
+    """Until the transaction ends. Postgres takes unpacking every tsvector for cheap."""
+    if is_postgres(connection):
+        connection.exec_driver_sql("SET LOCAL enable_seqscan = off; SET LOCAL jit = off; SET LOCAL work_mem = '32MB'")
+
+
+def indexed_articles(connection: Connection) -> Select[int]:
+    """The keys of all articles, for `holds` to narrow."""
+    prefer_index(connection)
+    keys = select(articles.c.key)
+    return keys.join(_POSTGRES, _POSTGRES.c.key == articles.c.key) if is_postgres(connection) else keys
+
+
+def holds(connection: Connection, lookup: Lookup) -> ColumnElement[bool]:
+    """A condition on `indexed_articles` that may stand under OR and NOT, as SQLite's MATCH may not."""
+    _, key, condition = entries(connection, lookup)
+    return condition if is_postgres(connection) else articles.c.key.in_(select(key).where(condition))

@@ -21,6 +21,11 @@ def storable(text: str) -> str:
     return _UNSTORABLE.sub("\ufffd", text)
 
 
+def ascii_lower(connection: Connection, text: ColumnElement[str]) -> ColumnElement[str]:
+    """As SQLite's lower(), whatever the locale of a Postgres database."""
+    return func.lower(text.collate("C") if is_postgres(connection) else text, type_=Text)
+
+
 def insert_into(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
     return postgresql.insert(table) if is_postgres(connection) else sqlite.insert(table)
 

@@ -2,14 +2,14 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, func, or_, select
 
 from matcher.article import DAY
-from matcher.entities.mentions import KINDS, Kind
+from matcher.entities.mentions import KINDS, Kind, folded, spelling_id
 from storage.backends.sql import AnyRow, among, storable
 from storage.reading import cursors
 from storage.reading.views import DayCount, Entity, EntityProfile, Page, Spelling, moment
@@ -27,6 +27,25 @@ _NAMED = mentions.join(spellings, spellings.c.id == mentions.c.spelling)
 
 def find(connection: Connection, spelling: int) -> int | None:
     return connection.scalar(select(spellings.c.entity).where(spellings.c.id == spelling))
+
+
+def find_all(connection: Connection, names: Iterable[str], same_as: Callable[[int], int]) -> dict[str, int]:
+    """The entity of each name that has one. `same_as` is the gazetteer, which knows spellings that no article has."""
+
+    def known(ids: dict[str, int]) -> dict[str, int]:
+        query = select(spellings.c.id, spellings.c.entity).where(among(connection, spellings.c.id, ids.values()))
+        entity = {row.id: row.entity for row in connection.execute(query)} if ids else {}
+        return {name: entity[each] for name, each in ids.items() if each in entity}
+
+    ids = {name: spelling_id(folded(name)) for name in names}
+    found = known(ids)
+    return found | known({name: same_as(each) for name, each in ids.items() if name not in found})
+
+
+def mentioned(connection: Connection, keys: Collection[int], among_these: Collection[int]) -> list[AnyRow]:
+    """Rows of article and entity."""
+    wanted = among(connection, mentions.c.article, keys), among(connection, spellings.c.entity, among_these)
+    return list(connection.execute(select(mentions.c.article, spellings.c.entity).select_from(_NAMED).where(*wanted)))
 
 
 def articles_of(entity: int) -> Select[int]:

@@ -1,6 +1,7 @@
 """What a list of stories, or a search, can be narrowed by."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from sqlalchemy import ColumnElement, exists
 
@@ -8,6 +9,8 @@ from matcher.sections.names import listed_section
 from storage.backends.sql import storable
 from storage.outlets import outlet_id
 from storage.schema import articles, stories
+
+SearchSort = Literal["relevance", "newest"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,50 +1,120 @@
-"""Full-text search, grouped by story."""
+"""Pages of a query's results, as articles or as stories. Every match is counted and ranked."""
 
 from collections import defaultdict
-from math import log1p
+from collections.abc import Collection, Sequence
+from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Connection,
+    Select,
+    and_,
+    case,
+    false,
+    func,
+    literal,
+    or_,
+    select,
+    tuple_,
+)
 
-from matcher.text.display import tidy
+from matcher.search.matching import passage
+from matcher.search.tree import And, Node, Or, Text
 from matcher.text.profile import MAX_TEXT_CHARS
-from matcher.text.search_terms import excerpt, parse_query
-from storage.backends.sql import among
+from storage.backends.sql import AnyRow, among, ascii_lower
 from storage.reading import cursors
 from storage.reading.articles import SUMMARY, summary_fields
-from storage.reading.filters import Filters
-from storage.reading.matches import latest_matches
+from storage.reading.filters import Filters, SearchSort
+from storage.reading.matches import Named, matching
 from storage.reading.stories import stories_by_id
-from storage.reading.views import Hit, Page, SearchResult
+from storage.reading.views import Hit, Results, SearchResult
 from storage.schema import articles, contents
 
 _HITS_SHOWN = 3
-_EXCERPT_CHARS = 200
+_SHORT_WORD = 4
+_TIME = func.coalesce(articles.c.published_at, articles.c.ingested_at)  # an undated article is as new as its arrival
+_ORIGINAL = articles.c.duplicate_of.is_(None)
 
 
-def search(connection: Connection, text: str, filters: Filters, limit: int, cursor: str | None) -> Page[SearchResult]:
-    """Stories rank by their matches; one in a headline counts for more, and a repost for nothing."""
-    query = parse_query(text)
-    hits: dict[int, list[tuple[bool, bool, int]]] = defaultdict(list)
-    for key, story_id, original, headline in latest_matches(connection, query, filters):
-        lowered = headline.lower()
-        hits[story_id].append((original is None, all(piece in lowered for piece in query.pieces), key))
+class Search:
+    def __init__(self, connection: Connection, query: Node, named: Named, filters: Filters) -> None:
+        self._connection, self._query = connection, query
+        self.found = matching(connection, query, named, *filters.on_articles())
+        in_headline = _in_headline(query, ascii_lower(connection, articles.c.headline))
+        self._in_headline = false() if in_headline is None else in_headline
 
-    def position(story_id: int) -> tuple[int, int]:
-        originals = [in_headline for original, in_headline, _ in hits[story_id] if original]
-        return round(1000 * (2 * log1p(2 * sum(originals)) + log1p(len(originals)))), story_id
+    def articles(self, sort: SearchSort, limit: int, cursor: str | None) -> Results[Hit]:
+        page = self._page(self.found.with_only_columns(*self._order(sort)), f"articles-{sort}", limit, cursor)
+        found = self._hits([position[-1] for position in page])
+        return Results([found[position[-1]] for position in page], page.next, page.total)
 
-    after = tuple(cursors.decode(cursor, "search", 2)) if cursor else None
-    ranked = sorted((each for each in map(position, hits) if after is None or each < after), reverse=True)
-    page, following = cursors.cut(ranked, limit, "search", lambda each: each)
-    shown = {story_id: [key for *_, key in sorted(hits[story_id])[::-1][:_HITS_SHOWN]] for _, story_id in page}
-    stories = stories_by_id(connection, shown)
-    rows = connection.execute(
-        select(*SUMMARY, articles.c.key, func.substr(contents.c.text, 1, MAX_TEXT_CHARS).label("text"))
-        .join(contents, contents.c.key == articles.c.key)
-        .where(among(connection, articles.c.key, [key for keys in shown.values() for key in keys]))
-    )
-    found = {row.key: Hit(*summary_fields(row), excerpt(tidy(row.text), query, _EXCERPT_CHARS)) for row in rows}
-    results = [
-        SearchResult(stories[each], len(hits[each]), [found[key] for key in keys]) for each, keys in shown.items()
-    ]
-    return Page(results, following)
+    def stories(self, sort: SearchSort, limit: int, cursor: str | None) -> Results[SearchResult]:
+        """By relevance, stories rank by their matches; one in a headline counts for more, and a repost for nothing."""
+        headlines = 1 + 2 * func.count(case((and_(_ORIGINAL, self._in_headline), 1)))
+        rank = func.max(_TIME) if sort == "newest" else headlines * headlines * (1 + func.count(case((_ORIGINAL, 1))))
+        ranked = self.found.with_only_columns(rank, articles.c.story_id).group_by(articles.c.story_id)
+        page = self._page(ranked, f"stories-{sort}", limit, cursor)
+        ids = [story_id for _, story_id in page]
+        stories, counts, hits = stories_by_id(self._connection, ids), {}, defaultdict(list)
+        best = self._best_of(ids, sort)
+        found = self._hits([each.key for each in best])
+        for each in best:
+            counts[each.story_id] = each.matches
+            hits[each.story_id].append(found[each.key])
+        return Results([SearchResult(stories[each], counts[each], hits[each]) for each in ids], page.next, page.total)
+
+    def _order(self, sort: SearchSort) -> list[ColumnElement[Any]]:
+        """Of articles, descending. By relevance: originals before reposts, and a match in the headline first."""
+        merit = case((_ORIGINAL, 2), else_=0) + case((self._in_headline, 1), else_=0)
+        return [_TIME, articles.c.key] if sort == "newest" else [merit, _TIME, articles.c.key]
+
+    def _page(
+        self, ranked: Select[*tuple[Any, ...]], kind: str, limit: int, cursor: str | None
+    ) -> Results[Sequence[int]]:
+        """The rows in descending order of all their columns."""
+        listed = ranked.cte()
+        total = select(func.count()).select_from(listed)
+        query = select(*listed.c, total.scalar_subquery()).order_by(*(each.desc() for each in listed.c))
+        if cursor:
+            after = (literal(value, BigInteger) for value in cursors.decode(cursor, kind, len(listed.c)))
+            query = query.where(tuple_(*listed.c) < tuple_(*after))
+        rows = self._connection.execute(query.limit(literal(limit + 1, BigInteger))).all()
+        page, following = cursors.cut([row[:-1] for row in rows], limit, kind, lambda row: row)
+        return Results(list(page), following, rows[0][-1] if rows else self._connection.execute(total).scalar_one())
+
+    def _best_of(self, story_ids: Collection[int], sort: SearchSort) -> Sequence[AnyRow]:
+        story, order = articles.c.story_id, [each.desc() for each in self._order(sort)]
+        place = func.row_number().over(partition_by=story, order_by=order).label("place")
+        count = func.count().over(partition_by=story).label("matches")
+        own = self.found.add_columns(story, place, count).where(among(self._connection, story, story_ids)).subquery()
+        return self._connection.execute(select(own).where(own.c.place <= _HITS_SHOWN).order_by(own.c.place)).all()
+
+    def _hits(self, keys: Collection[int]) -> dict[int, Hit]:
+        facts = (articles.c[name] for name in ("key", "language", "event_id", "story_id", "duplicate_of"))
+        query = select(*SUMMARY, *facts, func.substr(contents.c.text, 1, MAX_TEXT_CHARS).label("text"))
+        query = query.join(contents, contents.c.key == articles.c.key)
+        return {
+            row.key: Hit(
+                *summary_fields(row),
+                passage(self._query, row.text),
+                row.language,
+                row.event_id,
+                row.story_id,
+                repost=row.duplicate_of is not None,
+            )
+            for row in self._connection.execute(query.where(among(self._connection, articles.c.key, keys)))
+        }
+
+
+def _in_headline(node: Node, headline: ColumnElement[str]) -> ColumnElement[bool] | None:
+    """That the headline alone seems to have the words asked for; None if none are. Good enough for ranking."""
+    if isinstance(node, Text):
+        held: list[ColumnElement[bool]] = [headline.contains(piece) for piece in node.lookup.pieces]
+        short = (piece for piece in node.lookup.pieces if piece.isascii() and len(piece) < _SHORT_WORD)
+        held += [headline.regexp_match(f"(^|[^a-z0-9]){piece}") for piece in short]  # "ai" is not in "said"
+        return and_(*held) if held else None
+    if not isinstance(node, And | Or):
+        return None
+    parts = [each for part in node.parts if (each := _in_headline(part, headline)) is not None]
+    return (and_ if isinstance(node, And) else or_)(*parts) if parts else None

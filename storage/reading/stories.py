@@ -10,12 +10,12 @@ from sqlalchemy import BigInteger, ColumnElement, Connection, Select, case, exis
 
 from matcher.article import DAY, Level
 from matcher.errors import NotFoundError
-from matcher.text.search_terms import parse_query
+from matcher.search.tree import all_words
 from storage.backends.sql import AnyRow, among, storable
 from storage.reading import cursors, entities
 from storage.reading.corrections import titles
 from storage.reading.filters import Filters
-from storage.reading.matches import latest_matches
+from storage.reading.matches import matching
 from storage.reading.story_links import folded_away, links_by_story
 from storage.reading.views import Link, Page, Story, moment
 from storage.schema import CLUSTERS, UNDATED, articles, stories
@@ -118,8 +118,9 @@ def _conditions(connection: Connection, filters: Filters, keyword: str | None) -
         own = Filters(source=filters.source).on_articles()
         conditions.append(exists().where(articles.c.story_id == stories.c.id, *own).correlate(stories))
     if keyword:
-        matches = latest_matches(connection, parse_query(keyword), filters)
-        conditions.append(among(connection, stories.c.id, {row.story_id for row in matches}))
+        found = matching(connection, all_words(keyword), {}, *filters.on_articles())
+        holding = connection.scalars(found.with_only_columns(articles.c.story_id).distinct())
+        conditions.append(among(connection, stories.c.id, holding.all()))
     return conditions
 
 

@@ -23,6 +23,11 @@ class Page(Generic[Item]):
 
 
 @dataclass(frozen=True, slots=True)
+class Results(Page[Item]):
+    total: int  # on all pages
+
+
+@dataclass(frozen=True, slots=True)
 class ArticleSummary:
     id: str
     namespace: str
@@ -115,6 +120,10 @@ class Related:
 @dataclass(frozen=True, slots=True)
 class Hit(ArticleSummary):
     excerpt: str
+    language: str = ""
+    event_id: int = 0
+    story_id: int = 0
+    repost: bool = False
 
 
 @dataclass(frozen=True, slots=True)

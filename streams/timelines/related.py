@@ -2,7 +2,7 @@
 
 from matcher.clustering.centroids import centroid_of, cosine
 from matcher.clustering.cluster import Centroid, Cluster
-from matcher.text.search_terms import parse_query
+from matcher.text.search_terms import lookup_of
 from storage.database import Connection
 from storage.reading import stories
 from storage.reading.archive import StoredArchive
@@ -28,8 +28,7 @@ def related(connection: Connection, summariser: Summariser, story_id: int, limit
     (extract,) = summariser.summaries(connection, language, [Subject((own.central,), own.last_arrival)])
     for keyword in extract.keywords[:_KEYWORDS]:
         ids |= {
-            row.story_id
-            for row in latest_matches(connection, parse_query(keyword), Filters(language=language), _MATCHES)
+            row.story_id for row in latest_matches(connection, lookup_of(keyword), Filters(language=language), _MATCHES)
         }
     others = archive.clusters("story", ids - {story_id}).values()
     _, vectoriser = summariser.vectoriser(connection, language)

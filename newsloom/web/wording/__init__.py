@@ -11,6 +11,8 @@ _NOUNS = {
     "repost": "次转载",
     "match": "篇匹配",
     "mention": "次提及",
+    "alert": "条提醒",
+    "story": "个专题",
 }
 CHINESE = {
     **feeds.CHINESE,

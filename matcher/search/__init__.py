@@ -1,0 +1,1 @@
+"""A query as a tree, and whether one article matches it."""
