@@ -42,7 +42,7 @@ ids = Sequence("ids", metadata=metadata)
 counters = Table(
     "counters",
     metadata,
-    # "changes", "corrections", "runs", "published:TOPIC", "consumed:CONSUMER", and SQLite's "ids"
+    # "changes", "corrections", "runs", "feeds", "published:TOPIC", "consumed:CONSUMER", and SQLite's "ids"
     Column("name", Text, primary_key=True),
     Column("value", BigInteger, nullable=False),
 )
@@ -257,6 +257,36 @@ runs = Table(
     Column("until", BigInteger),
     Column("model", Text, nullable=False),
     *(Column(name, BigInteger, nullable=False, server_default="0") for name in _RUN_COUNTS),
+)
+
+
+feeds = Table(
+    "feeds",
+    metadata,
+    _key("id"),
+    Column("name", Text, nullable=False),  # its first address, without a password; its articles' ids can depend on it
+    Column("url", Text, nullable=False),  # where it is now, without a password
+    Column("address", Text, nullable=False),  # the same, with the password
+    Column("trusted", Boolean, nullable=False),  # the operator named this host, so it may be private
+    Column("full_text", Boolean, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("added_at", BigInteger, nullable=False),
+    Column("last_success_at", BigInteger),
+    Column("last_error_at", BigInteger),
+    Column("last_error", Text),
+    Column("articles", BigInteger, nullable=False),
+)
+
+# What each feed has brought, so that nothing is counted twice.
+feed_items = Table(
+    "feed_items",
+    metadata,
+    _key("feed"),
+    Column("digest", Text, primary_key=True),
+    Column("published_at", BigInteger, nullable=False),  # or else when it was first seen
+    Index("feed_items_time", "published_at", "feed"),
+    sqlite_with_rowid=False,
 )
 
 

@@ -26,6 +26,7 @@ _RANGES = {
     "fetch_seconds": (0.1, 600),
     "headline_budget": (0, 100_000),
     "section_confidence": (0, 1),
+    "nightly_hour": (0, 23),
     "port": (0, 65_535),
     "partitions": (1, 1000),
     "batch_seconds": (0.01, 60),
@@ -61,6 +62,7 @@ class Settings:
     poll_seconds: float = 300
     fetch_seconds: float = 20
     allow_private: bool = False
+    nightly_hour: int = 3  # in `timezone`
 
     host: str = "127.0.0.1"
     port: int = 8000

@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import ipaddress
 import re
+import secrets
 import time
 
 from fastapi import HTTPException, Request
@@ -30,10 +31,13 @@ def _same(a: str, b: str) -> bool:
 
 
 class Access:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, trust_loopback: bool = False) -> None:
+        """With `trust_loopback`, a private server on loopback that has no token takes forms with no sign-in."""
         self._token = settings.token
-        self.editable = bool(settings.token)
         self._local = is_loopback(settings.host)
+        trusting = trust_loopback and self._local and not (settings.token or settings.public)
+        self._local_key = secrets.token_hex(32) if trusting else None
+        self.editable = bool(settings.token) or trusting
         self.reads_need_token = not (self._local or settings.public)
         if self.reads_need_token and not self._token:
             raise SettingError(f"to listen on {settings.host}, set NEWSLOOM_TOKEN, or pass --public to let anyone read")
@@ -56,17 +60,18 @@ class Access:
         return not self.reads_need_token or self._has_token(request) or self.form_key(request) is not None
 
     def form_key(self, request: Request) -> str | None:
-        """For a signed-in browser: what its forms must send back, and a page of another site cannot know."""
+        """For a browser that may edit: what its forms must send back, and a page of another site cannot know."""
         cookie = request.cookies.get(COOKIE, "")
         expires = re.match(r"[0-9]{1,12}", cookie)
-        if self.editable and expires and int(expires[0]) > time.time() and _same(cookie, self.session(int(expires[0]))):
+        if self._token and expires and int(expires[0]) > time.time() and _same(cookie, self.session(int(expires[0]))):
             return hmac.new(self._token.encode(), f"form {cookie}".encode(), "sha256").hexdigest()
-        return None
+        return self._local_key
 
     def require_editor(self, request: Request, key: str) -> None:
         wanted = self.form_key(request)
         if wanted is None or not _same(key, wanted):
-            raise HTTPException(403, "sign in, and send the form again from its own page")
+            first = "reload the page" if self._local_key else "sign in"
+            raise HTTPException(403, f"{first}, and send the form again from its own page")
 
     def require_write(self, request: Request) -> None:
         if not self._token:

@@ -29,11 +29,12 @@ _OPEN_TO_ALL = ("/healthz", "/sign-in")
 Next = Callable[[Request], Awaitable[Response]]
 
 
-def create_app(loom: Newsloom, settings: Settings) -> FastAPI:
+def create_app(loom: Newsloom, settings: Settings, *, under_run: bool = False) -> FastAPI:
     # The interactive documentation is off, because it loads scripts from another host.
     app = FastAPI(title="newsloom", version=version("newsloom"), docs_url=None, redoc_url=None, redirect_slashes=False)
-    access = Access(settings)
+    access = Access(settings, trust_loopback=under_run)
     app.state.loom, app.state.access, app.state.has_brokers = loom, access, bool(settings.brokers)
+    app.state.under_run = under_run
     registry = CollectorRegistry()
     ProcessCollector(registry=registry)
     seconds = Histogram("newsloom_http_seconds", "Time to answer", ["route", "status"], registry=registry)

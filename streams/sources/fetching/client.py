@@ -13,6 +13,7 @@ from email.utils import parsedate_to_datetime
 from functools import cache
 from itertools import takewhile
 from typing import Any, NamedTuple
+from urllib.parse import quote
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
@@ -51,14 +52,15 @@ class Response(NamedTuple):
 
 
 def parsed_url(url: str) -> URL:
+    """Its escapes stay as written, since a signature may cover them."""
     try:
-        parts = URL(url.strip())
-        host = parts.host
+        parts, written = URL(url.strip()), URL(url.strip(), encoded=True)
+        host, target = parts.host, quote(written.raw_path_qs, "%/:?@!$&'()*+,;=[]", errors="surrogateescape")
     except ValueError:
         raise FetchError("not a valid URL") from None
     if parts.scheme not in ("http", "https") or not host:
         raise FetchError("only http and https links are followed")
-    return parts
+    return URL(f"{parts.scheme}://{parts.raw_authority}{target}", encoded=True)
 
 
 def shown_url(url: str) -> str:
@@ -69,14 +71,19 @@ def shown_url(url: str) -> str:
     return url
 
 
+def with_password_of(known: str, url: str) -> str:
+    """If both are on one site."""
+    old, new = parsed_url(known), parsed_url(url)
+    return str(new.with_user(old.user).with_password(old.password) if old.origin() == new.origin() else new)
+
+
 def fetch(
     url: str, may_be_private: MayBePrivate, *, seconds: float, limit: int, headers: Mapping[str, str] | None = None
 ) -> Response:
     """Gives a 200 or a 304; anything else is a FetchError."""
-    asked = parsed_url(url)
 
     async def get() -> Response:
-        async with _request("GET", asked, may_be_private, seconds, headers=headers) as answer:
+        async with _request("GET", url, may_be_private, seconds, headers=headers) as answer:
             hops = [*answer.history, answer]
             moves = len(list(takewhile(lambda hop: hop.status in _PERMANENT, answer.history)))
             if answer.status not in (200, 304):
@@ -86,11 +93,9 @@ def fetch(
                 body += chunk
                 if len(body) > limit:
                     raise FetchError(f"larger than the limit of {limit // MIB} MiB")
-            moved = hops[moves].url
-            if moved.origin() == asked.origin():
-                moved = moved.with_user(asked.user).with_password(asked.password)
-            moved_to = str(moved) if hops[moves].url != hops[0].url else None
-            return Response(answer.status, answer.headers, bytes(body), answer.charset, str(answer.url), moved_to)
+            moved_to = with_password_of(url, str(hops[moves].url)) if hops[moves].url != hops[0].url else None
+            final = str(parsed_url(str(answer.url)))
+            return Response(answer.status, answer.headers, bytes(body), answer.charset, final, moved_to)
 
     return asyncio.run_coroutine_threadsafe(get(), _event_loop(os.getpid())).result()
 
@@ -100,7 +105,7 @@ def post(url: str, body: bytes, headers: Mapping[str, str], *, allow_private: bo
 
     async def send() -> None:
         options = {"data": body, "headers": headers, "allow_redirects": False}
-        async with _request("POST", parsed_url(url), lambda _: allow_private, seconds, **options) as answer:
+        async with _request("POST", url, lambda _: allow_private, seconds, **options) as answer:
             if answer.status // 100 != 2:
                 raise _refusal(answer, FetchError)
 
@@ -129,6 +134,8 @@ class _Guard(AbstractResolver):
         self._checked: dict[str, list[str]] = {}
 
     async def check(self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
+        request.url = parsed_url(str(request.url))  # a redirect may name it in raw UTF-8
+        request.headers["Host"] = str(request.url.host_port_subcomponent)
         proxy = _proxy_for(request.url)
         with suppress(*([UnknownHostError] if proxy else [])):  # behind a proxy, often only the proxy knows names
             await self._look_up(request.url, allow_private=self._may_be_private(str(request.url.host)))
@@ -168,9 +175,9 @@ def _proxy_for(url: URL) -> URL | None:
 
 @asynccontextmanager
 async def _request(
-    method: str, url: URL, may_be_private: MayBePrivate, seconds: float, **options: Any
+    method: str, url: str, may_be_private: MayBePrivate, seconds: float, **options: Any
 ) -> AsyncIterator[aiohttp.ClientResponse]:
-    guard = _Guard(may_be_private)
+    guard, parts = _Guard(may_be_private), parsed_url(url)
     session = aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(resolver=guard, use_dns_cache=False, ssl=_tls(ssl.get_default_verify_paths())),
         middlewares=[guard.check],
@@ -178,9 +185,10 @@ async def _request(
         headers=_HEADERS,
         timeout=aiohttp.ClientTimeout(total=seconds, ceil_threshold=seconds + 1),
         max_field_size=_MAX_HEADER_BYTES,
+        requote_redirect_url=False,
     )
     try:
-        async with session, session.request(method, url, max_redirects=_MAX_REDIRECTS + 1, **options) as answer:
+        async with session, session.request(method, parts, max_redirects=_MAX_REDIRECTS + 1, **options) as answer:
             yield answer
     except TimeoutError:
         raise FetchError(f"no answer within {seconds:g} seconds") from None

@@ -29,10 +29,6 @@ _FIRST_ITEM = re.compile(r"<(?:item|entry)[\s>]")
 _TITLE = re.compile(r"<title\b[^<>]{0,200}>\s*+(?:<!\[CDATA\[)?(.{0,500}?)(?:\]\]>)?\s*+</title>", re.S)
 
 
-class WebPageError(BrokenFileError):
-    """The address gives a page where a feed was wanted."""
-
-
 class Poll(NamedTuple):
     url: str  # the feed's name
     items: list[Article | Refusal]  # those that the poll before did not have
@@ -125,17 +121,17 @@ def rows_of(name: str, response: Response, reading: Reading) -> Rows:
     suffix = "jsonl" if suffix_of(name.partition("?")[0]) == "jsonl" else ""
     for row in read_rows(_unpacked(response), name, suffix, reading, lambda _: None, label=response.charset):
         if not isinstance(row, Subscription) and row.origin == name:
-            raise WebPageError("this is a web page, and not a feed")
+            raise BrokenFileError("this is a web page, and not a feed")
         yield row
 
 
-def head_of(response: Response) -> str:
-    return Text(_unpacked(response), response.url, label=response.charset).head
+def text_in(response: Response) -> Text:
+    return Text(_unpacked(response), response.url, label=response.charset)
 
 
 def title_of(response: Response) -> str:
     """The feed's own, if it gives one before its items."""
-    head = head_of(response)
+    head = text_in(response).head
     if head.lstrip().startswith("{"):
         with suppress(ValueError, RecursionError):
             return str(json.loads(response.body).get("title") or "")

@@ -197,10 +197,10 @@ def test_early_hints_and_redirects_with_cookies_or_utf8(web):
 
     def gate(request):
         if request.headers["Cookie"] == "seen=a/b":
-            return request.answer(302, Location="/新闻 1?类=国际".encode().decode("latin-1"))
+            return request.answer(302, Location="/新闻 1?类=a%2Fb%3a".encode().decode("latin-1"))
         return request.answer(302, Location="/gate", Set_Cookie="seen=a/b; Path=/")
 
-    path = quote("/新闻 1?类=国际", safe="/?=")
+    path = quote("/新闻 1?类=a%2Fb%3a", safe="/?=%")
     web.routes |= {"/gate": gate, path: hints}
     response = get(f"{web.url}/gate")
     assert (response.body, response.url, response.moved_to) == (b"news", web.url + path, None)

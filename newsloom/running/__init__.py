@@ -1,0 +1,1 @@
+"""`newsloom run`: the parts of a desk, each kept running."""

@@ -1,0 +1,1 @@
+"""The stored feeds: finding them, and polling them under `run`."""
