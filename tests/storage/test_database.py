@@ -24,7 +24,7 @@ def database(db):
 def test_the_migrations_build_the_declared_schema(database):
     with database.writing() as connection:
         options = {"version_table": schema.VERSION_TABLE}
-        options["include_name"] = lambda name, *_: not (name or "").startswith(schema.FULL_TEXT)
+        options["include_name"] = lambda name, kind, _: kind != "table" or not name.startswith(schema.FULL_TEXT)
         assert compare_metadata(MigrationContext.configure(connection, opts=options), schema.metadata) == []
     scripts = ScriptDirectory(str(Path(migrations.__file__).parent))
     assert tuple(script.revision for script in scripts.walk_revisions())[::-1] == schema.REVISIONS
