@@ -20,7 +20,7 @@ from newsloom.arguments import MAX_PAGE
 from newsloom.feeds import Feeds
 from newsloom.watches import Watches
 from storage.database import Connection, Database
-from storage.reading import articles, changes, corrections, entities, status, stories
+from storage.reading import articles, changes, corrections, coverage, entities, status, stories
 from storage.reading.cursors import MAX_INTEGER
 from storage.reading.entities import EntitySort
 from storage.reading.filters import Filters, SearchSort
@@ -30,6 +30,7 @@ from storage.reading.views import (
     ArticleSummary,
     Change,
     Correction,
+    Coverage,
     Entity,
     EntityProfile,
     Event,
@@ -236,6 +237,7 @@ class Newsloom:
     ) -> Page[Story]:
         """Trending counts distinct sources in the 24 hours up to `at`, by default the newest article's time.
 
+        With `at`, the stories are as they stood then: nothing published later shows in a title, a count or the order.
         `entity` is any of its spellings. With `fold`, a story that is linked to an earlier one of the list is left out.
         """
         sort = arguments.one_of("sort", sort, get_args(Sort))
@@ -290,13 +292,39 @@ class Newsloom:
         with self._database.reading() as connection:
             return sections_in_use(connection)
 
-    def timeline(self, story_id: int, *, key_events: int | None = None, linked: bool = False) -> Timeline:
-        """The story's events in order: all, or this many of the most reported. `linked` adds the other language's."""
+    def timeline(
+        self,
+        story_id: int | None = None,
+        *,
+        query: str | None = None,
+        since: When = None,
+        until: When = None,
+        language: str | None = None,
+        source: str | None = None,
+        section: str | None = None,
+        key_events: int | None = None,
+        linked: bool = False,
+    ) -> Timeline:
+        """The events of a story, or those with an article that matches a query, in order.
+
+        `key_events` keeps that many of the most reported. `linked` adds the other language's events to a story's.
+        """
+        filters = arguments.filters(since, until, language, source, section)
+        if (story_id is None) == (query is None) or (query is None and filters != Filters()):
+            raise BadQueryError("give either a story's id, or a query and any filters")
         count = (
             None if key_events is None else arguments.within("key_events", key_events, most=lazy.timeline.MAX_EVENTS)
         )
         with self._database.reading() as connection:
-            return lazy.timeline.timeline(connection, self._summariser, story_id, count, linked=linked)
+            if story_id is not None:
+                return lazy.timeline.timeline(connection, self._summariser, story_id, count, linked=linked)
+            search = self._search(connection, lazy.query_parser.parse(query or ""), filters)
+            return lazy.timeline.query_timeline(connection, self._summariser, query or "", search, count)
+
+    def coverage(self, story_id: int) -> Coverage:
+        """Who had a story first, what each outlet published and how much later, and which outlets are silent."""
+        with self._database.reading() as connection:
+            return coverage.coverage(connection, story_id)
 
     def event(self, event_id: int) -> Event:
         with self._database.reading() as connection:

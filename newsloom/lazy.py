@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from newsloom import monitoring
+    from newsloom.cli import terminal
     from newsloom.web import server
     from storage.reading import explanations, search
     from streams import models, query_parser, transaction
@@ -13,12 +14,13 @@ if TYPE_CHECKING:
     from streams.ingest import loop, match, prefetch, preview
     from streams.kafka import brokers, logs, publishing, worker
     from streams.recluster import job
-    from streams.sources import labelled, source
+    from streams.sources import dicts, labelled, source
     from streams.timelines import related, summariser, timeline
     from streams.training import calibration, evaluation, links, train
 else:
     _PACKAGES = {
         "newsloom": "monitoring",
+        "newsloom.cli": "terminal",
         "newsloom.web": "server",
         "storage.reading": "explanations search",
         "streams.corrections": "corrector retention undo world",
@@ -27,7 +29,7 @@ else:
         "streams.kafka": "brokers logs publishing worker",
         "streams": "models query_parser transaction",
         "streams.recluster": "job",
-        "streams.sources": "labelled source",
+        "streams.sources": "dicts labelled source",
         "streams.timelines": "related summariser timeline",
         "streams.training": "calibration evaluation links train",
     }

@@ -28,7 +28,8 @@ def cli() -> None:
 for command in (
     *(writing.demo, writing.ingest, writing.migrate),
     *(reading.stories, reading.timeline, reading.explain, reading.status, reading.export),
-    *(reading.search, reading.related, entities.entities, reading.preview, reading.changes, serving.serve),
+    *(reading.search, reading.articles, reading.coverage),
+    *(reading.related, entities.entities, reading.preview, reading.changes, serving.serve),
     *(upkeep.recluster, upkeep.delete, upkeep.prune, correcting.correct),
     *feeds.COMMANDS,
     *watches.COMMANDS,

@@ -1,5 +1,6 @@
 """The flags that several commands share. Each is a setting of the same name."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,6 +11,13 @@ from newsloom.arguments import MAX_PAGE
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
+
+
+class QueryCommand(click.Command):
+    """An argument such as -Trump belongs to the query. It arrives with a space before it."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [f" {each}" if re.match(r"-(?!h$)[^-]", each) else each for each in args])
 
 
 def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:

@@ -9,19 +9,22 @@ from newsloom import Newsloom, Page
 from newsloom.arguments import MAX_PAGE
 from newsloom.cli import options, render
 from newsloom.cli.terminal import say, show
-from newsloom.formats.atom import search_feed, stories_feed
+from newsloom.formats.atom import articles_feed, search_feed, stories_feed
 from newsloom.formats.tables import write_csv
 from newsloom.formats.timelines import Format, timeline_as
+from storage.reading.filters import SearchSort
 from storage.reading.stories import Sort
 from streams.serialising import plain, to_json
 from streams.settings import Settings
 
-_LISTING = options.together(
+_FILTERS = options.together(
     options.span,
     click.option("--language", metavar="CODE", help="Such as zh or en."),
     click.option("--source", metavar="NAME", help="A source's name, or else a URL's host."),
     click.option("--section", metavar="NAME", help="Such as politics, sport or finance."),
-    options.limit(20),
+)
+_LISTING = options.together(
+    _FILTERS,
     options.cursor,
     click.option("--format", "form", type=click.Choice(["atom"]), help="Print a feed."),
     options.db,
@@ -34,49 +37,89 @@ _LISTING = options.together(
 @click.option("--keyword", metavar="TEXT", help="Only stories with an article that holds these words.")
 @click.option("--entity", metavar="NAME", help="Only stories that name it, by any of its spellings.")
 @click.option("--fold", is_flag=True, help="One row for stories that are linked across languages.")
-@click.option("--at", metavar="TIME", help="When to measure trending.  [default: the newest article's time]")
+@click.option("--at", metavar="TIME", help="The list as it stood then.")
+@options.limit(20)
 @_LISTING
 def stories(db: str | None, form: str | None, as_json: bool, **query: Any) -> None:
     """List stories."""
     with Newsloom(db) as loom:
         page = loom.stories(**query)
     if form:
-        sys.stdout.write(stories_feed(page, Settings.load().site))
+        sys.stdout.write(stories_feed(page, Settings.load().site, query))
     else:
         show(page, as_json, render.stories)
 
 
-@click.command()
+@click.command(cls=options.QueryCommand)
 @click.argument("words", nargs=-1, required=True, metavar="TEXT")
+@click.option("--advanced", is_flag=True, help="TEXT is a query, as `articles` takes it.")
+@click.option("--sort", type=click.Choice(get_args(SearchSort)), help="[default: relevance; for a feed, newest]")
+@options.limit(20)
 @_LISTING
-def search(words: tuple[str, ...], db: str | None, form: str | None, as_json: bool, **query: Any) -> None:
+def search(words: tuple[str, ...], db: str | None, form: str | None, as_json: bool, **asked: Any) -> None:
     """Find the stories whose articles hold every word of TEXT."""
+    text = " ".join(map(str.strip, words))
+    asked["sort"] = asked["sort"] or ("newest" if form else "relevance")
     with Newsloom(db) as loom:
-        page = loom.search(" ".join(words), **query)
+        page = loom.search(text, **asked)
     if form:
-        sys.stdout.write(search_feed(" ".join(words), page, Settings.load().site))
+        sys.stdout.write(search_feed(text, asked, page, Settings.load().site))
     else:
         show(page, as_json, render.search)
 
 
+@click.command(cls=options.QueryCommand)
+@click.argument("words", nargs=-1, required=True, metavar="QUERY")
+@click.option("--sort", type=click.Choice(get_args(SearchSort)), default="newest", show_default=True, help="The order.")
+@click.option("--limit", type=click.IntRange(1), default=20, show_default=True, help="The most to list.")
+@_LISTING
+def articles(words: tuple[str, ...], db: str | None, form: str | None, as_json: bool, **asked: Any) -> None:
+    """List the articles that match QUERY.
+
+    It has words, "phrases", AND, OR, NOT or -, brackets, and the fields title:, source:, section:, language:,
+    entity:, since: and until:. Put it in single quotes, so that the shell leaves it alone:
+
+    \b
+        newsloom articles '(Tesla OR 特斯拉) title:"price cut" -source:Reuters'
+    """
+    query = " ".join(map(str.strip, words))
+    with Newsloom(db) as loom:
+        page = loom.articles(query, **asked)
+    if form:
+        sys.stdout.write(articles_feed(query, asked, page, Settings.load().site))
+    else:
+        show(page, as_json, render.articles)
+
+
 @click.command()
-@click.argument("story_id", type=int)
+@click.argument("story_id", type=int, required=False)
+@click.option("--query", metavar="QUERY", help="In place of a story: the events with an article that matches.")
+@_FILTERS
 @click.option("--key-events", type=int, metavar="N", help="Only the N most reported events.")
 @click.option("--linked", is_flag=True, help="With the events of the linked stories of the other language.")
 @click.option("--format", "form", type=click.Choice(get_args(Format)), help="Print a document or a feed.")
 @options.together(options.db, options.as_json)
-def timeline(
-    story_id: int, key_events: int | None, linked: bool, form: Format | None, db: str | None, as_json: bool
-) -> None:
-    """Show how a story unfolded."""
+def timeline(story_id: int | None, form: Format | None, db: str | None, as_json: bool, **asked: Any) -> None:
+    """Show how a story unfolded, or all that a query finds. The filters go with --query."""
     with Newsloom(db) as loom:
-        result = loom.timeline(story_id, key_events=key_events, linked=linked)
-    if result.story.id != story_id:
+        result = loom.timeline(story_id, **asked)
+    if story_id and result.story.id != story_id:
         say(f"Story {story_id} was merged into story {result.story.id}.")
+    if len(result.events) < result.story.event_count and not asked["key_events"]:
+        say(f"These are the {len(result.events):,} key events of {result.story.event_count:,}.")
     if form:
-        sys.stdout.write(timeline_as(form, result, Settings.load().site))
+        sys.stdout.write(timeline_as(form, result, Settings.load().site, asked))
     else:
         show(result, as_json, render.timeline)
+
+
+@click.command()
+@click.argument("story_id", type=int)
+@options.together(options.db, options.as_json)
+def coverage(story_id: int, db: str | None, as_json: bool) -> None:
+    """Show who reported a story, and when; and who did not."""
+    with Newsloom(db) as loom:
+        show(loom.coverage(story_id), as_json, render.coverage)
 
 
 @click.command()

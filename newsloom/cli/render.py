@@ -1,20 +1,23 @@
 """How each result looks in the terminal."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from matcher.metrics import LARGEST
 from newsloom import (
     Calibration,
     Comparison,
     Correction,
+    Coverage,
     Entity,
     Evaluation,
     Explanation,
+    Hit,
     Match,
     Page,
     Preview,
     ReclusterReport,
     Related,
+    Results,
     Run,
     SearchResult,
     Status,
@@ -24,6 +27,7 @@ from newsloom import (
 )
 from newsloom.cli.terminal import day, line, minute, say, table
 from newsloom.formats.counts import count
+from newsloom.formats.coverage import UNNAMED, delay
 from newsloom.formats.decisions import DECISIONS, DIGEST
 from newsloom.formats.languages import LANGUAGES, language_mark
 
@@ -68,9 +72,29 @@ def _more(cursor: str | None) -> None:
         say(f"More: add --cursor {cursor}")
 
 
-def search(page: Page[SearchResult]) -> None:
-    if not page.items:
+def _total(page: Results[Any], noun: str) -> None:
+    if page.total:
+        say(f"{len(page.items):,} of {count(page.total, noun)}.")
+    else:
         say("Nothing matches. Try fewer words, or wider filters.")
+    _more(page.next)
+
+
+def articles(page: Results[Hit]) -> None:
+    for hit in page:
+        facts = (hit.source, "repost" if hit.repost else None, f"story {hit.story_id}", f"id {hit.id}")
+        line(
+            (minute(hit.published_at), "cyan"),
+            "  ",
+            (hit.title, "bold"),
+            (f"  {', '.join(filter(None, facts))}", "dim"),
+        )
+        if hit.excerpt:
+            line(f"{'':18}{hit.excerpt}")
+    _total(page, "article")
+
+
+def search(page: Results[SearchResult]) -> None:
     for result in page:
         story = result.story
         facts = (
@@ -78,7 +102,28 @@ def search(page: Page[SearchResult]) -> None:
         )
         line((story.title, "bold"), (facts, "dim"))
         line(f"    {result.hits[0].excerpt or result.hits[0].title}")
-    _more(page.next)
+    _total(page, "story")
+
+
+def coverage(result: Coverage) -> None:
+    line((result.story.title, "bold"))
+    if firsts := [each.source or UNNAMED for each in result.outlets if each.delay_seconds == 0]:
+        line(f"First reported by {', '.join(firsts)}, {minute(result.story.first_at).strip()} (UTC).")
+    line()
+    rows = (
+        (
+            each.source or UNNAMED,
+            delay(each.delay_seconds),
+            each.original_count,
+            each.repost_count,
+            each.headlines[0].title,
+        )
+        for each in result.outlets
+    )
+    table(["source", ">delay", ">originals", ">reposts", "first headline"], rows)
+    if result.silent:
+        line()
+        line(("Usually active, but silent: ", "bold"), ", ".join(each.source for each in result.silent))
 
 
 def related(page: Page[Related]) -> None:
@@ -89,7 +134,8 @@ def related(page: Page[Related]) -> None:
 def timeline(result: Timeline) -> None:
     story = result.story
     line((story.title, "bold"))
-    facts = f"story {story.id}, {count(story.event_count, 'event')}, {count(story.article_count, 'article')}"
+    facts = f"{count(story.event_count, 'event')}, {count(story.article_count, 'article')}"
+    facts = f"story {story.id}, {facts}" if story.id else facts
     line((f"{facts}, {day(story.first_at)} to {day(story.last_at)} (UTC)" if story.first_at else facts, "dim"))
     if result.entities:
         line(", ".join(each.name for each in result.entities))
@@ -102,7 +148,8 @@ def timeline(result: Timeline) -> None:
     previous = None
     for event in result.events:
         line()
-        facts = f"  event {event.id}, {count(event.article_count, 'article')}"
+        of_story = "" if story.id else f" of story {event.story_id}"
+        facts = f"  event {event.id}{of_story}, {count(event.article_count, 'article')}"
         line(
             (minute(event.first_at), "cyan"), "  ", language_mark(result, event), (event.title, "bold"), (facts, "dim")
         )
@@ -210,17 +257,16 @@ def reclustering(report: ReclusterReport) -> None:
         line(f"{count(report.deferred, 'article')} in clusters that changed meanwhile wait for the next run.")
     for labelling in report.sections:
         line(f"Sections, {labelling.language}: {labelling.describe(report.dry_run)}")
-    for each in report.examples if report.dry_run else ():
-        target = f"{each.level} {each.to_id}" if each.to_id else f"a new {each.level}"
+    for each in report.examples:
         line()
-        line(
-            (
-                f"{each.kind}: {count(each.article_count, 'article')} from {each.level} {each.from_id} to {target}",
-                "bold",
-            )
-        )
-        line(f"    {each.article.title}")
-        line(("    joins " if each.to_id else "    leaves ", "dim"), each.other.title)
+        line((f"{each.kind}: {count(each.article_count, 'article')}", "bold"))
+        line(("    from ", "dim"), each.from_title, (f"  {each.level} {each.from_id}", "dim"))
+        if each.to_id:
+            line(("    to   ", "dim"), each.to_title or "", (f"  {each.level} {each.to_id}", "dim"))
+        else:
+            line((f"    to   a new {each.level}", "dim"))
+        if each.kind != "merge":
+            line(("    e.g. ", "dim"), each.article.title)
 
 
 def corrections(page: Page[Correction]) -> None:

@@ -1,5 +1,6 @@
 """The commands that look after a database: the nightly job and retention."""
 
+from contextlib import nullcontext
 from typing import Any
 
 import click
@@ -19,6 +20,7 @@ from newsloom.formats.counts import count
 @click.option(
     "--max-moved-share", type=float, help="Stop if a larger share of the articles would move.  [default: 0.5]"
 )
+@click.option("--quiet", is_flag=True, help="Print only errors and, with --json, the result.")
 @options.together(options.db, options.placing, options.confidence, options.as_json)
 def recluster(
     since: str | None,
@@ -27,6 +29,7 @@ def recluster(
     dry_run: bool,
     force: bool,
     sections: bool,
+    quiet: bool,
     as_json: bool,
     **settings: Any,
 ) -> None:
@@ -35,11 +38,12 @@ def recluster(
     By default it takes the last week of article time and, whole, the stories that were active in it. It can run
     beside workers and readers.
     """
-    with Newsloom(**settings) as loom, progress_line() as progress:
+    with Newsloom(**settings) as loom, nullcontext(lambda _: None) if quiet else progress_line() as progress:
         report = loom.recluster(
             since=since, until=until, all=everything, dry_run=dry_run, force=force, sections=sections, progress=progress
         )
-    show(report, as_json, render.reclustering)
+    if as_json or not quiet:
+        show(report, as_json, render.reclustering)
 
 
 @click.command()

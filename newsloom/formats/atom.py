@@ -1,16 +1,19 @@
 """Atom feeds (RFC 4287). Every text is of type "text", so readers show it as it is."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
-from typing import NamedTuple
-from urllib.parse import quote
+from typing import Any, NamedTuple
+from urllib.parse import quote, urlencode
 from xml.etree import ElementTree
 
-from newsloom import SearchResult, Story, Timeline
+from newsloom import Hit, SearchResult, Story, Timeline
 
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _NEVER = datetime(1970, 1, 1, tzinfo=UTC)
+_SELECTING = ("q", "advanced", "since", "until", "language", "source", "section", "keyword", "entity", "at", "fold")
+
+Asked = Mapping[str, Any]  # the arguments of a list
 
 
 class Entry(NamedTuple):
@@ -21,7 +24,7 @@ class Entry(NamedTuple):
     id: str = ""  # if it is not the address of its page
 
 
-def stories_feed(stories: Iterable[Story], site: str) -> str:
+def stories_feed(stories: Iterable[Story], site: str, asked: Asked) -> str:
     entries = [
         Entry(
             f"stories/{each.id}",
@@ -31,23 +34,44 @@ def stories_feed(stories: Iterable[Story], site: str) -> str:
         )
         for each in stories
     ]
-    return feed(site, "", "Top stories", entries)
+    return feed(site, _address("", asked), "Top stories", entries)
 
 
-def timeline_feed(timeline: Timeline, site: str) -> str:
+def timeline_feed(timeline: Timeline, site: str, asked: Asked) -> str:
     entries = [
         Entry(f"events/{each.id}", each.title, each.last_at, " ".join(sentence.text for sentence in each.summary))
         for each in reversed(timeline.events)
     ]
-    return feed(site, f"stories/{timeline.story.id}", timeline.story.title, entries)
+    story = timeline.story
+    path = f"stories/{story.id}" if story.id else _address("timeline", {"q": story.title, **asked})
+    return feed(site, path, story.title, entries)
 
 
-def search_feed(text: str, results: Iterable[SearchResult], site: str) -> str:
+def search_feed(text: str, asked: Asked, results: Iterable[SearchResult], site: str) -> str:
+    """An entry is as new as the story's latest match."""
     entries = [
-        Entry(f"stories/{each.story.id}", each.story.title, each.story.last_at, each.hits[0].excerpt)
+        Entry(f"stories/{each.story.id}", each.story.title, max(map(_time, each.hits)), each.hits[0].excerpt)
         for each in results
     ]
-    return feed(site, f"search?q={quote(text, errors='replace')}", f"Search: {text}", entries)
+    return feed(site, _address("search", {"q": text, **asked}), f"Search: {text}", entries)
+
+
+def articles_feed(query: str, asked: Asked, hits: Iterable[Hit], site: str) -> str:
+    entries = [
+        Entry(f"article?{urlencode({'id': hit.id, 'namespace': hit.namespace})}", hit.title, _time(hit), hit.excerpt)
+        for hit in hits
+    ]
+    return feed(site, _address("articles", {"q": query, **asked}), f"Search: {query}", entries)
+
+
+def _time(hit: Hit) -> datetime:
+    return hit.published_at or hit.ingested_at or _NEVER
+
+
+def _address(page: str, asked: Asked) -> str:
+    """It is the feed's id too, so two feeds that select differently have different ones."""
+    chosen = {name: asked[name] for name in _SELECTING if asked.get(name)}
+    return f"{page}?{urlencode(chosen, errors='replace', quote_via=quote)}".removesuffix("?")
 
 
 def feed(site: str, path: str, title: str, entries: list[Entry]) -> str:

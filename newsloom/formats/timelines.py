@@ -4,16 +4,16 @@ import io
 from typing import Literal
 
 from newsloom import Timeline
-from newsloom.formats.atom import timeline_feed
+from newsloom.formats.atom import Asked, timeline_feed
 from newsloom.formats.markdown import timeline_markdown
 from newsloom.formats.tables import timeline_rows, write_csv
 
 Format = Literal["markdown", "csv", "atom"]
 
 
-def timeline_as(form: Format, timeline: Timeline, site: str) -> str:
+def timeline_as(form: Format, timeline: Timeline, site: str, asked: Asked) -> str:
     if form == "csv":
         table = io.StringIO()
         write_csv(timeline_rows(timeline), table)
         return table.getvalue()
-    return timeline_markdown(timeline) if form == "markdown" else timeline_feed(timeline, site)
+    return timeline_markdown(timeline) if form == "markdown" else timeline_feed(timeline, site, asked)

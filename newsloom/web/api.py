@@ -8,22 +8,26 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from newsloom import (
     Article,
     Change,
+    Coverage,
     Event,
     Explanation,
+    Hit,
     Match,
     Page,
     Preview,
     Related,
+    Results,
     SearchResult,
     Status,
     Story,
     Timeline,
 )
 from newsloom.arguments import MAX_PAGE, MAX_QUERY_CHARS
-from newsloom.formats.atom import search_feed, stories_feed
+from newsloom.formats.atom import articles_feed, search_feed, stories_feed
 from newsloom.formats.timelines import Format, timeline_as
 from newsloom.web.common import MAX_BODY_BYTES, Body, Filters, Loom, json_response, moved
 from newsloom.web.problems import MEDIA_TYPE
+from storage.reading.filters import SearchSort
 from storage.reading.stories import Sort
 from streams.sources.records import parse_json
 from streams.sources.refusals import UnreadableError
@@ -50,6 +54,9 @@ def api_router() -> APIRouter:
 router = api_router()
 Limit = Annotated[int, Query(ge=1, le=MAX_PAGE)]
 ListFormat = Annotated[Literal["json", "atom"], Query(alias="format")]
+TimelineFormat = Annotated[Literal["json", Format], Query(alias="format")]
+KeyEvents = Annotated[int | None, Query(ge=1, description="Only this many: the most reported.")]
+QueryText = Annotated[str, Query(description='Words, "phrases", AND, OR, NOT, brackets and fields such as title:.')]
 
 
 @dataclass(frozen=True)
@@ -106,13 +113,14 @@ def stories(
     keyword: Annotated[str | None, Query(max_length=MAX_QUERY_CHARS)] = None,
     entity: Annotated[str | None, Query(description="Any of its spellings.", max_length=MAX_QUERY_CHARS)] = None,
     fold: Annotated[bool, Query(description="Leave out a story that is linked to an earlier one.")] = False,
-    at: Annotated[str | None, Query(description="The moment that trending is measured at.", max_length=40)] = None,
+    at: Annotated[str | None, Query(description="The list as it stood then.", max_length=40)] = None,
     limit: Limit = 20,
     form: ListFormat = "json",
 ) -> Response:
-    page = loom.stories(sort=sort, keyword=keyword, entity=entity, fold=fold, at=at, limit=limit, **vars(filters))
+    asked = vars(filters) | {"keyword": keyword, "entity": entity, "fold": fold, "at": at}
+    page = loom.stories(sort=sort, limit=limit, **asked)
     if form == "atom":
-        return Response(stories_feed(page, str(request.base_url)), media_type=_MEDIA_TYPES[form])
+        return Response(stories_feed(page, str(request.base_url), asked), media_type=_MEDIA_TYPES[form])
     return json_response(page)
 
 
@@ -127,17 +135,46 @@ def timeline(
     request: Request,
     loom: Loom,
     story_id: int,
-    key_events: Annotated[int | None, Query(ge=1, description="Only this many: the most reported.")] = None,
+    key_events: KeyEvents = None,
     linked: Annotated[bool, Query(description="With the events of the linked stories.")] = False,
-    form: Annotated[Literal["json", Format], Query(alias="format")] = "json",
+    form: TimelineFormat = "json",
 ) -> Response:
     found = loom.timeline(story_id, key_events=key_events, linked=linked)
     if found.story.id != story_id:
         return moved(request, f"{PREFIX}/stories/{found.story.id}/timeline")
+    return _timeline_response(request, found, form, f"story-{story_id}")
+
+
+@router.get("/timeline", response_model=Timeline)
+def query_timeline(
+    request: Request,
+    loom: Loom,
+    filters: Filters,
+    q: QueryText,
+    key_events: KeyEvents = None,
+    form: TimelineFormat = "json",
+) -> Response:
+    """The events with an article that matches, across stories."""
+    return _timeline_response(
+        request, loom.timeline(query=q, key_events=key_events, **filters.without_cursor()), form, "timeline"
+    )
+
+
+def _timeline_response(request: Request, found: Timeline, form: Literal["json", Format], name: str) -> Response:
     if form == "json":
         return json_response(found)
-    headers = {"Content-Disposition": f'attachment; filename="story-{story_id}.csv"'} if form == "csv" else None
-    return Response(timeline_as(form, found, str(request.base_url)), 200, headers, _MEDIA_TYPES[form])
+    headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'} if form == "csv" else None
+    text = timeline_as(form, found, str(request.base_url), request.query_params)
+    return Response(text, 200, headers, _MEDIA_TYPES[form])
+
+
+@router.get("/stories/{story_id}/coverage", response_model=Coverage, responses=MERGED)
+def coverage(request: Request, loom: Loom, story_id: int) -> Response:
+    """Who reported it, and when; and who did not."""
+    found = loom.coverage(story_id)
+    if found.story.id != story_id:
+        return moved(request, f"{PREFIX}/stories/{found.story.id}/coverage")
+    return json_response(found)
 
 
 @router.get("/stories/{story_id}/related", response_model=Page[Related], responses=MERGED)
@@ -164,18 +201,37 @@ def explanation(loom: Loom, article_id: str, namespace: str | None = None) -> Re
     return json_response(loom.explain(article_id, namespace=namespace))
 
 
-@router.get("/search", response_model=Page[SearchResult])
+@router.get("/search", response_model=Results[SearchResult])
 def search(
     request: Request,
     loom: Loom,
     filters: Filters,
-    q: Annotated[str, Query(max_length=MAX_QUERY_CHARS, description="Words that must all occur.")],
+    q: Annotated[str, Query(description="Words that must all occur.")],
+    advanced: Annotated[bool, Query(description="`q` is a query, as `articles` takes it.")] = False,
+    sort: Annotated[SearchSort | None, Query(description="By default relevance; for a feed, newest.")] = None,
     limit: Limit = 20,
     form: ListFormat = "json",
 ) -> Response:
-    page = loom.search(q, limit=limit, **vars(filters))
+    asked = vars(filters) | {"advanced": advanced}
+    page = loom.search(q, sort=sort or ("newest" if form == "atom" else "relevance"), limit=limit, **asked)
     if form == "atom":
-        return Response(search_feed(q, page, str(request.base_url)), media_type=_MEDIA_TYPES[form])
+        return Response(search_feed(q, asked, page, str(request.base_url)), media_type=_MEDIA_TYPES[form])
+    return json_response(page)
+
+
+@router.get("/articles", response_model=Results[Hit])
+def articles(
+    request: Request,
+    loom: Loom,
+    filters: Filters,
+    q: QueryText,
+    sort: SearchSort = "newest",
+    limit: Limit = 20,
+    form: ListFormat = "json",
+) -> Response:
+    page = loom.articles(q, sort=sort, limit=limit, **vars(filters))
+    if form == "atom":
+        return Response(articles_feed(q, vars(filters), page, str(request.base_url)), media_type=_MEDIA_TYPES[form])
     return json_response(page)
 
 

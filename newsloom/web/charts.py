@@ -1,10 +1,11 @@
 """The geometry of the pages' drawings. The templates turn it into SVG."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from math import cos, pi, sin
 from typing import NamedTuple
 
-from newsloom import Concept, Event, Story
+from newsloom import Concept, Event, Headline, OutletCoverage, Story
 
 _HOUR, _DAY = 3600, 86_400
 _TREE_WIDTH, _LANE_HEIGHT, _MOST_LANES = 720, 22, 7
@@ -31,6 +32,16 @@ def bar_count(story: Story, most: int) -> int:
     """A bar an hour for a short story, and a bar a day for a longer one, for as long as they fit."""
     span = (story.last_at - story.first_at).total_seconds() if story.first_at and story.last_at else 0
     return min(most, 1 + int(span // (_HOUR if span < 2 * _DAY and span % _DAY else _DAY)))
+
+
+def dots(outlet: OutletCoverage, story: Story) -> list[tuple[float, Headline]]:
+    """Each dated article at its percentage of the story's time. Of those on one spot, the first original."""
+    spots: dict[float, Headline] = {}
+    for each in sorted(outlet.headlines, key=lambda each: each.repost):
+        if each.published_at and story.first_at and story.last_at:
+            span = max(story.last_at - story.first_at, timedelta(seconds=1))
+            spots.setdefault(round((each.published_at - story.first_at) / span * 200) / 2, each)
+    return list(spots.items())
 
 
 def tree(events: Sequence[Event]) -> list[Node]:

@@ -40,6 +40,9 @@ class Narrowing:
     section: Annotated[str | None, Query(description="Of most of the story's articles.", max_length=60)] = None
     cursor: Annotated[str | None, Query(description="The previous page's `next`.", max_length=200)] = None
 
+    def without_cursor(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "cursor"}
+
 
 Loom = Annotated[Newsloom, Depends(_loom)]
 Body = Annotated[bytes, Depends(_body)]

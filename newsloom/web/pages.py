@@ -9,10 +9,9 @@ from urllib.parse import parse_qs
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
-from matcher.search.tree import all_words
-from newsloom import Article, NewsloomError, Timeline
+from newsloom import Article, NewsloomError
 from newsloom.formats.languages import is_bilingual
-from newsloom.web import charts
+from newsloom.web import charts, search
 from newsloom.web.access import COOKIE, SESSION_SECONDS
 from newsloom.web.common import Filters, Loom, moved, read_body
 from newsloom.web.rendering import render
@@ -27,6 +26,7 @@ _FORM_BYTES = 4096
 _LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
 
 router = APIRouter(include_in_schema=False)
+router.include_router(search.pages)
 
 
 @router.get("/")
@@ -42,38 +42,21 @@ def front(
 ) -> Response:
     last_change = loom.last_change()
     page = loom.stories(sort=sort, keyword=keyword, entity=entity, fold=fold, at=at, limit=_PAGE, **vars(filters))
-    volumes = loom.volumes(story.id for story in page)
+    current = [] if at else page.items  # a sparkline or a link would show what came later
+    volumes = loom.volumes(story.id for story in current)
     narrowed = any(vars(filters).values()) or keyword or entity or at
     return render(
         request,
         "front.html",
         page=page,
         volumes=volumes,
-        linked={story.id: loom.links(story.id)[:_LINKS_IN_A_ROW] for story in page if story.linked_story_ids},
+        linked={story.id: loom.links(story.id)[:_LINKS_IN_A_ROW] for story in current if story.linked_story_ids},
         trending=[] if narrowed else loom.entities(sort="trending", limit=_TRENDING_ENTITIES).items,
         sort=sort,
         narrowed=narrowed,
         sections=loom.sections(),
         last_change=last_change,
     )
-
-
-@router.get("/search")
-def search(request: Request, loom: Loom, filters: Filters, q: str = "") -> Response:
-    return render(
-        request,
-        "search.html",
-        page=loom.search(q, limit=_PAGE, **vars(filters)),
-        q=q,
-        query=all_words(q),
-        sections=loom.sections(),
-    )
-
-
-def _sources(timeline: Timeline) -> list[tuple[str, int]]:
-    originals = [article for event in timeline.events for article in event.articles]
-    everything = (each for article in originals for each in (article, *article.reposts))
-    return Counter(each.source for each in everything if each.source).most_common()
 
 
 @router.get("/stories/{story_id}")
@@ -88,6 +71,7 @@ def story(
     if timeline.story.id != story_id:
         return moved(request, f"/stories/{timeline.story.id}")
     volume = loom.volumes([story_id], buckets=charts.bar_count(timeline.story, _CHART_BARS)).get(story_id)
+    coverage = loom.coverage(story_id)
     return render(
         request,
         "story.html",
@@ -95,10 +79,10 @@ def story(
         timeline=timeline,
         bilingual=is_bilingual(timeline),
         events=timeline.events,
-        by_id={event.id: event for event in timeline.events},
         volume=volume,
         tree=charts.tree(timeline.events),
-        sources=_sources(timeline),
+        coverage=coverage,
+        sources=Counter({each.source: each.article_count for each in coverage.outlets if each.source}).most_common(),
         related=loom.related(story_id),
     )
 

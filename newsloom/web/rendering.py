@@ -14,8 +14,10 @@ from matcher.search.matching import spans
 from matcher.search.tree import Node
 from matcher.text.display import tidy
 from matcher.text.normalise import is_hard_wrapped
+from newsloom.formats.coverage import UNNAMED, delay
 from newsloom.formats.decisions import DECISIONS, DIGEST
 from newsloom.formats.links import safe_link
+from newsloom.web.charts import dots
 from newsloom.web.wording import counted, say
 
 
@@ -45,6 +47,7 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.globals["decisions"] = DECISIONS
 _TEMPLATES.globals["digest_note"] = DIGEST
+_TEMPLATES.globals |= {"delay": delay, "dots": dots, "unnamed": UNNAMED}
 _TEMPLATES.filters |= {"safe_link": safe_link, "highlights": _highlights, "paragraphs": _paragraphs}
 
 

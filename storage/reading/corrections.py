@@ -65,7 +65,9 @@ def list_corrections(connection: Connection, limit: int, cursor: str | None) -> 
     return Page(list(map(_view, page)), following)
 
 
-def titles(connection: Connection, level: Level, ids: Collection[int] | None = None) -> dict[int, str]:
+def titles(
+    connection: Connection, level: Level, ids: Collection[int] | None = None, *, made_by: int | None = None
+) -> dict[int, str]:
     """The titles that editors gave. One follows its cluster into a merge, where the latest counts."""
     table = CLUSTERS[level]
     current = func.coalesce(table.c.merged_into, table.c.id)
@@ -75,6 +77,8 @@ def titles(connection: Connection, level: Level, ids: Collection[int] | None = N
         .where(corrections.c.kind == "rename", corrections.c.level == level, _IN_FORCE)
         .order_by(corrections.c.id)
     )
+    if made_by is not None:
+        query = query.where(corrections.c.made_at <= made_by)
     rows = connection.execute(query if ids is None else query.where(among(connection, current, ids)))
     return {cluster: title for cluster, title in rows}  # noqa: C416
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Select, func, select
 
 from matcher.text.profile import MAX_TEXT_CHARS
 from storage.backends.sql import AnyRow, among
@@ -22,6 +22,15 @@ def events_of(connection: Connection, story_id: int) -> list[AnyRow]:
     """In order of time, the undated last."""
     query = _EVENTS.where(events.c.story_id == story_id, events.c.articles > 0)
     return list(connection.execute(query.order_by(events.c.first_at.nulls_last(), events.c.id)))
+
+
+def events_holding(connection: Connection, found: Select[int]) -> list[AnyRow]:
+    """The events of these articles, each with the number of `sources` among them."""
+    counted = found.with_only_columns(articles.c.event_id, func.count(OUTLET.distinct()).label("sources"))
+    own = counted.group_by(articles.c.event_id).subquery()
+    return list(
+        connection.execute(_EVENTS.add_columns(own.c.sources).join_from(events, own, own.c.event_id == events.c.id))
+    )
 
 
 def outlet_counts(connection: Connection, story_id: int) -> dict[int, int]:

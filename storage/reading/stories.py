@@ -12,7 +12,7 @@ from matcher.article import DAY, Level
 from matcher.errors import NotFoundError
 from matcher.search.tree import all_words
 from storage.backends.sql import AnyRow, among, storable
-from storage.reading import cursors, entities
+from storage.reading import cursors, entities, past
 from storage.reading.corrections import titles
 from storage.reading.filters import Filters
 from storage.reading.matches import matching
@@ -49,10 +49,19 @@ def _story(row: AnyRow, given_title: str | None, linked: Collection[int]) -> Sto
     )
 
 
-def stories_by_id(connection: Connection, ids: Collection[int]) -> dict[int, Story]:
+def stories_by_id(connection: Connection, ids: Collection[int], at: int | None = None) -> dict[int, Story]:
+    """As they are, or as they stood at a moment."""
     given, linked = titles(connection, "story", ids), links_by_story(connection, ids)
     rows = connection.execute(_STORIES.where(among(connection, stories.c.id, ids)))
-    return {row.id: _story(row, given.get(row.id), linked[row.id]) for row in rows}
+    now = {row.id: _story(row, given.get(row.id), linked[row.id]) for row in rows}
+    return now if at is None else past.stories_then(connection, now, at)
+
+
+def cluster_titles(connection: Connection, level: Level, ids: Collection[int]) -> dict[int, str]:
+    table = CLUSTERS[level]
+    query = select(table.c.id, articles.c.headline).join_from(table, articles, articles.c.key == table.c.central)
+    rows = connection.execute(query.where(among(connection, table.c.id, ids)))
+    return {row.id: row.headline for row in rows} | titles(connection, level, ids)
 
 
 def links_of(connection: Connection, story_id: int) -> list[Link]:
@@ -86,28 +95,31 @@ def list_stories(
     entity: int | None = None,
     fold: bool = False,
 ) -> Page[Story]:
-    conditions = _conditions(connection, filters, keyword)
-    if entity is not None:
-        naming = select(articles.c.story_id).where(articles.c.key.in_(entities.articles_of(entity)))
-        conditions.append(stories.c.id.in_(naming.correlate(None)))
+    """With `at`, as the list stood then."""
+    conditions = _conditions(connection, filters, keyword, entity, at)
     if sort == "trending":
         return _trending(connection, filters, conditions, at, limit, cursor, fold)
-    rank = stories.c.articles if sort == "size" else stories.c.recency
+    rank = past.size(at) if sort == "size" else past.recency(at)
     if fold:
         conditions.append(_unfolded(connection, conditions, rank))
     rows = _ranked(
         connection, select(rank, stories.c.id).where(*conditions), limit + 1, cursor and cursors.decode(cursor, sort, 2)
     )
     page, following = cursors.cut(rows, limit, sort, lambda row: row)
-    found = stories_by_id(connection, [story_id for _, story_id in page])
+    found = stories_by_id(connection, [story_id for _, story_id in page], at)
     return Page([found[story_id] for _, story_id in page], following)
 
 
-def _conditions(connection: Connection, filters: Filters, keyword: str | None) -> list[ColumnElement[bool]]:
-    """A story passes a time range that it overlaps, and a source or keyword that one of its articles has."""
-    conditions = [stories.c.articles > 0]
+def _conditions(
+    connection: Connection, filters: Filters, keyword: str | None, entity: int | None, at: int | None
+) -> list[ColumnElement[bool]]:
+    """A story passes a time range that it overlaps, and a source, keyword or entity that one of its articles has."""
+    conditions, published = [stories.c.articles > 0], []
+    if at is not None:
+        conditions.append(past.begun_by(at))
+        published.append(past.published_by(at))
     if filters.since is not None:
-        conditions.append(stories.c.recency >= filters.since)
+        conditions.append(past.recency(at) >= filters.since)
     if filters.until is not None:
         conditions.append(stories.c.first_at <= filters.until)
     if filters.language:
@@ -116,11 +128,14 @@ def _conditions(connection: Connection, filters: Filters, keyword: str | None) -
         conditions.append(stories.c.section == filters.listed_section)
     if filters.source:
         own = Filters(source=filters.source).on_articles()
-        conditions.append(exists().where(articles.c.story_id == stories.c.id, *own).correlate(stories))
+        conditions.append(exists().where(articles.c.story_id == stories.c.id, *own, *published).correlate(stories))
     if keyword:
-        found = matching(connection, all_words(keyword), {}, *filters.on_articles())
+        found = matching(connection, all_words(keyword), {}, *filters.on_articles(), *published)
         holding = connection.scalars(found.with_only_columns(articles.c.story_id).distinct())
         conditions.append(among(connection, stories.c.id, holding.all()))
+    if entity is not None:
+        naming = select(articles.c.story_id).where(articles.c.key.in_(entities.articles_of(entity)), *published)
+        conditions.append(stories.c.id.in_(naming.correlate(None)))
     return conditions
 
 
@@ -154,7 +169,7 @@ def _trending(
     fold: bool,
 ) -> Page[Story]:
     """By distinct outlets in the day up to `at`. The stories that had none follow, latest first."""
-    after = None
+    asked, after = at, None
     if cursor:
         at, *after = cursors.decode(cursor, "trending", 4)
     elif at is None:
@@ -165,11 +180,11 @@ def _trending(
         at = at if at is None or filters.until is None else min(at, filters.until)
     at = UNDATED if at is None else at
     recent = articles.c.published_at.between(max(at - RECENT, UNDATED), at)
-    begun = stories.c.first_at.is_(None) | (stories.c.first_at <= at)
+    begun, recency = past.begun_by(at), past.recency(asked)
     if fold:
         sources = select(func.count(OUTLET.distinct())).where(articles.c.story_id == stories.c.id, recent)
         heard = sources.correlate(stories).scalar_subquery()
-        quiet_since = case((heard > 0, 0), else_=stories.c.recency)
+        quiet_since = case((heard > 0, 0), else_=recency)
         conditions = [*conditions, _unfolded(connection, [*conditions, begun], heard, quiet_since)]
     rows: list[tuple[int, ...]] = []
     if not after or after[0]:
@@ -182,10 +197,10 @@ def _trending(
         rows, after = [(sources, 0, story_id) for sources, story_id in found], None
     if len(rows) <= limit:
         spoken_of = exists().where(articles.c.story_id == stories.c.id, recent).correlate(stories)
-        quiet = select(stories.c.recency, stories.c.id).where(*conditions, begun, ~spoken_of)
+        quiet = select(recency, stories.c.id).where(*conditions, begun, ~spoken_of)
         rows += [(0, *row) for row in _ranked(connection, quiet, limit + 1 - len(rows), after and after[1:])]
     page, following = cursors.cut(rows, limit, "trending", lambda row: (at, *row))
-    known = stories_by_id(connection, [story_id for *_, story_id in page])
+    known = stories_by_id(connection, [story_id for *_, story_id in page], asked)
     return Page([replace(known[story_id], recent_sources=sources) for sources, _, story_id in page], following)
 
 

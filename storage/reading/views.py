@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Generic, TypeVar
 
+from storage.reading.tabular import Tabular
+
 Item = TypeVar("Item")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -14,17 +16,23 @@ def moment(seconds: int | None) -> datetime | None:
 
 
 @dataclass(frozen=True, slots=True)
-class Page(Generic[Item]):
+class Page(Tabular, Generic[Item]):
     items: list[Item]
     next: str | None  # give it back as `cursor`; None at the end
 
     def __iter__(self) -> Iterator[Item]:
         return iter(self.items)
 
+    def _rows(self) -> list[Item]:
+        return self.items
+
 
 @dataclass(frozen=True, slots=True)
 class Results(Page[Item]):
     total: int  # on all pages
+
+    def _caption(self) -> str:
+        return f"{len(self.items):,} of {self.total:,}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,12 +167,57 @@ class Event:
 
 
 @dataclass(frozen=True, slots=True)
-class Timeline:
-    story: Story
+class Timeline(Tabular):
+    story: Story  # for a query: the id 0, the query as its title, and the counts of the events that match
     events: list[Event]
     entities: list[Entity] = field(default_factory=list)  # the main ones
     links: list[Link] = field(default_factory=list)
     first_language: str | None = None  # of a linked story: which had the news first, if the times can tell
+
+    def _rows(self) -> list[Event]:
+        return self.events
+
+    def _caption(self) -> str:
+        return self.story.title
+
+
+@dataclass(frozen=True, slots=True)
+class Headline(ArticleSummary):
+    repost: bool
+
+
+@dataclass(frozen=True, slots=True)
+class OutletCoverage:
+    source: str | None  # None for all the articles that have neither a source nor a URL
+    first_at: datetime | None
+    delay_seconds: int | None  # after the story's first report
+    article_count: int
+    original_count: int
+    repost_count: int
+    headlines: list[Headline]  # in order of time
+
+
+@dataclass(frozen=True, slots=True)
+class SilentOutlet:
+    """The counts are of what else it published around the story's start."""
+
+    source: str
+    article_count: int
+    section_article_count: int  # in the story's section
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage(Tabular):
+    story: Story
+    first_report: ArticleSummary | None  # None if no article has a date
+    outlets: list[OutletCoverage]  # the earliest first
+    silent: list[SilentOutlet]  # usually active; first those that most cover the story's section
+
+    def _rows(self) -> list[OutletCoverage]:
+        return self.outlets
+
+    def _caption(self) -> str:
+        return self.story.title
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from matcher.article import LEVELS, Level
 from storage.database import Connection
-from storage.reading import articles
+from storage.reading import articles, stories
 from storage.reading.views import ArticleSummary, Run
 
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ class ReclusterExample:
     article_count: int
     article: ArticleSummary  # one that goes
     other: ArticleSummary  # one that it joins or, in a split, leaves
+    from_title: str = ""  # before the run
+    to_title: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,11 +89,10 @@ class ReclusterReport:
             for kind, changes in _changes(plan, level).items():
                 setattr(self, f"{level}_{kind}s", getattr(self, f"{level}_{kind}s") + len(changes))
                 for size, old, new, *pair in sorted(changes, reverse=True)[:_EXAMPLES]:
-                    shown = articles.summaries(connection, pair)
+                    goes, other = map(articles.summaries(connection, pair).__getitem__, pair)
+                    to_id, titles = new if new > 0 else None, stories.cluster_titles(connection, level, [old, new])
                     self.examples.append(
-                        ReclusterExample(
-                            kind, level, old, new if new > 0 else None, size, shown[pair[0]], shown[pair[1]]
-                        )
+                        ReclusterExample(kind, level, old, to_id, size, goes, other, titles[old], titles.get(new))
                     )
 
 

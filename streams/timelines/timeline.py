@@ -4,7 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import time
+from itertools import zip_longest
 
+from matcher.article import DAY
 from matcher.summaries.extractive import EventSummary
 from matcher.summaries.trees import cosines, grow_tree
 from storage.backends.sql import AnyRow
@@ -12,6 +14,7 @@ from storage.database import Connection
 from storage.reading import entities, events, stories
 from storage.reading.articles import summary, summary_fields
 from storage.reading.corrections import titles
+from storage.reading.search import Search
 from storage.reading.views import ArticleSummary, Event, Original, Sentence, Story, Timeline, moment
 from streams.timelines.summariser import Subject, Summariser
 
@@ -36,6 +39,34 @@ def timeline(
     shown.sort(key=lambda event: (event.first_at is None, event.first_at))
     named = entities.of_story(connection, story_id, _ENTITIES)
     return Timeline(story, shown, named, links, _first_language(story, others))
+
+
+def query_timeline(
+    connection: Connection, summariser: Summariser, title: str, search: Search, count: int | None
+) -> Timeline:
+    """The events that have a matching article, whatever their stories."""
+    rows = events.events_holding(connection, search.found)
+    by_language = defaultdict(list)
+    for row in _leading_each_day(rows, count or MAX_EVENTS):
+        by_language[row.language].append(row)
+    shown = [each for name, own in by_language.items() for each in _summarised(connection, summariser, name, own)[0]]
+    shown.sort(key=lambda event: (event.first_at is None, event.first_at, event.id))
+    times = [at for row in rows for at in (row.first_at, row.last_at) if at is not None]
+    span = moment(min(times, default=None)), moment(max(times, default=None))
+    latest, language = (
+        shown[-1].title if shown else "",
+        max(by_language, key=lambda name: len(by_language[name]), default=""),
+    )
+    return Timeline(Story(0, title, latest, language, *span, len(rows), sum(row.articles for row in rows), None), shown)
+
+
+def _leading_each_day(rows: Sequence[AnyRow], count: int) -> list[AnyRow]:
+    """The most reported event of each day, the busiest days first; then each day's second, and so on."""
+    days = defaultdict(list)
+    for row in sorted(rows, key=lambda row: (-row.sources, -row.originals, row.id)):
+        days[row.first_at and row.first_at // DAY].append(row)
+    busiest = sorted(days.values(), key=lambda own: -sum(row.sources for row in own))
+    return [row for round_ in zip_longest(*busiest) for row in round_ if row is not None][:count]
 
 
 def _first_language(story: Story, others: Sequence[Story]) -> str | None:

@@ -1,0 +1,15 @@
+"""The words of a story's coverage."""
+
+UNNAMED = "(no source)"
+_UNITS = ((86_400, "d", "天"), (3600, "h", "小时"), (60, "min", "分"), (1, "s", "秒"))
+
+
+def delay(seconds: int | None, language: str = "en") -> str:
+    """In its two largest units."""
+    if not seconds:
+        return "–" if seconds is None else "首发" if language == "zh" else "first"
+    parts = []
+    for size, english, chinese in [unit for unit in _UNITS if unit[0] <= seconds][: 2 if seconds >= 3600 else 1]:
+        number, seconds = divmod(seconds, size)
+        parts += [f"{number} {chinese if language == 'zh' else english}"] if number else []
+    return f"+{' '.join(parts)}"
