@@ -17,7 +17,7 @@ from storage.schema import QUICK_REVISIONS, REVISIONS, VERSION_TABLE
 __all__ = ["Connection", "Database"]  # other packages pass a connection along, and never use it
 
 _MIGRATION_LOCK = 0x6E6C_0001
-_JOB_LOCK = 0x6E6C_0002
+_PROCESS_LOCKS = {"job": 0x6E6C_0002, "delivery": 0x6E6C_0003}
 _JOB_PATIENCE_SECONDS = 0.5  # `status` takes the lock for a moment, to see whether it is free
 _DEADLOCK = "40P01"
 
@@ -62,14 +62,14 @@ class Database:
 
     @contextmanager
     def sole_job(self) -> Iterator[None]:
-        """The nightly job's lock. It goes with the process, however that ends."""
-        with self._job_lock(_JOB_PATIENCE_SECONDS) as held:
+        """The nightly job's lock."""
+        with self.process_lock("job", _JOB_PATIENCE_SECONDS) as held:
             if not held:
                 raise ConflictError(f"another recluster is running on {self.name}")
             yield
 
     def job_is_running(self) -> bool:
-        with self._job_lock(0) as held:
+        with self.process_lock("job", 0) as held:
             return not held
 
     def empty_journal(self) -> None:
@@ -141,22 +141,23 @@ class Database:
             connection.commit()
 
     @contextmanager
-    def _job_lock(self, patience: float) -> Iterator[bool]:
+    def process_lock(self, name: str, patience: float) -> Iterator[bool]:
+        """Gives whether it is held. It goes with the process, however that ends."""
         with ExitStack() as stack:
             if self._file:
                 try:
-                    held = bool(stack.enter_context(FileLock(f"{self._file}-job", timeout=patience)))
+                    held = bool(stack.enter_context(FileLock(f"{self._file}-{name}", timeout=patience)))
                 except Timeout:
                     held = False
             else:
                 connection = stack.enter_context(self._connected()).execution_options(isolation_level="AUTOCOMMIT")
                 stack.callback(connection.invalidate)  # the lock lasts as long as the connection
-                take = select(func.pg_try_advisory_lock(_JOB_LOCK))
+                take = select(func.pg_try_advisory_lock(_PROCESS_LOCKS[name]))
                 if not (held := bool(connection.scalar(take))):
                     time.sleep(patience)
                     held = bool(connection.scalar(take))
                 if held:
-                    stack.callback(_unlock, connection)
+                    stack.callback(_unlock, connection, _PROCESS_LOCKS[name])
             yield held
 
     def _turnstile(self) -> AbstractContextManager[object]:
@@ -181,7 +182,7 @@ class Database:
             raise kind(f"cannot use the database {self.name}: {cause}") from None
 
 
-def _unlock(connection: Connection) -> None:
+def _unlock(connection: Connection, lock: int) -> None:
     """Closing the connection would do it too, but only a moment later."""
     with suppress(DBAPIError):
-        connection.execute(select(func.pg_advisory_unlock(_JOB_LOCK)))
+        connection.execute(select(func.pg_advisory_unlock(lock)))

@@ -186,6 +186,7 @@ changes = Table(
     Column("story_id", BigInteger),
     Column("heir_id", BigInteger),
     Column("linked_id", BigInteger),
+    Column("arrived", Boolean),  # ingestion placed it, and not a move
 )
 
 refusals = Table(
@@ -342,4 +343,71 @@ story_links = Table(
     Column("reasons", Text, nullable=False),  # JSON
     Column("correction", BigInteger),  # if an editor made it
     Index("story_links_english", "english"),
+)
+
+# A daily briefing is a row here too, of the grain "briefing".
+watches = Table(
+    "watches",
+    metadata,
+    _key("id"),  # random, so that no two databases give an alert the same id
+    Column("name", Text, nullable=False),
+    Column("query", Text, nullable=False),
+    Column("grain", Text, nullable=False),
+    Column("watches", Text, nullable=False),  # JSON: the names of those that a briefing covers
+    Column("every", Text),  # hour or day, if its alerts are gathered
+    Column("hour", Integer, nullable=False),
+    Column("timezone", Text, nullable=False),
+    Column("language", Text, nullable=False),  # of its messages' own words
+    Column("secret", Text, nullable=False),
+    Column("created_at", BigInteger, nullable=False),
+    Column("after_seq", BigInteger, nullable=False),  # the last change and the last article before it was made
+    Column("after_key", BigInteger, nullable=False),
+    Index("watches_name", "name", unique=True),
+)
+
+receivers = Table(
+    "receivers",
+    metadata,
+    _key("id"),
+    Column("watch", BigInteger, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("guarded", Boolean, nullable=False),  # it was given over HTTP
+    Column("failures", Integer, nullable=False, server_default="0"),  # since the last success
+    Column("retry_at", BigInteger, nullable=False, server_default="0"),
+    Column("last_error", Text),
+    Column("last_sent_at", BigInteger),
+    Index("receivers_watch", "watch"),
+)
+
+alerts = Table(
+    "alerts",
+    metadata,
+    _key("watch"),
+    _key("seq"),  # of the change that raised it
+    Column("found_at", BigInteger, nullable=False),
+    Column("new_story", Boolean, nullable=False),
+    Index("alerts_seq", "seq", "watch"),
+    sqlite_with_rowid=False,
+)
+
+# What a watch has told of. Clusters come and go, so an alert is held by its articles.
+alert_articles = Table(
+    "alert_articles",
+    metadata,
+    _key("article"),
+    _key("watch"),
+    Column("seq", BigInteger, nullable=False),
+    Index("alert_articles_alert", "seq", "watch"),
+    sqlite_with_rowid=False,
+)
+
+# A row stays until its receiver has accepted it.
+outbox = Table(
+    "outbox",
+    metadata,
+    _key("receiver"),
+    _key("item"),  # an alert's seq, or the ordinal of a briefing's day
+    Column("due_at", BigInteger, nullable=False),
+    Column("attempts", Integer, nullable=False),
+    sqlite_with_rowid=False,
 )

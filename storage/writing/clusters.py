@@ -53,7 +53,7 @@ def save_outcome(
 
 def _log_entry(language: str, step: Placement | Merge) -> LogEntry:
     if isinstance(step, Placement):
-        return LogEntry("article.placed", language, step.key, step.original, step.event, step.story)
+        return LogEntry("article.placed", language, step.key, step.original, step.event, step.story, arrived=True)
     return LogEntry.about(step.level, "merged", language, step.absorbed, step.heir)
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, delete, select, union, update
 from storage.reading.changes import last_seq
 from storage.schema import LINK_CHANGES, changes, counters, mentions, name_pairs, spellings
 
-Consumer = Literal["entities", "links"]
+Consumer = Literal["entities", "links", "alerts"]
 _NEW_TEXT = ("article.placed", "article.updated", "article.deleted", "article.pruned")
 
 

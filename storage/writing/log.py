@@ -20,6 +20,7 @@ class LogEntry(NamedTuple):
     story_id: int | None = None
     heir_id: int | None = None
     linked_id: int | None = None
+    arrived: bool | None = None
 
     @classmethod
     def about(
