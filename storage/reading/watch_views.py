@@ -9,6 +9,8 @@ from storage.reading.views import Original
 Grain = Literal["story", "event", "article"]
 Interval = Literal["hour", "day"]
 BRIEFING = "briefing"  # in place of a grain
+BRIEFING_STORIES = 20  # by default, in each of its two parts
+DAILY_HOUR = 7
 
 
 @dataclass(frozen=True, slots=True)

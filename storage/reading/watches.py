@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from sqlalchemy import Connection, func, select
 
-from matcher.errors import NotFoundError
+from matcher.errors import BadQueryError, NotFoundError
 from storage.backends.sql import AnyRow, among, storable
 from storage.reading.watch_views import BRIEFING
 from storage.schema import alerts, outbox, receivers, watches
@@ -28,6 +28,14 @@ def named(connection: Connection, name: str) -> AnyRow:
     if row is None:
         raise NotFoundError(f"there is no watch {name[:100]!r}")
     return row
+
+
+def covered(connection: Connection, names: list[str]) -> list[AnyRow]:
+    """The watches of a briefing."""
+    rows = [named(connection, name) for name in names]
+    if wrong := [row.name for row in rows if row.grain == BRIEFING]:
+        raise BadQueryError(f"{wrong[0]!r} is a daily briefing, and has no query")
+    return rows
 
 
 def receivers_of(connection: Connection, watch_ids: list[int]) -> dict[int, list[AnyRow]]:

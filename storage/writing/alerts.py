@@ -6,30 +6,24 @@ from sqlalchemy import Connection, func, or_, select
 
 from matcher.article import DAY
 from storage.backends.sql import AnyRow, among, upsert_tuples
-from storage.reading.watch_views import Grain
+from storage.reading.alerts import TIME, UNITS
 from storage.schema import alert_articles, alerts, articles, changes
 
-MAX_AGE = 2 * DAY  # on arrival
-# What a watch of each grain tells of once, under the grain's name.
-UNITS = {
-    "story": articles.c.story_id.label("story"),
-    "event": articles.c.event_id.label("event"),
-    "article": func.coalesce(articles.c.duplicate_of, articles.c.key).label("article"),
-}
+_MAX_AGE = 2 * DAY  # on arrival
 
 
 def fresh_arrivals(connection: Connection, after: int, until: int) -> list[AnyRow]:
     """The new articles and new versions in a stretch of the change log, in order, with where they are now."""
     query = (
-        select(changes.c.seq, changes.c.arrived, articles.c.key, articles.c.language, *UNITS.values())
+        select(changes.c.seq, changes.c.arrived, articles.c.key, *UNITS.values())
         .join(articles, articles.c.key == changes.c.article)
         .where(changes.c.seq.between(after + 1, until), or_(changes.c.arrived, changes.c.kind == "article.updated"))
-        .where(func.coalesce(articles.c.ingested_at - articles.c.published_at, 0) <= MAX_AGE)
+        .where(articles.c.ingested_at - TIME <= _MAX_AGE)
     )
     return list(connection.execute(query.order_by(changes.c.seq)))
 
 
-def alerted(connection: Connection, grain: Grain, arrivals: Collection[AnyRow]) -> dict[tuple[int, int], int]:
+def alerted(connection: Connection, grain: str, arrivals: Collection[AnyRow]) -> dict[tuple[int, int], int]:
     """By watch and unit, the first alert that any article now in the units of these arrivals is part of."""
     level, unit = "story" if grain == "story" else "event", UNITS[grain]
     query = (
@@ -44,7 +38,10 @@ def alerted(connection: Connection, grain: Grain, arrivals: Collection[AnyRow]) 
 def told(connection: Connection, keys: Collection[int]) -> set[tuple[int, int]]:
     """Article and watch."""
     query = select(alert_articles.c.article, alert_articles.c.watch)
-    return {(key, watch) for key, watch in connection.execute(query.where(among(connection, alert_articles.c.article, keys)))}
+    return {
+        (key, watch)
+        for key, watch in connection.execute(query.where(among(connection, alert_articles.c.article, keys)))
+    }
 
 
 def save(connection: Connection, raised: list[tuple[int, int, int, bool]], members: list[tuple[int, int, int]]) -> None:

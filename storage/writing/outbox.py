@@ -35,7 +35,8 @@ def due(connection: Connection, receiver: int, now: int, limit: int) -> list[Any
 
 
 def count_due(connection: Connection, now: int) -> int:
-    return connection.scalar(select(func.count()).where(outbox.c.due_at <= now)) or 0
+    own = outbox.join(receivers, receivers.c.id == outbox.c.receiver)
+    return connection.scalar(select(func.count()).select_from(own).where(outbox.c.due_at <= now)) or 0
 
 
 def note_sent(connection: Connection, receiver: int, items: Collection[int], now: int) -> None:

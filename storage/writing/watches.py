@@ -11,7 +11,7 @@ from sqlalchemy import Connection, delete, func, insert, select
 from matcher.errors import ConflictError
 from storage.reading.changes import last_seq
 from storage.reading.watch_views import BRIEFING
-from storage.reading.watches import named
+from storage.reading.watches import covered, named
 from storage.schema import alert_articles, alerts, articles, outbox, receivers, watches
 from storage.writing.consumers import cursor
 
@@ -21,6 +21,7 @@ def add(connection: Connection, columns: dict[str, Any], urls: Sequence[str], *,
     cursor(connection, "alerts", lock=True)
     if connection.scalar(select(watches.c.id).where(watches.c.name == columns["name"])):
         raise ConflictError(f"there is already a watch {columns['name']!r}; remove it first")
+    covered(connection, json.loads(columns["watches"]))
     watch_id = 2**59 + secrets.randbits(59)
     start = {
         "created_at": int(time.time()),
@@ -39,10 +40,10 @@ def remove(connection: Connection, name: str) -> None:
     """With its alerts, and what waits in its outbox."""
     cursor(connection, "alerts", lock=True)
     watch = named(connection, name)
-    for briefing, covered in connection.execute(
+    for briefing, names in connection.execute(
         select(watches.c.name, watches.c.watches).where(watches.c.grain == BRIEFING)
     ):
-        if watch.name in json.loads(covered):
+        if watch.name in json.loads(names):
             raise ConflictError(f"the daily briefing {briefing!r} covers {watch.name!r}; remove that first")
     own = select(receivers.c.id).where(receivers.c.watch == watch.id)
     connection.execute(delete(outbox).where(outbox.c.receiver.in_(own)))

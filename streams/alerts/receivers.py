@@ -1,0 +1,152 @@
+"""Where messages go: a signed webhook, or a service of Apprise. An address is a secret, so no error repeats one."""
+
+import base64
+import binascii
+import hmac
+import logging
+import re
+import secrets
+from time import time
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from matcher.errors import BadQueryError
+from streams.serialising import to_json
+from streams.settings import Settings
+from streams.sources.fetching.guard import FetchError, addresses_of
+
+if TYPE_CHECKING:
+    from apprise import NotifyBase
+
+MAX_URL_CHARS = 2000
+_MAX_SECONDS = 10
+_SECRET_PREFIX = "whsec_"
+_SCHEME = re.compile(r"([a-z][a-z0-9]*)://", re.I)
+_HOST = re.compile(r"[^/?#]*://(?:[^/?#]*@)?([^/?#]*)")
+# Apprise's other services and options can read files, run programs or reach any host, past the guard.
+_GUARDED_SERVICES = ("mailto", "mailtos", "slack", "feishu", "lark", "dingtalk", "wecombot")
+_GUARDED_OPTIONS = ("to", "cc", "bcc", "from", "name", "reply", "user", "pass", "smtp", "mode", "format")
+# Chat services take <...> for a mention or a link.
+_NO_TAGS = str.maketrans("<>", "‹›")
+
+logging.getLogger("apprise").propagate = False  # its messages quote addresses and replies
+
+
+class Message(NamedTuple):
+    id: str
+    payload: Any  # for a webhook
+    subject: str
+    text: str
+    html: str
+
+
+def _scheme(url: str) -> str:
+    found = _SCHEME.match(url)
+    return found[1].lower() if found else ""
+
+
+def is_webhook(url: str) -> bool:
+    return _scheme(url) in ("http", "https")
+
+
+def shown(url: str) -> str:
+    """With Apprise, even what stands for the host may be a token."""
+    host = _HOST.match(url) if is_webhook(url) else None
+    return f"{_scheme(url)}://{f'{host[1]}/' if host else ''}…"
+
+
+def new_secret() -> str:
+    return _SECRET_PREFIX + base64.b64encode(secrets.token_bytes(24)).decode()
+
+
+def signing_key(secret: str) -> bytes:
+    if not secret.isprintable() or len(secret) > MAX_URL_CHARS:
+        raise BadQueryError("the secret must be one short line of text")
+    if not secret.startswith(_SECRET_PREFIX):
+        return secret.encode()
+    try:
+        return base64.b64decode(secret.removeprefix(_SECRET_PREFIX), validate=True)
+    except (binascii.Error, ValueError):
+        raise BadQueryError(f"a secret that starts with {_SECRET_PREFIX} must go on in base64") from None
+
+
+class Sender:
+    """For one address, in one thread. Whatever goes wrong is a FetchError."""
+
+    def __init__(self, url: str, settings: Settings, *, guarded: bool) -> None:
+        self._url, self._seconds = url, min(settings.fetch_seconds, _MAX_SECONDS)
+        self._allow_private = settings.allow_private or not guarded
+        if not _scheme(url) or len(url) > MAX_URL_CHARS or not url.isprintable():
+            raise FetchError("not an address such as https://example.com/hook or mailto://user:password@example.com")
+        self._service = None if is_webhook(url) else _service(url, guarded=guarded)
+
+    def check(self) -> None:
+        """What can be told without sending."""
+        if self._service is None:
+            from streams.sources.fetching.client import parsed_url
+
+            parts = parsed_url(self._url)
+            if not self._allow_private:
+                addresses_of(str(parts.host), parts.port or 0, allow_private=False)
+        elif not self._allow_private and (mail := _as_mail(self._service)):
+            address = addresses_of(mail.smtp_host, mail.port, allow_private=False)[0]
+            if mail.secure_mode == "insecure":  # with TLS, the certificate binds the name
+                mail.smtp_host = address
+
+    def send(self, message: Message, secret: str) -> None:
+        if self._service is None:
+            self._post(message, secret)
+        else:
+            self.check()
+            self._notify(self._service, message)
+
+    def _post(self, message: Message, secret: str) -> None:
+        """Signed as Standard Webhooks says."""
+        from streams.sources.fetching.client import post
+
+        body, now = to_json(message.payload).encode(), int(time())
+        signature = hmac.digest(signing_key(secret), f"{message.id}.{now}.".encode() + body, "sha256")
+        headers = {
+            "Content-Type": "application/json",
+            "webhook-id": message.id,
+            "webhook-timestamp": str(now),
+            "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
+        }
+        post(self._url, body, headers, allow_private=self._allow_private, seconds=self._seconds)
+
+    def _notify(self, service: "NotifyBase", message: Message) -> None:
+        from apprise import Apprise
+
+        service.socket_connect_timeout = service.socket_read_timeout = self._seconds
+        subject, body, form = message.subject.translate(_NO_TAGS), message.text.translate(_NO_TAGS), "text"
+        if mail := _as_mail(service):
+            mail.headers["X-Newsloom-Id"] = message.id
+            mail.request_rate_per_sec = 0
+            subject, body, form = message.subject, message.html, "html"
+        else:
+            service.overflow_mode = type(service.overflow_mode)("split")
+        with Apprise(service).notify(body, subject, body_format=form) as result:
+            if not result:
+                raise FetchError(f"{service.service_name} could not be reached, or refused the message")
+
+
+def _as_mail(service: "NotifyBase") -> Any:
+    from apprise.plugins.email import NotifyEmail
+
+    return service if isinstance(service, NotifyEmail) else None
+
+
+def _service(url: str, *, guarded: bool) -> "NotifyBase":
+    from apprise import Apprise
+    from apprise.utils.parse import parse_url
+
+    if guarded and _scheme(url) not in _GUARDED_SERVICES:
+        raise FetchError(f"over HTTP, an address must be one of http, https, {', '.join(_GUARDED_SERVICES)}")
+    if guarded and set((parse_url(url, verify_host=False) or {}).get("qsd", ())) - set(_GUARDED_OPTIONS):
+        raise FetchError(f"over HTTP, an address may have only the options {', '.join(_GUARDED_OPTIONS)}")
+    try:
+        service = Apprise.instantiate(url)
+    except ValueError:
+        service = None
+    if service is None:
+        raise FetchError("Apprise does not know this service, or a part of its address is missing")
+    return service

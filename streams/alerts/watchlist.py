@@ -1,0 +1,63 @@
+"""Saves watches, and shows them without their secrets."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from matcher.errors import BadQueryError
+from storage.backends.sql import AnyRow
+from storage.database import Connection, Database
+from storage.reading import watches as saved
+from storage.reading.views import moment
+from storage.reading.watch_views import BRIEFING, Receiver, Watch
+from storage.writing import outbox, watches
+from streams.alerts.receivers import Sender, is_webhook, new_secret, shown, signing_key
+from streams.alerts.schedule import briefing_due_at, next_briefing_day
+from streams.settings import Settings
+from streams.sources.fetching.guard import FetchError
+
+
+def check_receivers(settings: Settings, urls: Sequence[str], secret: str | None, *, guarded: bool) -> None:
+    signing_key(secret or "")
+    for number, url in enumerate(urls, 1):
+        try:
+            Sender(url, settings, guarded=guarded).check()
+        except FetchError as error:
+            raise BadQueryError(f"address {number} to notify: {error}") from None
+
+
+def add(
+    database: Database, columns: dict[str, Any], urls: Sequence[str], secret: str | None, *, guarded: bool
+) -> str | None:
+    """Returns the secret if it was made up here, and a webhook needs it."""
+    key = secret or new_secret()
+    with database.writing() as connection:
+        receivers = watches.add(connection, columns | {"secret": key}, urls, guarded=guarded)
+        if (watch := saved.named(connection, columns["name"])).grain == BRIEFING:
+            day = next_briefing_day(watch, watch.created_at)
+            outbox.enqueue(connection, [(each, day, briefing_due_at(watch, day)) for each in receivers])
+    return key if not secret and any(map(is_webhook, urls)) else None
+
+
+def watch_views(connection: Connection, rows: Sequence[AnyRow]) -> list[Watch]:
+    ids = [row.id for row in rows]
+    receivers, counts = saved.receivers_of(connection, ids), saved.alert_counts(connection, ids)
+    return [
+        Watch(
+            name=row.name,
+            query=row.query,
+            on=row.grain,
+            watches=json.loads(row.watches),
+            every=row.every,
+            hour=row.hour,
+            timezone=row.timezone,
+            language=row.language,
+            created_at=moment(row.created_at),
+            alert_count=counts.get(row.id, 0),
+            receivers=[
+                Receiver(shown(each.url), each.waiting, moment(each.last_sent_at), each.last_error)
+                for each in receivers[row.id]
+            ],
+        )
+        for row in rows
+    ]
