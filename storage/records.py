@@ -7,6 +7,7 @@ from typing import Any
 from storage.backends.sql import storable
 
 OWN_DIGEST = re.compile("(?:own_)*digest")  # an export puts one more own_ before these
+FEED_FIELD = "newsloom.feed"  # what the reader knew of the item's feed; it goes through Kafka, and is not stored
 _STORED_APART = ("title", "text")
 _SEE_COLUMN = True  # stands for the column's value; a title or text that is a boolean is refused
 
@@ -15,6 +16,7 @@ def pack_fields(record: dict[str, Any], stored: dict[str, str]) -> str:
     fields = {
         name: _SEE_COLUMN if name in _STORED_APART and value == stored[name] else value
         for name, value in record.items()
+        if name != FEED_FIELD
     }
     packed = json.dumps(fields, ensure_ascii=False, separators=(",", ":"), default=str)
     return packed if storable(packed) == packed else json.dumps(fields, default=str)

@@ -18,7 +18,7 @@ class Report:
     refusals: list[Refusal] = field(default_factory=list)  # the latest hundred; the database gets them all
     noted: int = 0
     notes: list[str] = field(default_factory=list)  # the latest hundred: the columns used, dates left unread, ...
-    read: int = 0  # records of files, which are all read before the first is clustered
+    read: int = 0  # records; those of files are all read before the first is clustered
     share_done: float | None = None  # of the input, where its size is known
 
     def refuse(self, refusals: Sequence[Refusal], count: int | None = None) -> None:

@@ -36,7 +36,7 @@ class _Messages:
             say(f"... and {report.refused - _MOST_SAID:,} more refused; see `newsloom status --refused`")
 
 
-def _stop_on_signal(stop: threading.Event) -> None:
+def stop_on_signal(stop: threading.Event) -> None:
     def handle(number: int, _: object) -> None:
         stop.set()
         signal.signal(number, signal.SIG_DFL)  # a second one does not wait for the batch in hand
@@ -52,7 +52,7 @@ def run_on_sources(method: Callable[..., Report], label: str, given: dict[str, A
     messages, stop = _Messages(watch), threading.Event()
     if watch:
         say("Watching; stop with Ctrl-C.")
-        _stop_on_signal(stop)
+        stop_on_signal(stop)
     with Newsloom(**given) as loom, progress_bar(label) as bar:
 
         def progress(report: Report) -> None:

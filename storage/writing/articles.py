@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, func, insert, or_, select, union, update
 
 from matcher.archive import Entry
 from matcher.article import Article
@@ -17,11 +17,12 @@ from storage.backends import fulltext
 from storage.backends.sql import among, insert_into, storable, upsert
 from storage.outlets import outlet_id, outlet_name
 from storage.reading.profiles import MakeProfile, current_profiles
-from storage.records import pack_fields
+from storage.records import pack_fields, unpack_fields
 from storage.schema import articles, contents, refusals, tombstones, versions
 from storage.sections import section_columns
 
 Identity = tuple[str, str]  # namespace and id
+_RECENT_KEYS = 10_000
 
 
 @dataclass(slots=True)
@@ -71,6 +72,48 @@ def deleted(connection: Connection, identities: Iterable[Identity]) -> dict[Iden
         for article_id, fingerprint in connection.execute(query.where(*own)):
             found[namespace, article_id].add(fingerprint)
     return dict(found)
+
+
+def deleted_versions(connection: Connection, fingerprints: Collection[str]) -> list[tuple[Identity, str]]:
+    query = select(tombstones.c.namespace, tombstones.c.id, versions.c.fingerprint).where(
+        versions.c.key == tombstones.c.key,
+        versions.c.key.in_(select(tombstones.c.key)),  # or SQLite may read every version
+        among(connection, versions.c.fingerprint, fingerprints),
+    )
+    return [((namespace, article_id), found) for namespace, article_id, found in connection.execute(query)]
+
+
+def alike(connection: Connection, wanted: Collection[Article], headlines: Collection[str]) -> set[int]:
+    """The keys of those with one of these headlines or links, among the latest and those of the same dates."""
+    dates = {each.published_at for each in wanted if each.published_at is not None}
+    same = or_(
+        among(connection, articles.c.headline, set(map(storable, headlines))),
+        among(connection, articles.c.url, {storable(each.url) for each in wanted if each.url}),
+    )
+    latest = connection.scalar(select(func.max(articles.c.key))) or 0
+    places = among(connection, articles.c.published_at, dates), articles.c.key > latest - _RECENT_KEYS
+    return set(connection.scalars(union(*(select(articles.c.key).where(place, same) for place in places))))
+
+
+def load(connection: Connection, keys: Collection[int]) -> list[tuple[Article, set[str]]]:
+    """Each with the fingerprints of its versions, in order of first arrival."""
+    if not keys:
+        return []
+    seen = defaultdict(set)
+    for key, fingerprint in connection.execute(select(versions).where(among(connection, versions.c.key, keys))):
+        seen[key].add(fingerprint)
+    names = ("id", "language", "published_at", "source", "url", "namespace")
+    query = select(articles.c.key, contents.c.title, contents.c.text, contents.c.fields, *articles.c[names])
+    query = query.join(contents, contents.c.key == articles.c.key).where(among(connection, articles.c.key, keys))
+    return [
+        (
+            Article(
+                title=title, text=text, record=unpack_fields(fields, title, text), **dict(zip(names, row, strict=True))
+            ),
+            seen[key],
+        )
+        for key, title, text, fields, *row in map(list, connection.execute(query.order_by(articles.c.key)))
+    ]
 
 
 def profiles(connection: Connection, keys: Collection[int], profiler: MakeProfile) -> dict[int, Profile]:

@@ -10,7 +10,6 @@ from storage.feeds import Feed, Location
 from streams.feeds.discovery import discover
 from streams.feeds.report import FeedImport
 from streams.settings import Settings
-from streams.sources.decoding import Text
 from streams.sources.fetching.client import parsed_url, shown_url
 from streams.sources.fetching.guard import FetchError
 from streams.sources.files import display_name, opened
@@ -18,6 +17,7 @@ from streams.sources.formats.feeds import opml_rows, root_of
 from streams.sources.formats.rows import Subscription
 from streams.sources.limits import MAX_FEED_BYTES, MAX_FEEDS
 from streams.sources.refusals import BrokenFileError
+from streams.sources.text import Text
 
 _MAX_URL_CHARS = 2000
 

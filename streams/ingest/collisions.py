@@ -1,13 +1,16 @@
-"""Notices a source whose ids collide with another's, as two exports numbered from 1 do."""
+"""Keeps an update from destroying a stored article: by an id that collides, or by a placeholder for its text."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from matcher.errors import ConflictError
 from matcher.text.profile import Profile
+from storage.database import Connection
+from storage.writing import articles
 from storage.writing.articles import Identity, Stored
+from streams.ingest.identity import has_weak_id
 from streams.ingest.triage import Incoming
+from streams.sources.placeholders import PLACEHOLDER_FIELD
 
 _RELATED = 0.4
 _MANY = 3
@@ -19,22 +22,37 @@ def are_related(old: Profile, new: Profile) -> bool:
     return shared >= _RELATED * min(len(old.terms), len(new.terms))
 
 
-def check_replacements(
+def colliding(
     batch: Sequence[Incoming], known: Mapping[Identity, Stored], profiles: Mapping[int, Profile]
-) -> None:
-    """Raises if many of the batch's updates, and most, would put an unrelated article in another's place."""
+) -> list[int]:
+    """The positions of updates that are unrelated to what they replace, if they are many, and most.
+
+    That is what two exports numbered from 1 do.
+    """
     current = {identity: profiles[stored.key] for identity, stored in known.items() if stored.key in profiles}
     updates, unrelated = 0, []
-    for incoming in batch:
-        if incoming.profile is None or incoming.is_among(known):
+    for at, incoming in enumerate(batch):
+        if incoming.profile is None or incoming.is_among(known) or has_weak_id(incoming.article):
             continue
         if incoming.identity in current:
             updates += 1
             if not are_related(current[incoming.identity], incoming.profile):
-                unrelated.append(incoming.article.id)
+                unrelated.append(at)
         current[incoming.identity] = incoming.profile
-    if len(unrelated) >= _MANY and 2 * len(unrelated) > updates:
-        raise ConflictError(
-            f"stopped: {len(unrelated)} articles (ids {', '.join(unrelated[:3])}, ...) would replace unrelated ones "
-            "with the same id. Give this source its own --namespace, or pass --replace if that is meant"
-        )
+    return unrelated if len(unrelated) >= _MANY and 2 * len(unrelated) > updates else []
+
+
+def emptying(connection: Connection, batch: Sequence[Incoming], known: Mapping[Identity, Stored]) -> list[int]:
+    """The positions of updates that came with a placeholder, where the article has a real text."""
+    marked = {each.identity for each in batch if PLACEHOLDER_FIELD in each.article.record}
+    stored = articles.load(connection, [known[identity].key for identity in marked & known.keys()])
+    real = {(old.namespace, old.id): old.text for old, _ in stored if PLACEHOLDER_FIELD not in old.record}
+    found = []
+    for at, incoming in enumerate(batch):
+        if incoming.identity not in marked or incoming.is_among(known):
+            continue
+        if PLACEHOLDER_FIELD not in incoming.article.record:
+            real[incoming.identity] = incoming.article.text
+        elif len(real.get(incoming.identity, "")) > len(incoming.article.text):
+            found.append(at)
+    return found

@@ -6,17 +6,21 @@ from functools import partial
 
 from matcher.archive import Entry
 from matcher.clusterer import Score
+from matcher.errors import ConflictError
 from storage.errors import WriteConflictError
 from storage.writing import articles, clusters, locks
-from streams.ingest.collisions import check_replacements
+from streams.ingest.collisions import colliding, emptying
+from streams.ingest.identity import identified
 from streams.ingest.triage import Arrival, Incoming, triage, turn_away
 from streams.ingest.updates import apply_updates
 from streams.report import IngestReport
 from streams.second_opinions import score_links
+from streams.sources.formats.rows import Row
 from streams.sources.refusals import Refusal
 from streams.transaction import Fence, Writer, WriteTransaction
 
 _CONFLICT_RETRIES = 3
+_ASK = "Give this source its own --namespace, or pass --replace if that is meant"
 
 # Stands in for the writer's own scorer, to have the work done elsewhere.
 ScoreFor = Callable[[locks.LanguageLock], Score]
@@ -28,13 +32,17 @@ def commit(
     refusals: Sequence[Refusal],
     *,
     replace: bool,
+    may_stop: bool = True,
     fence: Fence | None = None,
     score_for: ScoreFor | None = None,
 ) -> IngestReport:
-    """When this returns, the whole batch is durable. Only then may its source be told that it was taken."""
+    """When this returns, the whole batch is durable. Only then may its source be told that it was taken.
+
+    Unless `replace` is given, ids that collide raise ConflictError or, without `may_stop`, are refused.
+    """
     if any(each.profile for each in batch):
         _ = writer.models.scorer, writer.models.headlines  # loading can take seconds, which no writer should wait for
-    attempt = partial(_commit, writer, batch, refusals, replace, fence, score_for)
+    attempt = partial(_commit, writer, batch, refusals, replace, may_stop, fence, score_for)
     for _retry in range(_CONFLICT_RETRIES):
         with suppress(WriteConflictError):
             return attempt()
@@ -46,6 +54,7 @@ def _commit(
     batch: Sequence[Incoming],
     refusals: Sequence[Refusal],
     replace: bool,
+    may_stop: bool,
     fence: Fence | None,
     score_for: ScoreFor | None,
 ) -> IngestReport:
@@ -54,21 +63,35 @@ def _commit(
     with writer.stopwatch("commit"), writer.transaction(fence) as transaction:
         connection = transaction.connection
         # 1. Lock the batch's languages, and those that its articles are stored under. Caches catch up.
-        transaction.lock(each.article.language for each in batch if each.profile)
-        known = articles.find(connection, (each.identity for each in batch))
-        while unlocked := _stored_languages(batch, known) - transaction.locked.keys():
+        given, unlocked = batch, {each.article.language for each in batch if each.profile}
+        while True:
             transaction.lock(unlocked)
+            batch = identified(connection, given)
             known = articles.find(connection, (each.identity for each in batch))
-        # 2. Drop repeats and what was deleted, and stop if the ids belong to other articles.
+            if not (unlocked := _stored_languages(batch, known) - transaction.locked.keys()):
+                break
+        # 2. Drop repeats, what was deleted, and what would destroy a stored article.
         deleted = articles.deleted(connection, (each.identity for each in batch))
         refusals = [*refusals, *turn_away(batch, deleted, report)]
-        report.refuse(refusals)
         batch = [each for each in batch if each.identity not in deleted]
-        arrivals = triage(batch, known, report)
-        updated = [arrival.stored.key for arrival in arrivals if arrival.stored]
+        updated = {known[each.identity].key for each in batch if each.identity in known and not each.is_among(known)}
         old_profiles = articles.profiles(connection, updated, writer.models.profiler)
-        if not replace:
-            check_replacements(batch, known, old_profiles)
+        collided = [] if replace else colliding(batch, known, old_profiles)
+        if collided and may_stop:
+            ids = ", ".join(batch[at].article.id for at in collided[:3])
+            raise ConflictError(
+                f"stopped: {len(collided)} articles (ids {ids}, ...) would replace unrelated ones "
+                f"with the same id. {_ASK}"
+            )
+        reasons = dict.fromkeys(collided, f"it would replace an unrelated article with the same id. {_ASK}")
+        reasons |= dict.fromkeys(
+            emptying(connection, batch, known), "its text is a placeholder, so the stored one stays"
+        )
+        refusals += [
+            Row(f"article {batch[at].article.id}", batch[at].article.record).refused(reasons[at]) for at in reasons
+        ]
+        report.refuse(refusals)
+        arrivals = triage([each for at, each in enumerate(batch) if at not in reasons], known, report)
         for arrival, fresh_id in zip(arrivals, locks.fresh_ids(connection, len(arrivals)), strict=True):
             arrival.key, arrival.fresh_id = arrival.stored.key if arrival.stored else fresh_id, fresh_id
         # 3. Apply updates, then place what has no place.

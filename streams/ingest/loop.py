@@ -30,7 +30,7 @@ class _Batch(NamedTuple):
 
 def ingest(
     writer: Writer,
-    source: Source | Iterable[Article],
+    source: Source | Iterable[Article | Refusal],
     *,
     replace: bool = False,
     progress: Callable[[IngestReport], None] | None = None,
@@ -42,9 +42,8 @@ def ingest(
     for batch in _read(writer, source, prefetcher):
         if batch.incoming or batch.refusals:
             incoming = _prepared(writer, batch, prefetcher)
-            # A feed that uses an id again must not end the watch.
-            polled = isinstance(source, Source) and source.is_polling
-            report.add(commit(writer, incoming, batch.refusals, replace=replace or polled))
+            watched = isinstance(source, Source) and source.is_watched
+            report.add(commit(writer, incoming, batch.refusals, replace=replace, may_stop=not watched))
             behind = True
         idle = len(batch.incoming) + len(batch.refusals) < writer.models.settings.batch_size  # a pause cut it short
         if catch_up and behind and (idle or monotonic() > caught_up_at + _CATCH_UP_SECONDS):
@@ -61,7 +60,9 @@ def ingest(
     return report
 
 
-def _read(writer: Writer, source: Source | Iterable[Article], prefetcher: Prefetcher | None) -> Iterator[_Batch]:
+def _read(
+    writer: Writer, source: Source | Iterable[Article | Refusal], prefetcher: Prefetcher | None
+) -> Iterator[_Batch]:
     """With a prefetcher, one batch ahead of the caller, unless the next would have to be waited for."""
     held: list[_Batch] = []
     for items in batches(source, writer.models.settings.batch_size):

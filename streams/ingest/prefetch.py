@@ -23,6 +23,7 @@ from loky import ProcessPoolExecutor
 
 from matcher.article import Article
 from streams.settings import Settings
+from streams.sources.files import temporary_space
 
 if TYPE_CHECKING:
     from streams.ingest.prepare import Prepared
@@ -36,7 +37,8 @@ class Prefetcher:
             model=settings.model, dictionary=settings.dictionary, section_confidence=settings.section_confidence
         )
         # Results come back in files: loky waits for ever if its process dies halfway through sending a large one.
-        self._folder = tempfile.TemporaryDirectory(prefix="newsloom-")
+        with temporary_space():
+            self._folder = tempfile.TemporaryDirectory(prefix="newsloom-")
         self._executor = None
         with suppress(OSError, NotImplementedError):  # some systems have no semaphores
             # Not multiprocessing: a fork hangs after OpenMP has run, and a spawn would run the caller's script again.

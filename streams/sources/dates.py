@@ -12,15 +12,27 @@ Order = Literal["dmy", "mdy", "ymd"]
 _EARLIEST_YEAR = 1600  # programs write year 1 for no date
 _FAR_FUTURE = timedelta(days=30)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+# Where the clocks of Unix, spreadsheets, SQL Server and Windows start, in any zone, stands for no date.
+_ZEROS = [
+    datetime(*day, tzinfo=UTC)
+    for day in ((1970, 1, 1), (1900, 1, 1), (1899, 12, 31), (1899, 12, 30), (1753, 1, 1), (1601, 1, 1))
+]
+_ZERO_REACH = timedelta(hours=14)
+_ZERO_YEAR = re.compile(r"(?<![\d:.+])(?<!\d -)00\d\d(?!\d)")  # the parser would take 0001 for 2001
 _NUMBER = re.compile(r"\d{1,19}(?:\.\d+)?")
 _DIGITS_IN_A_ROW = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(\d\d)?(\d\d)?(\d\d)?")
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d) ?[日号號]?")
-_YEAR_ELSEWHERE = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
+_YEAR_ELSEWHERE = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?([1-9]\d{3}|\d\d)(?!\d)")
 _WEEKDAY = re.compile(
-    r"\(?(?:(?:星期|周|週)[一二三四五六日天]"
+    r"\(?(?:(?:星期|周|週|礼拜|禮拜)[一二三四五六日天]"
     r"|\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b)\)?[.,]?",
     re.I,
 )
+_ANY_WEEKDAY = re.compile(r"^[^\W\d]{2,10}\.?, (?=\d\d?\.? [^\W\d]{3})")  # as in "Mo, 25 Jun"
+_HAN_NUMBER = re.compile(r"[〇○零一二三四五六七八九十]+(?= ?[年月日号號])")
+_HAN_DIGITS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
+_DAY_THEN_MONTH = re.compile(r"(\d\d?)日?[ -](\d\d?) ?月,?[ -](\d{4})年?")
+_MONTH_THEN_DAY = re.compile(r"(\d\d?) ?月 ?(\d\d?)日?(?:,? (\d\d?:\S+(?: \S+)?))?,? (\d{4})(?!\d)")
 _TIME_OF_DAY = re.compile(
     r"(?P<before>凌晨|早上|上午|中午|下午|晚上)? ?(?P<hour>\d\d?)"
     r"(?:[:.h时時点點](?:(?P<minute>\d\d?)(?:[:.分](?:(?P<second>\d\d?)(?:秒|[.,]\d+)?)?)?)?)?"
@@ -32,9 +44,10 @@ _OFFSET = re.compile(
     r"(?: \(.*\)| [A-Z]+)?(?P<year> \d{4})?",
     re.I,
 )
-_ZONE_NAME = re.compile(r"(?<![A-Za-z])(?:Z|UTC?|MSK|(?!OCT|SEPT|SAT|AT\b)[A-Z]{1,3}T)\b|\(?北京时间\)?")
+_ZONE_NAME = re.compile(r"(?<![A-Za-z])(?:Z|UTC?|MSK|MES?Z|(?!OCT|SEPT|SAT|AT\b)[A-Z]{1,3}T)\b|\(?北京时间\)?")
 _HOURS_OF = {
     **{"Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3},
+    **{"WET": 0, "WEST": 1, "MET": 1, "MEZ": 1, "MEST": 2, "MESZ": 2},
     **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
     **{"北京时间": 8, "HKT": 8, "SGT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13},
 }
@@ -58,6 +71,8 @@ def read_date(text: str, zone: tzinfo = UTC, order: Order | None = None, *, chin
         raise BadDateError("cannot be read") from None
     if moment.year < _EARLIEST_YEAR:
         raise BadDateError("cannot be read")
+    if moment.year <= 1970 and any(abs(moment - zero) <= _ZERO_REACH for zero in _ZEROS):
+        raise BadDateError("stands for no date")
     if moment > datetime.now(UTC) + _FAR_FUTURE:
         raise BadDateError("is far in the future")
     return int(moment.timestamp())
@@ -126,7 +141,21 @@ def _ask(orders: list[Order]) -> str:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(_WEEKDAY.sub(" ", unicodedata.normalize("NFKC", text[:100])).split())
+    """Without its weekday, and with a Chinese date in figures, year first."""
+    text = " ".join(_WEEKDAY.sub(" ", _ANY_WEEKDAY.sub("", unicodedata.normalize("NFKC", text[:100]))).split())
+    if "月" not in text:
+        return text
+    text = _HAN_NUMBER.sub(_in_figures, text)
+    if found := _DAY_THEN_MONTH.match(text):
+        return found.expand(r"\3年\2月\1日") + text[found.end() :]
+    if found := _MONTH_THEN_DAY.match(text):
+        return found.expand(r"\4年\1月\2日 \3").strip() + text[found.end() :]
+    return text
+
+
+def _in_figures(number: re.Match[str]) -> str:
+    tens, ten, ones = number[0].translate(_HAN_DIGITS).partition("十")
+    return (tens or "1") + (ones or "0") if ten else tens
 
 
 def _moment(text: str, zone: tzinfo, order: Order | None, chinese: bool) -> datetime:
@@ -231,7 +260,7 @@ def _in_words(text: str) -> datetime:
         if name or offset:
             raise ValueError(text)
 
-    if not re.search("[a-z]{3}", text, re.I):
+    if not re.search("[a-z]{3}", text, re.I) or _ZERO_YEAR.search(text):
         raise ValueError(text)
     text = re.sub(r"\b([ap])\.m\.", r"\1m", text, flags=re.I)
     first, second = (

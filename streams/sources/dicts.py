@@ -15,7 +15,11 @@ def read_dicts(
 ) -> Iterator[Article | Refusal]:
     """By way of JSON, so that a dict and the same line in a file are one article."""
     # Iterating over a data frame would give its column names.
-    for record in records.to_dict("records") if hasattr(records, "itertuples") else records:
+    if hasattr(records, "itertuples"):  # pandas
+        records = records.to_dict("records")
+    elif hasattr(records, "iter_rows"):  # Polars
+        records = records.iter_rows(named=True)
+    for record in records:
         origin, plain = f"record {next(numbers)}", dict(record) if isinstance(record, Mapping) else record
         try:
             content = json.dumps(plain, default=as_json, ensure_ascii=False)

@@ -43,13 +43,13 @@ def parse_map(pairs: Mapping[str, str]) -> dict[str, str]:
     return mapping
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
     return "".join(filter(str.isalnum, _REMARK.sub("", unicodedata.normalize("NFKC", name[:100]).strip()).casefold()))
 
 
 @lru_cache(256)
 def _usual_columns(names: tuple[str, ...]) -> dict[str, list[str]]:
-    ranked = sorted((found, name != found[0], name) for name in names if (found := _RANKS.get(_plain(name))))
+    ranked = sorted((found, name != found[0], name) for name in names if (found := _RANKS.get(plain_name(name))))
     columns: dict[str, list[str]] = {}
     for (field, _), _, name in ranked:
         columns.setdefault(field, []).append(name)
@@ -72,7 +72,7 @@ def columns_for(names: tuple[str, ...], mapping: FieldMap) -> dict[str, list[str
 def _named(names: tuple[str, ...], column: str) -> list[str]:
     if column in names or not column:
         return [column] if column else []
-    alike = [name for name in names if _plain(name) == _plain(column) != ""]
+    alike = [name for name in names if plain_name(name) == plain_name(column) != ""]
     return alike[:1] or ([column] if column.partition(".")[0] in names else [])
 
 

@@ -5,7 +5,6 @@ import gzip
 import lzma
 import os
 import select
-import shutil
 import sys
 import tempfile
 import zlib
@@ -16,7 +15,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from matcher.errors import NewsloomError
-from streams.sources.refusals import BrokenFileError
+from streams.sources.refusals import BrokenFileError, NoSpaceError
 
 STANDARD_INPUT = "-"
 CHUNK = 2**18
@@ -112,7 +111,26 @@ def seekable(content: IO[bytes]) -> Iterator[IO[bytes]]:
     if isinstance(content, BufferedReader) and content.seekable():
         yield content
         return
-    with tempfile.TemporaryFile() as copy:
-        shutil.copyfileobj(content, copy)
+    with ExitStack() as stack:
+        with temporary_space():
+            copy = stack.enter_context(tempfile.TemporaryFile())
+            # Closing would try again to write what did not fit.
+            stack.callback(copy.raw.close)
+        while chunk := content.read(CHUNK):
+            with temporary_space():
+                copy.write(chunk)
+                copy.flush()
         copy.seek(0)
         yield copy
+
+
+@contextmanager
+def temporary_space() -> Iterator[None]:
+    """Around writes to the temporary folder."""
+    try:
+        yield
+    except OSError as error:
+        raise NoSpaceError(
+            f"cannot write to the temporary folder {tempfile.tempdir or ''}: {error.strerror}. "
+            "Make room there, or set TMPDIR to another folder"
+        ) from None

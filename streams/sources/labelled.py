@@ -12,13 +12,13 @@ from matcher.article import LEVELS, Article, Level
 from matcher.errors import NewsloomError
 from matcher.training.labels import Corpus, Labelled, LabelledPair
 from streams.sources.dates import OrderEvidence
-from streams.sources.decoding import Text
 from streams.sources.fields import rename
 from streams.sources.files import STANDARD_INPUT, files_in, opened, require
 from streams.sources.formats.detection import file_rows
 from streams.sources.formats.rows import Row
 from streams.sources.records import AS_GIVEN, Reading, to_article
 from streams.sources.refusals import Refusal, UnreadableError
+from streams.sources.text import Text
 
 _PAPER_COLUMNS = ("label", "content1", "content2")
 _SPACE_BY_CHINESE = re.compile(r"(?<=[^\x00-\x7f]) | (?=[^\x00-\x7f])")

@@ -15,9 +15,11 @@ from matcher.article import Article
 from matcher.errors import NewsloomError
 from streams.sources.columns import ColumnLog
 from streams.sources.dates import AmbiguousDateError, BadDateError, OrderEvidence, read_date
+from streams.sources.files import temporary_space
 from streams.sources.formats.rows import Row
+from streams.sources.placeholders import screened
 from streams.sources.records import Notify, Reading, build_article, named, text_of
-from streams.sources.refusals import Refusal, UnreadableError
+from streams.sources.refusals import NoSpaceError, Refusal, UnreadableError
 
 _NO_TIME = -(2**62)
 _IN_MEMORY_BYTES = 2**22
@@ -47,8 +49,12 @@ class Spool:
             for row in rows:
                 self._add(row, columns, evidence, doubtful)
                 yield
+        except NoSpaceError:
+            raise
         except NewsloomError as error:
             broke = error
+        with temporary_space():
+            self._disk.flush()
         try:
             reading = replace(self._reading, date_order=self._reading.date_order or evidence.settle())
             description = columns.describe()
@@ -107,7 +113,8 @@ class Spool:
                 row = row.refused(str(error))
         if isinstance(row, Refusal):
             stored = row.origin, row.reason, row.content
-        self._ends.append(self._ends[-1] + self._disk.write(marshal.dumps(stored)))
+        with temporary_space():
+            self._ends.append(self._ends[-1] + self._disk.write(marshal.dumps(stored)))
         self._names.append(hash(identity) if identity else len(self))
         self._files.append(len(self._readings))
         self._times.append(time)
@@ -141,6 +148,6 @@ def _article(row: Row, reading: Reading, notify: Notify) -> Article | Refusal:
     if row.namespace:
         reading = replace(reading, namespace="/".join(filter(None, (reading.namespace, row.namespace))))
     try:
-        return build_article(row.record, reading, notify)
+        return build_article(screened(row.record), reading, notify)
     except UnreadableError as error:
         return row.refused(str(error))

@@ -13,12 +13,14 @@ from typing import Any
 from matcher.article import Article
 from matcher.errors import BadQueryError
 from matcher.text.language import detect_language
-from storage.records import OWN_DIGEST
+from storage.records import FEED_FIELD, OWN_DIGEST
 from streams.settings import Settings
 from streams.sources.dates import AmbiguousDateError, BadDateError, Order, iso_date, read_date
 from streams.sources.decoding import codec_name
+from streams.sources.exports import flattened, stated_zone
 from streams.sources.fields import FIELDS, FieldMap, is_blank, parse_map, rename
 from streams.sources.limits import MAX_ID_CHARS, MAX_NESTING, MAX_RECORD_BYTES, MIB
+from streams.sources.placeholders import PLACEHOLDER_FIELD, screened
 from streams.sources.refusals import Refusal, UnreadableError
 from streams.sources.urls import canonical_url
 
@@ -27,7 +29,7 @@ _IN_EVERY_EXPORT = {"id", *EXPORT_FIELDS}
 _EXACT = {name: name for name in FIELDS}
 _ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d(?:[.,]\d+)?E\+\d+")
 _WHOLE_NUMBER_AS_FLOAT = re.compile(r"\d+\.0")
-_NO_VALUE = frozenset(["nan", "NaN", "NaT", "null", "NULL", "None", "N/A", "n/a", "NA", "#N/A", "\\N", "-"])
+_NO_VALUE = frozenset(["nan", "NaN", "NaT", "null", "NULL", "None", "N/A", "n/a", "NA", "<NA>", "#N/A", "\\N", "-"])
 
 Notify = Callable[[str], None]
 
@@ -67,6 +69,16 @@ def text_of(record: dict[str, Any], name: str) -> str:
     return "" if value in _NO_VALUE else str(value)
 
 
+def has_id(record: dict[str, Any]) -> bool:
+    return bool(text_of(record, "id").strip())
+
+
+def feed_facts(record: dict[str, Any]) -> dict[str, Any]:
+    """For an item of a feed: its `site`, its declared `language`, and whether it `shares_link` with another."""
+    facts = record.get(FEED_FIELD)
+    return facts if isinstance(facts, dict) else {}
+
+
 def _too_deep(value: Any, allowed: int) -> bool:
     if not isinstance(value, dict | list):
         return False
@@ -82,7 +94,7 @@ def named(record: Any, mapping: FieldMap) -> tuple[dict[str, Any], dict[str, str
         raise UnreadableError(f"nested more than {MAX_NESTING} deep")
     if not mapping and record.keys() >= _IN_EVERY_EXPORT:
         mapping = _EXACT  # its fields were chosen when it was first read
-    renamed, used = rename(record, mapping)
+    renamed, used = rename(flattened(record, mapping), mapping)
     if not text_of(renamed, "title").strip() and not text_of(renamed, "text").strip():
         raise UnreadableError("it has neither a title nor a text")
     return renamed, used
@@ -105,14 +117,19 @@ def build_article(record: dict[str, Any], reading: Reading, notify: Notify = lam
         record["own_id"], given_id = record.pop("id"), ""
     if any(len(name) > MAX_ID_CHARS or not name.isprintable() for name in (given_id, namespace)):
         raise UnreadableError(f"id and namespace must be at most {MAX_ID_CHARS} printable characters")
-    language = text_of(record, "language").strip().lower().replace("_", "-").partition("-")[0]
-    if not re.fullmatch("(?!cn|tw|hk|us)[a-z]{2}", language):
-        language = detect_language(title, text)
+    declared = _language_code(str(feed_facts(record).get("language")))
+    language = _language_code(text_of(record, "language")) or detect_language(title, text, declared)
     published_at = _settle_date(record, reading, language, notify)
     if not given_id:
         address = url and canonical_url(url)
-        given_id = short_hash(address) if address else short_hash(_words(title), _words(text), source, published_at)
+        written = text_of(record, PLACEHOLDER_FIELD) or text
+        given_id = short_hash(address) if address else short_hash(_words(title), _words(written), source, published_at)
     return Article(given_id, title, text, language, published_at, source, url, section, namespace, record)
+
+
+def _language_code(tag: str) -> str | None:
+    code = tag.strip().lower().replace("_", "-").partition("-")[0]
+    return code if re.fullmatch("(?!cn|tw|hk|us)[a-z]{2}", code) else None
 
 
 def _words(text: str) -> str:
@@ -145,7 +162,9 @@ def _settle_date(record: dict[str, Any], reading: Reading, language: str, notify
     if is_blank(written):
         return None
     try:
-        seconds = read_date(written, reading.timezone, reading.date_order, chinese=language == "zh")
+        seconds = read_date(
+            written, stated_zone(record) or reading.timezone, reading.date_order, chinese=language == "zh"
+        )
     except AmbiguousDateError as error:
         raise UnreadableError(str(error)) from None
     except BadDateError as error:
@@ -158,12 +177,14 @@ def _settle_date(record: dict[str, Any], reading: Reading, language: str, notify
 
 def fingerprint(record: dict[str, Any]) -> str:
     """Names a version. It is the same whichever format carried the record, and with the id that an export adds."""
+    if PLACEHOLDER_FIELD in record:
+        record = record | {"text": record[PLACEHOLDER_FIELD], PLACEHOLDER_FIELD: None}
     cells = {
         name: value.replace("\r\n", "\n")
         if isinstance(value, str)
         else json.dumps(value, ensure_ascii=False, default=str)
         for name, value in record.items()
-        if name != "id" and not is_blank(value)
+        if name not in ("id", FEED_FIELD) and not is_blank(value)
     }
     if "url" in cells:
         cells["url"] = canonical_url(cells["url"]) or cells["url"]
@@ -200,6 +221,7 @@ def read_message(
 ) -> Article | Refusal:
     """One JSON object, from Kafka or from a program."""
     try:
-        return to_article(parse_json(content), reading, lambda note: notify(f"{origin}: {note}"))
+        record = screened(named(parse_json(content), reading.mapping)[0])
+        return build_article(record, reading, lambda note: notify(f"{origin}: {note}"))
     except UnreadableError as error:
         return Refusal.of(origin, str(error), content)

@@ -15,6 +15,10 @@ class BrokenFileError(NewsloomError):
     """The rest of a file cannot be read. What came before is good."""
 
 
+class NoSpaceError(NewsloomError):
+    """The temporary folder takes no more, which is no source's fault."""
+
+
 @dataclass(frozen=True, slots=True)
 class Refusal:
     origin: str  # such as "news.jsonl:17"

@@ -22,7 +22,7 @@ from streams.sources.formats.detection import file_rows
 from streams.sources.formats.rows import Row, Rows, Subscription
 from streams.sources.ordering import Spool
 from streams.sources.records import Reading
-from streams.sources.refusals import BrokenFileError, Refusal
+from streams.sources.refusals import BrokenFileError, NoSpaceError, Refusal
 from streams.sources.seen import SeenFiles
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def _is_url(source: str) -> bool:
 
 
 class Source:
-    """From files, folders, URLs, dicts and iterables of dicts. Missing files are reported at once."""
+    """From files, folders, URLs, dicts and iterables of dicts. One that fails stops no other."""
 
     def __init__(
         self,
@@ -60,10 +60,11 @@ class Source:
         named = [part for part in self._parts if isinstance(part, str)]
         self._urls = list(filter(_is_url, named))
         self._paths = [name for name in named if not _is_url(name) and name != STANDARD_INPUT]
-        for path in self._paths:
-            require(path)
+        if len(self._paths) == len(self._parts) and not any(map(os.path.exists, self._paths)):
+            for path in self._paths:
+                require(path)
         self._seen = SeenFiles()
-        self._broken: list[BrokenFileError] = []
+        self._broken: list[NewsloomError] = []
         self._numbers = count(1)  # of dicts
         self.notes: deque[str] = deque()  # for the user; whoever reads the source takes them out
         self.read = 0
@@ -81,7 +82,7 @@ class Source:
                     continue
                 for part in parts:
                     if not isinstance(part, str):
-                        yield from self._completed(read_dicts(part, self._numbers, self._reading, self.notes.append))
+                        yield from self._of_dicts(part)
                     elif part == STANDARD_INPUT:
                         yield from self._of_pipe()
             if self._watch is not None:
@@ -98,7 +99,12 @@ class Source:
     @property
     def is_large(self) -> bool:
         """Whether a second process would earn its start."""
-        return any(Path(path).is_dir() or Path(path).stat().st_size > _LARGE_BYTES for path in self._paths)
+        paths = map(Path, filter(os.path.exists, self._paths))
+        return any(path.is_dir() or path.stat().st_size > _LARGE_BYTES for path in paths)
+
+    @property
+    def is_watched(self) -> bool:
+        return self._watch is not None
 
     @cached_property
     def _poller(self) -> "ListPoller":
@@ -113,28 +119,31 @@ class Source:
         for path in paths:
             for file in self._seen.unread(self._files_of(path), again=self.is_polling):
                 try:
+                    require(file)
                     yield from self._spooled(spool, file, file_rows(file, self._reading, self.notes.append))
+                except NoSpaceError:
+                    raise
                 except NewsloomError as error:
-                    if not self.is_polling and (
-                        isinstance(error, AmbiguousDateError)
-                        or (file == path and not isinstance(error, BrokenFileError))
-                    ):
-                        raise
-                    if file == path and self._watch is None and isinstance(error, BrokenFileError):
+                    if self._watch is None and (file == path or isinstance(error, AmbiguousDateError)):
                         self._broken.append(error)
                     else:
                         yield Refusal(file, str(error).removeprefix(f"{file}: "), b"")
         yield from self._sorted(spool)
 
     def _files_of(self, path: str) -> list[str]:
-        if not Path(path).is_dir():
+        if not os.path.isdir(path):  # noqa: PTH112, since Path("") is this folder
             return [path]
         files, others = files_in(Path(path))
         if not files and self._watch is None:
-            raise NewsloomError(f"{path}: the folder holds no file of a kind that newsloom reads")
+            self._broken.append(NewsloomError(f"{path}: the folder holds no file of a kind that newsloom reads"))
         if others and not self.is_polling:
             self.notes.append(f"{path}: skipped {len(others):,} of other kinds, such as {others[0]}")
         return files
+
+    def _of_dicts(self, records: Iterable[Any]) -> Iterator[Item]:
+        for item in self._completed(read_dicts(records, self._numbers, self._reading, self.notes.append)):
+            self.read += 1
+            yield item
 
     def _of_pipe(self) -> Iterator[Item]:
         note_once = lru_cache(64)(self.notes.append)
@@ -142,7 +151,9 @@ class Source:
             spool = Spool(self._reading, note_once)
             try:
                 yield from self._spooled(spool, display_name(STANDARD_INPUT), burst)
-            except BrokenFileError as error:
+            except NoSpaceError:
+                raise
+            except NewsloomError as error:
                 self._broken.append(error)
             yield from self._sorted(spool)
             yield PAUSE

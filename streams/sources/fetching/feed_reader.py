@@ -11,7 +11,6 @@ from typing import NamedTuple
 from matcher.article import Article
 from matcher.errors import NewsloomError
 from streams.settings import Settings
-from streams.sources.decoding import Text
 from streams.sources.fetching.client import MayBePrivate, Response, fetch
 from streams.sources.fetching.full_text import with_full_text
 from streams.sources.fetching.guard import FetchError, GoneError
@@ -23,6 +22,7 @@ from streams.sources.limits import MAX_FEED_BYTES
 from streams.sources.ordering import Spool
 from streams.sources.records import Notify, Reading, fingerprint
 from streams.sources.refusals import BrokenFileError, Refusal
+from streams.sources.text import Text
 
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _FIRST_ITEM = re.compile(r"<(?:item|entry)[\s>]")
@@ -119,7 +119,9 @@ class FeedReader:
 def rows_of(name: str, response: Response, reading: Reading) -> Rows:
     # The name of a script says nothing of what it serves.
     suffix = "jsonl" if suffix_of(name.partition("?")[0]) == "jsonl" else ""
-    for row in read_rows(_unpacked(response), name, suffix, reading, lambda _: None, label=response.charset):
+    for row in read_rows(
+        _unpacked(response), name, suffix, reading, lambda _: None, label=response.charset, base=response.url
+    ):
         if not isinstance(row, Subscription) and row.origin == name:
             raise BrokenFileError("this is a web page, and not a feed")
         yield row

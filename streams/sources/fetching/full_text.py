@@ -8,15 +8,18 @@ from itertools import islice
 
 from matcher.article import Article
 from streams.settings import Settings
-from streams.sources.decoding import Text
 from streams.sources.fetching.client import fetch, shown_url
 from streams.sources.fetching.guard import FetchError
 from streams.sources.formats.pages import page_record
 from streams.sources.limits import MAX_RECORD_BYTES
+from streams.sources.placeholders import PLACEHOLDER_FIELD, is_notice_page, is_real_text
 from streams.sources.records import Notify
 from streams.sources.refusals import Refusal
+from streams.sources.text import Text
+from streams.sources.words import overlap
 
 _TEASER_CHARS = 1500
+_ON_THE_SUBJECT = 0.15
 _AT_ONCE = 4
 _CHUNK = 64
 
@@ -24,19 +27,20 @@ _CHUNK = 64
 def with_full_text(
     items: Iterable[Article | Refusal], settings: Settings, notify: Notify
 ) -> Iterator[Article | Refusal]:
-    """In the same order. Where a page cannot be had, the teaser stays."""
+    """In the same order. Where a page cannot be had, or is not the article, the teaser stays."""
 
     def complete(item: Article | Refusal) -> Article | Refusal:
         if isinstance(item, Refusal) or not item.url or len(item.text) > _TEASER_CHARS or "teaser" in item.record:
             return item
         try:
-            text = _article_at(item.url, settings)
+            text = _full_text(item, item.url, settings)
         except FetchError as error:
             notify(f"{shown_url(item.url)[:200]}: kept the teaser: {error}")
             return item
         if len(text) <= len(item.text):
             return item
-        return replace(item, text=text, record=item.record | {"text": text, "teaser": item.text})
+        record = {name: value for name, value in item.record.items() if name != PLACEHOLDER_FIELD}
+        return replace(item, text=text, record=record | {"text": text, "teaser": item.text})
 
     remaining = iter(items)
     with ThreadPoolExecutor(_AT_ONCE) as pool:
@@ -44,9 +48,16 @@ def with_full_text(
             yield from pool.map(complete, chunk)
 
 
-def _article_at(url: str, settings: Settings) -> str:
+def _full_text(teaser: Article, url: str, settings: Settings) -> str:
     response = fetch(url, lambda _: settings.allow_private, seconds=settings.fetch_seconds, limit=MAX_RECORD_BYTES)
     if "html" not in response.headers.get("Content-Type", "html"):
         raise FetchError("not a web page")
     page = Text(io.BytesIO(response.body), url, label=response.charset).whole(MAX_RECORD_BYTES)
-    return str(page_record(page.encode(errors="replace").decode()).get("text", ""))
+    record = page_record(page.encode(errors="replace").decode())
+    title, text = str(record.get("title", "")), str(record.get("text", ""))
+    if is_notice_page(title, text) or (text and not is_real_text(text, teaser.title)):
+        raise FetchError(f"the page is a notice, not the article: {(title or text)[:60]!r}")
+    # That catches a wall in any wording and language.
+    if len(text) > len(teaser.text) and overlap(f"{teaser.title} {teaser.text}", text) < _ON_THE_SUBJECT:
+        raise FetchError(f"the page is about something else: {text[:60]!r}")
+    return text

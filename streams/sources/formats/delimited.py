@@ -2,20 +2,24 @@
 
 import csv
 import io
+import re
+import tempfile
 from collections import deque
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any, NamedTuple
+from itertools import chain, islice
+from typing import IO, Any, NamedTuple
 
-from streams.sources.decoding import Text
 from streams.sources.fields import FieldMap
+from streams.sources.files import temporary_space
 from streams.sources.formats.rows import Rows
 from streams.sources.formats.tables import HEADER_REACH, Header, header_merit
 from streams.sources.limits import MAX_RECORD_BYTES, TOO_LONG
 from streams.sources.refusals import Refusal
+from streams.sources.text import Text
 
 _DELIMITERS = ",\t;|"
 _NO_FIELD_LIMIT = 2**31 - 1  # records have a limit of their own
+_INSIDE_QUOTES = re.compile(r'(?:[^"]++|"")*+')
 
 
 class Layout(NamedTuple):
@@ -51,7 +55,8 @@ class _Lines:
     """Remembers the lines of the record in hand, so that they can be read again in another way."""
 
     def __init__(self, text: Text) -> None:
-        self._lines, self._again = text.lines(), deque[str]()
+        self._text, self._again = text, deque[str]()
+        self._lines: Iterator[str] = text.lines()
         self.held: list[str] = []
         self.size = self.done = 0
 
@@ -72,11 +77,38 @@ class _Lines:
         self.done += count
         return "".join(taken)
 
+    def skip_cell(self, delimiter: str) -> bool:
+        """Is done with the lines up to the end of a record whose quoted cell is open. If it has no end, they stay."""
+        with temporary_space():
+            passed = tempfile.TemporaryFile("w+", encoding="utf-8", errors="surrogatepass", newline="")  # noqa: SIM115
+            size, rest = 0, chain(self._again, self._lines)
+            for count, line in enumerate(rest, 1):
+                size += passed.write(line)
+                self._text.check_skipped(size)
+                if after := _INSIDE_QUOTES.sub("", line, 1):
+                    if after[1:2] not in (delimiter, "\r", "\n", ""):
+                        break
+                    if after.count('"') % 2:
+                        passed.close()
+                        self._lines, self._again, self.done = rest, deque(), self.done + count
+                        return True
+            passed.seek(0)
+        self._lines, self._again = chain(_drained(passed), rest), deque()
+        return False
+
+
+def _drained(file: IO[str]) -> Iterator[str]:
+    with file:
+        yield from file
+
 
 def delimited_rows(text: Text, layout: Layout) -> Rows:
     lines, header = _Lines(text), Header(layout.cells)
     lines.finish(len(list(islice(lines, layout.line))))
-    while next(lines, None) is not None:
+    for line in lines:
+        if not line.strip("\r\n"):
+            lines.finish(1)
+            continue
         lines.finish(0)
         origin = f"{text.name}:{lines.done + 1}"
         cells, content = _record(lines, layout, header.width)
@@ -107,6 +139,11 @@ def _record(lines: _Lines, layout: Layout, width: int) -> tuple[list[str] | None
     standard, count = attempt(strict=True)
     if standard is not None and len(standard) == width:
         return standard, lines.finish(len(list(islice(lines, count))))
+    if standard is None and sum(map(len, islice(lines, count))) > MAX_RECORD_BYTES:
+        is_open = sum(line.count('"') for line in lines.held) % 2
+        if is_open and lines.skip_cell(layout.delimiter):
+            return None, lines.finish(count)
+    lines.finish(0)
     if width == 1 and (standard or count == 1):
         line = lines.finish(len(list(islice(lines, 1))))
         return [line.rstrip("\r\n")], line

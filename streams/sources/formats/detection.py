@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import IO, Any
 
 from matcher.errors import NewsloomError
-from streams.sources.decoding import Text
 from streams.sources.files import DAMAGE, display_name, opened, seekable, suffix_of
 from streams.sources.formats import feeds, pages
 from streams.sources.formats.delimited import best_layout, delimited_rows
@@ -15,6 +14,7 @@ from streams.sources.formats.tables import no_columns
 from streams.sources.limits import MAX_FEED_BYTES, MAX_RECORD_BYTES
 from streams.sources.records import Notify, Reading
 from streams.sources.refusals import BrokenFileError, Refusal
+from streams.sources.text import Text
 
 _UNREAD = {
     b"\xd0\xcf\x11\xe0": "an old or encrypted Office file; save it as xlsx or CSV",
@@ -42,9 +42,13 @@ def read_rows(
     notify: Notify,
     *,
     label: str | None = None,
+    base: str | None = None,
     else_text: bool = False,
 ) -> Rows:
-    """`label` is the encoding that a server named. With `else_text`, what has no known form is one plain article."""
+    """`label` is the encoding that a server named, and `base` the URL after any redirects.
+
+    With `else_text`, what has no known form is one plain article.
+    """
     try:
         start: bytes = content.peek(300)  # type: ignore[attr-defined]
         if start.startswith(b"PK\x03\x04"):
@@ -62,12 +66,15 @@ def read_rows(
         elif start[257:262] == b"ustar":
             raise BrokenFileError(f"{name}: this is a tar archive; unpack it, and give the folder")
         else:
-            text = Text(content, name, reading.encoding, label)
+            text = Text(content, name, reading.encoding, label, base)
             yield from _text_rows(text, suffix, reading, else_text or suffix in ("txt", "md"))
             if text.encoding not in (*_UTF8, reading.encoding):
                 notify(f"{name}: read as {text.encoding}; if that is wrong, give --encoding")
     except DAMAGE as error:
         raise BrokenFileError(f"{name}: damaged or cut short: {error}") from None
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+        # A parser's bug on one file must not end the others.
+        raise BrokenFileError(f"{name}: cannot be read: {type(error).__name__}: {error}") from error
 
 
 def _text_rows(text: Text, suffix: str, reading: Reading, else_text: bool) -> Rows:
@@ -78,7 +85,7 @@ def _text_rows(text: Text, suffix: str, reading: Reading, else_text: bool) -> Ro
         yield from json_rows(text, reading.mapping, named_lines=suffix in ("jsonl", "ndjson"))
     elif head.lstrip().startswith("<") and (root := feeds.root_of(head)):
         whole = text.whole(MAX_FEED_BYTES)
-        yield from feeds.opml_rows(whole, name) if root == "opml" else feeds.xml_feed_rows(whole, name)
+        yield from feeds.opml_rows(whole, name) if root == "opml" else feeds.xml_feed_rows(whole, name, text.base)
     elif suffix in ("html", "htm", "xhtml") or _HTML.match(head):
         yield _single(text, pages.page_record)
     elif head.lstrip().startswith("<?xml") or suffix in ("xml", "rss", "atom", "opml"):

@@ -3,22 +3,23 @@
 import html
 import io
 import re
-from collections import Counter
 from typing import Any
-from urllib.parse import urljoin, urlsplit
 
+from storage.records import FEED_FIELD
+from streams.sources.formats.feed_ids import named_items
 from streams.sources.formats.pages import without_markup
 from streams.sources.formats.rows import Row, Rows, Subscription
-from streams.sources.limits import MAX_FEEDS, MAX_ID_CHARS, MAX_RECORD_BYTES, TOO_LONG
+from streams.sources.limits import MAX_FEEDS, MAX_RECORD_BYTES, TOO_LONG
+from streams.sources.placeholders import is_real_text
 from streams.sources.records import short_hash
 from streams.sources.refusals import BrokenFileError
-from streams.sources.urls import canonical_url
+from streams.sources.urls import absolute, host_of
 
 _ROOT = re.compile(r"<(?:\w+:)?(rss|feed|RDF|opml)[\s>]")
 _COMMENT = re.compile(r"<!--(?:[^-]++|-(?!->))*+(?:-->)?")
-_FEED_ADDRESS = re.compile(r"""\bxmlurl\s*=\s*(?:"([^"]*)"|'([^']*)')""", re.I)
+_ATTRIBUTE = re.compile(r"""\b(\w++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)')""")
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
-_UNIQUE_ANYWHERE = re.compile(r"(?:tag|urn):.*|[0-9a-f-]{32,}", re.I)
+_MEDIA_PREFIX = re.compile(r"""xmlns:([\w.-]+)\s*=\s*["']https?://search\.yahoo\.com/mrss""")
 
 
 def root_of(head: str) -> str | None:
@@ -29,22 +30,30 @@ def root_of(head: str) -> str | None:
 
 def opml_rows(text: str, name: str) -> Rows:
     """By pattern, because exports often leave & unescaped, which stops an XML parser."""
-    addresses = (a or b for a, b in _FEED_ADDRESS.findall(_COMMENT.sub("", text)))
-    urls = dict.fromkeys(re.sub(r"&#?\w+;", lambda found: html.unescape(found[0]), each).strip() for each in addresses)
+    urls: dict[str, str] = {}
+    for outline in re.split(r"<(?=outline\b)", _COMMENT.sub("", text), flags=re.I):
+        given = {key.lower(): _unescaped(a or b) for key, a, b in _ATTRIBUTE.findall(outline)}
+        if "xmlurl" in given:
+            urls.setdefault(given["xmlurl"], given.get("title") or given.get("text", ""))
     if not 0 < len(urls) <= MAX_FEEDS:
         raise BrokenFileError(
             f"{name}: the list must name from 1 to {MAX_FEEDS:,} feeds by xmlUrl, and has {len(urls):,}"
         )
-    yield from (Subscription(name, url) for url in urls if url)
+    yield from (Subscription(name, url, title) for url, title in urls.items() if url)
 
 
-def xml_feed_rows(text: str, name: str) -> Rows:
+def _unescaped(value: str) -> str:
+    """Only whole entities: html.unescape would also take the &copy of ?a=1&copy=2."""
+    return re.sub(r"&#?\w+;", lambda found: html.unescape(found[0]), value).strip()
+
+
+def xml_feed_rows(text: str, name: str, address: str | None) -> Rows:
     import feedparser
 
     root = _ROOT.search(text)
     assert root is not None
     # All before the root goes, and with it any entity declarations. A stream, because a string may be taken for a path.
-    document = io.BytesIO(_NOT_IN_XML.sub("\ufffd", text[root.start() :]).encode())
+    document = io.BytesIO(_with_captions_apart(_NOT_IN_XML.sub("\ufffd", text[root.start() :])).encode())
     try:
         parsed = feedparser.parse(document, sanitize_html=False, resolve_relative_uris=False)
     except (ValueError, LookupError, OverflowError, RecursionError, AssertionError) as error:
@@ -52,9 +61,17 @@ def xml_feed_rows(text: str, name: str) -> Rows:
     whole = f"{root[1]}>" in text[-4096:] or not parsed.bozo
     entries = parsed.entries if whole else parsed.entries[: len(re.findall(r"</(?:item|entry)>", text))]
     source, site = _text(parsed.feed.get("title_detail")), parsed.feed.get("link", "")
-    yield from _rows([_entry(entry, source) for entry in entries], name, site or source)
+    own = (link.get("href", "") for link in parsed.feed.get("links", []) if link.get("rel") == "self")
+    records = [_entry(entry, source, parsed.feed.get("language")) for entry in entries]
+    yield from _rows(records, name, site or source, address or next(own, ""))
     if not whole:
         raise BrokenFileError(f"{name}: the feed is cut short after {len(entries)} items")
+
+
+def _with_captions_apart(document: str) -> str:
+    """feedparser takes a picture's title and description for the item's, so they get names that it does not know."""
+    prefixes = "|".join(map(re.escape, {"media", *_MEDIA_PREFIX.findall(document)[:8]}))
+    return re.sub(rf"(</?)(?:{prefixes}):(title|description)\b[^<>]*?(/?>)", r"\1caption_\2\3", document)
 
 
 def _text(detail: Any) -> str:
@@ -63,19 +80,28 @@ def _text(detail: Any) -> str:
     return without_markup(detail["value"]) if "html" in (detail.get("type") or "html") else str(detail["value"]).strip()
 
 
-def _entry(entry: Any, source: str) -> dict[str, Any]:
+def _entry(entry: Any, source: str, language: str | None) -> dict[str, Any]:
     links = [link.get("href") for link in entry.get("links", []) if link.get("rel") == "alternate"]
     summary = entry.get("summary_detail") or {"value": entry.get("summary", "")}
     permalink = entry.get("link", "")
+    title = _text(entry.get("title_detail"))
+    # The longest, unless that is a notice.
+    text = max(
+        map(_text, [*entry.get("content", []), summary]), key=lambda each: (is_real_text(each, title), len(each))
+    )
+    is_picture = any("image" in f"{each.get('medium')}{each.get('type')}" for each in entry.get("media_content", []))
+    if not text and not (title and is_picture):  # a video is described there alone
+        text = _text({"value": entry.get("caption_description")})
     return {
         "id": entry.get("id"),
-        "title": _text(entry.get("title_detail")),
-        "text": max([*map(_text, entry.get("content", [])), _text(summary)], key=len),
+        "title": title or _text({"value": entry.get("caption_title")}),
+        "text": text,
         "published_at": entry.get("published") or dict.get(entry, "updated") or entry.get("created"),
         "source": entry.get("source", {}).get("title") or source,
         "url": next(filter(None, links), permalink if "://" in permalink else None),
         "section": next((tag["term"] for tag in entry.get("tags", []) if tag.get("term")), None),
         "author": entry.get("author"),
+        "language": entry.get("language") or entry.get("title_detail", {}).get("language") or language,
     }
 
 
@@ -85,7 +111,7 @@ def is_json_feed(value: Any) -> bool:
     )
 
 
-def json_feed_rows(feed: dict[str, Any], name: str) -> Rows:
+def json_feed_rows(feed: dict[str, Any], name: str, address: str | None) -> Rows:
     def entry(item: dict[str, Any]) -> dict[str, Any]:
         tags = item.get("tags")
         return {
@@ -98,37 +124,22 @@ def json_feed_rows(feed: dict[str, Any], name: str) -> Rows:
             "source": feed.get("title"),
             "url": item.get("url") or item.get("external_url"),
             "section": tags[0] if isinstance(tags, list) and tags else None,
+            "language": item.get("language") or feed.get("language"),
         }
 
     records = [entry(item if isinstance(item, dict) else {}) for item in feed["items"]]
-    return _rows(records, name, str(feed.get("home_page_url") or feed.get("title") or ""))
+    site = str(feed.get("home_page_url") or feed.get("title") or "")
+    return _rows(records, name, site, address or str(feed.get("feed_url") or ""))
 
 
-def _host(url: str) -> str | None:
-    try:
-        return urlsplit(url).hostname
-    except ValueError:
-        return None
-
-
-def _rows(records: list[dict[str, Any]], name: str, site: str) -> Rows:
-    """An item is named by its own id; where that is no use, by its link; and where that is shared, by its content."""
-    base = next((each for each in (name, site) if _host(each)), "")
+def _rows(records: list[dict[str, Any]], name: str, site: str, address: str) -> Rows:
+    base = next((each for each in (address, name, site) if host_of(each)), "")
+    namespace = host_of(site) or host_of(name) or short_hash(site)
     records = [{field: value for field, value in record.items() if value not in (None, "")} for record in records]
     for record in records:
-        if isinstance(url := record.get("url"), str) and url.startswith(("/", ".")):
-            record["url"] = urljoin(base, url) if _host(f"http:{url}") or not url.startswith("//") else url
-    distinct = {(field, str(each.get(field)), str(each.get("title"))) for each in records for field in ("id", "url")}
-    titles = Counter((field, value) for field, value, _ in distinct)
-    for number, record in enumerate(records, 1):
-        guid, namespace = str(record.pop("id", "")).strip(), ""
-        if guid and titles["id", guid] <= 2:
-            if _host(guid) or len(guid) > MAX_ID_CHARS or not guid.isprintable():
-                guid = short_hash(canonical_url(guid) or guid)
-            elif not _UNIQUE_ANYWHERE.fullmatch(guid):
-                namespace = _host(site) or _host(name) or short_hash(site)
-            record = {"id": guid} | record
-        elif "url" in record and titles["url", str(record["url"])] > 2:
-            record = {"id": short_hash(record.get("title"), record.get("published_at"), record["url"])} | record
-        row = Row(f"{name}, item {number}", record, namespace, has_own_names=False)
+        if isinstance(record.get("url"), str):
+            record["url"] = absolute(record["url"], base)
+    for number, (record, is_local, shares_link) in enumerate(named_items(records), 1):
+        record[FEED_FIELD] = {"site": namespace, "language": record.pop("language", None), "shares_link": shares_link}
+        row = Row(f"{name}, item {number}", record, namespace if is_local else "", has_own_names=False)
         yield row if sum(len(str(value)) for value in record.values()) <= MAX_RECORD_BYTES else row.refused(TOO_LONG)

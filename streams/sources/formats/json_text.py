@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from streams.sources.decoding import Text
 from streams.sources.fields import FieldMap, columns_for, is_article
 from streams.sources.formats.feeds import is_json_feed, json_feed_rows
 from streams.sources.formats.rows import Row, Rows
 from streams.sources.limits import MAX_RECORD_BYTES, TOO_LONG
 from streams.sources.records import parse_json
 from streams.sources.refusals import BrokenFileError, Refusal, UnreadableError
+from streams.sources.text import Text
 
 _WRAPPERS = frozenset("articles items data results result docs hits entries records news posts list rows value".split())
 _WRAPPING_DEPTH = 3
@@ -47,7 +47,7 @@ def _parsed(text: Text, origin: str, content: str, mapping: FieldMap) -> Rows:
         yield Refusal.of(origin, str(error), content)
         return
     if is_json_feed(value):
-        yield from json_feed_rows(value, origin)
+        yield from json_feed_rows(value, origin, text.base)
     elif (records := _unwrapped(value, mapping, _WRAPPING_DEPTH)) is None:
         yield Row(origin, _hit(value))
     else:

@@ -26,6 +26,7 @@ class Subscription(NamedTuple):
 
     origin: str
     url: str
+    title: str = ""
 
 
 Rows = Iterator[Row | Refusal | Subscription]

@@ -14,6 +14,7 @@ from matcher.article import Article
 from newsloom import Newsloom, NewsloomError
 from newsloom.formats.tables import write_csv
 from streams.sources import decoding
+from streams.sources import text as text_module
 from streams.sources.limits import MAX_RECORD_BYTES
 from streams.sources.records import Reading
 from streams.sources.refusals import Refusal
@@ -86,7 +87,8 @@ SAVED = {
 @pytest.mark.parametrize("name", SAVED)
 @pytest.mark.parametrize("chunk", [2**18, 4099])
 def test_each_way_of_saving_gives_the_same_articles(tmp_path, monkeypatch, name, chunk):
-    monkeypatch.setattr(decoding, "CHUNK", chunk)
+    for module in (decoding, text_module):
+        monkeypatch.setattr(module, "CHUNK", chunk)
     assert facts(read(save(tmp_path, name, SAVED[name]))) == expected(CLEAN)
 
 

@@ -1,0 +1,199 @@
+"""Which items are one article: in one feed, from poll to poll, and through Kafka. Everything here is fictional."""
+
+import threading
+from contextlib import closing
+from html import escape
+from pathlib import Path
+
+import pytest
+
+from newsloom import Newsloom
+from storage.database import Database
+from streams.ingest.commit import commit
+from streams.ingest.prepare import prepare
+from streams.kafka import messages
+from streams.kafka.topics import Topics
+from streams.sources.records import Reading, read_message
+from streams.sources.source import Source
+from streams.transaction import Writer
+from tests.invariants import check
+
+SITE = "https://coast.example"
+NEWS = [
+    ("Crane falls on Averly quay", "A crane toppled onto the north quay in high winds, crushing two empty lorries."),
+    ("Kelsworth library to open on Sundays", "Volunteers will staff the reading room from April, the council said."),
+    ("云溪县茶叶减产三成", "受倒春寒影响，云溪县今年春茶产量预计下降三成，收购价格明显上涨。"),
+]
+FORECASTS = [
+    f"The forecast for the coast and the hills is {sky}, with a moderate westerly wind and highs of {high} degrees."
+    for sky, high in (("sunny spells", 14), ("heavy rain", 9), ("thick fog", 6))
+]
+TAGS = {"title": "title", "text": "description", "link": "link", "guid": "guid", "date": "pubDate"}
+
+
+def item(number, **changes):
+    title, text = NEWS[number]
+    return {
+        "title": title,
+        "text": text,
+        "link": f"{SITE}/news/{number}",
+        "date": f"2025-03-11T0{number}:10Z",
+    } | changes
+
+
+def feed(items):
+    body = "".join(
+        "<item>" + "".join(f"<{TAGS[n]}>{escape(value)}</{TAGS[n]}>" for n, value in each.items() if value) + "</item>"
+        for each in items
+    )
+    Path("feed.xml").write_text(f"<rss><channel><title>Coast</title><link>{SITE}</link>{body}</channel></rss>")
+    return "feed.xml"
+
+
+def counts(report):
+    assert not report.refused
+    return report.new, report.repeated, report.updated
+
+
+def texts(loom):
+    return sorted(each["text"] for each in loom.export())
+
+
+def three(**fields):
+    return [
+        item(n, **{name: value and value.format(n=n, w="abc"[n]) for name, value in fields.items()}) for n in range(3)
+    ]
+
+
+DIFFERENT = {
+    "one guid": three(guid="g"),
+    "one guid that is a URL": three(guid=f"{SITE}/feed"),
+    "anchors": three(guid=SITE + "/live#{w}", link=SITE + "/live#{w}"),
+    "anchors in the guid alone": three(guid=SITE + "/live#{w}", link=f"{SITE}/live"),
+    "anchors in the link alone": three(link=SITE + "/live#{w}"),
+    "one link": three(link=f"{SITE}/latest"),
+    "one link and title": three(link=f"{SITE}/daily-news-bulletin", title="Bulletin", date="2025-03-1{n}"),
+    "one link and no title": three(link=f"{SITE}/micro", title=None),
+    "one link and nothing else": three(link=f"{SITE}/micro", title=None, date=None),
+    "forecasts": [
+        item(0, title="Weather", text=text, link=f"{SITE}/weather", date=f"2025-03-1{n}")
+        for n, text in enumerate(FORECASTS)
+    ],
+    "forecasts with guids": [
+        item(0, title="Weather", text=text, guid=f"w{n}", date=f"2025-03-1{n}") for n, text in enumerate(FORECASTS)
+    ],
+}
+POLLS = {"at once": [(0, 3)], "one by one": [(0, 1), (1, 2), (2, 3)], "sliding": [(0, 1), (0, 2), (1, 3), (2, 3)]}
+
+
+@pytest.fixture
+def quick():
+    """SQLite alone."""
+    with Newsloom() as loom:
+        yield loom
+
+
+@pytest.mark.parametrize("kind", DIFFERENT)
+def test_different_items_are_all_kept_however_they_come(quick, kind):
+    items = DIFFERENT[kind]
+    for name, polls in POLLS.items():
+        reports = [counts(quick.ingest(feed(items[start:end]), namespace=name)) for start, end in polls]
+        new, _, updated = map(sum, zip(*reports, strict=True))
+        assert (new, updated) == (3, 0), name
+        assert counts(quick.ingest(feed(items[::-1]), namespace=name)) == (0, 3, 0), name
+    assert texts(quick) == sorted(each["text"] for each in items * len(POLLS))
+
+
+def test_items_that_share_everything_but_their_words(loom, db):
+    items = three(guid="g", link=f"{SITE}/latest", title="News", date="2025-03-11")
+    assert counts(loom.ingest(feed(items[:1]))) == (1, 0, 0)
+    assert counts(loom.ingest(feed(items))) == (2, 1, 0)
+    assert counts(loom.ingest(feed(items[1:2]))) == (0, 1, 0)
+    assert counts(loom.ingest(list(loom.export()))) == (0, 3, 0)
+    assert not any("newsloom.feed" in each for each in loom.export())
+    check(db)
+
+
+CHANGING = {
+    "counter": lambda poll: three(guid=SITE + "/news/{n}#" + str(poll)),
+    "random": lambda poll: three(guid="{w}" + str(poll)),
+    "position": lambda poll: [item(n, guid=str((n + poll) % 3)) for n in range(3)],
+    "and no date": lambda poll: three(guid="{w}" + str(poll), date=None),
+    "and no link": lambda poll: three(guid="{w}" + str(poll), link=None),
+    "and the date": lambda poll: three(guid="{w}" + str(poll), date=f"2025-03-1{poll}"),
+    "session": lambda poll: three(link=SITE + "/news/{n}?z=" + str(poll)),
+    "or none": lambda poll: three(guid="{w}" if poll % 2 else None),
+}
+
+
+@pytest.mark.parametrize("kind", CHANGING)
+def test_an_id_that_changes_at_each_poll_adds_nothing(quick, kind):
+    found = [counts(quick.ingest(feed(CHANGING[kind](poll)))) for poll in range(3)]
+    assert found == [(3, 0, 0), (0, 3, 0), (0, 3, 0)]
+
+
+def test_an_edit_under_a_new_guid_is_an_update_and_a_deleted_article_stays_deleted(loom, db):
+    loom.ingest(feed([item(0, guid="a"), item(1, guid="b")]))
+    loom.delete("b", namespace="coast.example")
+    edited = item(0, guid="c", title="Crane falls on Averly quay, nobody hurt")
+    assert counts(loom.ingest(feed([edited, item(1, guid="d")]))) == (0, 1, 1)
+    assert counts(loom.ingest(feed([item(0, guid="e")]))) == (0, 1, 0)
+    assert [(each["id"], each["title"]) for each in loom.export()] == [("a", edited["title"])]
+    check(db)
+
+
+@pytest.mark.parametrize("guid", ["live{n}", SITE + "/news/{n}", SITE + "/live#{w}"])
+def test_live_items_rewritten_under_their_guids_are_updates(quick, guid):
+    first = three(guid=guid)
+    quick.ingest(feed(first))
+    later = [
+        each | {"title": f"Now: {sky}", "text": sky, "date": "2025-03-12"}
+        for each, sky in zip(first, FORECASTS, strict=True)
+    ]
+    assert counts(quick.ingest(feed(later))) == (0, 0, 3)
+    assert texts(quick) == sorted(FORECASTS)
+
+
+def test_an_edit_is_an_update_without_a_guid_too(quick):
+    quick.ingest(feed([item(0)]))
+    edited = item(0, title="Lorries crushed by crane", date="2025-03-13")
+    assert counts(quick.ingest(feed([edited, item(0)]))) == (0, 1, 1)
+
+
+def test_share_links_make_no_other_article_but_another_page_or_outlet_does(quick):
+    def at(*urls):
+        return counts(quick.ingest([item(2, link=url) for url in urls]))
+
+    page = "https://mp.lan.example/s?biz=Q&mid=1"
+    assert at(page, f"{page}&mpshare=1&sharer_shareinfo=0e#rd") == (1, 1, 0)
+    assert at(f"{page}&mpshare=2&sharer_shareinfo=ff", f"{page}&unheard_of=1") == (0, 2, 0)
+    assert at(f"{SITE}/a/71?s=20&t=x", "https://m.coast.example/a/71?s=46&t=y") == (1, 1, 0)
+    assert at(page.replace("mid=1", "mid=2"), "https://other.example/a/71") == (2, 0, 0)
+
+
+def test_kafkas_messages_carry_all_that_the_rule_needs(db, models):
+    def through_kafka(items):
+        batch = []
+        for article in Source([feed(items)]):
+            sent = messages.article_message(Topics.named("t"), article)
+            received = read_message(sent.value, "t", Reading(dict(sent.headers).get("namespace", b"").decode()))
+            batch.append(
+                messages.read_profiled(
+                    messages.profiled_message(Topics.named("t"), received, prepare(models, received)).value
+                )
+            )
+        return counts(commit(writer, batch, [], replace=True))
+
+    with closing(Database(db)) as database:
+        database.prepare()
+        writer = Writer(database, models)
+        assert [through_kafka([each]) for each in three(guid="g")] == [(1, 0, 0)] * 3
+        assert through_kafka(three(guid="new {n}")) == (0, 3, 0)
+
+
+def test_under_watch_colliding_ids_are_refused_and_the_rest_taken(quick):
+    quick.ingest(item(n, id=n) for n in range(3))
+    stop = threading.Event()
+    stop.set()
+    report = quick.ingest([{"id": n, "text": text} for n, text in enumerate([*FORECASTS, "Gales tonight"])], watch=stop)
+    assert (report.new, report.refused, "--namespace" in report.refusals[0].reason) == (1, 3, True)
