@@ -74,7 +74,9 @@ class Watches:
             "watches": "[]",
             "every": None if every is None else arguments.one_of("every", every, get_args(Interval)),
         }
-        return self._add(name, columns, notify, hour, timezone, _language(language, name + query), secret, guarded)
+        return self._add(
+            name, columns, notify, hour, timezone, wording_language(language, name + query), secret, guarded
+        )
 
     def add_briefing(
         self,
@@ -88,12 +90,12 @@ class Watches:
         secret: str | None = None,
         guarded: bool = False,
     ) -> WatchPreview:
-        """Each day at this hour, send the briefing of the day before. It is listed, tested and removed as a watch is."""
+        """Each day at this hour, send the day before's briefing. It is listed, tested and removed as a watch is."""
         if not (urls := _listed("notify", notify, MAX_RECEIVERS)):
             raise BadQueryError("a daily briefing needs an address to notify")
         covered = json.dumps(_listed("watches", watches, _MAX_COVERED))
         columns = {"query": "", "grain": BRIEFING, "watches": covered, "every": "day"}
-        return self._add(name, columns, urls, hour, timezone, _language(language, name), secret, guarded)
+        return self._add(name, columns, urls, hour, timezone, wording_language(language, name), secret, guarded)
 
     def list(self) -> builtins.list[Watch]:
         with self._database.reading() as connection:
@@ -153,7 +155,7 @@ class Watches:
         """Now, and once."""
         urls = _listed("notify", notify, MAX_RECEIVERS)
         lazy.watchlist.check_receivers(self._settings, urls, secret, guarded=False)
-        return self._alerting.send(briefing, urls, _language(language, "".join(briefing.watches)), secret)
+        return self._alerting.send(briefing, urls, wording_language(language, "".join(briefing.watches)), secret)
 
     def _add(
         self,
@@ -194,7 +196,7 @@ def _listed(name: str, given: Texts, most: int) -> list[str]:
     return texts
 
 
-def _language(given: str | None, words: str) -> str:
+def wording_language(given: str | None, words: str) -> str:
     return arguments.one_of("language", given, LANGUAGES) if given else "zh" if _CHINESE.search(words) else "en"
 
 

@@ -9,8 +9,15 @@ from newsloom.formats.links import safe_link
 from newsloom.formats.markdown import escaped
 
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-# Inline, since mail readers drop style sheets.
-_BODY_STYLE = "max-width:42em;margin:1em auto;padding:0 1em;font:16px/1.5 system-ui,sans-serif"
+# Styles are inline, since mail readers drop style sheets.
+_PAGE = """<!doctype html>
+<html lang="{language}">
+<head><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{title}</title></head>
+<body style="max-width:42em;margin:1em auto;padding:0 1em;font:16px/1.5 system-ui,sans-serif">
+{body}
+</body>
+</html>
+"""
 _TAGS = {
     "title": ("h1", "font-size:1.5em"),
     "part": ("h2", "margin-top:1.6em;font-size:1.25em;border-bottom:1px solid #ccc"),
@@ -63,13 +70,4 @@ def as_html(blocks: Sequence[Block], title: str, language: str) -> str:
     for kind, spans in blocks:
         tag, style = _TAGS[kind]
         body.append(f'<{tag} style="{style}">{"".join(map(written, spans))}</{tag}>')
-    head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{escape(one_line(title))}</title>'
-    return "\n".join(
-        [
-            "<!doctype html>",
-            f'<html lang="{language}"><head>{head}</head>',
-            f'<body style="{_BODY_STYLE}">',
-            *body,
-            "</body></html>\n",
-        ]
-    )
+    return _PAGE.format(language=language, title=escape(one_line(title)), body="\n".join(body))

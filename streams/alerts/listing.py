@@ -1,4 +1,4 @@
-"""Alerts as a reader gets them. Their words are read from the articles each time, so a deleted text is gone from them."""
+"""Alerts as a reader gets them. Their words are read from the articles each time, so none outlives a deletion."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
