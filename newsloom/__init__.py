@@ -47,6 +47,16 @@ from storage.reading.views import (
     Story,
     Timeline,
 )
+from storage.reading.watch_views import (
+    Alert,
+    Briefing,
+    BriefingEvent,
+    BriefingStory,
+    DeliveryReport,
+    Receiver,
+    Watch,
+    WatchPreview,
+)
 from streams.recluster.report import ReclusterExample, ReclusterReport, SectionReport
 from streams.report import IngestReport, PublishReport
 from streams.results import Calibration, Concept, Evaluation, Match
@@ -54,9 +64,13 @@ from streams.sources.refusals import Refusal
 
 __all__ = [
     "Agreement",
+    "Alert",
     "Article",
     "ArticleSummary",
     "BadQueryError",
+    "Briefing",
+    "BriefingEvent",
+    "BriefingStory",
     "Calibration",
     "Change",
     "Clustering",
@@ -66,6 +80,7 @@ __all__ = [
     "Correction",
     "Coverage",
     "DayCount",
+    "DeliveryReport",
     "Entity",
     "EntityProfile",
     "Evaluation",
@@ -87,6 +102,7 @@ __all__ = [
     "Preview",
     "PublishReport",
     "QuerySyntaxError",
+    "Receiver",
     "ReclusterExample",
     "ReclusterReport",
     "Refusal",
@@ -102,5 +118,7 @@ __all__ = [
     "StoredRefusal",
     "Story",
     "Timeline",
+    "Watch",
+    "WatchPreview",
     "cluster",
 ]

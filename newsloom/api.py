@@ -73,6 +73,7 @@ class Newsloom:
         self._busy = threading.RLock()  # the writer's caches serve one thread at a time
         self.feeds = Feeds(self, self._database, self._settings)
         self.watches = Watches(self, self._database, self._settings)
+        self.alerts, self.briefing = self.watches.alerts, self.watches.briefing
 
     def __enter__(self) -> Self:
         return self

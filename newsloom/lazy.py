@@ -4,25 +4,27 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from newsloom import monitoring
+    from newsloom import alerting, monitoring
     from newsloom.cli import terminal
     from newsloom.web import server
     from storage.reading import explanations, search
     from streams import models, query_parser, transaction
+    from streams.alerts import watchlist
     from streams.consumers import follower
     from streams.corrections import corrector, retention, undo, world
     from streams.ingest import loop, match, prefetch, preview
     from streams.kafka import brokers, logs, publishing, worker
     from streams.recluster import job
     from streams.sources import dicts, labelled, source
-    from streams.timelines import related, summariser, timeline
+    from streams.timelines import briefing, related, summariser, timeline
     from streams.training import calibration, evaluation, links, train
 else:
     _PACKAGES = {
-        "newsloom": "monitoring",
+        "newsloom": "alerting monitoring",
         "newsloom.cli": "terminal",
         "newsloom.web": "server",
         "storage.reading": "explanations search",
+        "streams.alerts": "watchlist",
         "streams.corrections": "corrector retention undo world",
         "streams.consumers": "follower",
         "streams.ingest": "loop match prefetch preview",
@@ -30,7 +32,7 @@ else:
         "streams": "models query_parser transaction",
         "streams.recluster": "job",
         "streams.sources": "dicts labelled source",
-        "streams.timelines": "related summariser timeline",
+        "streams.timelines": "briefing related summariser timeline",
         "streams.training": "calibration evaluation links train",
     }
 

@@ -26,7 +26,7 @@ CHINESE = {
     "Send a test": "发送测试消息",
     "Test messages sent: {}": "已发送测试消息：{} 条",
     "A test from newsloom": "来自 newsloom 的测试消息",
-    "Keep this secret, which signs its webhooks. It is shown once.": "这是 Webhook 的签名密钥，只显示这一次，请妥善保存。",
+    "Keep this secret, which signs its webhooks. It is shown once.": "Webhook 的签名密钥只显示一次，请保存。",
     "Remove this watch": "删除此关注",
     "Remove it and its alerts": "连同提醒一起删除",
     "No alerts yet": "还没有提醒",
