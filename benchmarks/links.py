@@ -11,7 +11,7 @@ import click
 
 from benchmarks.corpora import DENSE, load, print_table
 from matcher.article import Article
-from matcher.links.linker import LINKS_FILE, Linker
+from matcher.links.linker import LINKS_FILE, save_weights
 from matcher.text.profile import Profile
 from newsloom import Newsloom
 from storage.database import Database
@@ -74,11 +74,10 @@ def held_out_rows(model: Path | None, folder: Path) -> Iterator[list[object]]:
     models, totals = Models(Settings(model=model)), []
     with ExitStack() as stack:
         databases = [stack.enter_context(clustered(models, each)) for each in bilingual_slices(articles_of("train"))]
-        table = models.trained.linker.table
-        labelled = [examples(database, models, table) for database in databases]
+        labelled = [examples(database, models) for database in databases]
         for at, database in enumerate(databases):
             others = [each for other, own in enumerate(labelled) if other != at for each in own]
-            Linker(table, fit(others)).save(folder / str(at) / LINKS_FILE)
+            save_weights(folder / str(at) / LINKS_FILE, fit(others))
             with Newsloom(database.name, model=folder / str(at)) as loom:
                 loom.rebuild_entities()
                 totals.append(link_counts(loom))

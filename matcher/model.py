@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 from matcher.arrays import Array
 from matcher.article import LEVELS
 from matcher.clustering.classifiers import Classifiers
-from matcher.entities.gazetteer import GAZETTEER_FILE, Gazetteer, load_gazetteer
+from matcher.dictionary import cache
+from matcher.entities.gazetteer import Gazetteer
 from matcher.errors import NewsloomError
 from matcher.feature_layout import FEATURES, read_classifiers, read_network
 from matcher.files import read_trained, write_trained
@@ -22,6 +23,7 @@ from matcher.tfidf.lexicon import Lexicon
 
 if TYPE_CHECKING:
     from matcher.links.linker import Linker
+    from matcher.links.vectors import Table
 
 SHIPPED = Path(__file__).parent / "trained"
 _FIRST_LEXICONS = SHIPPED / "0.1.0"  # the matcher files of format 1 were trained on these, unless they have their own
@@ -96,13 +98,18 @@ class Model:
 
     @property
     def gazetteer(self) -> Gazetteer:
-        return load_gazetteer(self._path(GAZETTEER_FILE))
+        return cache.gazetteer()
 
     @property
-    def linker(self) -> "Linker":
-        from matcher.links.linker import LINKS_FILE, load_linker  # which needs FAISS
+    def link_table(self) -> "Table":
+        """From the shipped lexicon whatever the folder, so that retraining a matcher leaves links alone."""
+        return cache.link_table(SHIPPED / lexicon_file("en"))
 
-        return load_linker(self._path(LINKS_FILE))
+    @cached_property
+    def linker(self) -> "Linker":
+        from matcher.links.linker import LINKS_FILE, Linker, load_weights  # which needs FAISS
+
+        return Linker(self.link_table, load_weights(self._path(LINKS_FILE)))
 
     def labeller(self, language: str) -> Labeller | None:
         if language not in self._labellers:

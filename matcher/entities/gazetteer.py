@@ -1,17 +1,14 @@
 """What is known of names before the first article, by the ids of their spellings."""
 
 from bisect import bisect_left
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from matcher.arrays import Array
 from matcher.entities.mentions import spelling_id
-from matcher.files import read_trained, write_trained
 
-GAZETTEER_FILE = "names.safetensors"
 # Flags, above a vote's two bits.
 PROPER = 4  # a name
 COMMON = 8  # an ordinary word; an English one is listed by its stem, after STEM
@@ -67,12 +64,3 @@ class Gazetteer:
         bits = np.zeros(2**_FILTER_BITS, np.bool_)
         bits[self._arrays["terms"] >> (32 - _FILTER_BITS)] = True
         return bits
-
-    def save(self, path: Path) -> None:
-        write_trained(path, "gazetteer", self._arrays, {"syllables": self.syllables})
-
-
-@cache
-def load_gazetteer(path: Path) -> Gazetteer:
-    arrays, facts = read_trained(path, "gazetteer")
-    return Gazetteer(arrays, facts["syllables"])

@@ -1,7 +1,7 @@
 """The features of a candidate pair, and the logistic regression that scores them."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from math import exp, log
 from pathlib import Path
 from typing import NamedTuple
@@ -71,13 +71,13 @@ class Linker:
         logit = sum(weight * getattr(features, name) for name, weight in self.weights.items())
         return 1 / (1 + exp(-max(logit, -50)))
 
-    def save(self, path: Path) -> None:
-        write_trained(path, "links", self.table._asdict(), {"weights": self.weights})
+
+def save_weights(path: Path, weights: Mapping[str, float]) -> None:
+    write_trained(path, "links", {"weights": np.array([*weights.values()])}, {"features": [*weights]})
 
 
-@cache
-def load_linker(path: Path) -> Linker:
+def load_weights(path: Path) -> dict[str, float]:
     arrays, facts = read_trained(path, "links")
-    if unknown := facts["weights"].keys() - set(Features._fields):
+    if unknown := set(facts["features"]) - set(Features._fields):
         raise NewsloomError(f"{path} uses the feature {min(unknown)!r}: upgrade newsloom")
-    return Linker(Table(**arrays), facts["weights"])
+    return dict(zip(facts["features"], arrays["weights"].tolist(), strict=True))

@@ -86,14 +86,6 @@ def train_lexicon(files: tuple[Path, ...], out: Path, teacher: str | None, **set
     say(f"Done. Next: newsloom train matcher FILE... --out {out}")
 
 
-@train.command("names")
-@_OUT
-def train_names(out: Path) -> None:
-    """Build the gazetteer of names from CC-CEDICT."""
-    lazy.links.train_names(out)
-    say(f"Done. Use it with --model {out}")
-
-
 @train.command("links")
 @options.together(_FILES, _OUT, options.profiling)
 def train_links(files: tuple[Path, ...], out: Path, **settings: Any) -> None:

@@ -1,4 +1,4 @@
-"""Trains the gazetteer and the linker."""
+"""Trains the link classifier."""
 
 import tempfile
 from collections import Counter, defaultdict
@@ -11,14 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from matcher.article import DAY, Article
-from matcher.entities.gazetteer import GAZETTEER_FILE
 from matcher.entities.resolution import Resolver
 from matcher.errors import NewsloomError
-from matcher.links.linker import LINKS_FILE, Features, Linker
-from matcher.links.vectors import Table
-from matcher.training.cedict import read_cedict
-from matcher.training.gazetteer import build_gazetteer
-from matcher.training.link_table import build_table
+from matcher.links.linker import LINKS_FILE, Features, Linker, save_weights
 from storage.database import Database
 from storage.reading.articles import export
 from storage.reading.changes import last_seq
@@ -86,9 +81,9 @@ def clustered(models: Models, articles: Sequence[Article]) -> Iterator[Database]
         yield database
 
 
-def examples(database: Database, models: Models, table: Table) -> list[Example]:
+def examples(database: Database, models: Models) -> list[Example]:
     """The candidates whose two stories each stand for a labelled one: clusters as they really come out."""
-    finder = PairFinder(Linker(table, {}), Resolver(models.trained.gazetteer), models.profiler)
+    finder = PairFinder(Linker(models.trained.link_table, {}), Resolver(models.trained.gazetteer), models.profiler)
     with database.reading() as connection:
         everything = changed_stories(connection, 0, last_seq(connection))
         languages = {row.id: row.language for row in live_stories(connection, everything)}
@@ -118,16 +113,10 @@ def fit(labelled: Sequence[Example]) -> dict[str, float]:
     return dict(zip(Features._fields, map(float, (*weights, model.intercept_[0] - weights @ mean)), strict=True))
 
 
-def train_names(out: Path) -> None:
-    build_gazetteer(read_cedict()).save(out / GAZETTEER_FILE)
-
-
 def train_links(files: Sequence[Path], settings: Settings, out: Path, report: Callable[[str], None]) -> None:
     models, labelled = Models(settings), []
-    table = build_table(read_cedict(), models.trained.lexicon("en"))
-    report(f"{len(table.terms):,} English terms, and glosses for {len(table.chinese_terms):,} Chinese ones")
     for articles in bilingual_slices(item.article for file in files for item in read_corpus(file).articles):
         with clustered(models, articles) as database:
-            labelled += examples(database, models, table)
+            labelled += examples(database, models)
         report(f"{len(labelled):,} labelled candidates, of which {sum(each.same > 0 for each in labelled):,} are links")
-    Linker(table, fit(labelled)).save(out / LINKS_FILE)
+    save_weights(out / LINKS_FILE, fit(labelled))

@@ -9,6 +9,7 @@ import numpy as np
 import Stemmer
 
 from matcher.arrays import Array
+from matcher.dictionary.cedict import Headword, read_cedict
 from matcher.entities import gazetteer as g
 from matcher.entities.chinese import FOREIGN
 from matcher.entities.english import NOT_ENTITIES, ORGANISATIONS, PLACES
@@ -16,7 +17,6 @@ from matcher.entities.mentions import KINDS, NO_VOTE, ORGANISATION, PERSON, PLAC
 from matcher.entities.sounds import opening, sound_of
 from matcher.text.normalise import plain
 from matcher.text.tokens import term_hash
-from matcher.training.cedict import Headword
 
 _NAME = r"[A-Z][\w'.&-]*(?: (?:(?:of|the|and|for|de|bin|von|van) )*[A-Z][\w'.&-]*)*"
 _HEAD = re.compile(rf"(?:the )?({_NAME})(?![\w'])", re.A)
@@ -155,7 +155,7 @@ class _Builder:
                     self._declare(PLACE | g.DEMONYM, place, f"{adjective}s")
 
     def add_usual_names(self) -> None:
-        for line in files("matcher.training").joinpath("usual_names.txt").read_text("utf-8").splitlines():
+        for line in files("matcher.dictionary").joinpath("usual_names.txt").read_text("utf-8").splitlines():
             kind, *names = line.split(", ")
             for name in () if line.startswith("#") else names:
                 if kind == "none":
@@ -185,7 +185,9 @@ def _readings(headwords: Sequence[Headword]) -> dict[str, str]:
     return {char: counts.most_common(1)[0][0] for char, counts in heard.items()}
 
 
-def build_gazetteer(headwords: Sequence[Headword]) -> g.Gazetteer:
+def build_gazetteer() -> tuple[dict[str, Array], list[str]]:
+    """The arguments of a Gazetteer."""
+    headwords = read_cedict()
     builder = _Builder(headwords)
     builder.add_words()
     builder.add_names()
@@ -206,4 +208,4 @@ def build_gazetteer(headwords: Sequence[Headword]) -> g.Gazetteer:
         "readings": np.array([syllables[readings.get(char, "")] for char in chars], np.uint16),
         "terms": np.array(sorted(map(term_hash, chinese)), np.uint32),
     }
-    return g.Gazetteer(arrays, list(syllables))
+    return arrays, list(syllables)

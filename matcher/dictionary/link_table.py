@@ -9,6 +9,7 @@ from math import log
 import numpy as np
 
 from matcher.arrays import Array
+from matcher.dictionary.cedict import Headword, read_cedict
 from matcher.links.vectors import Table
 from matcher.lookup import rows_of
 from matcher.text import marks as m
@@ -16,7 +17,6 @@ from matcher.text.english import english
 from matcher.text.normalise import plain
 from matcher.text.tokens import term_hash
 from matcher.tfidf.lexicon import Lexicon
-from matcher.training.cedict import Headword
 
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\]]*\]|\b(?:sb|sth|lit|fig|abbr|esp|etc)\b\.?|[^\x00-\x7f]+")
 _NOT_A_GLOSS = re.compile(r"CL:|surname |(?:old )?variant of|see |Taiwan pr|also (?:pr|written)|used in|classifier")
@@ -44,10 +44,9 @@ def _glosses(headwords: Sequence[Headword], frequencies: dict[int, int]) -> dict
     return found
 
 
-def build_table(headwords: Sequence[Headword], lexicon: Lexicon) -> Table:
-    """The English lexicon's terms and vectors are copied, so that the table does not depend on the lexicon in use."""
+def build_table(lexicon: Lexicon) -> Table:
     frequencies = dict(zip(lexicon.terms.tolist(), lexicon.frequencies.tolist(), strict=True))
-    glosses = _glosses(headwords, frequencies)
+    glosses = _glosses(read_cedict(), frequencies)
     terms = np.array(sorted({*frequencies, *(term for own in glosses.values() for term in own)}), np.uint32)
     counts = np.array([frequencies.get(term, 0) for term in terms.tolist()])
     by_hash = {term_hash(word): (word, Counter(own).most_common(_GLOSS_TERMS)) for word, own in glosses.items()}
