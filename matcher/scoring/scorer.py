@@ -7,9 +7,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from matcher.arrays import Array
+from matcher.clustering.features import HOPELESS_LINK
 from matcher.scoring.graph import Graphs, build_graphs
 from matcher.scoring.overall import COSINE
 from matcher.scoring.packing import in_order
+from matcher.scoring.templates import have_other_subjects
 from matcher.scoring.variant import Variant
 from matcher.text.profile import is_digest
 from matcher.tfidf.document import WEIGHT, Document
@@ -34,6 +36,9 @@ class Scorer:
             chunk = [in_order(a, b) for a, b in rests[done : done + self.chunk]]
             graphs = build_graphs(chunk, self.variant.communities)
             if (odds := self.log_odds(graphs, chunk)) is not None:
+                for row in np.flatnonzero(odds[:, 0] > HOPELESS_LINK).tolist():
+                    if have_other_subjects(*chunk[row], graphs.overall[row]):
+                        odds[row, 0] = _NO_MATCH
                 scores[done : done + len(chunk)] = np.column_stack([graphs.overall[:, COSINE], odds])
                 done += len(chunk)
         for row, ((a, b), (rest, _)) in enumerate(zip(pairs, rests, strict=True)):
