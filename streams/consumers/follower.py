@@ -6,6 +6,7 @@ from matcher.entities.resolution import Resolver
 from storage.database import Database
 from storage.reading.changes import last_seq
 from storage.writing import consumers
+from streams.consumers.alerts import AlertConsumer
 from streams.consumers.entities import EntityConsumer
 from streams.consumers.links import LinkConsumer
 from streams.models import Models
@@ -22,6 +23,7 @@ class Follower:
         self.resolver = Resolver(models.trained.gazetteer)
         self._entities = EntityConsumer(database, self.resolver, lambda article: models.read(article)[1])
         self._links = LinkConsumer(database, self.resolver, self._pair_finder)
+        self._alerts = AlertConsumer(database, lambda spelling: self.resolver.gazetteer.by_id(spelling).same_as)
 
     def catch_up(self) -> None:
         """With what is committed now; not with what others go on adding."""
@@ -30,11 +32,13 @@ class Follower:
         for consumer in (self._entities, self._links):
             while consumer.step() < goal:
                 pass
+        self._alerts.catch_up()
 
     def step(self) -> None:
         """A bounded amount of that."""
         self._entities.step()
         self._links.step()
+        self._alerts.step()
 
     def rebuild(self) -> None:
         with self._database.writing() as connection:
