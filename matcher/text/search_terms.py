@@ -76,14 +76,20 @@ def index_terms(title: str, text: str) -> str:
     return pairs_in(folded) + " ".join(stems_in(folded))
 
 
+def _start_of(word: str, stem: str) -> str:
+    """What the forms of a word begin with, unless too many other words do."""
+    start = stem if word.startswith(stem) else stem[:-1]
+    return start if len(start) > 2 else word
+
+
 def lookup_of(text: str) -> Lookup:
     folded = folded_words(text)
     runs, words = IDEOGRAPHS.findall(folded), _WORD.findall(folded)
     stems = _stems(words)
     terms = dict.fromkeys([*stems, *(run[at : at + 2] for run in runs for at in range(len(run) - 1))])
-    starts = [stem if word.startswith(stem) else stem[:-1] for word, stem in zip(words, stems, strict=True)]
+    starts = map(_start_of, words, stems)
     lone = tuple(run for run in runs if len(run) == 1)
-    return Lookup(tuple(terms)[:_MAX_TERMS], lone[:_MAX_TERMS], (*runs, *filter(None, starts)))
+    return Lookup(tuple(terms)[:_MAX_TERMS], lone[:_MAX_TERMS], (*runs, *starts))
 
 
 def phrase_of(text: str, *, quoted: bool) -> re.Pattern[str] | None:

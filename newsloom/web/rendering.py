@@ -11,7 +11,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from matcher.search.matching import spans
-from matcher.search.tree import Node
+from matcher.search.tree import Node, all_words
 from matcher.text.display import tidy
 from matcher.text.normalise import is_hard_wrapped
 from newsloom.formats.coverage import UNNAMED, delay
@@ -21,8 +21,9 @@ from newsloom.web.charts import dots
 from newsloom.web.wording import counted, say
 
 
-def _highlights(text: str, query: Node) -> list[tuple[str, bool]]:
-    """The text in pieces, each with whether it matches."""
+def _highlights(text: str, query: Node | str) -> list[tuple[str, bool]]:
+    """The text in pieces, each with whether it matches a query, or plain words."""
+    query = all_words(query) if isinstance(query, str) else query
     cuts = [0, *chain.from_iterable(spans(query, text)), len(text)]
     return [(text[start:end], at % 2 == 1) for at, (start, end) in enumerate(pairwise(cuts))]
 

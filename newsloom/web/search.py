@@ -4,7 +4,6 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from matcher.search.tree import all_words
 from newsloom import Newsloom, QuerySyntaxError
 from newsloom.arguments import MAX_QUERY_CHARS
 from newsloom.web.common import Filters, Loom, Narrowing
@@ -49,7 +48,7 @@ def _malformed(request: Request, loom: Newsloom, filters: Narrowing, error: Quer
     """It is often a pasted headline, so its words are looked for as well."""
     words = error.query if len(error.query) <= MAX_QUERY_CHARS else ""
     page, problem = loom.search(words, limit=_PAGE, **vars(filters)), error if error.query.strip() else None
-    return _render(request, loom, "search.html", page=page, query=all_words(words), problem=problem, plain=True)
+    return _render(request, loom, "search.html", page=page, query=words, problem=problem, plain=True)
 
 
 def _render(request: Request, loom: Newsloom, template: str, **values: Any) -> Response:

@@ -84,10 +84,15 @@ def _originals(rows: Sequence[AnyRow]) -> Sequence[AnyRow]:
 
 
 def _central(rows: Sequence[AnyRow]) -> str:
-    """Of the largest event, the headline that has most in common with the others."""
+    """The most central headline of the largest event."""
     originals = _originals(rows)
     [(event, _)] = Counter(row.event_id for row in originals).most_common(1)
-    headlines = [row.headline for row in originals if row.event_id == event][:_HEADLINES_COMPARED]
-    terms = {headline: lookup_of(headline).terms for headline in headlines}
+    return str(by_centrality([row for row in originals if row.event_id == event])[0].headline)
+
+
+def by_centrality(rows: Sequence[AnyRow]) -> list[AnyRow]:
+    """The first hundred, starting with the headline that has most in common with the others."""
+    terms = {row.headline: lookup_of(row.headline).terms for row in rows[:_HEADLINES_COMPARED]}
     uses = Counter(term for own in terms.values() for term in own)
-    return max(terms, key=lambda each: sum(uses[term] - 1 for term in terms[each]) / (1 + len(terms[each])) ** 0.5)
+    shared = {headline: sum(uses[term] - 1 for term in own) / (1 + len(own)) ** 0.5 for headline, own in terms.items()}
+    return sorted(rows[:_HEADLINES_COMPARED], key=lambda row: -shared[row.headline])

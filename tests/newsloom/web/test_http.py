@@ -33,7 +33,8 @@ def bearer(token):
 
 
 def test_following_cursors_gives_whole_lists(api):
-    for path, query in (("stories", {}), ("stories", {"sort": "size"}), ("search", {"q": "the"}), ("changes", {})):
+    searches = ("search", {"q": "the"}), ("search", {"q": "the OR 的", "advanced": True}), ("articles", {"q": "-the"})
+    for path, query in (("stories", {}), ("stories", {"sort": "size"}), *searches, ("changes", {})):
         items, cursor = [], {}
         while cursor is not None:
             page = api.get(path, params=query | cursor | {"limit": 3}).json()
@@ -45,7 +46,13 @@ def test_following_cursors_gives_whole_lists(api):
 
 def test_the_id_of_a_merged_cluster_redirects_to_its_heir(api, site):
     heir = api.get("articles/old 0").json()
-    for path in ("stories/{}", "stories/{}/timeline?format=csv", "stories/{}/related", "events/{}"):
+    for path in (
+        "stories/{}",
+        "stories/{}/timeline?format=csv",
+        "stories/{}/related",
+        "stories/{}/coverage",
+        "events/{}",
+    ):
         answer = api.get(path.format(site.absorbed))
         wanted = heir["event_id" if path.startswith("events") else "story_id"]
         assert (answer.status_code, answer.headers["location"]) == (307, f"/api/v1/{path.format(wanted)}")
@@ -60,7 +67,8 @@ def test_an_article_id_may_hold_anything(api, site):
 
 def test_feeds_and_downloads_keep_text_as_text(api, site):
     timeline = f"stories/{site.hostile_story}/timeline"
-    for path, query in (("stories", {}), ("search", {"q": "zeppelin"}), (timeline, {})):
+    searches = ((path, {"q": "zeppelin"}) for path in ("search", "articles", "timeline"))
+    for path, query in (("stories", {}), *searches, (timeline, {})):
         feed = ElementTree.fromstring(api.get(path, params=query | {"format": "atom"}).content)
         assert any("<script>" in title.text for title in feed.iterfind(f"{ATOM}entry/{ATOM}title"))
         assert httpx.get(feed.find(f"{ATOM}entry/{ATOM}link").get("href"), follow_redirects=True).status_code == 200
@@ -82,6 +90,7 @@ def test_feeds_and_downloads_keep_text_as_text(api, site):
         ("GET", "stories?since=soon", None, 422),
         ("GET", "stories?limit=1001", None, 422),
         ("GET", f"search?q={'x' * 201}", None, 422),
+        ("GET", "articles?q=(ferry", None, 422),
         ("GET", "changes?after=99999999999999999999", None, 422),
         ("POST", "articles", b"{", 400),
         ("POST", "articles", b'{"id": 1}', 422),

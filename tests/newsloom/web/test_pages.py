@@ -59,6 +59,7 @@ def test_from_the_front_page_to_why_two_articles_belong_together(site, open_page
 def test_markup_in_titles_sources_and_urls_stays_text(site, open_page):
     page, hostile = open_page(site.url), f"a%2Fb%3F{site.markup[:20]}"
     paths = ["/", f"/stories/{site.hostile_story}", "/search?q=zeppelin", f"/search?q={site.markup}", "/status"]
+    paths += ["/articles?q=zeppelin", "/timeline?q=zeppelin"]
     for path in [*paths, "/article?id=..", f"/why?a=..&b={hostile}"]:
         page.goto(site.url + path)
         assert "<script>" in page.locator("main").text_content()
@@ -81,10 +82,40 @@ def test_by_keyboard(site, open_page):
     expect(page.locator(".timeline > li")).to_have_count(3)
 
 
+def test_the_box_takes_a_query_and_points_at_a_fault(site, open_page):
+    page = open_page(site.url)
+    for query in ("(otters OR 地震", "(otters OR 地震) -ferry"):
+        page.get_by_role("searchbox").fill(query)
+        page.keyboard.press("Enter")
+        expect(page.locator("h1")).to_contain_text(query)
+        assert ("never closed: ▶(otters" in page.locator("main").text_content()) == (")" not in query)
+    expect(page.locator(".total")).to_have_text("2 stories")
+    assert "advanced=true" in page.get_by_role("link", name="Atom").get_attribute("href")
+    page.locator(".views").get_by_role("link", name="Articles").click()
+    expect(page.locator("mark", has_text="Otters").first).to_be_visible()
+    page.get_by_role("link", name="Timeline").click()
+    expect(page.locator(".timeline > li").first).to_contain_text("Its story")
+
+
+def test_a_story_s_coverage_is_drawn(site, open_page):
+    page = open_page(f"{site.url}/stories/1")
+    expect(page.locator(".lanes li").first).to_have_text(re.compile("Coast Radio.*first", re.S))
+    assert page.locator(".lanes circle.repost").count() < page.locator(".lanes circle").count()
+    page.get_by_text("Headlines side by side").click()
+    expect(page.locator(".headlines")).to_contain_text(of_event("ferry-inquiry")[0]["title"])
+
+
 def test_in_chinese_on_a_phone_in_the_dark(site, open_page):
     options = {"viewport": {"width": 360, "height": 700}, "color_scheme": "dark", "timezone_id": "Asia/Shanghai"}
     page = open_page(site.url, locale="zh-CN", **options)
-    for path in ("/", "/status", "/why?a=sample-01&b=sample-03", f"/stories/{site.hostile_story}", "/stories/1"):
+    for path in (
+        "/",
+        "/status",
+        "/search?q=ferry",
+        "/why?a=sample-01&b=sample-03",
+        f"/stories/{site.hostile_story}",
+        "/stories/1",
+    ):
         page.goto(site.url + path)
         expect(page.get_by_role("link", name="状态")).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
