@@ -107,7 +107,7 @@ def search(page: Results[SearchResult]) -> None:
 
 def coverage(result: Coverage) -> None:
     line((result.story.title, "bold"))
-    if firsts := [each.source or UNNAMED for each in result.outlets if each.delay_seconds == 0]:
+    if firsts := [each.source for each in result.outlets if each.source and each.delay_seconds == 0]:
         line(f"First reported by {', '.join(firsts)}, {minute(result.story.first_at).strip()} (UTC).")
     line()
     rows = (
