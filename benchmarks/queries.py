@@ -85,7 +85,7 @@ def requests(db: str) -> dict[str, list[str]]:
         [item.article.title for item in rng.sample(load(feed).articles[:2000], _REQUESTS)]
         for feed in ("en-feed", "zh-feed")
     )
-    words = [[word for word in title.split() if word.isalpha()] or ["said"] for title in english]
+    words = [[word for word in title.lower().split() if word.isalpha()] or ["said"] for title in english]
     days = [time.strftime("%F", time.gmtime(_START + rng.randrange(100) * DAY)) for _ in range(_REQUESTS)]
     return {
         **{f"story list, {sort}": [f"stories?sort={sort}"] * _REQUESTS for sort in ("trending", "latest", "size")},
@@ -98,6 +98,9 @@ def requests(db: str) -> dict[str, list[str]]:
         "search, a word from a headline": [f"search?q={rng.choice(each)}" for each in words],
         "search, two words from a headline": [f"search?q={'+'.join(each[:2])}" for each in words],
         "search, two Chinese characters": [f"search?q={''.join(filter(str.isalpha, title))[:2]}" for title in chinese],
+        "articles, a phrase from a headline": [f'articles?q="{"+".join(each[:2])}"' for each in words],
+        "articles, four Chinese characters": [f"articles?q={''.join(filter(str.isalpha, t))[:4]}" for t in chinese],
+        "coverage of a random article's story": [f"stories/{story}/coverage" for story in stories[0]],
     }
 
 
