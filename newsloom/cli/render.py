@@ -259,14 +259,15 @@ def reclustering(report: ReclusterReport) -> None:
         line(f"Sections, {labelling.language}: {labelling.describe(report.dry_run)}")
     for each in report.examples:
         line()
-        line((f"{each.kind}: {count(each.article_count, 'article')}", "bold"))
-        line(("    from ", "dim"), each.from_title, (f"  {each.level} {each.from_id}", "dim"))
-        if each.to_id:
-            line(("    to   ", "dim"), each.to_title or "", (f"  {each.level} {each.to_id}", "dim"))
+        line((f"{each.level} {each.kind}: {count(each.article_count, 'article')}", "bold"))
+        old = each.from_title, (f"  {each.level} {each.from_id}", "dim")
+        if each.kind == "merge":
+            line("    ", *old)
         else:
-            line((f"    to   a new {each.level}", "dim"))
-        if each.kind != "merge":
-            line(("    e.g. ", "dim"), each.article.title)
+            line(f"    {each.article.title}")
+            line(("    leaves ", "dim"), *old)
+        if each.to_title:
+            line(("    joins ", "dim"), each.to_title, (f"  {each.level} {each.to_id}", "dim"))
 
 
 def corrections(page: Page[Correction]) -> None:

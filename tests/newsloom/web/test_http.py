@@ -99,7 +99,7 @@ def test_feeds_and_downloads_keep_text_as_text(api, site):
         ("POST", "preview", f'"{SAMPLE_FILE}"'.encode(), 422),
         ("POST", "match", b'{"a": {"text": "tugs"}, "b": "-"}', 422),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_errors_are_problems(api, site, method, path, body, status):
     answer = api.request(method, path, content=body, headers=bearer(site.token))

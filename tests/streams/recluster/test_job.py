@@ -58,6 +58,13 @@ def test_it_repairs_keeps_ids_and_then_changes_nothing(db, loom, right, breadth,
     assert loom.explain(moved).decision in ("reclustered", "new_story")
 
 
+def test_the_report_gives_titles_or_keeps_quiet():
+    ingest_badly("news.db", [FERRY, SECOND], -10)
+    assert command("recluster", "--all", "--dry-run", "--quiet", "--db", "news.db") == ""
+    shown = command("recluster", "--all", "--db", "news.db")
+    assert f"{SECOND['title']}  story 2" in shown and f"joins {FERRY['title']}  story 1" in shown
+
+
 def test_the_order_of_arrival_does_not_matter(loom, right):
     loom.ingest(random.Random(1).sample(SAMPLE, len(SAMPLE)))
     loom.recluster(all=True)
