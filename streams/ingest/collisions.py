@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from matcher.article import Article
 from matcher.text.profile import Profile
 from storage.database import Connection
 from storage.writing import articles
 from storage.writing.articles import Identity, Stored
 from streams.ingest.identity import has_weak_id
 from streams.ingest.triage import Incoming
-from streams.sources.placeholders import PLACEHOLDER_FIELD
+from streams.sources.placeholders import PLACEHOLDER_FIELD, may_be_notice
 
 _RELATED = 0.4
 _MANY = 3
@@ -43,16 +44,21 @@ def colliding(
 
 
 def emptying(connection: Connection, batch: Sequence[Incoming], known: Mapping[Identity, Stored]) -> list[int]:
-    """The positions of updates that came with a placeholder, where the article has a real text."""
-    marked = {each.identity for each in batch if PLACEHOLDER_FIELD in each.article.record}
-    stored = articles.load(connection, [known[identity].key for identity in marked & known.keys()])
-    real = {(old.namespace, old.id): old.text for old, _ in stored if PLACEHOLDER_FIELD not in old.record}
-    found = []
-    for at, incoming in enumerate(batch):
-        if incoming.identity not in marked or incoming.is_among(known):
-            continue
-        if PLACEHOLDER_FIELD not in incoming.article.record:
-            real[incoming.identity] = incoming.article.text
-        elif len(real.get(incoming.identity, "")) > len(incoming.article.text):
+    """The positions of updates that would put a placeholder or a site's notice in the place of a real text."""
+    unseen = {at: each for at, each in enumerate(batch) if not each.is_among(known)}
+    stored = articles.load(connection, {known[each.identity].key for each in unseen.values() if each.identity in known})
+    current, found = {(old.namespace, old.id): old for old, _ in stored}, []
+    for at, incoming in unseen.items():
+        if incoming.identity in current and _empties(current[incoming.identity], incoming.article):
             found.append(at)
+        else:
+            current[incoming.identity] = incoming.article
     return found
+
+
+def _empties(old: Article, new: Article) -> bool:
+    if PLACEHOLDER_FIELD in old.record or not old.text or old.text == new.text:
+        return False
+    if PLACEHOLDER_FIELD in new.record:
+        return len(old.text) > len(new.text)
+    return may_be_notice(new.text, f"{old.title} {old.text}")

@@ -85,7 +85,7 @@ def _commit(
             )
         reasons = dict.fromkeys(collided, f"it would replace an unrelated article with the same id. {_ASK}")
         reasons |= dict.fromkeys(
-            emptying(connection, batch, known), "its text is a placeholder, so the stored one stays"
+            emptying(connection, batch, known), "its text is a placeholder or a site's notice, so the stored one stays"
         )
         refusals += [
             Row(f"article {batch[at].article.id}", batch[at].article.record).refused(reasons[at]) for at in reasons

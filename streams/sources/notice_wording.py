@@ -66,7 +66,9 @@ ENGLISH_CUE = _any_of(
     r"(?:un|not |n't )available in your (?:region|country|location)",
     r"(?:return|go back|go) to (?:the|our) home ?page",
     r"(?:subscribe|sign in|log ?in|register)(?: now| today)? to (?:continue|read|keep|unlock|view)",
-    r"subscribers only|already a subscriber",
+    r"subscribers only|already (?:a subscriber|have an account)|subscribe (?:now|today) for|have javascript enabled",
+    r"you(?:'ve| have)(?: now)? (?:read|reached|used) (?:all |the |your |of )+(?:max|limit|free|month|\d)",
+    r"(?:log|sign) ?in (?:or (?:create|register|subscribe)|(?:using|with) your)|we ask for your permission",
 )
 CHINESE_CUE = _any_of(
     r"(?:启用|开启|打开) ?(?:javascript|cookie)|(?:我们|本网?站).{0,20}cookie|点击.{0,3}(?:同意|接受)",

@@ -85,6 +85,12 @@ def is_real_text(text: str, title: str) -> bool:
     return not _is_notice(text) or overlap(title, text) >= _ON_THE_SUBJECT
 
 
+def may_be_notice(text: str, article: str) -> bool:
+    """A looser test, for what would take the place of an article with which it has nothing in common."""
+    is_in_site_words = len(text) <= _NOTICE_CHARS and _has_hint(text) and _site_share(text) >= 0.2
+    return is_in_site_words and overlap(text, article) < _ON_THE_SUBJECT / 2
+
+
 def is_notice_page(title: str, text: str) -> bool:
     """Whether neither the title nor the text is news."""
     if _is_page_title(title) or _is_placeholder(title):

@@ -1,5 +1,6 @@
 """Which items are one article: in one feed, from poll to poll, and through Kafka. Everything here is fictional."""
 
+import lzma
 import threading
 from contextlib import closing
 from html import escape
@@ -197,3 +198,15 @@ def test_under_watch_colliding_ids_are_refused_and_the_rest_taken(quick):
     stop.set()
     report = quick.ingest([{"id": n, "text": text} for n, text in enumerate([*FORECASTS, "Gales tonight"])], watch=stop)
     assert (report.new, report.refused, "--namespace" in report.refusals[0].reason) == (1, 3, True)
+
+
+def test_what_release_0_1_0_stored_is_a_repeat_when_its_feed_is_polled_again():
+    released = Path(__file__).with_name("released_feeds")
+    Path("old.db").write_bytes(lzma.decompress((released / "news.sqlite.xz").read_bytes()))
+    content = (released / "feed.xml").read_text("utf-8")
+    Path("later.xml").write_text(content.replace("/1#0", "/1#5").replace("mpshare=1", "mpshare=2"), "utf-8")
+    Path("edited.xml").write_text(content.replace("</description>", " More soon.</description>"), "utf-8")
+    with Newsloom("old.db") as loom:
+        assert counts(loom.ingest(released / "feed.xml")) == counts(loom.ingest("later.xml")) == (0, 12, 0)
+        # All but two: the items that had neither a guid nor an absolute link were known by their content.
+        assert counts(loom.ingest("edited.xml")) == (2, 0, 10)

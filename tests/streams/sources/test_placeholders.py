@@ -96,6 +96,9 @@ def test_the_description_takes_a_placeholders_place(tmp_path, placeholder):
 def test_neither_replaces_a_good_text():
     with Newsloom() as loom:
         later = [GOOD | {"text": WALLS[0][1]}, GOOD | {"text": "[Removed]", "title": "[Removed]"}]
-        assert (loom.ingest(GOOD, later).refused, loom.ingest(later).refused) == (2, 2)
+        later.append(
+            GOOD | {"text": "Enjoying the Herald? Pick a plan for unlimited access to the site and your puzzles."}
+        )
+        assert (loom.ingest(GOOD, later).refused, loom.ingest(later).refused) == (3, 3)
         assert [(each["title"], each["text"]) for each in loom.export()] == [(GOOD["title"], GOOD["text"])]
         assert loom.ingest(CLEAN[5] | {"text": "No content"}, CLEAN[5]).updated == 1
