@@ -14,12 +14,13 @@ from storage.writing import articles
 from storage.writing.articles import Identity
 from streams.ingest.triage import Incoming
 from streams.sources.records import feed_facts, has_id, short_hash
-from streams.sources.urls import address_of
+from streams.sources.urls import Address, address_of, canonical_url
 from streams.sources.words import overlap, words_of
 
 _RELATED, _NEARLY_ALL = 0.4, 0.9
 _NEXT_EDITION = 0.75 * DAY
 _TOO_MANY_FOR_CHANCE = 12  # words
+_GUID_CHARS = 5  # a shorter one may be a year
 
 
 def has_weak_id(article: Article) -> bool:
@@ -109,19 +110,34 @@ def _overlap(old: Article, new: Article) -> float:
     return overlap(f"{old.title} {old.text}", f"{new.title} {new.text}")
 
 
+def _apart(old: Article, new: Article) -> int:
+    return abs(new.published_at - old.published_at) if new.published_at and old.published_at else 0
+
+
 def _keeps_its_id(old: Article, new: Article) -> bool:
     """Whether `new` is a version of the article that has its id."""
     was, now = address_of(old.url), address_of(new.url)
-    same_page = was is None or now is None or was.is_same_page(now)
-    if same_page and has_id(new.record):
+    if was and now and not was.is_same_page(now):
+        return _has_moved(old, new, was, now)
+    # A forecast or a bulletin is worded much like the one before, on a page that shows the latest.
+    may_be_next = not (now and now.is_permalink) and _apart(old, new) > 0
+    same_title = bool(new.title) and old.title == new.title
+    if has_id(new.record):
+        guid_is_link = new.id == short_hash(canonical_url(new.url or ""))
+        if not (guid_is_link and may_be_next and same_title and _apart(old, new) >= _NEXT_EDITION):
+            return True
+    if old.published_at == new.published_at and ((same_title and new.published_at) or not (old.text and new.text)):
         return True
-    same_heading = new.title and new.published_at and old.title == new.title
-    if same_page and old.published_at == new.published_at and (same_heading or not (old.text and new.text)):
-        return True
-    # A forecast or a bulletin is worded much like the day before's.
-    apart = abs(new.published_at - old.published_at) if new.published_at and old.published_at else 0
-    may_be_next = apart >= _NEXT_EDITION and not (same_page and now and now.is_permalink)
     return _overlap(old, new) >= (_NEARLY_ALL if may_be_next else _RELATED)
+
+
+def _has_moved(old: Article, new: Article, was: Address, now: Address) -> bool:
+    """For one id with two links. A rewritten headline changes the slug, and leaves the number."""
+    if len(new.id) >= _GUID_CHARS and any(map(str.isdigit, new.id)) and new.id in was.path and new.id in now.path:
+        return True
+    if was.has_another_number_than(now):
+        return False
+    return _overlap(old, new) >= (_NEARLY_ALL if _apart(old, new) >= _NEXT_EDITION else _RELATED)
 
 
 def _is_repeat(old: Article, new: Article) -> bool:
@@ -147,5 +163,7 @@ def _is_revision(old: Article, new: Article) -> bool:
         return False
     same_date = new.published_at is not None and old.published_at == new.published_at
     same_title, same_text = (bool(a) and a == b for a, b in zip(_wording(old), _wording(new), strict=True))
+    if now.is_permalink and same_title and _apart(old, new) < _NEXT_EDITION and _overlap(old, new) >= _NEARLY_ALL:
+        return True
     enough = (same_date or same_text) if now.is_permalink else (same_date and same_title)
     return enough and _overlap(old, new) >= _RELATED

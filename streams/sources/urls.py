@@ -19,6 +19,8 @@ _SHARING = re.compile(
 )
 _MIRROR = re.compile(r"^(?:www|m|wap|mobile|amp)\.")
 _ARTICLE_PATH = re.compile(r"\d|[-_][^/]*[-_]")  # a number or a slug
+_NUMBER_AT_END = re.compile(r"/[a-z]{0,3}(\d+)(?:\.\w+)?$")
+_NUMBER_PARAMETER = re.compile(r"(?:a|article|news|doc|item|story|post|content)?_?id|p", re.I)
 _STARTS_WITH_HOST = re.compile(r"[\w-]+(?:\.[\w-]+)*\.(?!php|html?|[aj]spx?)[a-z]{2,}/", re.I)
 
 
@@ -38,8 +40,19 @@ class Address(NamedTuple):
 
     def may_be_same_page(self, other: "Address") -> bool:
         """Whatever the host, and with parameters of unknown meaning."""
-        nested = self.query <= other.query or other.query <= self.query
-        return self.path == other.path and (nested or bool(_ARTICLE_PATH.search(self.path)))
+        if self.path != other.path or self.has_another_number_than(other):
+            return False
+        return not self._disagreeing_parameters(other) or bool(_ARTICLE_PATH.search(self.path))
+
+    def has_another_number_than(self, other: "Address") -> bool:
+        """As /news/41.html and /news/42.html have, or ?id=41 and ?id=42."""
+        ours, theirs = (_NUMBER_AT_END.search(each.path) for each in (self, other))
+        in_path = ours and theirs and ours[1] != theirs[1]
+        return bool(in_path) or any(map(_NUMBER_PARAMETER.fullmatch, self._disagreeing_parameters(other)))
+
+    def _disagreeing_parameters(self, other: "Address") -> set[str]:
+        ours, theirs = self.query - other.query, other.query - self.query
+        return {each.partition("=")[0] for each in ours} & {each.partition("=")[0] for each in theirs}
 
 
 def _untracked(query: str) -> list[str]:

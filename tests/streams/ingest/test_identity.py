@@ -80,6 +80,17 @@ DIFFERENT = {
         item(0, title="Weather", text=text, link=f"{SITE}/weather", date=f"2025-03-1{n}")
         for n, text in enumerate(FORECASTS)
     ],
+    "forecasts whose guid is the link": [
+        item(0, title="Weather", text=text, link=f"{SITE}/weather", guid=f"{SITE}/weather", date=f"2025-03-1{n}")
+        for n, text in enumerate(FORECASTS)
+    ],
+    "hourly forecasts": [
+        item(n, title="Weather", text=text, link=f"{SITE}/weather") for n, text in enumerate(FORECASTS)
+    ],
+    "forecasts with one guid": [item(n, title="Weather", text=text, guid="g") for n, text in enumerate(FORECASTS)],
+    "notices numbered in the query": [
+        item(0, title="Notice", text="Road closed.", link=f"{SITE}/v2/item?id={n}") for n in range(3)
+    ],
     "forecasts with guids": [
         item(0, title="Weather", text=text, guid=f"w{n}", date=f"2025-03-1{n}") for n, text in enumerate(FORECASTS)
     ],
@@ -155,6 +166,13 @@ def test_live_items_rewritten_under_their_guids_are_updates(quick, guid):
     assert texts(quick) == sorted(FORECASTS)
 
 
+def test_a_rewritten_item_may_change_its_slug_or_its_guid_and_date(quick):
+    quick.ingest(feed([item(0, guid="48213", link=f"{SITE}/48213-crane"), item(2, guid="a")]))
+    moved = item(1, guid="48213", link=f"{SITE}/48213-library", date="2025-03-13")
+    longer = item(2, guid="b", text=f"{NEWS[2][1]}县政府将发放补贴。", date="2025-03-11T09:00Z")
+    assert counts(quick.ingest(feed([moved, longer]))) == (0, 0, 2)
+
+
 def test_an_edit_is_an_update_without_a_guid_too(quick):
     quick.ingest(feed([item(0)]))
     edited = item(0, title="Lorries crushed by crane", date="2025-03-13")
@@ -168,6 +186,7 @@ def test_share_links_make_no_other_article_but_another_page_or_outlet_does(quick
     page = "https://mp.lan.example/s?biz=Q&mid=1"
     assert at(page, f"{page}&mpshare=1&sharer_shareinfo=0e#rd") == (1, 1, 0)
     assert at(f"{page}&mpshare=2&sharer_shareinfo=ff", f"{page}&unheard_of=1") == (0, 2, 0)
+    assert at(f"{page}&lang=zh", f"{page}&font=2") == (0, 2, 0)
     assert at(f"{SITE}/a/71?s=20&t=x", "https://m.coast.example/a/71?s=46&t=y") == (1, 1, 0)
     assert at(page.replace("mid=1", "mid=2"), "https://other.example/a/71") == (2, 0, 0)
 
