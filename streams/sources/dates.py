@@ -18,7 +18,7 @@ _ZEROS = [
     for day in ((1970, 1, 1), (1900, 1, 1), (1899, 12, 31), (1899, 12, 30), (1753, 1, 1), (1601, 1, 1))
 ]
 _ZERO_REACH = timedelta(hours=14)
-_ZERO_YEAR = re.compile(r"(?<![\d:.+])(?<!\d -)00\d\d(?!\d)")  # the parser would take 0001 for 2001
+_ZERO_YEAR = re.compile(r"(?<![\d:.+])(?<!\d -)00\d\d(?!\d)|\b0?1 Jan 1 ")  # the parser would make 2001 of year 1
 _NUMBER = re.compile(r"\d{1,19}(?:\.\d+)?")
 _DIGITS_IN_A_ROW = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(\d\d)?(\d\d)?(\d\d)?")
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d) ?[日号號]?")
@@ -28,7 +28,7 @@ _WEEKDAY = re.compile(
     r"|\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b)\)?[.,]?",
     re.I,
 )
-_ANY_WEEKDAY = re.compile(r"^[^\W\d]{2,10}\.?, (?=\d\d?\.? [^\W\d]{3})")  # as in "Mo, 25 Jun"
+_ANY_WEEKDAY = re.compile(r"^[^\W\d]{1,10}\.?, (?=\d\d?\.? (?:[^\W\d]{3}|\w\w?月))")  # as in "Mo, 25 Jun"
 _HAN_NUMBER = re.compile(r"[〇○零一二三四五六七八九十]+(?= ?[年月日号號])")
 _HAN_DIGITS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
 _DAY_THEN_MONTH = re.compile(r"(\d\d?)日?[ -](\d\d?) ?月,?[ -](\d{4})年?")

@@ -7,14 +7,24 @@ from typing import Any
 
 from streams.sources.fields import FieldMap, columns_for, is_blank, plain_name
 from streams.sources.formats.pages import without_markup
-from streams.sources.urls import canonical_url
+from streams.sources.urls import canonical_url, host_of
 
-# Where a record with no source names its outlet, best first: trafilatura, Media Cloud, feed readers, news-please,
-# GDELT and NewsData.
-_OUTLET_NAMES = ("sourcehostname", "medianame", "feedtitle", "sourcedomain", "sourcecommonname", "sourceid")
-_HOST_NAMES = ("domain", "hostname", "mediaurl")  # other tables use these for other things
+# Where a record with no source names its outlet, best first.
+_OUTLET_NAMES = (
+    "sourcehostname",  # trafilatura
+    "medianame",  # Media Cloud
+    "feedtitle",  # Tiny Tiny RSS
+    "outletname",  # GDELT
+    "metasitename",  # newspaper
+    "namesource",  # NewsCatcher
+    "sourcedomain",  # news-please
+    "sourcecommonname",  # GDELT
+    "sourceid",  # NewsData
+)
+_HOST_NAMES = ("domain", "hostname", "mediaurl", "canonicaldomain", "cleanurl")  # other tables have other things there
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+")
 _LINK_NAMES = ("canonicalurl", "documentidentifier", "sourceurl")
+_TEXT_NAMES = ("textcontent", "rawtext", "desc")  # Media Cloud, trafilatura, GDELT
 
 
 @lru_cache(256)
@@ -39,7 +49,9 @@ def flattened(record: dict[str, Any], mapping: FieldMap) -> dict[str, Any]:
     """The record, with a `text`, a `url` and a `source` where it has them only in such a form."""
     names, found = tuple(record), dict[str, Any]()
     usual = columns_for(names, {})
-    url, source = (any(not is_blank(record[name]) for name in usual.get(field, ())) for field in ("url", "source"))
+    links, outlets = (
+        [record[name] for name in usual.get(field, ()) if not is_blank(record[name])] for field in ("url", "source")
+    )
     # Google Reader's layout, which FreshRSS, Inoreader and Feedly keep.
     bodies = {
         name: body for name in ("content", "summary") if isinstance(body := _inside(record.get(name), "content"), str)
@@ -47,20 +59,34 @@ def flattened(record: dict[str, Any], mapping: FieldMap) -> dict[str, Any]:
     if bodies and "text" not in mapping and "text" not in record:
         record = {name: value for name, value in record.items() if name not in bodies}
         found["text"] = max(map(without_markup, bodies.values()), key=len)
-    if not url and "url" not in mapping:
-        links = [_inside(record.get(name), "href") for name in ("canonical", "alternate")]
-        links += filter(_is_link, _texts(record, _columns(names, _LINK_NAMES)))
-        if "source" not in mapping and isinstance(given := record.get("source"), str) and _is_link(given):
-            links, source, found["source"] = [given], False, None
-        if link := next(filter(None, links), None):
-            found["url"] = link
-    if not source and "source" not in mapping:
-        outlets = [_inside(record.get(name), "title") for name in ("origin", "feed")]
-        outlets += [name for name in _texts(record, _columns(names, _OUTLET_NAMES)) if not name.isdigit()]
-        outlets += filter(_HOST.fullmatch, _texts(record, _columns(names, _HOST_NAMES)))
-        if outlet := next(filter(None, outlets), None):
-            found["source"] = outlet
+    elif "text" not in usual and "text" not in mapping and (texts := _texts(record, _columns(names, _TEXT_NAMES))):
+        found["text"] = texts[0]
+    # trafilatura's `source` is the page's address.
+    given = None if mapping.keys() & {"url", "source"} else record.get("source")
+    if isinstance(given, str) and _is_link(given) and links in ([], [given]):
+        outlets, found["source"] = outlets[1:], None
+        found |= {} if links else {"url": given}
+    elif not links and "url" not in mapping and (link := _link(record)):
+        found["url"] = link
+    if not outlets and "source" not in mapping and (outlet := _outlet(record)):
+        found["source"] = outlet
     return record | found if found else record
+
+
+def _link(record: dict[str, Any]) -> Any:
+    links = [_inside(record.get(name), "href") for name in ("canonical", "alternate")]
+    links += filter(_is_link, _texts(record, _columns(tuple(record), _LINK_NAMES)))
+    return next(filter(None, links), None)
+
+
+def _outlet(record: dict[str, Any]) -> Any:
+    names = tuple(record)
+    outlets = [_inside(record.get(name), "title") for name in ("origin", "feed")]
+    outlets += [name for name in _texts(record, _columns(names, _OUTLET_NAMES)) if not name.isdigit()]
+    outlets += filter(_HOST.fullmatch, _texts(record, _columns(names, _HOST_NAMES)))
+    # GDELT's CSV, and a feed with no title, have only an address.
+    site = record.get("URL") if "MobileURL" in record else _inside(record.get("origin"), "htmlUrl")
+    return next(filter(None, outlets), None) or (isinstance(site, str) and host_of(site))
 
 
 def stated_zone(record: dict[str, Any]) -> tzinfo | None:

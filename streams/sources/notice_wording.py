@@ -9,16 +9,22 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 # A whole title or text, without its punctuation.
 PLACEHOLDER = _any_of(
-    r"(?:th(?:is|e) )?(?:(?:full )?(?:article|content|post|story|item|text|description|summary|message) )?"
+    r"(?:th(?:is|e) )?(?:(?:full )?(?:article|content|post|story|item|text|description|summary|message|video) )?"
     r"(?:(?:is|was|has been) )?(?:removed|deleted|withdrawn|redacted|unavailable|(?:not|no longer) available)"
     r"(?: (?:by|at) (?:the )?(?:author|publisher|user|moderators?|\w+ request))?",
     r"no (?:content|description|summary|text)(?: (?:is )?(?:available|provided|found))?|undefined|object object",
     r"(?:(?:this|the|full|article|content|text|field|story|is) )*(?:only available|available(?: only)?|not available"
     r"|not included|reserved) (?:in|on|to|for|with) [\w ]{0,50}(?:plans?|tiers?|subscri\w+|users|members)(?: only)?",
-    r"(?:please )?upgrade (?:your |to )[\w ]{0,30}\b(?:plan|account|subscription|premium|pro)\b[\w ]{0,50}",
+    r"(?:please )?upgrade (?:your|to|subscription) [\w ]{0,30}\b(?:plan|account|subscription|premium|pro)\b[\w ]{0,50}",
+    r"(?:(?:please|click|tap|here|to) )*(?:read|continue reading|view|see)"
+    r"(?: (?:the|this|full|original|more|article|story|post|here))+|continue reading|loading",
+    r"(?:unable|failed) to (?:retrieve|extract|fetch|load) (?:the |full |text |article )*(?:content|text|article)",
     r"(?:premium|paid|subscriber|members?)(?: only)? (?:content|article)|requires? an? (?:paid|premium) \w+",
     r"[该此本]?(?:内容|文章|正文|新闻|文)?已被?(?:作者|发布者)?(?:删除|移除|下线|下架|撤回)",
-    r"暂?无(?:内容|正文|摘要|简介|描述)|(?:内容|正文)(?:不可用|加载中|为空)",
+    r"暂?无(?:内容|正文|摘要|简介|描述)|暂无|(?:内容|正文|全文)(?:不可用|加载中|为空|(?:获取|加载|抓取)失败)",
+    r"[该此本]?(?:内容|文章|稿件|新闻|视频)(?:不存在(?:或已被?\w\w)?|已被?(?:删除|下线|撤回))",
+    r"(?:根据相关法律法规\w{0,3} )?[该此]内容\w{0,6}无法(?:显示|查看)",
+    r"(?:详情|全文)?请?(?:点击)?(?:阅读|查看|见)(?:全文|原文)|升级\w{0,4}后?可?(?:查看|阅读|获取)(?:全文|正文)",
     r"(?:[该此本]?(?:内容|正文|全文|字段|文))?仅[限对向供在]?(?:付费|高级|专业|会员|订阅)\w{0,6}(?:可[用见看]|提供|开放|阅读|查看)",
 )
 
@@ -29,19 +35,24 @@ PAGE_TITLE = _any_of(
     r"(?:are you|(?:please )?verify(?:ing)? (?:that )?you are) (?:a )?(?:robot|human|bot)|robot or human",
     r"(?:\w+ )?(?:robot|bot|security|human|browser) (?:check(?:point)?|verification|challenge)(?: required)?|captcha",
     r"checking your browser.*|pardon our interruption|before you continue.*|ddos guard|verification required",
+    r"(?:error )?(?:the )?request (?:unsuccessful|could not be satisfied)",
+    r"(?:451 )?unavailable (?:due to|for) legal reasons",
+    r"(?:oops |sorry )?(?:something went wrong|(?:th\w+ )?page (?:can t|cannot|could not) be found)",
+    r"(?:(?:web)?site (?:is )?)?(?:under|down for) maintenance|making sure you re not a \w*bot|.* family of brands",
     r"(?:error )?(?:[45]\d\d )?(?:error|forbidden|(?:page |file |article )?not found|bad gateway|gateway time ?out"
     r"|unauthorized|service (?:temporarily )?unavailable|internal server error|too many requests)(?: [45]\d\d)?|40[34]",
     r"your privacy(?: choices)?|(?:cookie|privacy) (?:consent|settings|notice|preferences)|client challenge",
     r"(?:sign|log) ?in(?: required)?|subscribe to read|javascript is not available|page unavailable",
     r"请稍[候后等]\w{0,2}|\w{0,4}(?:安全|人机|访问|滑动|身份)(?:验证|检查|检测)\w{0,2}|验证码\w{0,4}|(?:环境|访问)异常",
     r"访问(?:被拒绝|受限|出错)|(?:拒绝|禁止)访问|出错[了啦]|系统(?:提示|错误)|(?:请先?|用户)登录|隐私(?:设置|选项|提示)",
+    r"(?:网站|系统)(?:升级|维护){1,2}中|正在(?:验证|检查|确认)您.{0,12}",
     r"(?:40[34] ?)?(?:页面(?:不存在|未找到|找不到了?)|找不到[该此]?(?:页面|网页))",
 )
 
 # A notice has one of these near its start. Looking for them spares most articles the patterns below.
 HINTS = (
     *"you please sorry cookie javascript privacy page subscri available exist removed deleted robot captcha".split(),
-    *("not found", "be found", "cloudflare"),
+    *("not found", "be found", "cloudflare", "this server", "incident id"),
     *"抱歉 您 你 请 請 验证 驗證 页 頁 删除 刪除 无法 無法 登录 登入 订阅 訂閱 付费 付費 频繁 頻繁".split(),
 )
 
@@ -58,6 +69,7 @@ ENGLISH_CUE = _any_of(
     r"(?:complet|solv)\w+ the (?:\w+ )?(?:captcha|check|challenge|action|puzzle) ?(?:below|to (?:con|acc|pro)|$)",
     r"press (?:&|and) hold|(?:click|tick|check) the box below|you will be redirected|may take a few seconds",
     r"(?:unusual|suspicious|automated) (?:traffic|activity|requests) from your|ray id\b|security by cloudflare",
+    r"incident id\b|request blocked|you are seeing this because|you are attempting to access|check back (?:soon|later)",
     r"security service to protect|site connection is secure|you (?:have been|were|are) blocked",
     r"you do(?:n't| not) have (?:permission|access) to (?:access|view|this)|requested (?:url|page|resource)",
     r"(?:page|article) (?:that )?you(?: are|'re| were| have)? (?:looking|request|tr)|page not found",
@@ -76,6 +88,7 @@ CHINESE_CUE = _any_of(
     r"您的(?:浏览器|访问|请求|网络|ip|同意|隐私)|当前环境异常|(?:访问|请求|操作)过于频繁|没有权限访问|撤回同意",
     r"请.{0,8}(?:完成|进行|输入|通过).{0,6}验证|验证后即?可继续|拖动.{0,4}滑块|您不?是(?:否是?)?(?:真人|机器人|人类)|^去验证",
     r"[您你].{0,3}(?:访问|查看|找|浏览)的(?:页面|网页|内容|文章)|(?:页面|网页)(?:不存在|未找到|已被?删除)|返回首页",
+    r"^本稿件?已撤|请稍[后候]再?(?:访问|重?试)|这可能需要几秒",
     r"^[该此](?:内容|文章|账号|帐号).{0,8}(?:删除|无法查看|屏蔽)|(?:登录|订阅|付费)后.{0,4}(?:阅读|查看|访问)",
 )
 
@@ -86,8 +99,9 @@ VOCABULARY = """accept access account address advertising ads agree allow analyt
     link load log measure moment network page partners personal please policy preferences privacy proceed protect prove
     purposes puzzle reading redirected refresh reject reload request robot seconds security select services settings
     sign site store subscribe technologies tracking traffic try unusual use vendors verify visitor vpn wait website
+    administrator gateway location maintenance nginx search server
     访问 页面 网页 网站 本站 验证 浏览 览器 继续 点击 同意 接受 拒绝 隐私 政策 设置 登录 订阅 刷新 重试
     稍后 请求 异常 检测 安全 完成 滑块 拼图 广告 个性 性化 体验 合作 伙伴 设备 信息 网络 确认 按钮 下方
-    使用 会员 阅读 全文 正在 检查"""
+    使用 会员 阅读 全文 正在 检查 维护 系统"""
 REPORTED = re.compile(r"\b(?:said|says|told|according to)\b|(?<!即)表示|记者|报道称")
 ADDRESSES_VISITOR = re.compile(r"\b(?:your?|please)\b|您|(?:^|[,。!\s])请")

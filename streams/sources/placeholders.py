@@ -85,6 +85,13 @@ def is_real_text(text: str, title: str) -> bool:
     return not _is_notice(text) or overlap(title, text) >= _ON_THE_SUBJECT
 
 
+def _is_beside_the_point(text: str, title: str, description: str) -> bool:
+    """Tells a placeholder in any wording: one line, with no word of a headline and a description that agree."""
+    if len(text) > _LINE_CHARS or not description:
+        return False
+    return not overlap(text, f"{title} {description}") and overlap(title, description) > 0
+
+
 def may_be_notice(text: str, article: str) -> bool:
     """A looser test, for what would take the place of an article with which it has nothing in common."""
     is_in_site_words = len(text) <= _NOTICE_CHARS and _has_hint(text) and _site_share(text) >= 0.2
@@ -95,6 +102,7 @@ def is_notice_page(title: str, text: str) -> bool:
     """Whether neither the title nor the text is news."""
     if _is_page_title(title) or _is_placeholder(title):
         is_short = len(text) <= _START_CHARS and (_may_be_a_sites(text) or _bare(text) == _bare(title))
+        is_short |= len(text) <= _LINE_CHARS and _is_page_title(text.partition(".")[0])
         return is_short or _is_placeholder(text) or _is_notice(text)
     if _length(title) > 6 or not _may_be_a_sites(title):
         return False
@@ -104,10 +112,11 @@ def is_notice_page(title: str, text: str) -> bool:
 def screened(record: dict[str, Any]) -> dict[str, Any]:
     """Refuses a record that is no article. Where only its text is none, its description or nothing is the text."""
     title, text = (str(record.get(name) or "") for name in ("title", "text"))
-    if text.strip() and not is_real_text(text, title):
-        others = (record[name] for name in columns_for(tuple(record), {})["text"])
+    if text.strip():
+        others = (record[name] for name in columns_for(tuple(record), {})["text"] if name != "text")
         spare = next((each for each in others if isinstance(each, str) and is_real_text(each, title)), "")
-        record, text = record | {"text": spare, PLACEHOLDER_FIELD: text}, spare or text
+        if not is_real_text(text, title) or _is_beside_the_point(text, title, spare):
+            record, text = record | {"text": spare, PLACEHOLDER_FIELD: text}, spare or text
     if is_notice_page(title, text):
         raise UnreadableError(f"not an article, but a site's notice or a placeholder: {(title.strip() or text)[:60]!r}")
     return record

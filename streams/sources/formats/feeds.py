@@ -20,6 +20,9 @@ _COMMENT = re.compile(r"<!--(?:[^-]++|-(?!->))*+(?:-->)?")
 _ATTRIBUTE = re.compile(r"""\b(\w++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)')""")
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 _MEDIA_PREFIX = re.compile(r"""xmlns:([\w.-]+)\s*=\s*["']https?://search\.yahoo\.com/mrss""")
+_IMAGE = re.compile(r"<image>(?:\s*+<(\w++)>(?:<!\[CDATA\[[^\]]{0,2000}+\]\]>|[^<]*+)</\1>){1,8}\s*+</image>")
+_FIGURE_CAPTION = re.compile(r"<figcaption\b(?:[^<]++|<(?!/?figcaption))*+", re.I)
+_PICTURE = re.compile(r"\bimage\b|\.(?:jpe?g|png|gif|webp|avif)\b", re.I)
 
 
 def root_of(head: str) -> str | None:
@@ -71,6 +74,7 @@ def xml_feed_rows(text: str, name: str, address: str | None) -> Rows:
 def _with_captions_apart(document: str) -> str:
     """feedparser takes a picture's title and description for the item's, so they get names that it does not know."""
     prefixes = "|".join(map(re.escape, {"media", *_MEDIA_PREFIX.findall(document)[:8]}))
+    document = _IMAGE.sub("", document)
     return re.sub(rf"(</?)(?:{prefixes}):(title|description)\b[^<>]*?(/?>)", r"\1caption_\2\3", document)
 
 
@@ -80,17 +84,29 @@ def _text(detail: Any) -> str:
     return without_markup(detail["value"]) if "html" in (detail.get("type") or "html") else str(detail["value"]).strip()
 
 
+def _body(details: list[Any], title: str) -> str:
+    """The longest, unless that is a notice or only a picture's caption."""
+
+    def merit(detail: Any, text: str) -> tuple[bool, int]:
+        uncaptioned, captions = _FIGURE_CAPTION.subn("", detail.get("value") or "")
+        return is_real_text(without_markup(uncaptioned) if captions else text, title), len(text)
+
+    return max(((detail, _text(detail)) for detail in details), key=lambda each: merit(*each))[1]
+
+
+def _has_only_pictures(entry: Any) -> bool:
+    if media := entry.get("media_content"):
+        return all(_PICTURE.search(str(each.get("medium") or each.get("type") or each.get("url"))) for each in media)
+    return "media_thumbnail" in entry and "media_player" not in entry
+
+
 def _entry(entry: Any, source: str, language: str | None) -> dict[str, Any]:
     links = [link.get("href") for link in entry.get("links", []) if link.get("rel") == "alternate"]
     summary = entry.get("summary_detail") or {"value": entry.get("summary", "")}
     permalink = entry.get("link", "")
     title = _text(entry.get("title_detail"))
-    # The longest, unless that is a notice.
-    text = max(
-        map(_text, [*entry.get("content", []), summary]), key=lambda each: (is_real_text(each, title), len(each))
-    )
-    is_picture = any("image" in f"{each.get('medium')}{each.get('type')}" for each in entry.get("media_content", []))
-    if not text and not (title and is_picture):  # a video is described there alone
+    text = _body([*entry.get("content", []), summary], title)
+    if not text and not (title and _has_only_pictures(entry)):  # a video is described there alone
         text = _text({"value": entry.get("caption_description")})
     return {
         "id": entry.get("id"),

@@ -57,6 +57,13 @@ EXPORTS = {
         "",
         "coast.example",
     ),
+    "GDELT's table": ({"URL": URL, "MobileURL": "", "Date": NOON, "Title": TITLE}, "", "coast.example"),
+    "GDELT's list": ({"url": URL, "date": NOON, "outletName": "Coast", "title": TITLE, "desc": TEXT}, TEXT, "Coast"),
+    "trafilatura with a url": (
+        {"title": TITLE, "raw_text": TEXT, "date": NOON, "source": URL, "url": URL, "sitename": "Coast"},
+        TEXT,
+        "Coast",
+    ),
     "Media Cloud": (
         {"title": TITLE, "url": URL, "publish_date": "2025-03-11 12:00", "media_name": "Coast"},
         "",
@@ -111,6 +118,20 @@ def test_a_pictures_caption_is_neither_text_nor_title(tmp_path):
     video = "<title>Film</title><m:group><m:description>How it fell.</m:description></m:group>"
     found = read(save(tmp_path, "a.xml", rss(own + picture, picture + own, f"<title>Bare</title>{picture}", video)))
     assert [(each.title, each.text) for each in found] == [(TITLE, TEXT)] * 2 + [("Bare", ""), ("Film", "How it fell.")]
+
+
+@pytest.mark.parametrize(
+    ("picture", "text"),
+    [
+        ("<description>Hurt: none.</description><image><title>{0}</title><description>{0}</description></image>", True),
+        ("<description>Hurt: none.</description><content:encoded>&lt;figcaption>{0}</content:encoded>", True),
+        ('<m:content url="p.jpg"><m:description>{0}</m:description></m:content>', False),
+        ('<m:thumbnail url="p"/><m:description>{0}</m:description>', False),
+    ],
+)
+def test_captions_in_other_places(tmp_path, picture, text):
+    (found,) = read(save(tmp_path, "a.xml", rss(f"<title>{TITLE}</title>" + picture.format("Gulls over the hills."))))
+    assert (found.title, found.text) == (TITLE, "Hurt: none." if text else "")
 
 
 @pytest.mark.parametrize(

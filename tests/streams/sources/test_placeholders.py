@@ -25,6 +25,11 @@ WALLS = [
     ("Your data, your call", "We and our 812 partners store and access information on your device. Accept all."),
     ("We value your privacy", "Select Agree to allow personalised ads and analytics, or open the settings."),
     ("", "This content is not available in your region."),
+    ("Request unsuccessful", "Request unsuccessful. Incident ID: 12-34"),
+    ("Site under maintenance", "We are performing scheduled maintenance. Please check back soon."),
+    ("Something went wrong", "Something went wrong. Try reloading."),
+    ("正在验证您是否是真人", "这可能需要几秒钟时间。"),
+    ("内容不存在", "内容不存在或已被删除"),
     ("[Removed]", "[Removed]"),
     ("[deleted]", ""),
     ("This article has been removed", "This article is no longer available."),
@@ -39,6 +44,7 @@ WALLS = [
 NEWS = [
     ("Access denied", "Wheelchair users cannot board half of Brindle's trams, a survey has found."),
     ("Just a moment", "A photographer recalls the second in which the Marlin Star hit the rocks."),
+    ("Something went wrong", "An inquiry into the Marlin Star's grounding opens in Averly on Monday."),
     ("Removed", "The statue of the harbour's founder was taken down on Tuesday."),
     ("Regulator fines Quillon over cookie banners", "Its site said we use cookies, and gave no way to refuse them."),
     ("Outage hits banks", 'Customers saw "Enable JavaScript and cookies to continue" for three hours on Monday.'),
@@ -83,6 +89,8 @@ def test_a_message_is_screened_too():
         "[Removed]",
         "仅限付费用户查看",
         "暂无内容",
+        "Continue reading...",
+        "点击查看原文",
         WALLS[0][1],
     ],
 )
@@ -91,6 +99,14 @@ def test_the_description_takes_a_placeholders_place(tmp_path, placeholder):
     described, bare = read(tmp_path, given, given | {"description": None})
     assert (described.text, described.record["text_placeholder"], bare.text) == (GOOD["text"], placeholder, "")
     assert fingerprint(described.record) == fingerprint(given)
+
+
+def test_a_placeholder_in_any_wording_is_told_by_the_description(tmp_path):
+    given = {"title": "Crane falls on quay", "description": "A crane toppled in high winds."}
+    found = read(
+        tmp_path, *(given | {"content": each} for each in ("Gold tier unlocks this field", "Winds felled it."))
+    )
+    assert [each.text for each in found] == [given["description"], "Winds felled it."]
 
 
 def test_neither_replaces_a_good_text():
