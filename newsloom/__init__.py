@@ -15,6 +15,7 @@ from matcher.metrics import Agreement
 from matcher.search.problems import QuerySyntaxError
 from newsloom.api import Newsloom
 from newsloom.clustering import Clustering, Label, cluster
+from storage.feeds import Feed
 from storage.reading.views import (
     Article,
     ArticleSummary,
@@ -57,6 +58,7 @@ from storage.reading.watch_views import (
     Watch,
     WatchPreview,
 )
+from streams.feeds.report import FeedImport
 from streams.recluster.report import ReclusterExample, ReclusterReport, SectionReport
 from streams.report import IngestReport, PublishReport
 from streams.results import Calibration, Concept, Evaluation, Match
@@ -86,6 +88,8 @@ __all__ = [
     "Evaluation",
     "Event",
     "Explanation",
+    "Feed",
+    "FeedImport",
     "Headline",
     "Hit",
     "IngestReport",

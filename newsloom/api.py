@@ -71,7 +71,7 @@ class Newsloom:
         self._settings = Settings.load(db=db if db is None or isinstance(db, str) else Path(db), **settings)
         self._database = Database(self._settings.db)
         self._busy = threading.RLock()  # the writer's caches serve one thread at a time
-        self.feeds = Feeds(self, self._database, self._settings)
+        self.feeds = Feeds(self._database, self._settings)
         self.watches = Watches(self, self._database, self._settings)
         self.alerts, self.briefing = self.watches.alerts, self.watches.briefing
 
@@ -130,6 +130,10 @@ class Newsloom:
         """Send what `ingest` takes to Kafka, at most `rate` articles a second, and wait until the brokers have them."""
         source = self._source(sources, namespace, map, encoding, full_text, watch)
         return lazy.publishing.publish(self._settings, source, rate, progress)
+
+    def run(self, stop: threading.Event | None = None, *, progress: Callable[[str], None] = lambda _: None) -> None:
+        """Poll feeds, serve the page, send alerts and re-cluster nightly, until `stop` is set. Failures are logged."""
+        lazy.parts.run(self, self._database, self._settings, stop or threading.Event(), progress)
 
     def lag(self) -> dict[str, int]:
         """For each Kafka topic that the workers read, how many messages wait."""

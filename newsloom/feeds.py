@@ -1,14 +1,50 @@
-"""`Newsloom.feeds`."""
+"""`Newsloom.feeds`: the feeds that `run` polls."""
 
-from typing import TYPE_CHECKING
+from os import PathLike
+from pathlib import Path
 
+from newsloom import arguments, lazy
+from newsloom.formats.opml import opml
+from storage import feeds
 from storage.database import Database
+from storage.feeds import Feed
+from storage.reading.views import Page
+from streams.feeds.report import FeedImport
 from streams.settings import Settings
-
-if TYPE_CHECKING:
-    from newsloom.api import Newsloom
+from streams.sources.limits import MAX_FEEDS
 
 
 class Feeds:
-    def __init__(self, loom: "Newsloom", database: Database, settings: Settings) -> None:
-        self._loom, self._database, self._settings = loom, database, settings
+    """Pass `trusted=False` with what a stranger gave: it must then lead to a public address."""
+
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._database, self._settings = database, settings
+
+    def add(self, url: str, *, full_text: bool = False, trusted: bool = True) -> Feed:
+        """A feed, or a page that offers one. An address that does not answer now is stored with its error."""
+        return lazy.subscribing.add(self._database, self._settings, url, full_text=full_text, trusted=trusted)
+
+    def list(self, *, limit: int = MAX_FEEDS, cursor: str | None = None) -> Page[Feed]:
+        """In the order in which they were added; by default all."""
+        with self._database.reading() as connection:
+            return feeds.list_feeds(connection, arguments.within("limit", limit, most=MAX_FEEDS), cursor)
+
+    def remove(self, feed: int | str) -> Feed:
+        """By its id or its address. Its articles stay."""
+        with self._database.reading() as connection:
+            found = feeds.feed(connection, lazy.client.shown_url(feed.strip()) if isinstance(feed, str) else feed)
+        with self._database.writing() as connection:
+            feeds.lock(connection)
+            feeds.remove(connection, found.id)
+        return found
+
+    def import_opml(
+        self, file: str | PathLike[str] | bytes, *, full_text: bool = False, trusted: bool = True
+    ) -> FeedImport:
+        """From the path of a list, or its bytes. Nothing is fetched."""
+        given = file if isinstance(file, bytes) else Path(file)
+        return lazy.subscribing.import_list(self._database, given, full_text=full_text, trusted=trusted)
+
+    def export_opml(self) -> str:
+        """Without passwords."""
+        return opml(self.list())

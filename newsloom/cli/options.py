@@ -109,6 +109,15 @@ columns = together(
     ),
     click.option("--encoding", metavar="NAME", help="Of text files.  [default: detected]"),
 )
+full_text = click.option("--full-text", is_flag=True, help="Replace teasers with the articles that they link to.")
+fetching = together(
+    click.option("--fetch-seconds", type=float, help="The longest that one request may take.  [default: 20]"),
+    click.option("--allow-private", is_flag=True, default=None, help="Follow links to addresses that are not public."),
+)
+polling = together(
+    click.option("--poll-seconds", type=float, help="Between two polls of a feed.  [default: 300]"),
+    fetching,
+)
 SOURCE_ARGUMENTS = ("map", "encoding", "full_text")  # these three are not settings
 sources = together(
     click.argument("sources", nargs=-1, required=True, metavar="SOURCE..."),
@@ -116,8 +125,6 @@ sources = together(
     dates,
     namespace,
     click.option("--watch", is_flag=True, help="Keep polling feeds, files and folders, until stopped."),
-    click.option("--poll-seconds", type=float, help="Between two polls of a feed.  [default: 300]"),
-    click.option("--fetch-seconds", type=float, help="The longest that one request may take.  [default: 20]"),
-    click.option("--full-text", is_flag=True, help="Replace teasers with the articles that they link to."),
-    click.option("--allow-private", is_flag=True, default=None, help="Follow links to addresses that are not public."),
+    polling,
+    full_text,
 )

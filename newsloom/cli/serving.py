@@ -1,20 +1,27 @@
-"""The command that serves the page and the HTTP API."""
+"""The commands that keep running and serve the page."""
 
+import logging
+import threading
 from typing import Any
 
 import click
 
 from newsloom import Newsloom, lazy
 from newsloom.cli import options
-from newsloom.cli.terminal import say
+from newsloom.cli.ingesting import stop_on_signal
+from newsloom.cli.terminal import safe, say
 from streams.settings import Settings
+
+_serving = options.together(
+    click.option("--host", metavar="ADDRESS", help="Where to listen.  [default: 127.0.0.1]"),
+    click.option("--port", type=int, help="[default: 8000]"),
+    click.option("--public", is_flag=True, default=None, help="Let anyone read, on an address other than loopback."),
+    *(options.db, options.namespace, options.dates),
+)
 
 
 @click.command()
-@click.option("--host", metavar="ADDRESS", help="Where to listen.  [default: 127.0.0.1]")
-@click.option("--port", type=int, help="[default: 8000]")
-@click.option("--public", is_flag=True, default=None, help="Let anyone read, on an address other than loopback.")
-@options.together(options.db, options.namespace, options.dates, options.kafka, options.group, options.clustering)
+@options.together(_serving, options.kafka, options.group, options.clustering)
 def serve(**given: Any) -> None:
     """Serve the web page and /api/v1.
 
@@ -23,3 +30,25 @@ def serve(**given: Any) -> None:
     settings = Settings.load(**given)
     with Newsloom(**given) as loom:
         lazy.server.serve(loom, settings, say)
+
+
+class _SafeFormatter(logging.Formatter):
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        return safe(record.message)
+
+
+@click.command()
+@options.together(_serving, options.polling)
+@click.option("--nightly-hour", type=int, help="When to re-cluster, from 0 to 23 in --timezone.  [default: 3]")
+@options.clustering
+def run(**given: Any) -> None:
+    """Poll the stored feeds, serve the page, send alerts, and re-cluster every night, until stopped.
+
+    On loopback with no NEWSLOOM_TOKEN, the page adds feeds and watches with no sign-in.
+    """
+    stop, handler = threading.Event(), logging.StreamHandler()
+    stop_on_signal(stop)
+    handler.setFormatter(_SafeFormatter())
+    logging.basicConfig(handlers=[handler])
+    with Newsloom(**given) as loom:
+        loom.run(stop, progress=say)

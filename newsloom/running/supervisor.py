@@ -42,4 +42,4 @@ def _keep_running(name: str, part: Callable[[], None], stop: threading.Event) ->
             cause, bug = repr(error), error
         wait = _FIRST_WAIT if monotonic() - started > _LONGEST_WAIT else min(2 * wait or _FIRST_WAIT, _LONGEST_WAIT)
         if not stop.is_set():
-            log.error("%s failed, and starts again in %d s: %s", name, wait, cause, exc_info=bug)
+            log.error("%s failed, and starts again in %g s: %s", name, wait, cause, exc_info=bug)

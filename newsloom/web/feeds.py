@@ -1,8 +1,134 @@
-"""Feeds over HTTP: the routes under /api/v1, and the pages."""
+"""Feeds over HTTP: the routes under /api/v1, and the pages. No address that comes this way is trusted."""
 
-from fastapi import APIRouter
+import email
+from typing import Annotated
 
-from newsloom.web.api import api_router
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import RedirectResponse
+
+from newsloom import BadQueryError, ConflictError, Feed, FeedImport, Newsloom, Page
+from newsloom.arguments import MAX_PAGE
+from newsloom.web.api import WRITING, Limit, api_router, parsed_object, takes
+from newsloom.web.common import Body, Loom, json_response
+from newsloom.web.correcting import Form
+from newsloom.web.rendering import render
+
+_OPML = "text/x-opml"
+_NEW_FEED = {
+    "type": "object",
+    "properties": {
+        "url": {"type": "string", "description": "Of a feed, or of a page that offers one."},
+        "full_text": {"type": "boolean", "default": False},
+    },
+    "required": ["url"],
+}
+_REFRESH_SECONDS = 1
 
 api = api_router()
 pages = APIRouter(include_in_schema=False)
+
+
+@api.get("/feeds", response_model=Page[Feed])
+def feeds(loom: Loom, limit: Limit = MAX_PAGE, cursor: Annotated[str | None, Query(max_length=200)] = None) -> Response:
+    return json_response(loom.feeds.list(limit=limit, cursor=cursor))
+
+
+@api.post(
+    "/feeds",
+    response_model=Feed,
+    status_code=201,
+    dependencies=WRITING["dependencies"],
+    openapi_extra=takes(_NEW_FEED) | WRITING["openapi_extra"],
+)
+def add_feed(loom: Loom, body: Body) -> Response:
+    """422 if the address is not public, or its page offers no feed."""
+    asked = parsed_object(body)
+    url, full_text = asked.get("url"), asked.get("full_text", False)
+    if not (isinstance(url, str) and "://" in url and isinstance(full_text, bool)):
+        raise BadQueryError("url must be an http or https URL, and full_text true or false")
+    return json_response(loom.feeds.add(url, full_text=full_text, trusted=False), 201)
+
+
+@api.delete("/feeds/{feed_id}", response_model=Feed, **WRITING)
+def remove_feed(loom: Loom, feed_id: int) -> Response:
+    """Its articles stay."""
+    return json_response(loom.feeds.remove(feed_id))
+
+
+@api.post(
+    "/feeds/import",
+    response_model=FeedImport,
+    dependencies=WRITING["dependencies"],
+    openapi_extra={"requestBody": {"required": True, "content": {_OPML: {}}}} | WRITING["openapi_extra"],
+)
+def import_feeds(loom: Loom, body: Body, full_text: bool = False) -> Response:
+    """The body is an OPML list."""
+    return json_response(loom.feeds.import_opml(body, full_text=full_text, trusted=False))
+
+
+@api.get("/feeds/export", response_class=Response, responses={200: {"content": {_OPML: {}}}})
+def export_feeds(loom: Loom) -> Response:
+    """As OPML, without passwords."""
+    return Response(loom.feeds.export_opml(), 200, {"Content-Disposition": 'attachment; filename="feeds.opml"'}, _OPML)
+
+
+def _page(request: Request, loom: Newsloom, *problems: str, code: int = 200, typed: str = "") -> Response:
+    values = {"feeds": loom.feeds.list().items, "problems": problems, "typed": typed}
+    return render(request, "feeds.html", code, under_run=request.app.state.under_run, **values)
+
+
+def _to_waiting(loom: Newsloom) -> Response:
+    """A desk's first feed leads to its stories."""
+    return RedirectResponse("/feeds/waiting" if loom.last_change() else "/feeds/waiting?first=1", 303)
+
+
+@pages.get("/feeds")
+def feeds_page(request: Request, loom: Loom) -> Response:
+    return _page(request, loom)
+
+
+@pages.get("/feeds/waiting")
+def waiting_page(request: Request, loom: Loom, first: bool = False) -> Response:
+    """It loads itself again until the new feeds have been polled."""
+    listed = loom.feeds.list().items
+    waiting = sum(feed.state == "waiting" for feed in listed)
+    if first and any(feed.articles for feed in listed):
+        return RedirectResponse("/", 303)
+    if not (waiting and request.app.state.under_run):
+        return RedirectResponse("/feeds", 303)
+    response = render(request, "feeds_waiting.html", waiting=waiting, first=first)
+    response.headers["Refresh"] = str(_REFRESH_SECONDS)
+    return response
+
+
+@pages.post("/feeds")
+def add_from_page(request: Request, loom: Loom, form: Form) -> Response:
+    url, onward = form.get("url", [""])[0], _to_waiting(loom)
+    try:
+        loom.feeds.add(url, full_text="full_text" in form, trusted=False)
+    except (BadQueryError, ConflictError) as error:
+        return _page(request, loom, str(error), code=422, typed="" if "@" in url else url)
+    return onward
+
+
+@pages.post("/feeds/import")
+def import_from_page(request: Request, loom: Loom, body: Body) -> Response:
+    heading = f"Content-Type: {request.headers.get('content-type')}\r\n\r\n".encode("latin-1")
+    form = {
+        part.get_param("name", header="Content-Disposition"): content
+        for part in email.message_from_bytes(heading + body).walk()
+        if isinstance(content := part.get_payload(decode=True), bytes)
+    }
+    request.app.state.access.require_editor(request, form.get("key", b"").decode("latin-1"))
+    onward = _to_waiting(loom)
+    try:
+        refusals = loom.feeds.import_opml(form.get("opml", b""), trusted=False).refusals
+    except (BadQueryError, ConflictError) as error:
+        return _page(request, loom, str(error), code=422)
+    return _page(request, loom, *refusals) if refusals else onward
+
+
+@pages.post("/feeds/{feed_id}/remove")
+def remove_from_page(loom: Loom, _: Form, feed_id: int) -> Response:
+    loom.feeds.remove(feed_id)
+    return RedirectResponse("/feeds", 303)

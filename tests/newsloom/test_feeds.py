@@ -1,0 +1,186 @@
+"""The stored feeds, from Python, the command line and HTTP."""
+
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from fastapi.testclient import TestClient
+
+from newsloom import BadQueryError, ConflictError, Newsloom, NotFoundError
+from newsloom.cli.main import cli
+from newsloom.web.app import create_app
+from streams.settings import Settings
+from tests.streams.sources import writers as w
+from tests.streams.sources.writers import CLEAN
+from tests.support import command
+from tests.web_server import web_server
+
+FEED = w.rss(CLEAN[:2])
+LIST = """<?xml version="1.0" encoding="{}"?><opml><body><outline text="News">
+<outline text="岚江日报 &amp; 晚报" xmlUrl="https://lanjiang.example/rss?a=1&section=2"/>
+<outline xmlUrl="https://reader:secret@herald.example/feed"/><outline xmlUrl="gopher://reader:secret@old.example/"/>
+</outline></body></opml>"""
+
+
+@pytest.fixture
+def web():
+    with web_server() as server:
+        yield server
+
+
+@pytest.mark.parametrize(
+    ("page", "path", "feed"),
+    [
+        (
+            '<link rel="alternate" type="application/rss+xml" href="news.xml?a=1&amp;b=2">',
+            "/site/news.xml?a=1&b=2",
+            FEED,
+        ),
+        ('<base href="/b/"><LINK REL=Alternate TYPE=application/atom+xml HREF=a>', "/b/a", w.atom(CLEAN[:2])),
+        ('<link rel="alternate" type="application/feed+json" href="/f">', "/f", w.json_feed(CLEAN[:2])),
+        (
+            "".join(f'<link rel=alternate type=text/xml href="/{to}">' for to in ("comments", "dead", "all")),
+            "/all",
+            FEED,
+        ),
+        (
+            '<link rel="alternate" type="application/json" href="/api"><a href="/x/rss.php">Follow</a>',
+            "/x/rss.php",
+            FEED,
+        ),
+        ('<a href="http://[/rss">Broken</a>', "/atom.xml", FEED),
+    ],
+    ids=range(6),
+)
+def test_a_page_leads_to_its_feed(web, page, path, feed):
+    web.routes |= {
+        "/": lambda request: request.answer(302, Location="/site/"),
+        "/site/": f"<!doctype html><title>Home</title>{page}",
+        "/comments": FEED,
+        "/api": '{"name": "Home"}',
+        "/feed": "<html>Not found</html>",
+        path: feed,
+    }
+    with Newsloom() as loom:
+        added = loom.feeds.add(web.url.replace("//", "//reader:secret@"))
+    assert (added.url, added.title, added.state) == (web.url + path, "Wire", "waiting")
+    assert all(headers["Authorization"] for _, headers in web.asked)
+
+
+def test_adding_listing_and_removing(loom, web):
+    web.routes |= {"/a": FEED.replace("Wire", "<![CDATA[岚江 & Co]]>"), "/page": w.page(CLEAN[0]), "/list": LIST}
+    first, down = loom.feeds.add(f" {web.url}/a\n"), loom.feeds.add(f"{web.url}/down")
+    assert (first.title, down.state, down.last_error) == ("岚江 & Co", "failing", "the server answered 404")
+    again = loom.feeds.add(f"{web.url}/a".replace("http:", "feed:"), full_text=True)
+    assert (again.id, again.full_text) == (first.id, True)
+    for url, cause in (
+        (f"{web.url}/page", "offers no feed"),
+        (f"{web.url}/list", "import the file"),
+        (f"{web.url}/{'x' * 2000}", "at most 2,000"),
+        (Path("feed.xml").absolute().as_uri(), "only http and https"),
+    ):
+        with pytest.raises(BadQueryError, match=cause):
+            loom.feeds.add(url)
+    page = loom.feeds.list(limit=1)
+    assert [*page, *loom.feeds.list(cursor=page.next)] == [again, down]
+    assert (loom.feeds.remove(first.id), loom.feeds.remove(down.url)) == (again, down)
+    for missing in (first.id, 2**70, "\0"):
+        with pytest.raises(NotFoundError):
+            loom.feeds.remove(missing)
+    assert loom.feeds.add(first.url).id > down.id
+
+
+def test_an_address_without_a_scheme_must_answer(web):
+    web.routes["/a"], bare = FEED, web.url.removeprefix("http://")
+    with Newsloom(fetch_seconds=2) as loom:
+        assert loom.feeds.add(f"{bare}/a").url == f"{web.url}/a"
+        with pytest.raises(BadQueryError, match=f"^{bare}/b: the server answered 404"):
+            loom.feeds.add(f"reader:secret@{bare}/b")
+
+
+def test_a_page_cannot_offer_a_feed_on_another_private_host(web):
+    inner = web.url.replace("127.0.0.1", "localhost")
+    web.routes |= {"/": f'<html><link rel="alternate" type="application/rss+xml" href="{inner}/inner">', "/inner": FEED}
+    with Newsloom() as loom, pytest.raises(BadQueryError, match="localhost is not a public address"):
+        loom.feeds.add(web.url)
+    assert "/inner" not in [path for path, _ in web.asked]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
+def test_opml_goes_in_and_out_with_titles_and_without_passwords(encoding):
+    Path("list.opml").write_text(LIST.format(encoding), encoding)
+    result = CliRunner().invoke(cli, ["feeds", "import", "list.opml"])
+    assert (result.exit_code, result.stdout) == (3, "2 added, 0 repeated, 1 refused\n")
+    Path("out.opml").write_text(command("feeds", "export"), "utf-8")
+    assert json.loads(command("feeds", "import", "out.opml", "--json")) == {"added": 0, "repeated": 2, "refusals": []}
+    command("feeds", "import", "out.opml", "--db", "other.db")
+    listed = json.loads(command("feeds", "list", "--db", "other.db", "--json"))["items"]
+    assert [(each["title"], each["url"]) for each in listed] == [
+        ("岚江日报 & 晚报", "https://lanjiang.example/rss?a=1&section=2"),
+        ("", "https://herald.example/feed"),
+    ]
+    assert "secret" not in result.stderr + command("feeds", "list") + command("feeds", "remove", 2, "--json")
+
+
+def test_a_list_that_would_pass_the_limit_adds_nothing(loom, monkeypatch):
+    monkeypatch.setattr("streams.feeds.subscribing.MAX_FEEDS", 1)
+    with pytest.raises(ConflictError, match="at most 1 feeds"):
+        loom.feeds.import_opml(LIST.encode())
+    assert loom.feeds.list().items == []
+
+
+def test_one_bad_address_does_not_stop_the_others(web):
+    web.routes["/a"] = FEED
+    result = CliRunner().invoke(cli, ["feeds", "add", "gopher://x", f"{web.url}/a"])
+    assert (result.exit_code, result.stdout) == (3, f"Feed 1: Wire {web.url}/a\n")
+    assert "only http and https" in result.stderr
+
+
+def app_client(loom, *, under_run=False, **settings):
+    loom.migrate()
+    return TestClient(create_app(loom, Settings(**settings), under_run=under_run), "http://localhost")
+
+
+def test_the_routes(db, web):
+    web.routes["/a"], new = FEED, {"url": f"{web.url}/a"}
+    with Newsloom(db) as loom, Newsloom(db, allow_private=True) as open_loom:
+        client = app_client(loom, token="t")
+        writes = [("POST", "feeds"), ("POST", "feeds/import"), ("DELETE", "feeds/1")]
+        assert {client.request(method, f"/api/v1/{path}").status_code for method, path in writes} == {401}
+        client.headers["Authorization"] = "Bearer t"
+        assert "not a public address" in client.post("/api/v1/feeds", json=new).json()["detail"]
+        assert web.asked == []
+        for path, body in (("feeds", b'{"url": 1}'), ("feeds/import", b""), ("feeds/import", b"/etc/hosts")):
+            assert client.post(f"/api/v1/{path}", content=body).status_code == 422
+        added = app_client(open_loom, token="t").post("/api/v1/feeds", json=new, headers=client.headers)
+        assert (added.status_code, added.json()["title"]) == (201, "Wire")
+        assert client.post("/api/v1/feeds/import", content=LIST).json()["added"] == 2
+        assert client.delete("/api/v1/feeds/2").json()["title"] == "岚江日报 & 晚报"
+        assert [each["id"] for each in client.get("/api/v1/feeds").json()["items"]] == [1, 3]
+        for path in ("/api/v1/feeds", "/api/v1/feeds/export", "/feeds"):
+            assert "https://herald.example/feed" in client.get(path).text
+            assert "secret" not in client.get(path).text
+
+
+@pytest.mark.parametrize(
+    ("under_run", "settings", "has_form"),
+    [
+        (True, {}, True),
+        (False, {}, False),
+        (True, {"token": "t"}, False),
+        (True, {"public": True}, False),
+        (True, {"public": True, "host": "0.0.0.0"}, False),
+    ],
+)
+def test_only_a_private_run_on_loopback_takes_forms_with_no_sign_in(under_run, settings, has_form):
+    with Newsloom() as loom:
+        client = app_client(loom, under_run=under_run, **settings)
+        loom.feeds.import_opml(LIST.encode())
+        assert ('name="key"' in client.get("/feeds").text) == has_form
+        assert client.get("/feeds", headers={"Host": "rebound.example"}).status_code == 400 or not has_form
+        for key in ("", "guess"):  # all that another site's page can send
+            assert {client.post(path, data={"key": key}).status_code for path in ("/feeds", "/feeds/1/remove")} == {403}
+            assert client.post("/feeds/import", data={"key": key}, files={"opml": LIST}).status_code == 403
+        assert client.delete("/api/v1/feeds/1").status_code in (401, 403)
+        assert len(loom.feeds.list().items) == 2
