@@ -3,7 +3,8 @@
 #   docker build -f deploy/Dockerfile --target cuda -t newsloom:0.1.0-cuda .
 FROM python:3.11-slim-bookworm AS base
 ENV PIP_NO_CACHE_DIR=1 PYTHONUNBUFFERED=1 NUMBA_CACHE_DIR=/home/newsloom/kernels
-RUN useradd --create-home --uid 10001 newsloom
+# A volume mounted at data/ takes its owner from this folder.
+RUN useradd --create-home --uid 10001 newsloom && install -d -o newsloom /home/newsloom/data
 WORKDIR /source
 COPY constraints.txt pyproject.toml README.md LICENSE ./
 COPY matcher matcher

@@ -1,21 +1,25 @@
-# POSTGRES_PASSWORD=... NEWSLOOM_TOKEN=... docker compose -f deploy/compose.yaml up --build
-# The password goes into a URL, so use letters and digits only.
+# One container, on SQLite:
+#   NEWSLOOM_TOKEN=... docker compose -f deploy/compose.yaml --profile small up --build
+# Kafka, Postgres and workers. The password goes into a URL, so use letters and digits only.
+#   POSTGRES_PASSWORD=... NEWSLOOM_TOKEN=... docker compose -f deploy/compose.yaml up --build
 name: newsloom
 
 x-newsloom: &newsloom
   image: newsloom:0.1.0
   build: {context: .., dockerfile: deploy/Dockerfile, target: cpu}
+  profiles: &full ["", full]  # the empty one is active when no other is named
   environment: &settings
-    NEWSLOOM_DB: postgresql://newsloom:${POSTGRES_PASSWORD:?choose a password}@postgres/newsloom
+    NEWSLOOM_DB: postgresql://newsloom:${POSTGRES_PASSWORD:-}@postgres/newsloom
     NEWSLOOM_BROKERS: kafka:19092
 
 services:
   postgres:
     image: postgres:15
+    profiles: *full
     restart: unless-stopped
     environment:
       POSTGRES_USER: newsloom
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?choose a password}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-}  # Postgres does not start without one
     volumes: ["postgres:/var/lib/postgresql/data"]
     healthcheck:
       test: [CMD, pg_isready, --host, 127.0.0.1, --username, newsloom]
@@ -24,6 +28,7 @@ services:
 
   kafka:
     image: apache/kafka:4.1.1
+    profiles: *full
     restart: unless-stopped
     ports: ["127.0.0.1:9092:9092"]
     environment:
@@ -79,14 +84,30 @@ services:
     environment:
       <<: *settings
       NEWSLOOM_HOST: 0.0.0.0
-      NEWSLOOM_TOKEN: ${NEWSLOOM_TOKEN:?choose a token of at least 16 characters}
+      NEWSLOOM_TOKEN: &token ${NEWSLOOM_TOKEN:?choose a token of at least 16 characters}
     ports: ["127.0.0.1:8000:8000"]
     depends_on:
       migrate: {condition: service_completed_successfully}
-    healthcheck:
+    healthcheck: &answers
       test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:8000/healthz')"]
       interval: 30s
 
+  desk:
+    <<: *newsloom
+    profiles: [small]
+    command: [run]
+    restart: unless-stopped
+    environment:
+      NEWSLOOM_DB: data/newsloom.db
+      NEWSLOOM_HOST: 0.0.0.0
+      NEWSLOOM_TOKEN: *token
+      NEWSLOOM_TIMEZONE: ${NEWSLOOM_TIMEZONE:-UTC}
+      NEWSLOOM_BASE_URL: ${NEWSLOOM_BASE_URL:-http://127.0.0.1:8000/}
+    ports: ["127.0.0.1:8000:8000"]
+    volumes: ["desk:/home/newsloom/data"]
+    healthcheck: *answers
+
 volumes:
+  desk:
   postgres:
   kafka:
