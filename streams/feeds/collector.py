@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from itertools import takewhile
 
 from matcher.article import Article
-from matcher.errors import NewsloomError
+from matcher.errors import ConflictError, NewsloomError
 from storage import feeds
 from storage.database import Connection, Database
 from storage.feeds import Polled
@@ -21,11 +21,13 @@ from streams.sources.fetching.feed_reader import FeedReader, Poll
 from streams.sources.fetching.guard import FetchError
 from streams.sources.fetching.polling import Poller
 from streams.sources.records import Reading, short_hash
+from streams.sources.refusals import Refusal
 from streams.transaction import Writer
 
 log = logging.getLogger(__name__)
 
 _TICK_SECONDS = 0.5
+_COLLISION = "its items would replace unrelated articles with the same ids"
 
 
 class Collector:
@@ -79,25 +81,35 @@ class Collector:
         )
 
     def _taken(self, polls: Sequence[Poll], named: dict[str, Polled]) -> list[Poll]:
-        """Together, in time order. If the pipeline fails on an item, only its own feed fails."""
+        """Together, in time order. If that fails, each alone, so that only the feed at fault does."""
+        items = [item for poll in sorted(polls, key=lambda poll: poll.url) for item in poll.items]
+        items.sort(key=lambda item: getattr(item, "published_at", None) or 0)
+        if not (failure := self._failure_of(items)):
+            return list(polls)
+        if len(polls) > 1:
+            return [taken for poll in polls for taken in self._taken([poll], named)]
+        (poll,) = polls
+        self._readers[named[poll.url]].forget()  # so that the next poll tries the rest again
+        sound = [] if failure == _COLLISION else [item for item in items if not self._failure_of([item])]
+        return [poll._replace(items=sound, failure=failure)]
+
+    def _failure_of(self, items: Sequence[Article | Refusal]) -> str | None:
+        """Ingests them."""
         try:
-            self._ingest(polls)
+            self._ingest(items)
+        except ConflictError:
+            return _COLLISION
         except NewsloomError:
             raise  # the database or the model, which is no feed's fault
         except Exception as error:
-            if len(polls) > 1:
-                return [taken for poll in polls for taken in self._taken([poll], named)]
-            self._readers[named[polls[0].url]].forget()
-            return [Poll(polls[0].url, [], f"cannot be clustered: {type(error).__name__}: {error}")]
-        return list(polls)
+            return f"an item cannot be clustered: {type(error).__name__}: {error}"
+        return None
 
-    def _ingest(self, polls: Sequence[Poll]) -> None:
-        items = [item for poll in sorted(polls, key=lambda poll: poll.url) for item in poll.items]
+    def _ingest(self, items: Sequence[Article | Refusal]) -> None:
         if not items:
             return
-        items.sort(key=lambda item: getattr(item, "published_at", None) or 0)
         until_stopped = takewhile(lambda _: not self._stop.is_set(), items)
-        report = ingest(self._writer, until_stopped, replace=True, catch_up=self._follower.catch_up)
+        report = ingest(self._writer, until_stopped, catch_up=self._follower.catch_up)
         if report.new or report.updated or report.refused:
             self._say("feeds: " + ", ".join(f"{number:,} {name}" for name, number in report.counts().items()))
 

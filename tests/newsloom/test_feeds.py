@@ -132,7 +132,7 @@ def test_a_list_that_would_pass_the_limit_adds_nothing(loom, monkeypatch):
 
 def test_one_bad_address_does_not_stop_the_others(web):
     web.routes["/a"] = FEED
-    result = CliRunner().invoke(cli, ["feeds", "add", "gopher://x", f"{web.url}/a"])
+    result = CliRunner().invoke(cli, ["feeds", "add", web.url.replace("http", "gopher"), f"{web.url}/a"])
     assert (result.exit_code, result.stdout) == (3, f"Feed 1: Wire {web.url}/a\n")
     assert "only http and https" in result.stderr
 
@@ -151,7 +151,8 @@ def test_the_routes(db, web):
         client.headers["Authorization"] = "Bearer t"
         assert "not a public address" in client.post("/api/v1/feeds", json=new).json()["detail"]
         assert web.asked == []
-        for path, body in (("feeds", b'{"url": 1}'), ("feeds/import", b""), ("feeds/import", b"/etc/hosts")):
+        Path("list.opml").write_text(LIST, "utf-8")  # a body is never taken for a path
+        for path, body in (("feeds", b'{"url": 1}'), ("feeds/import", b""), ("feeds/import", b"list.opml")):
             assert client.post(f"/api/v1/{path}", content=body).status_code == 422
         added = app_client(open_loom, token="t").post("/api/v1/feeds", json=new, headers=client.headers)
         assert (added.status_code, added.json()["title"]) == (201, "Wire")

@@ -1,5 +1,6 @@
 """`run`: polling the stored feeds, the nightly schedule, restarts and stopping."""
 
+import json
 import logging
 import signal
 import subprocess
@@ -101,15 +102,40 @@ def test_a_feed_that_moves_to_another_host_is_no_longer_trusted(web, no_nightly)
 
 def test_an_item_that_breaks_the_pipeline_fails_only_its_feed_and_is_not_lost(web, no_nightly, monkeypatch):
     prepare = loop.prepare
-    monkeypatch.setattr(
-        loop, "prepare", lambda models, a: 1 / 0 if a.title == CLEAN[0]["title"] else prepare(models, a)
-    )
-    web.routes |= {"/bad": w.rss(CLEAN[:1]), "/good": w.rss(CLEAN[1:3])}
+    monkeypatch.setattr(loop, "prepare", lambda models, a: 1 / 0 if a.url == CLEAN[0]["url"] else prepare(models, a))
+    web.routes |= {"/bad": w.rss(CLEAN[:2]), "/good": w.rss(CLEAN[2:4])}
     with running(poll_seconds=0.1) as desk:
         desk.loom.feeds.import_opml(listing(f"{web.url}/bad", f"{web.url}/good"))
         wait_for(lambda: states(desk.loom) == {"bad": "failing", "good": "ok"})
+        assert (desk.loom.status().articles, by_path(desk.loom)["bad"].articles) == (3, 1)
         monkeypatch.setattr(loop, "prepare", prepare)
-        wait_for(lambda: desk.loom.status().articles == 3)
+        wait_for(lambda: desk.loom.status().articles == 4)
+
+
+def test_a_feed_does_not_replace_the_articles_of_another_with_the_same_ids(web, no_nightly):
+    for path, language in (("/a.jsonl", True), ("/b.jsonl", False)):
+        own = [each for each in CLEAN if each["title"].isascii() == language][:3]
+        web.routes[path] = "".join(json.dumps(each | {"id": at}) + "\n" for at, each in enumerate(own))
+    with running() as desk:
+        for path, state in (("a.jsonl", "ok"), ("b.jsonl", "failing")):
+            desk.loom.feeds.add(f"{web.url}/{path}")
+            wait_for(lambda path=path: states(desk.loom)[path] != "waiting")
+            assert states(desk.loom)[path] == state
+        assert [each["title"].isascii() for each in desk.loom.export()] == [True] * 3
+
+
+def test_alerts_are_delivered(web, no_nightly):
+    alerts = []
+
+    def hook(request):
+        alerts.append(json.loads(request.rfile.read(int(request.headers["Content-Length"]))))
+        request.answer(204)
+
+    web.routes |= {"/hook": hook, "/a": w.rss([CLEAN[0] | {"published_at": datetime.now(UTC).isoformat()}])}
+    with running() as desk:
+        desk.loom.watches.add("Ferries", "ferry", notify=f"{web.url}/hook")
+        desk.loom.feeds.add(f"{web.url}/a")
+        assert wait_for(lambda: alerts)[0]["watch"] == "Ferries"
 
 
 def test_it_outlives_a_database_outage(postgres, postgres_db, web, no_nightly, caplog):

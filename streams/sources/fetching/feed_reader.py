@@ -81,12 +81,12 @@ class FeedReader:
         return poll
 
     def _works(self, url: str) -> bool:
-        """A new address may need a cookie that only the old one sets."""
+        """A new address may need a cookie that only the old one sets, or be another at each request."""
         with suppress(FetchError, NewsloomError):
             response = self._fetch(url, headers=self._conditions)
             if response.status == 200:
                 next(rows_of(self.name, response, self._reading), None)
-            return True
+            return not response.moved_to
         return False
 
     def _new_in(self, response: Response) -> Poll:
