@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: demo test lint stack stack-down model lexicons matcher-model section-models parsers clean-kernels
+.PHONY: demo test lint stack stack-down model lexicons matcher-model link-model section-models parsers clean-kernels
 
 demo: $(BIN)/newsloom
 	$(BIN)/newsloom demo
@@ -40,6 +40,9 @@ matcher-model: $(READY)
 	$(BIN)/newsloom train matcher $(call train,zh-timelines $(ENGLISH)) --unsure-days 5 --out $(OUT) $(ARGS) \
 		$(addprefix --dense ,$(call train,en-dense zh-dense zh-google)) \
 		$(addprefix --feed ,$(call feed,zh-feed zh-portal en-feed))
+
+link-model: $(READY)
+	$(BIN)/newsloom train links $(call train,en-dense zh-dense) --out $(OUT)
 
 SECTIONED := $(patsubst %,$(DATA)/%-sections/train.jsonl.xz,zh en)
 section-models: $(READY)
