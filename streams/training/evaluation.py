@@ -57,7 +57,7 @@ def cluster_in_stages(
 
     From the real pipeline and a temporary database. The labels are not passed in.
     """
-    unlabelled = (replace(item.article, id=str(at), record={}) for at, item in enumerate(corpus.articles))
+    unlabelled = (replace(item.article, id=str(at), record={"id": str(at)}) for at, item in enumerate(corpus.articles))
     with tempfile.TemporaryDirectory() as folder, closing(Database(Path(folder) / "evaluation.db")) as database:
         ingest(Writer(database, models), unlabelled, progress=progress)
         stages = [Stage(_clusters(database), None)]

@@ -26,3 +26,10 @@ def test_evaluate_gives_lea_and_purity_of_the_labelled_articles(tmp_path):
     assert (stories["lea"]["f1"], stories["purity"]) == pytest.approx((lea(gold, found).f1, purity(gold, found)), 1e-3)
     shown = command(*arguments)
     assert stories["purity"] < 1 and "LEA" in shown and f"largest stories: {100 * stories['purity']:.1f}" in shown
+
+
+def test_links_do_not_change_what_evaluate_finds(tmp_path):
+    linked = [row | {"url": f"https://gazette.example/{at}"} for at, row in enumerate(SAMPLE)]
+    plain = [row | {"url": None} for row in SAMPLE]
+    found = [command("evaluate", write_jsonl(tmp_path / "gold.jsonl", rows), "--json") for rows in (linked, plain)]
+    assert found[0] == found[1]
