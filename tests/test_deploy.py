@@ -14,6 +14,7 @@ import yaml
 from benchmarks.serving import serving
 from newsloom import Newsloom
 from streams.settings import Settings
+from tests.running import running
 from tests.support import ROOT, SAMPLE, run, wait_for
 
 DEPLOY = ROOT / "deploy"
@@ -44,7 +45,8 @@ def test_images_copy_what_exists_and_do_not_run_as_root():
 
 
 def test_every_variable_is_a_setting():
-    given = {*SERVICES["web"]["environment"], *MANIFESTS["settings"]["data"]} - {"OMP_NUM_THREADS"}
+    given = {*SERVICES["web"]["environment"], *SERVICES["desk"]["environment"], *MANIFESTS["settings"]["data"]}
+    given -= {"OMP_NUM_THREADS"}
     assert given <= {f"NEWSLOOM_{name.upper()}" for name in Settings.__dataclass_fields__}
 
 
@@ -93,3 +95,18 @@ def test_the_web_command_and_its_probes_work_as_written(postgres_db):
         _, _, *check = SERVICES["web"]["healthcheck"]["test"]
         subprocess.run([sys.executable, *(part.replace("http://127.0.0.1:8000", url) for part in check)], check=True)
         assert httpx.get(url + container("web")["readinessProbe"]["httpGet"]["path"]).status_code == 200
+
+
+def test_the_small_profile_is_one_service_that_keeps_its_database_in_its_volume(monkeypatch):
+    (desk,) = [service for service in SERVICES.values() if "small" in service["profiles"]]
+    assert all("" in service["profiles"] for service in SERVICES.values() if service is not desk)
+    assert desk["command"] == ["run"]
+    for name, value in desk["environment"].items():
+        monkeypatch.setenv(name, re.sub(r"\$\{\w+:[-?](.*)\}", r"\1", value))
+    volume = Path(desk["volumes"][0].removeprefix("desk:/home/newsloom/"))
+    volume.mkdir()
+    with running(host="127.0.0.1") as started:
+        _, _, *check = desk["healthcheck"]["test"]
+        check = [part.replace("http://127.0.0.1:8000", started.url) for part in check]
+        subprocess.run([sys.executable, *check], check=True)
+    assert (volume / "newsloom.db").exists()

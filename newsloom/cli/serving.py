@@ -1,6 +1,7 @@
 """The commands that keep running and serve the page."""
 
 import logging
+import os
 import threading
 from typing import Any
 
@@ -52,3 +53,4 @@ def run(**given: Any) -> None:
     logging.basicConfig(handlers=[handler])
     with Newsloom(**given) as loom:
         loom.run(stop, progress=say)
+    os._exit(0)  # an ordinary exit would wait for every request that a slow server keeps open

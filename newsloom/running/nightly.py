@@ -21,7 +21,7 @@ from streams.settings import Settings
 log = logging.getLogger(__name__)
 
 _CHECK_SECONDS = 30  # by the wall clock each time, which goes on while a laptop sleeps
-_RETRY_SECONDS = 3600
+_FIRST_RETRY, _LONGEST_RETRY = 60, 3600
 _RUNS_READ = 50
 
 
@@ -34,11 +34,11 @@ def last_night(now: float, hour: int, zone: tzinfo) -> float:
 def recluster_nightly(
     database: Database, settings: Settings, stop: threading.Event, say: Callable[[str], None]
 ) -> None:
-    settled, wait = 0.0, 0
+    settled, wait, retry = 0.0, 0, 0
     while not stop.wait(wait):
         night, wait = last_night(time.time(), settings.nightly_hour, settings.zone), _CHECK_SECONDS
         if night == settled or not _is_due(database, night):
-            settled = night
+            settled, retry = night, 0
             continue
         say("re-clustering")
         ended = _recluster(settings, stop)
@@ -48,7 +48,7 @@ def recluster_nightly(
         elif not stop.is_set():
             killed = f"it was killed by signal {-ended.returncode}"
             log.error("re-clustering failed: %s", killed if ended.returncode < 0 else _last_line(ended.stderr))
-            wait = _RETRY_SECONDS
+            wait = retry = min(2 * retry or _FIRST_RETRY, _LONGEST_RETRY)
 
 
 def _is_due(database: Database, night: float) -> bool:

@@ -10,7 +10,7 @@ from matcher.errors import NewsloomError
 log = logging.getLogger(__name__)
 
 _FIRST_WAIT, _LONGEST_WAIT = 1, 60
-_GRACE_SECONDS = 8  # a container is killed after ten
+_GRACE_SECONDS = 5  # a container is killed after ten
 
 
 def supervise(parts: Mapping[str, Callable[[], None]], stop: threading.Event) -> None:

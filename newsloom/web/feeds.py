@@ -12,6 +12,7 @@ from newsloom.web.api import WRITING, Limit, api_router, parsed_object, takes
 from newsloom.web.common import Body, Loom, json_response
 from newsloom.web.correcting import Form
 from newsloom.web.rendering import render
+from newsloom.web.wording.feeds import cause
 
 _OPML = "text/x-opml"
 _NEW_FEED = {
@@ -73,8 +74,8 @@ def export_feeds(loom: Loom) -> Response:
 
 
 def _page(request: Request, loom: Newsloom, *problems: str, code: int = 200, typed: str = "") -> Response:
-    values = {"feeds": loom.feeds.list().items, "problems": problems, "typed": typed}
-    return render(request, "feeds.html", code, under_run=request.app.state.under_run, **values)
+    listed = sorted(loom.feeds.list(), key=lambda feed: feed.state not in ("failing", "gone"))
+    return render(request, "feeds.html", code, feeds=listed, problems=problems, typed=typed, cause=cause)
 
 
 def _to_waiting(loom: Newsloom) -> Response:

@@ -57,5 +57,6 @@ def render(request: Request, template: str, code: int = 200, /, **values: Any) -
     helpers = {"t": partial(say, ui), "n": partial(counted, ui), "link": partial(_link, request)}
     access = request.app.state.access
     values |= {"editable": access.editable, "form_key": access.form_key(request)}
+    values["under_run"] = request.app.state.under_run
     html = _TEMPLATES.get_template(template).render(ui=ui, asked=request.query_params, **helpers, **values)
     return HTMLResponse(html.encode(errors="replace"), code, {"Vary": "Accept-Language"})

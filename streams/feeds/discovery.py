@@ -5,22 +5,27 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from html.parser import HTMLParser
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urljoin
 
+from matcher.article import Article
 from matcher.errors import BadQueryError, NewsloomError
 from streams.settings import Settings
 from streams.sources.fetching.client import Response, fetch, parsed_url, shown_url, with_password_of
 from streams.sources.fetching.feed_reader import rows_of, text_in, title_of
 from streams.sources.fetching.guard import FetchError, PrivateAddressError
 from streams.sources.formats.feeds import root_of
+from streams.sources.formats.rows import Subscription
 from streams.sources.limits import MAX_FEED_BYTES
+from streams.sources.ordering import Spool
 from streams.sources.records import Reading
 
 _FEED_TYPE = re.compile(r"rss|atom|rdf|feed|^(?:text|application)/(?:xml|json)", re.I)
 _FEED_LINK = re.compile(r"\b(?:rss2?|atom|feeds?)\b", re.I)
 _USUAL_PATHS = ("feed", "rss", "rss.xml", "atom.xml", "feed.xml", "index.xml")
 _MOST_OF_A_KIND = 5
+_ROWS_TRIED = 1000
 
 
 class Found(NamedTuple):
@@ -84,7 +89,8 @@ def _feed_at(address: str, settings: Settings, trusted: bool) -> Found:
         if head.lstrip().startswith("<"):
             url, response = _offered_by(response, address, get, time.monotonic() + 2 * settings.fetch_seconds)
             return Found(url, parsed_url(url).host == named, title_of(response))
-        next(rows_of("the answer", response, Reading.of(settings)), None)  # JSON Lines or CSV, which `ingest` takes too
+        if not _has_articles(response, Reading.of(settings)):
+            raise NewsloomError("this is neither a feed nor a web page")
     return Found(address, trusted, title_of(response))
 
 
@@ -106,6 +112,16 @@ def _offered_by(
             if href in declared:
                 causes.append(f"its feed {shown_url(href)[:200]} cannot be had: {error}")
     raise NewsloomError(causes[0] if causes else "this is a web page, and it offers no feed")
+
+
+def _has_articles(response: Response, reading: Reading) -> bool:
+    """As JSON Lines or CSV, which `ingest` takes too."""
+    spool = Spool(reading, lambda _: None)
+    rows = (row for row in rows_of(response.url, response, reading) if not isinstance(row, Subscription))
+    with suppress(NewsloomError):
+        for _ in spool.add(response.url, islice(rows, _ROWS_TRIED)):
+            pass
+    return any(isinstance(item, Article) for item in list(spool))
 
 
 def _is_feed(head: str) -> bool:

@@ -70,12 +70,15 @@ def test_a_page_leads_to_its_feed(web, page, path, feed):
 
 def test_adding_listing_and_removing(loom, web):
     web.routes |= {"/a": FEED.replace("Wire", "<![CDATA[岚江 & Co]]>"), "/page": w.page(CLEAN[0]), "/list": LIST}
+    web.routes |= {"/text": "Welcome, reader", "/api": '{"status": "up"}'}
     first, down = loom.feeds.add(f" {web.url}/a\n"), loom.feeds.add(f"{web.url}/down")
     assert (first.title, down.state, down.last_error) == ("岚江 & Co", "failing", "the server answered 404")
     again = loom.feeds.add(f"{web.url}/a".replace("http:", "feed:"), full_text=True)
     assert (again.id, again.full_text) == (first.id, True)
     for url, cause in (
         (f"{web.url}/page", "offers no feed"),
+        (f"{web.url}/text", "neither a feed nor"),
+        (f"{web.url}/api", "neither a feed nor"),
         (f"{web.url}/list", "import the file"),
         (f"{web.url}/{'x' * 2000}", "at most 2,000"),
         (Path("feed.xml").absolute().as_uri(), "only http and https"),

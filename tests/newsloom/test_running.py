@@ -206,17 +206,19 @@ def test_a_night_is_due_once_and_a_failure_is_reported(loom, db, caplog):
 
 def test_the_command_catches_up_on_a_missed_night_and_stops_on_sigterm(web):
     web.routes["/hangs"] = lambda _: web.closing.wait()
+    web.routes["/teasers"] = w.rss([CLEAN[0] | {"url": f"{web.url}/hangs"}])
     with Newsloom("desk.db") as loom:
         loom.ingest(SAMPLE)
-        loom.feeds.import_opml(listing(f"{web.url}/hangs"))
+        loom.feeds.add(f"{web.url}/teasers", full_text=True)
     command = [*COMMAND, "run", "--db", "desk.db", "--port", "0", "--fetch-seconds", "600", "--timezone", "+08:00"]
+    command.append("--allow-private")
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             said = [process.stderr.readline().strip() for _ in range(4)]
             assert said[1:3] == ["Re-clustering is at 03:00 +08:00. Stop with Ctrl-C.", "re-clustering"]
             assert said[3].startswith("re-clustered ")
             assert [run["state"] for run in httpx.get(f"{said[0].split()[1]}api/v1/status").json()["runs"]] == ["done"]
-            wait_for(lambda: web.asked)
+            wait_for(lambda: times(web, "/hangs"))
         finally:
             process.send_signal(signal.SIGTERM)
         assert (process.wait(60), process.stderr.read()) == (0, "")

@@ -9,7 +9,10 @@ from playwright.sync_api import expect, sync_playwright
 from benchmarks.serving import serving
 from newsloom import Newsloom
 from newsloom.web.wording import CHINESE
+from tests.running import running
+from tests.streams.sources.writers import CLEAN, rss
 from tests.support import ROOT, SAMPLE, of_event, places, unavailable
+from tests.web_server import web_server
 
 expect.set_options(timeout=60_000)
 
@@ -139,6 +142,26 @@ def test_an_empty_page_says_what_to_do_notices_arrivals_and_marks_what_is_new(op
         page.get_by_role("link", name="Marlin Star").click()
         expect(page.locator(".timeline .badge").last).to_be_visible()
         expect(page.locator(".timeline .badge").first).to_be_hidden()
+
+
+def test_one_paste_leads_to_stories_and_feeds_are_kept_on_a_phone_in_chinese(open_page, tmp_path):
+    with web_server() as web, running(allow_private=True) as desk:
+        web.routes |= {"/": '<html><link rel="alternate" type="text/xml" href="/news">', "/news": rss(CLEAN[:3])}
+        page = open_page(desk.url)
+        page.get_by_label("The address of a news site").fill(web.url)
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("link", name="Marlin Star").first).to_be_visible()
+
+        page = open_page(f"{desk.url}/feeds", locale="zh-CN", viewport={"width": 390, "height": 700})
+        listed = tmp_path / "feeds.opml"
+        listed.write_text(f'<opml><outline text="&lt;b&gt;岚江" xmlUrl="{web.url}/{"x" * 200}"/></opml>', "utf-8")
+        page.get_by_label("OPML 文件").set_input_files(listed)
+        page.get_by_role("button", name="导入").click()
+        rows = [re.compile("<b>岚江.*出错.*服务器返回 404", re.S), re.compile("Wire.*正常.*累计 3 篇.*最近成功", re.S)]
+        expect(page.locator(".feeds > li")).to_have_text(rows)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        page.get_by_role("button", name="移除 Wire").click()
+        expect(page.locator(".feeds > li")).to_have_count(1)
 
 
 def test_every_phrase_has_its_chinese():

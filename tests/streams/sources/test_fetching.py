@@ -260,6 +260,18 @@ def test_a_watch_follows_a_move_and_drops_what_is_gone(web):
     ]
 
 
+def test_an_address_that_redirects_again_is_no_move(web):
+    def once(request):
+        web.routes["/ticket"] = lambda again: again.answer(301, Location="/next-ticket")
+        request.answer(200, w.rss([]))
+
+    web.routes |= {"/feed": lambda request: request.answer(301, Location="/ticket"), "/ticket": once}
+    web.routes["/next-ticket"] = w.rss([])
+    with Newsloom() as loom:
+        assert loom.ingest(f"{web.url}/feed").notes == []
+    assert web.asked[-1][0] == "/next-ticket"
+
+
 def test_proxies(web, names, monkeypatch):
     names |= {"inner.example": ["127.0.0.1"], "direct.example": ["127.0.0.1"]}
     web.routes["/feed"] = "direct"
