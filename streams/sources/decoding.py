@@ -44,6 +44,7 @@ def encoding_of(data: bytes, label: str | None) -> str:
         for name in map(codec_name, filter(None, [label, declared and declared[1].decode()])):
             if name and not name.startswith(("utf", "ascii", "cp1252")):
                 return name
+        # The library samples its input, and would miss a few such lines among many in ASCII.
         lines = _LINE_WITH_HIGH_BYTE.findall(data)
         # The last line may end in the middle of a character.
         whole = lines if len(data) < CHUNK else lines[:-1] or [lines[0].rstrip(bytes(range(0x30, 0x100))) or lines[0]]

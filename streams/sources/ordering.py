@@ -4,7 +4,7 @@ import marshal
 import tempfile
 from array import array
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -53,7 +53,7 @@ class Spool:
             raise
         except NewsloomError as error:
             broke = error
-        with temporary_space():
+        with self._writing():
             self._disk.flush()
         try:
             reading = replace(self._reading, date_order=self._reading.date_order or evidence.settle())
@@ -93,6 +93,15 @@ class Spool:
             if count > _NOTES_PER_FILE:
                 self._notify(f"{name}: {count - _NOTES_PER_FILE:,} more records with such faults")
 
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with temporary_space():
+            try:
+                yield
+            except OSError:
+                self._disk.close()  # which fails alike, and would later do so with a traceback
+                raise
+
     def _add(
         self, row: Row | Refusal, columns: ColumnLog, evidence: OrderEvidence, doubtful: list[tuple[int, str]]
     ) -> None:
@@ -113,7 +122,7 @@ class Spool:
                 row = row.refused(str(error))
         if isinstance(row, Refusal):
             stored = row.origin, row.reason, row.content
-        with temporary_space():
+        with self._writing():
             self._ends.append(self._ends[-1] + self._disk.write(marshal.dumps(stored)))
         self._names.append(hash(identity) if identity else len(self))
         self._files.append(len(self._readings))

@@ -1,5 +1,6 @@
 """Exports, feeds and files as other programs write them. Everything here is fictional."""
 
+import gc
 import gzip
 import json
 import resource
@@ -261,7 +262,10 @@ def no_file_grows_past(size):
 
 
 @pytest.mark.parametrize("content", [b'{"text": "%s"}\n' % (b"a" * 2000) * 4000, b"PK\x03\x04" * 2**21], ids=range(2))
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
 def test_a_full_temporary_folder_is_named(tmp_path, content):
     file = save(tmp_path, "a.gz", gzip.compress(content, 1))
-    with pytest.raises(NewsloomError, match=f"folder {tempfile.gettempdir()}.*TMPDIR"), no_file_grows_past(5 * 2**20):
-        read(file)
+    with no_file_grows_past(5 * 2**20):
+        with pytest.raises(NewsloomError, match=f"folder {tempfile.gettempdir()}.*TMPDIR"):
+            read(file)
+        gc.collect()  # a file that is closed only now would print a traceback
