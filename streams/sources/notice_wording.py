@@ -10,7 +10,8 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 # A whole title or text, without its punctuation.
 PLACEHOLDER = _any_of(
     r"(?:th(?:is|e) )?(?:(?:full )?(?:article|content|post|story|item|text|description|summary|message|video) )?"
-    r"(?:(?:is|was|has been) )?(?:removed|deleted|withdrawn|redacted|unavailable|(?:not|no longer) available)"
+    r"(?:(?:is|was|has(?: been)?) )?"
+    r"(?:removed|deleted|withdrawn|redacted|expired|unavailable|(?:not|no longer) available)"
     r"(?: (?:by|at) (?:the )?(?:author|publisher|user|moderators?|\w+ request))?",
     r"no (?:content|description|summary|text)(?: (?:is )?(?:available|provided|found))?|undefined|object object",
     r"(?:(?:this|the|full|article|content|text|field|story|is) )*(?:only available|available(?: only)?|not available"
@@ -22,7 +23,7 @@ PLACEHOLDER = _any_of(
     r"(?:premium|paid|subscriber|members?)(?: only)? (?:content|article)|requires? an? (?:paid|premium) \w+",
     r"[该此本]?(?:内容|文章|正文|新闻|文)?已被?(?:作者|发布者)?(?:删除|移除|下线|下架|撤回)",
     r"暂?无(?:内容|正文|摘要|简介|描述)|暂无|(?:内容|正文|全文)(?:不可用|加载中|为空|(?:获取|加载|抓取)失败)",
-    r"[该此本]?(?:内容|文章|稿件|新闻|视频)(?:不存在(?:或已被?\w\w)?|已被?(?:删除|下线|撤回))",
+    r"[该此本]?(?:内容|文章|稿件|新闻|视频|信息|链接)(?:不存在(?:或\w{2,6})?|已被?(?:删除|下线|撤回|失效|过期))",
     r"(?:根据相关法律法规\w{0,3} )?[该此]内容\w{0,6}无法(?:显示|查看)",
     r"(?:详情|全文)?请?(?:点击)?(?:阅读|查看|见)(?:全文|原文)|升级\w{0,4}后?可?(?:查看|阅读|获取)(?:全文|正文)",
     r"(?:[该此本]?(?:内容|正文|全文|字段|文))?仅[限对向供在]?(?:付费|高级|专业|会员|订阅)\w{0,6}(?:可[用见看]|提供|开放|阅读|查看)",
@@ -35,6 +36,7 @@ PAGE_TITLE = _any_of(
     r"(?:are you|(?:please )?verify(?:ing)? (?:that )?you are) (?:a )?(?:robot|human|bot)|robot or human",
     r"(?:\w+ )?(?:robot|bot|security|human|browser) (?:check(?:point)?|verification|challenge)(?: required)?|captcha",
     r"checking your browser.*|pardon our interruption|before you continue.*|ddos guard|verification required",
+    r"rate limit exceeded",
     r"(?:error )?(?:the )?request (?:unsuccessful|could not be satisfied)",
     r"(?:451 )?unavailable (?:due to|for) legal reasons",
     r"(?:oops |sorry )?(?:something went wrong|(?:th\w+ )?page (?:can t|cannot|could not) be found)",
@@ -44,15 +46,15 @@ PAGE_TITLE = _any_of(
     r"your privacy(?: choices)?|(?:cookie|privacy) (?:consent|settings|notice|preferences)|client challenge",
     r"(?:sign|log) ?in(?: required)?|subscribe to read|javascript is not available|page unavailable",
     r"请稍[候后等]\w{0,2}|\w{0,4}(?:安全|人机|访问|滑动|身份)(?:验证|检查|检测)\w{0,2}|验证码\w{0,4}|(?:环境|访问)异常",
-    r"访问(?:被拒绝|受限|出错)|(?:拒绝|禁止)访问|出错[了啦]|系统(?:提示|错误)|(?:请先?|用户)登录|隐私(?:设置|选项|提示)",
-    r"(?:网站|系统)(?:升级|维护){1,2}中|正在(?:验证|检查|确认)您.{0,12}",
+    r"访问(?:被拒绝|受限|出错)|(?:拒绝|禁止)访问|出错[了啦]|系统(?:提示|错误)|提示信息|(?:请先?|用户)登录|隐私(?:设置|选项|提示)",
+    r"(?:网站|系统)(?:升级|维护){1,2}中|正在(?:验证|检查|确认)您.{0,12}|正在跳转\w?",
     r"(?:40[34] ?)?(?:页面(?:不存在|未找到|找不到了?)|找不到[该此]?(?:页面|网页))",
 )
 
 # A notice has one of these near its start. Looking for them spares most articles the patterns below.
 HINTS = (
     *"you please sorry cookie javascript privacy page subscri available exist removed deleted robot captcha".split(),
-    *("not found", "be found", "cloudflare", "this server", "incident id"),
+    *("not found", "be found", "cloudflare", "this server", "incident id", "browser", "try again"),
     *"抱歉 您 你 请 請 验证 驗證 页 頁 删除 刪除 无法 無法 登录 登入 订阅 訂閱 付费 付費 频繁 頻繁".split(),
 )
 
@@ -99,7 +101,7 @@ VOCABULARY = """accept access account address advertising ads agree allow analyt
     link load log measure moment network page partners personal please policy preferences privacy proceed protect prove
     purposes puzzle reading redirected refresh reject reload request robot seconds security select services settings
     sign site store subscribe technologies tracking traffic try unusual use vendors verify visitor vpn wait website
-    administrator gateway location maintenance nginx search server
+    administrator gateway location maintenance manage nginx required search server
     访问 页面 网页 网站 本站 验证 浏览 览器 继续 点击 同意 接受 拒绝 隐私 政策 设置 登录 订阅 刷新 重试
     稍后 请求 异常 检测 安全 完成 滑块 拼图 广告 个性 性化 体验 合作 伙伴 设备 信息 网络 确认 按钮 下方
     使用 会员 阅读 全文 正在 检查 维护 系统"""

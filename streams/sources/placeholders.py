@@ -11,7 +11,7 @@ from streams.sources.words import overlap, words_of
 
 PLACEHOLDER_FIELD = "text_placeholder"  # keeps what came as the text
 _NOTICE_CHARS, _START_CHARS, _LINE_CHARS = 2000, 300, 120
-_ON_THE_SUBJECT = 0.34
+_ON_THE_SUBJECT, _ALL_BUT_A_FEW = 0.34, 0.75
 _SITE_WORDS = words_of(wording.VOCABULARY)
 _ENGLISH_CUE = re.compile(rf"\b(?:{wording.ENGLISH_CUE.pattern})")
 _ANY_CUE = re.compile(f"{_ENGLISH_CUE.pattern}|{wording.CHINESE_CUE.pattern}")
@@ -106,6 +106,8 @@ def is_notice_page(title: str, text: str) -> bool:
         return is_short or _is_placeholder(text) or _is_notice(text)
     if _length(title) > 6 or not _may_be_a_sites(title):
         return False
+    if 6 <= _length(text) <= 50 and text.isascii() and _site_share(f"{title} {text}") >= _ALL_BUT_A_FEW:
+        return True
     return _is_notice(text) or (not title.strip() and _is_placeholder(text))
 
 

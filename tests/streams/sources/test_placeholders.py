@@ -30,6 +30,7 @@ WALLS = [
     ("Something went wrong", "Something went wrong. Try reloading."),
     ("正在验证您是否是真人", "这可能需要几秒钟时间。"),
     ("内容不存在", "内容不存在或已被删除"),
+    ("Consent required", "To continue, accept our use of cookies."),
     ("[Removed]", "[Removed]"),
     ("[deleted]", ""),
     ("This article has been removed", "This article is no longer available."),
