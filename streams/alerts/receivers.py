@@ -25,10 +25,19 @@ _HOST = re.compile(r"[^/?#]*://(?:[^/?#]*@)?([^/?#]*)")
 # Apprise's other services and options can read files, run programs or reach any host, past the guard.
 _GUARDED_SERVICES = ("mailto", "mailtos", "slack", "feishu", "lark", "dingtalk", "wecombot")
 _GUARDED_OPTIONS = ("to", "cc", "bcc", "from", "name", "reply", "user", "pass", "smtp", "mode", "format")
+# What a chat service gives its users to copy. It would not understand a webhook's JSON, and some would not say so.
+_CHAT_HOOKS = {
+    "https://hooks.slack.com/services/": "slack://",
+    "https://open.feishu.cn/open-apis/bot/v2/hook/": "feishu://",
+    "https://open.larksuite.com/open-apis/bot/v2/hook/": "lark://",
+    "https://oapi.dingtalk.com/robot/send?access_token=": "dingtalk://",
+    "https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key=": "wecombot://",
+}
 # Chat services take <...> for a mention or a link.
 _NO_TAGS = str.maketrans("<>", "‹›")
 
-logging.getLogger("apprise").propagate = False  # its messages quote addresses and replies
+for _library in ("apprise", "urllib3"):  # their messages quote addresses and replies
+    logging.getLogger(_library).propagate = False
 
 
 class Message(NamedTuple):
@@ -77,6 +86,9 @@ class Sender:
         self._allow_private = settings.allow_private or not guarded
         if not _scheme(url) or len(url) > MAX_URL_CHARS or not url.isprintable():
             raise FetchError("not an address such as https://example.com/hook or mailto://user:password@example.com")
+        for start, scheme in _CHAT_HOOKS.items():
+            if url.startswith(start):
+                raise FetchError(f"write {scheme} in place of {start}")
         self._service = None if is_webhook(url) else _service(url, guarded=guarded)
 
     def check(self) -> None:
@@ -116,8 +128,13 @@ class Sender:
     def _notify(self, service: "NotifyBase", message: Message) -> None:
         from apprise import Apprise
 
+        from streams.alerts import group_robots
+
         service.socket_connect_timeout = service.socket_read_timeout = self._seconds
         subject, body, form = message.subject.translate(_NO_TAGS), message.text.translate(_NO_TAGS), "text"
+        if group_robots.is_robot(service):
+            group_robots.send(service, f"{subject}\n{body}", self._seconds)
+            return
         if mail := _as_mail(service):
             mail.headers["X-Newsloom-Id"] = message.id
             mail.request_rate_per_sec = 0
