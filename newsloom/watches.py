@@ -39,6 +39,7 @@ MAX_RECEIVERS = 20
 LANGUAGES = ("en", "zh")
 _MAX_COVERED = 50
 _CHINESE = re.compile("[\u3400-\u9fff]")
+_WORD = re.compile(r"\w++(?![:：])")  # and not a field's name
 Texts = str | Iterable[str]
 
 
@@ -74,9 +75,8 @@ class Watches:
             "watches": "[]",
             "every": None if every is None else arguments.one_of("every", every, get_args(Interval)),
         }
-        return self._add(
-            name, columns, notify, hour, timezone, wording_language(language, name + query), secret, guarded
-        )
+        language = wording_language(language, name + "".join(_WORD.findall(query)[:1]))
+        return self._add(name, columns, notify, hour, timezone, language, secret, guarded)
 
     def add_briefing(
         self,

@@ -89,7 +89,10 @@ def passage(node: Node, text: str) -> str:
     text = tidy(text)
     length = _PASSAGE_CHARS // (2 if IDEOGRAPHS.search(text[:200]) else 1)
     first, _ = next(iter(spans(node, text)), (0, 0))
-    start = max(0, first - length // 4)
+    start = max(0, min(first - length // 4, len(text) - length))
     if start and " " in text[start : start + 15]:
         start = text.index(" ", start) + 1
-    return ("…" if start else "") + text[start : start + length] + ("…" if start + length < len(text) else "")
+    end = start + length
+    if end < len(text) and " " in text[end - 15 : end + 1]:
+        end = text.rindex(" ", 0, end + 1)
+    return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")

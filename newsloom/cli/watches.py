@@ -102,7 +102,7 @@ def add(name: str, words: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Watch for QUERY from the next arrival on, and show what it would have found last week."""
     asked = {each: given.pop(each) for each in ("on", "every", *_SENDING)}
     with Newsloom(**given) as loom:
-        show(loom.watches.add(name, " ".join(words), **asked), as_json, _preview)
+        show(loom.watches.add(name, " ".join(map(str.strip, words)), **asked), as_json, _preview)
 
 
 @watch.command("list")

@@ -73,16 +73,15 @@ class Day:
     def _event(self, summariser: Summariser, rows: list[AnyRow], site: str) -> BriefingEvent:
         keys, event = {row.key for row in rows}, rows[0].event
         central = _by_centrality([row for row in rows if row.duplicate_of not in keys][:_HEADLINES_COMPARED])
-        read = central[:_ARTICLES_READ]
-        subject = Subject(
-            tuple(row.key for row in read), max(row.arrival for row in read), sum(row.pruned for row in read)
-        )
-        (extract,) = summariser.summaries(self._connection, rows[0].language, [subject])
+        # Of one article, the headline's own if it has a text: sentences of several outlets do not read as one.
+        subjects = [Subject((row.key,), row.arrival, row.pruned) for row in central[:_ARTICLES_READ]]
+        extracts = summariser.summaries(self._connection, rows[0].language, subjects)
+        sentences = next((each.sentences for each in extracts if each.sentences), [])
         return BriefingEvent(
             id=event,
             title=central[0].headline,
             is_new=event not in self._earlier_events,
-            summary=("" if rows[0].language == "zh" else " ").join(text for text, _ in extract.sentences[:2]),
+            summary=("" if rows[0].language == "zh" else " ").join(text for text, _ in sentences[:2]),
             link=f"{site}events/{event}",
             sources=source_names(rows),
             articles=folded(rows),
