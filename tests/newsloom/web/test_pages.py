@@ -9,6 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from benchmarks.serving import serving
 from newsloom import Newsloom
 from newsloom.web.wording import CHINESE
+from tests.alerting import fresh
 from tests.running import running
 from tests.streams.sources.writers import CLEAN, rss
 from tests.support import ROOT, SAMPLE, of_event, places, unavailable
@@ -162,6 +163,30 @@ def test_one_paste_leads_to_stories_and_feeds_are_kept_on_a_phone_in_chinese(ope
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
         page.get_by_role("button", name="移除 Wire").click()
         expect(page.locator(".feeds > li")).to_have_count(1)
+
+
+def test_an_analyst_adds_a_watch_and_reads_its_alerts_and_briefing_on_a_phone(open_page):
+    token, markup = "correct horse battery", "Ferry <script>window.hacked=1</script>"
+    with Newsloom("news.db") as loom, serving("news.db", token=token) as url:
+        page = open_page(f"{url}/watches", viewport={"width": 390, "height": 800})
+        page.get_by_role("link", name="Sign in to add a watch").click()
+        page.get_by_label("Token").fill(token)
+        page.keyboard.press("Enter")
+        page.get_by_label("Name").first.fill("<b>ferry</b>")
+        page.get_by_label("Query to watch").fill("ferry")
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("No alerts yet")).to_be_visible()
+        loom.ingest(each | {"title": markup, "source": markup} for each in fresh("ferry-aground"))
+        page.reload()
+        for link in (page.locator(".chips").get_by_text("Briefing"), page.get_by_role("link", name="Watches")):
+            expect(page.locator("h1")).to_contain_text("<b>ferry</b>")
+            expect(page.locator(".stories h2").first).to_contain_text("<script>")
+            assert page.evaluate("[document.documentElement.scrollWidth, window.hacked]") == [390, None]
+            link.click()
+        page.get_by_role("link", name="<b>ferry</b>").click()
+        page.get_by_text("Remove this watch").click()
+        page.get_by_role("button", name="Remove it").click()
+        expect(page.get_by_text("No watches yet")).to_be_visible()
 
 
 def test_every_phrase_has_its_chinese():
