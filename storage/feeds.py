@@ -150,7 +150,8 @@ def _views(connection: Connection, condition: ColumnElement[bool], limit: int) -
         known_since = max(start, min(row.added_at, row.earliest or now))
         values: dict[str, Any] = {"articles_per_day": round((row.recent or 0) * DAY / max(DAY, now - known_since), 1)}
         values |= {name: value for name, value in row._asdict().items() if name in Feed.__dataclass_fields__}
-        return Feed(**values | {name: moment(values[name]) for name in _TIMES})
+        values |= {name: moment(values[name]) for name in _TIMES}
+        return Feed(**values)
 
     query = select(feeds, recent).outerjoin(recent, recent.c.feed == feeds.c.id).where(condition)
     return list(map(view, connection.execute(query.order_by(feeds.c.id).limit(limit))))

@@ -50,7 +50,7 @@ def sample_message(message_id: str, name: str, alerts: Sequence[Alert], language
     """To test a receiver: the latest alert that the watch would have raised, if there is one."""
     subject = f"[{name}] {say(language, 'A test from newsloom')}"
     blocks = [Block("text", [Span(subject)]), *(block for alert in alerts[:1] for block in _blocks(alert, language))]
-    empty = {"id": message_id, "watch": name, "story_id": None, "articles": []}
+    empty: dict[str, Any] = {"id": message_id, "watch": name, "story_id": None, "articles": []}
     payload = plain(replace(alerts[0], id=message_id)) if alerts else empty
     return _message(message_id, payload | {"test": True}, subject, blocks, language)
 

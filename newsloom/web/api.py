@@ -117,7 +117,7 @@ def stories(
     limit: Limit = 20,
     form: ListFormat = "json",
 ) -> Response:
-    asked = vars(filters) | {"keyword": keyword, "entity": entity, "fold": fold, "at": at}
+    asked: dict[str, Any] = vars(filters) | {"keyword": keyword, "entity": entity, "fold": fold, "at": at}
     page = loom.stories(sort=sort, limit=limit, **asked)
     if form == "atom":
         return Response(stories_feed(page, str(request.base_url), asked), media_type=_MEDIA_TYPES[form])
@@ -212,7 +212,7 @@ def search(
     limit: Limit = 20,
     form: ListFormat = "json",
 ) -> Response:
-    asked = vars(filters) | {"advanced": advanced}
+    asked: dict[str, Any] = vars(filters) | {"advanced": advanced}
     page = loom.search(q, sort=sort or ("newest" if form == "atom" else "relevance"), limit=limit, **asked)
     if form == "atom":
         return Response(search_feed(q, asked, page, str(request.base_url)), media_type=_MEDIA_TYPES[form])

@@ -69,7 +69,8 @@ def searchables(connection: Connection, keys: Collection[int], named: Named) -> 
     columns = articles.c.key, contents.c.title, contents.c.text, articles.c.published_at, *_COLUMNS.values()
     whole = select(*columns).join(contents, contents.c.key == articles.c.key).order_by(articles.c.key)
     for start in range(0, len(ordered), _READ_AT_ONCE):
-        chunk, mentioned = ordered[start : start + _READ_AT_ONCE], defaultdict(list)
+        chunk = ordered[start : start + _READ_AT_ONCE]
+        mentioned: dict[int, list[Field]] = defaultdict(list)
         for key, entity in entities.mentioned(connection, chunk, names) if names else ():
             mentioned[key] += names[entity]
         for key, title, text, at, *values in connection.execute(whole.where(among(connection, articles.c.key, chunk))):

@@ -137,6 +137,6 @@ class Delivery:
 
     def _note_failure(self, receiver: AnyRow, items: list[int], error: FetchError, *, after_success: bool) -> None:
         wait = min(_FIRST_WAIT * 2 ** (0 if after_success else min(receiver.failures, 10)), _LONGEST_WAIT)
-        wait = max(wait, min(error.retry_after or 0, _LONGEST_ASKED))
+        wait = max(wait, min(int(error.retry_after or 0), _LONGEST_ASKED))
         with self._database.writing() as connection:
             outbox.note_failure(connection, receiver.id, items, str(error), int(time() + wait))

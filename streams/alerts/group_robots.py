@@ -26,7 +26,7 @@ def is_robot(service: NotifyBase) -> bool:
 def send(robot: Any, text: str, seconds: float) -> None:
     wecom = isinstance(robot, NotifyWeComBot)
     for part in _parts(text, _WECOM_BYTES if wecom else _DINGTALK_BYTES):
-        payload = {"msgtype": "text", "text": {"content": part}}
+        payload: dict[str, Any] = {"msgtype": "text", "text": {"content": part}}
         url = robot.api_url if wecom else robot.notify_url.format(token=robot.token)
         if not wecom:
             payload["at"] = {"atMobiles": robot.targets}
