@@ -44,9 +44,10 @@ matcher-model: $(READY)
 link-model: $(READY)
 	$(BIN)/newsloom train links $(call train,en-dense zh-dense) --out $(OUT)
 
-SECTIONED := $(patsubst %,$(DATA)/%-sections/train.jsonl.xz,zh en)
+# THUCNews calls its technology section science.
 section-models: $(READY)
-	$(BIN)/newsloom train sections $(SECTIONED) --out $(OUT)
+	$(BIN)/newsloom train sections $(call train,zh-sections) --rename science technology --out $(OUT)
+	$(BIN)/newsloom train sections $(call train,en-rss) --out $(OUT)
 
 # spaCy's parsers, from conda-forge. `python -m spacy download` gives the same, where GitHub can be reached.
 parsers: $(READY)

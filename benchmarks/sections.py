@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import click
@@ -20,13 +21,20 @@ from matcher.training.sections import Sectioned, accuracy, split, train_sections
 from streams.models import Models
 from streams.settings import Settings
 
-_LANGUAGES = {"r8": "en", "zh-sections": "zh", "en-sections": "en"}
+_LANGUAGES = {"r8": "en", "zh-sections": "zh", "en-sections": "en", "en-rss": "en"}
 
 
 def parts(name: str, validate: bool, *, listed: bool = False) -> tuple[list[Sectioned], list[Sectioned]]:
     def read(part: str) -> list[Sectioned]:
         articles = (replace(item.article, language=_LANGUAGES[name]) for item in load(name, part).articles)
-        return [(each, str(listed_section(each.section) if listed else each.section)) for each in articles]
+        found = [
+            (each, str(listed_section(each.section)) if listed else each.section) for each in articles if each.section
+        ]
+        # THUCNews calls its technology section science.
+        return [
+            (each, "technology" if listed and name == "zh-sections" and own == "science" else own)
+            for each, own in found
+        ]
 
     return split(read("train"), 5) if validate else (read("train"), read("test"))
 
@@ -48,7 +56,7 @@ def arrival_rows(models: Models, validate: bool) -> Iterator[list[object]]:
 
 
 def shipped_rows(models: Models, validate: bool) -> Iterator[list[object]]:
-    for name in ("zh-sections", "en-sections"):
+    for name in ("zh-sections", "en-rss"):
         (fit, tested), labeller = parts(name, validate, listed=True), models.trained.labeller(_LANGUAGES[name])
         assert labeller is not None
         said = [
@@ -56,12 +64,12 @@ def shipped_rows(models: Models, validate: bool) -> Iterator[list[object]]:
         ]
         right = [found == own for found, own in said if found]
         scores = accuracy(labeller, tested, models.profiler), svm_accuracy(fit, tested)
-        what = f"shipped; labels {len(right) / len(said):.0%}, and {np.mean(right):.1%} of those rightly"
+        what = f"shipped; labels {len(right) / len(said):.1%}, and {np.mean(right):.1%} of those rightly"
         yield [name, what, *(f"{100 * each:.2f}" for each in scores)]
 
 
-def nightly_rows(_: Models, validate: bool) -> Iterator[list[object]]:
-    known, tested = parts("r8", validate)
+def nightly_rows(corpus_name: str, _: Models, validate: bool) -> Iterator[list[object]]:
+    known, tested = parts(corpus_name, validate)
     everything, device = [*known, *tested], choose_device("auto")
     labels = np.unique([label for _, label in everything], return_inverse=True)[1]
     fit, unseen = np.split(np.arange(len(labels)), [len(known)])
@@ -69,12 +77,17 @@ def nightly_rows(_: Models, validate: bool) -> Iterator[list[object]]:
     corpus = number_words(list(parse(load_parser("en"), [article for article, _ in everything])))
     graphs, svm = tensor_gcn.build_graphs(corpus, fit, hidden, device, lambda _: None), svm_accuracy(known, tested)
     alone = {f"GCN, {name} graph alone": [graph] for name, graph in zip(tensor_gcn.GRAPHS, graphs, strict=True)}
-    for name, used in ({"TensorGCN": graphs} | alone).items():
+    for name, used in ({"TensorGCN": graphs} | (alone if corpus_name == "r8" else {})).items():
         found = tensor_gcn.classify(used, hidden, fit, device, lambda _: None).argmax(1)
-        yield ["r8", name, f"{100 * np.mean(found[unseen] == labels[unseen]):.2f}", f"{100 * svm:.2f}"]
+        yield [corpus_name, name, f"{100 * np.mean(found[unseen] == labels[unseen]):.2f}", f"{100 * svm:.2f}"]
 
 
-_KINDS = {"arrival": arrival_rows, "shipped": shipped_rows, "nightly": nightly_rows}
+_KINDS = {
+    "arrival": arrival_rows,
+    "shipped": shipped_rows,
+    "nightly": partial(nightly_rows, "r8"),
+    "nightly-rss": partial(nightly_rows, "en-rss"),
+}
 
 
 @click.command(help=__doc__)

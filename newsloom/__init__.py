@@ -16,14 +16,15 @@ from matcher.search.problems import QuerySyntaxError
 from newsloom.api import Newsloom
 from newsloom.clustering import Clustering, Label, cluster
 from storage.feeds import Feed
+from storage.reading.editing_views import Correction, Doubt
 from storage.reading.views import (
     Article,
     ArticleSummary,
     Change,
     Comparison,
-    Correction,
     Coverage,
     DayCount,
+    Development,
     Entity,
     EntityProfile,
     Event,
@@ -39,6 +40,7 @@ from storage.reading.views import (
     Related,
     Results,
     Run,
+    RunnerUp,
     SearchResult,
     Sentence,
     SilentOutlet,
@@ -47,6 +49,7 @@ from storage.reading.views import (
     StoredRefusal,
     Story,
     Timeline,
+    Trouble,
 )
 from storage.reading.watch_views import (
     Alert,
@@ -83,6 +86,8 @@ __all__ = [
     "Coverage",
     "DayCount",
     "DeliveryReport",
+    "Development",
+    "Doubt",
     "Entity",
     "EntityProfile",
     "Evaluation",
@@ -113,6 +118,7 @@ __all__ = [
     "Related",
     "Results",
     "Run",
+    "RunnerUp",
     "SearchResult",
     "SectionReport",
     "Sentence",
@@ -122,6 +128,7 @@ __all__ = [
     "StoredRefusal",
     "Story",
     "Timeline",
+    "Trouble",
     "Watch",
     "WatchPreview",
     "cluster",

@@ -16,12 +16,13 @@ from matcher.entities.mentions import KINDS, Kind, folded
 from matcher.errors import BadQueryError, NotFoundError
 from matcher.search.tree import Node, all_words, entity_names
 from newsloom import arguments, lazy
-from newsloom.arguments import MAX_PAGE
+from newsloom.arguments import MAX_PAGE, Order
 from newsloom.feeds import Feeds
 from newsloom.watches import Watches
 from storage.database import Connection, Database
-from storage.reading import articles, changes, corrections, coverage, entities, status, stories
+from storage.reading import articles, changes, correction_log, corrections, coverage, entities, status, stories
 from storage.reading.cursors import MAX_INTEGER
+from storage.reading.editing_views import Correction, Doubt
 from storage.reading.entities import EntitySort
 from storage.reading.filters import Filters, SearchSort
 from storage.reading.stories import Sort
@@ -29,7 +30,6 @@ from storage.reading.views import (
     Article,
     ArticleSummary,
     Change,
-    Correction,
     Coverage,
     Entity,
     EntityProfile,
@@ -49,6 +49,7 @@ from storage.reading.views import (
 )
 from storage.sections import sections_in_use
 from streams.corrections.pairs import labelled_pairs
+from streams.corrections.signature import signature
 from streams.recluster.report import ReclusterReport
 from streams.report import IngestReport, PublishReport
 from streams.results import Calibration, Evaluation, Match
@@ -135,9 +136,9 @@ class Newsloom:
         """Poll feeds, serve the page, send alerts and re-cluster nightly, until `stop` is set. Failures are logged."""
         lazy.parts.run(self, self._database, self._settings, stop or threading.Event(), progress)
 
-    def lag(self) -> dict[str, int]:
-        """For each Kafka topic that the workers read, how many messages wait."""
-        with closing(lazy.brokers.Brokers(self._settings)) as brokers:
+    def lag(self, *, timeout: float = 10) -> dict[str, int]:
+        """For each Kafka topic that the workers read, how many messages wait. `timeout` is for each request."""
+        with closing(lazy.brokers.Brokers(self._settings, timeout)) as brokers:
             return brokers.lag()
 
     def recluster(
@@ -233,10 +234,12 @@ class Newsloom:
         language: str | None = None,
         source: str | None = None,
         section: str | None = None,
+        timezone: str | None = None,
         keyword: str | None = None,
         entity: str | None = None,
         fold: bool = False,
         at: When = None,
+        total: bool = False,
         limit: int = 20,
         cursor: str | None = None,
     ) -> Page[Story]:
@@ -244,14 +247,18 @@ class Newsloom:
 
         With `at`, the stories are as they stood then: nothing published later shows in a title, a count or the order.
         `entity` is any of its spellings. With `fold`, a story that is linked to an earlier one of the list is left out.
+        With `timezone`, dates are days in that zone, and a story must have news in them. `total` gives `Results`.
         """
         sort = arguments.one_of("sort", sort, get_args(Sort))
-        filters, moment = arguments.filters(since, until, language, source, section), seconds("at", at, end=True)
+        filters, moment = (
+            arguments.filters(since, until, language, source, section, timezone),
+            seconds("at", at, end=True),
+        )
         keyword, limit = keyword and arguments.short("keyword", keyword), arguments.within("limit", limit)
         with self._database.reading() as connection:
             named = (self._entity(connection, entity) or 0) if entity else None
             return stories.list_stories(
-                connection, sort, filters, keyword, moment, limit, cursor, entity=named, fold=fold
+                connection, sort, filters, keyword, moment, limit, cursor, entity=named, fold=fold, total=total
             )
 
     def entities(
@@ -262,7 +269,7 @@ class Newsloom:
         sort: EntitySort = "size",
         limit: int = 20,
         cursor: str | None = None,
-    ) -> Page[Entity]:
+    ) -> Results[Entity]:
         """The most mentioned, or those that rose most in the newest day. `text` is part of a spelling."""
         sort, kind = (
             arguments.one_of("sort", sort, get_args(EntitySort)),
@@ -307,14 +314,18 @@ class Newsloom:
         language: str | None = None,
         source: str | None = None,
         section: str | None = None,
+        timezone: str | None = None,
         key_events: int | None = None,
         linked: bool = False,
+        order: Order = "oldest",
+        hidden: bool = False,
     ) -> Timeline:
         """The events of a story, or those with an article that matches a query, in order.
 
-        `key_events` keeps that many of the most reported. `linked` adds the other language's events to a story's.
+        `key_events` keeps the ones that tell it best. `linked` adds the other language's events to a story's, and
+        `hidden` those that editors hid.
         """
-        filters = arguments.filters(since, until, language, source, section)
+        filters = arguments.filters(since, until, language, source, section, timezone)
         if (story_id is None) == (query is None) or (query is None and filters != Filters()):
             raise BadQueryError("give either a story's id, or a query and any filters")
         count = (
@@ -322,9 +333,21 @@ class Newsloom:
         )
         with self._database.reading() as connection:
             if story_id is not None:
-                return lazy.timeline.timeline(connection, self._summariser, story_id, count, linked=linked)
-            search = self._search(connection, lazy.query_parser.parse(query or ""), filters)
-            return lazy.timeline.query_timeline(connection, self._summariser, query or "", search, count)
+                told = lazy.timeline.timeline(
+                    connection, self._summariser, story_id, count, linked=linked, hidden=hidden
+                )
+            else:
+                search = self._search(connection, lazy.query_parser.parse(query or ""), filters)
+                told = lazy.timeline.query_timeline(connection, self._summariser, query or "", search, count)
+        newest_first = arguments.one_of("order", order, get_args(Order)) == "newest"
+        return dataclasses.replace(told, events=told.events[::-1]) if newest_first else told
+
+    def sources(self, text: str = "", *, limit: int = 20) -> list[str]:
+        """The outlets of the latest articles that have `text` in their name, the busiest first."""
+        with self._database.reading() as connection:
+            return coverage.sources_named(
+                connection, arguments.short("the text", text), arguments.within("limit", limit)
+            )
 
     def coverage(self, story_id: int) -> Coverage:
         """Who had a story first, what each outlet published and how much later, and which outlets are silent."""
@@ -353,6 +376,7 @@ class Newsloom:
         language: str | None = None,
         source: str | None = None,
         section: str | None = None,
+        timezone: str | None = None,
         advanced: bool = False,
         sort: SearchSort = "relevance",
         limit: int = 20,
@@ -360,7 +384,10 @@ class Newsloom:
     ) -> Results[SearchResult]:
         """The stories with articles that hold every word of `text` or, if `advanced`, match it as a query."""
         query = lazy.query_parser.parse(text) if advanced else all_words(arguments.short("the search text", text))
-        filters, limit = arguments.filters(since, until, language, source, section), arguments.within("limit", limit)
+        filters, limit = (
+            arguments.filters(since, until, language, source, section, timezone),
+            arguments.within("limit", limit),
+        )
         with self._database.reading() as connection:
             return self._search(connection, query, filters).stories(arguments.search_sort(sort), limit, cursor)
 
@@ -373,12 +400,16 @@ class Newsloom:
         language: str | None = None,
         source: str | None = None,
         section: str | None = None,
+        timezone: str | None = None,
         sort: SearchSort = "newest",
         limit: int = 20,
         cursor: str | None = None,
     ) -> Results[Hit]:
         """The articles that match a query; see docs/search.md. `limit` has no ceiling."""
-        parsed, filters = lazy.query_parser.parse(query), arguments.filters(since, until, language, source, section)
+        parsed, filters = (
+            lazy.query_parser.parse(query),
+            arguments.filters(since, until, language, source, section, timezone),
+        )
         sort, limit = arguments.search_sort(sort), arguments.positive("limit", limit)
         with self._database.reading() as connection:
             return self._search(connection, parsed, filters).articles(sort, limit, cursor)
@@ -416,73 +447,146 @@ class Newsloom:
         with self._database.reading() as connection:
             return status.refused(connection, arguments.within("limit", limit))
 
-    def corrections(self, *, limit: int = 100, cursor: str | None = None) -> Page[Correction]:
+    def corrections(self, *, limit: int = 100, cursor: str | None = None) -> Results[Correction]:
         """The latest first, those that were undone included."""
         with self._database.reading() as connection:
-            return corrections.list_corrections(connection, arguments.within("limit", limit), cursor)
+            return correction_log.list_corrections(connection, arguments.within("limit", limit), cursor)
+
+    def correction(self, correction_id: int) -> Correction:
+        with self._database.reading() as connection:
+            return correction_log.correction(connection, correction_id)
 
     def correction_pairs(self) -> Iterator[dict[str, Any]]:
         """The corrections in force, as labelled pairs that `train`, `calibrate` and `evaluate` read."""
         with self._database.reading() as connection:
             yield from labelled_pairs(connection)
 
-    def merge(self, level: Level, ids: Iterable[int], *, note: str | None = None) -> Correction:
-        """Make one event, or one story, of several. The largest keeps its id."""
-        with self._corrector(note) as corrector:
-            return corrector.merge(arguments.level(level), list(ids))
+    def merge(
+        self,
+        level: Level,
+        ids: Iterable[int],
+        *,
+        title: str | None = None,
+        note: str | None = None,
+        editor: str | None = None,
+    ) -> Correction:
+        """Make one event, or one story, of several. The largest keeps its id and, unless one is given, its title."""
+        with self._corrector(note, editor) as corrector:
+            return corrector.merge(arguments.level(level), list(ids), title)
 
     def split_event(
-        self, event_id: int, article_ids: Iterable[str], *, namespace: str | None = None, note: str | None = None
+        self,
+        event_id: int,
+        article_ids: Iterable[str],
+        *,
+        namespace: str | None = None,
+        note: str | None = None,
+        editor: str | None = None,
     ) -> Correction:
         """Take these articles out, into a new event of the same story."""
         if isinstance(article_ids, str):
             raise BadQueryError("article_ids must be a list of ids")
-        with self._corrector(note) as corrector:
+        with self._corrector(note, editor) as corrector:
             return corrector.move_articles(
                 list(map(str, article_ids)), self._namespace(namespace), None, out_of=event_id
             )
 
-    def split_story(self, story_id: int, event_ids: Iterable[int], *, note: str | None = None) -> Correction:
+    def split_story(
+        self, story_id: int, event_ids: Iterable[int], *, note: str | None = None, editor: str | None = None
+    ) -> Correction:
         """Take these events out, into a new story."""
-        with self._corrector(note) as corrector:
+        with self._corrector(note, editor) as corrector:
             return corrector.move_events(list(event_ids), None, out_of=story_id)
 
     def move_article(
-        self, article_id: str, event_id: int, *, namespace: str | None = None, note: str | None = None
+        self,
+        article_id: str,
+        event_id: int,
+        *,
+        namespace: str | None = None,
+        note: str | None = None,
+        editor: str | None = None,
     ) -> Correction:
-        with self._corrector(note) as corrector:
+        with self._corrector(note, editor) as corrector:
             return corrector.move_articles([str(article_id)], self._namespace(namespace), event_id)
 
-    def move_event(self, event_id: int, story_id: int, *, note: str | None = None) -> Correction:
-        with self._corrector(note) as corrector:
+    def move_event(
+        self, event_id: int, story_id: int, *, note: str | None = None, editor: str | None = None
+    ) -> Correction:
+        with self._corrector(note, editor) as corrector:
             return corrector.move_events([event_id], story_id)
 
-    def rename(self, level: Level, cluster_id: int, title: str, *, note: str | None = None) -> Correction:
-        with self._corrector(note) as corrector:
+    def rename(
+        self, level: Level, cluster_id: int, title: str, *, note: str | None = None, editor: str | None = None
+    ) -> Correction:
+        with self._corrector(note, editor) as corrector:
             return corrector.rename(arguments.level(level), cluster_id, title)
 
-    def link(self, story_id: int, other_id: int, *, note: str | None = None) -> Correction:
+    def pin(self, event_id: int, *, note: str | None = None, editor: str | None = None) -> Correction:
+        """Always count it among the key events."""
+        with self._corrector(note, editor) as corrector:
+            return corrector.pin(event_id)
+
+    def hide(self, event_id: int, *, note: str | None = None, editor: str | None = None) -> Correction:
+        """Leave it out of timelines and briefings. Its articles stay."""
+        with self._corrector(note, editor) as corrector:
+            return corrector.hide(event_id)
+
+    def lead(
+        self, article_id: str, *, namespace: str | None = None, note: str | None = None, editor: str | None = None
+    ) -> Correction:
+        """Let this article give its event the title and the summary."""
+        with self._corrector(note, editor) as corrector:
+            return corrector.lead(str(article_id), self._namespace(namespace))
+
+    def unfold(
+        self, article_id: str, *, namespace: str | None = None, note: str | None = None, editor: str | None = None
+    ) -> Correction:
+        """Say that it is no repost. It stays in its event."""
+        with self._corrector(note, editor) as corrector:
+            return corrector.unfold(str(article_id), self._namespace(namespace))
+
+    def keep(
+        self, story_id: int, apart_from: int | None = None, *, note: str | None = None, editor: str | None = None
+    ) -> Correction:
+        """Say that a story is rightly one, or that two are rightly two."""
+        with self._corrector(note, editor) as corrector:
+            return corrector.keep(story_id, apart_from)
+
+    def review(self, *, limit: int = 20) -> Results[Doubt]:
+        """The stories most likely to be two, and the pairs most likely to be one, the largest first."""
+        with self._database.reading() as connection:
+            return lazy.review.doubts(connection, arguments.within("limit", limit))
+
+    def link(self, story_id: int, other_id: int, *, note: str | None = None, editor: str | None = None) -> Correction:
         """Say that a Chinese story and an English one are the same affair. The latest word on a pair counts."""
         with self._correcting(), self._database.writing() as connection:
-            return lazy.world.link(connection, [story_id, other_id], linked=True, note=note)
+            return lazy.world.link(connection, [story_id, other_id], linked=True, signature=signature(note, editor))
 
-    def unlink(self, story_id: int, other_id: int, *, note: str | None = None) -> Correction:
+    def unlink(self, story_id: int, other_id: int, *, note: str | None = None, editor: str | None = None) -> Correction:
         with self._correcting(), self._database.writing() as connection:
-            return lazy.world.link(connection, [story_id, other_id], linked=False, note=note)
+            return lazy.world.link(connection, [story_id, other_id], linked=False, signature=signature(note, editor))
 
     def alias(
-        self, *spellings: str, file: str | PathLike[str] | None = None, part: bool = False, note: str | None = None
+        self,
+        *spellings: str,
+        file: str | PathLike[str] | None = None,
+        part: bool = False,
+        note: str | None = None,
+        editor: str | None = None,
     ) -> Correction:
         """Make these spellings one entity or, with `part`, different ones. A CSV `file` has a row for each entity."""
         if bool(spellings) == (file is not None):
             raise BadQueryError("give either spellings or a file")
         rows = [list(spellings)] if file is None else lazy.world.read_aliases(Path(file))
         with self._correcting(), self._database.writing() as connection:
-            return lazy.world.alias(connection, self._follower.resolver, rows, joined=not part, note=note)
+            return lazy.world.alias(
+                connection, self._follower.resolver, rows, joined=not part, signature=signature(note, editor)
+            )
 
     def undo(self, correction_id: int) -> Correction:
         with self._database.reading() as connection:
-            kind = corrections.correction(connection, correction_id).kind
+            kind = corrections.correction_row(connection, correction_id).kind
         if kind in lazy.world.KINDS:
             with self._correcting(), self._database.writing() as connection:
                 return lazy.world.undo(connection, self._follower.resolver, correction_id)
@@ -530,9 +634,9 @@ class Newsloom:
             self._follower.catch_up()
 
     @contextmanager
-    def _corrector(self, note: str | None) -> Iterator["lazy.corrector.Corrector"]:
+    def _corrector(self, note: str | None, editor: str | None) -> Iterator["lazy.corrector.Corrector"]:
         with self._correcting() as writer, writer.transaction() as transaction:
-            yield lazy.corrector.Corrector(transaction, note)
+            yield lazy.corrector.Corrector(transaction, signature(note, editor))
 
     def _search(self, connection: Connection, query: Node, filters: Filters) -> "lazy.search.Search":
         named = entities.find_all(connection, entity_names(query), self._same_as)

@@ -1,21 +1,38 @@
 """Checks on what callers pass to the API."""
 
 from collections.abc import Sequence
-from typing import TypeVar, get_args
+from datetime import UTC, tzinfo
+from typing import Literal, TypeVar, get_args
 
 from matcher.article import LEVELS, Level
 from matcher.errors import BadQueryError
 from storage.reading.cursors import MAX_INTEGER
 from storage.reading.filters import Filters, SearchSort
+from streams.settings import SettingError, zone_named
 from streams.times import When, seconds
 
 Choice = TypeVar("Choice", bound=str)
+Order = Literal["oldest", "newest"]
 MAX_PAGE = 1000
 MAX_QUERY_CHARS = 200
 
 
-def filters(since: When, until: When, language: str | None, source: str | None, section: str | None) -> Filters:
-    return Filters(seconds("since", since), seconds("until", until, end=True), language, source, section)
+def filters(
+    since: When, until: When, language: str | None, source: str | None, section: str | None, timezone: str | None
+) -> Filters:
+    def span(zone: tzinfo) -> tuple[int | None, int | None]:
+        return seconds("since", since, zone=zone), seconds("until", until, end=True, zone=zone)
+
+    if not timezone or not (since or until):
+        return Filters(*span(UTC), language, source, section)
+    return Filters(*span(zone(timezone)), language, source, section, dates=span(UTC))
+
+
+def zone(name: str) -> tzinfo:
+    try:
+        return zone_named(name)
+    except SettingError as error:
+        raise BadQueryError(str(error)) from None
 
 
 def within(name: str, value: int, least: int = 1, most: int = MAX_PAGE) -> int:

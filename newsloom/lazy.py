@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from streams import models, query_parser, transaction
     from streams.alerts import watchlist
     from streams.consumers import follower
-    from streams.corrections import corrector, retention, undo, world
+    from streams.corrections import corrector, retention, review, undo, world
     from streams.feeds import collector, subscribing
     from streams.ingest import loop, match, prefetch, preview
     from streams.kafka import brokers, logs, publishing, worker
@@ -29,7 +29,7 @@ else:
         "newsloom.web": "server",
         "storage.reading": "explanations search",
         "streams.alerts": "watchlist",
-        "streams.corrections": "corrector retention undo world",
+        "streams.corrections": "corrector retention review undo world",
         "streams.consumers": "follower",
         "streams.feeds": "collector subscribing",
         "streams.ingest": "loop match prefetch preview",

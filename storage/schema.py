@@ -20,8 +20,8 @@ from sqlalchemy import (
 
 from matcher.article import Level
 
-REVISIONS = ("0001", "0002", "0003", "0004")  # every schema version, oldest first
-QUICK_REVISIONS = {"0002", "0003", "0004"}  # they only add, so whoever opens an older database applies them
+REVISIONS = ("0001", "0002", "0003", "0004", "0005")  # every schema version, oldest first
+QUICK_REVISIONS = {"0002", "0003", "0004", "0005"}  # they add, so whoever opens an older database applies them
 LINK_CHANGES = ("story.linked", "story.unlinked")  # the entries of the change log that change no cluster
 VERSION_TABLE = "newsloom_version"
 FULL_TEXT = "full_text"  # differs between the databases, so only the migration declares it
@@ -88,6 +88,8 @@ articles = Table(
     Column("decision", Text),
     Column("event_probability", Float),
     Column("story_probability", Float),
+    Column("runner_up", BigInteger),  # an article of the best cluster that it did not join
+    Column("runner_up_probability", Float),
     Column("model", Text),  # that made its profile
     Column("snapshot", BigInteger),
     Column("pruned", Boolean, nullable=False, server_default=false()),
@@ -163,7 +165,7 @@ stories = Table(
     *_cluster_columns(),
     Column("events", Integer, nullable=False),
     Column("recency", BigInteger, nullable=False),  # last_at, or UNDATED: an order that an index can give
-    Column("section", Text),  # of most of its articles
+    Column("section", Text),  # of more than half of its articles
     Column("centroid", LargeBinary),
     Index("stories_time", "recency", "id"),
     Index("stories_size", "articles", "id"),
@@ -224,6 +226,8 @@ corrections = Table(
     Column("note", Text),
     Column("subjects", Text, nullable=False),  # JSON: what the editor named
     Column("retired", Text, nullable=False),  # JSON: the ids that undoing restores
+    Column("editor", Text),
+    Column("superseded_by", BigInteger),  # the correction that merged its cluster away
     Index("corrections_kind", "kind", "level"),
 )
 
@@ -237,6 +241,7 @@ pins = Table(
     Column("was_event", BigInteger),
     Column("was_story", BigInteger),
     Column("was_original", BigInteger),
+    Column("released_by", BigInteger),  # the later correction that moved the article again
     Index("pins_article", "article"),
     sqlite_with_rowid=False,
 )

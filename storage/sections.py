@@ -19,10 +19,10 @@ def section_columns(article: Article) -> dict[str, str | None]:
 
 
 def take_majorities(connection: Connection, story_ids: Collection[int]) -> None:
-    """A tie goes to the first name in the alphabet."""
+    """A story has a section only if more than half of its articles have it."""
     section = articles.c.listed_section
     counted = select(section).where(articles.c.story_id == stories.c.id, section.is_not(None)).group_by(section)
-    majority = counted.order_by(func.count().desc(), section).limit(1).correlate(stories).scalar_subquery()
+    majority = counted.having(2 * func.count() > stories.c.articles).correlate(stories).scalar_subquery()
     changed = among(connection, stories.c.id, story_ids), stories.c.section.is_distinct_from(majority)
     connection.execute(update(stories).where(*changed).values(section=majority))
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 
 from matcher.article import LEVELS, Level
+from storage.reading.corrections import Place
 from storage.writing import clusters, locks, moves
 from storage.writing.corrections import Retired
 from storage.writing.log import LogEntry
@@ -13,7 +14,8 @@ from streams.transaction import WriteTransaction
 class Mover:
     """For one language in one transaction. The state is valid again after `finish`."""
 
-    def __init__(self, transaction: WriteTransaction, language: str, decision: str) -> None:
+    def __init__(self, transaction: WriteTransaction, language: str, decision: str | None = None) -> None:
+        """`decision` is stored with each article that moves. An editor's is not: its pins tell of it while it holds."""
         transaction.lock([language])
         self._transaction, self._connection, self._language = transaction, transaction.connection, language
         self._decision = decision
@@ -35,7 +37,8 @@ class Mover:
         orphans = {key: None for key, place in moving.items() if place.original and place.original not in moving}
         moves.set_originals(self._connection, orphans)
         moves.put_articles(self._connection, moving, event_id, story_id)
-        moves.set_decision(self._connection, moving, self._decision)
+        if self._decision:
+            moves.set_decision(self._connection, moving, self._decision)
         self._refolded.update(orphans)
         self._touch(event_id, story_id)
         for key, place in moving.items():
@@ -52,12 +55,14 @@ class Mover:
         for key, original in originals.items():
             own, other = (moves.with_reposts(self._connection, [each]) for each in (key, original))
             if len(own) == 1 and other.get(original) == own[key]:
-                moves.set_originals(self._connection, {key: original})
-                self._refolded.add(key)
-                self._touch(own[key].event, own[key].story)
-                self._transaction.entries.append(
-                    LogEntry("article.placed", self._language, key, original, *own[key][:2])
-                )
+                self.set_original(key, own[key]._replace(original=original))
+
+    def set_original(self, key: int, place: Place) -> None:
+        """Where it is, an article becomes a repost of `place.original` or, with none, an original."""
+        moves.set_originals(self._connection, {key: place.original})
+        self._refolded.add(key)
+        self._touch(place.event, place.story)
+        self._transaction.entries.append(LogEntry("article.placed", self._language, key, place.original, *place[:2]))
 
     def move_event(self, event_id: int, story_id: int) -> None:
         """Either may be a fresh id, or one that was merged away and is wanted back."""

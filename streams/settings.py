@@ -4,7 +4,7 @@ import math
 import os
 import re
 import tomllib
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, timedelta, timezone, tzinfo
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, get_type_hints
@@ -55,7 +55,7 @@ class Settings:
     max_moved_share: float = 0.5
     headline_model: Path | None = None
     headline_budget: int = 256
-    section_confidence: float = 0.7
+    section_confidence: float = 0.65
 
     timezone: str = "UTC"
     date_order: Literal["auto", "dmy", "mdy", "ymd"] = "auto"
@@ -67,6 +67,7 @@ class Settings:
     host: str = "127.0.0.1"
     port: int = 8000
     token: str = field(default="", repr=False)
+    token_file: Path | None = None
     public: bool = False
     base_url: str = ""  # where readers reach the pages, if not at `site`
 
@@ -100,7 +101,7 @@ class Settings:
                 raise SettingError(f"{origin}: no such setting; there are {', '.join(names)}")
         settings = cls(**{name: _convert(name, *setting) for name, setting in found.items()})
         zone_named(settings.timezone)
-        return settings
+        return replace(settings, token=_token_in(settings.token_file)) if settings.token_file else settings
 
     @property
     def site(self) -> str:
@@ -127,6 +128,18 @@ def zone_named(name: str) -> tzinfo:
     except (LookupError, ValueError, OSError):
         pass
     raise SettingError(f"timezone must be a name such as Asia/Shanghai or an offset such as +08:00, not {name[:40]!r}")
+
+
+def _token_in(path: Path) -> str:
+    try:
+        token = path.read_text("utf-8-sig").strip()
+    except (OSError, ValueError) as error:
+        raise SettingError(
+            f"cannot read the token in {path}: {getattr(error, 'strerror', 'it is not UTF-8')}"
+        ) from None
+    if not token or not token.isprintable():
+        raise SettingError(f"{path} must hold the token, alone on one line")
+    return token
 
 
 def _from_file() -> dict[str, Any]:
@@ -158,6 +171,8 @@ def _convert(name: str, value: Any, origin: str) -> Any:
             noun = "a whole number" if kind is int else "a number"
             raise SettingError(f"{origin} must be {noun} from {least} to {most}, not {value!r}")
         return number
+    if name in ("token", "kafka_password") and isinstance(value, str):
+        value = value.strip("\r\n")  # as a secret made with `echo` has
     if not isinstance(value, str | Path) or not str(value).isprintable():
         raise SettingError(f"{origin} must be printable text")
     return Path(value) if Path in get_args(kind) else str(value)

@@ -89,7 +89,7 @@ def check(db):
                 times = [article.published_at for article in own if article.published_at is not None]
                 assert (cluster.first_at, cluster.last_at) == (min(times, default=None), max(times, default=None))
                 assert {cluster.central, cluster.latest} <= originals
-                sections = Counter(sorted(filter(None, (article.listed_section for article in own))))
-                assert field == "event_id" or cluster.section == max(sections, key=sections.get, default=None)
+                [(section, agreeing)] = Counter(article.listed_section for article in own).most_common(1)
+                assert field == "event_id" or cluster.section == (section if 2 * agreeing > len(own) else None)
                 assert field == "event_id" or cluster.events == len({article.event_id for article in own})
     return list(articles.values())

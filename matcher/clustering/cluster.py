@@ -81,8 +81,10 @@ class Placement(NamedTuple):
     story: int
     decision: Decision
     original: int | None = None
-    event_probability: float | None = None  # of the best event, whether it was joined or not
+    event_probability: float | None = None  # of the event that it joined, or else of the best
     story_probability: float | None = None
+    runner_up: int | None = None  # an article of the best cluster that it did not join, at the level that decided
+    runner_up_probability: float | None = None
 
 
 class Merge(NamedTuple):

@@ -10,7 +10,7 @@ from matcher.article import LEVELS, Level
 class CorrectionConstraint(NamedTuple):
     """The named articles stay in one cluster, with those beside them and away from those they left.
 
-    No model may take a bystander from its side. A later correction may, for as long as one is left there.
+    No model may take a bystander from its side. A later correction may move any, but not reverse the whole.
     """
 
     correction: int
@@ -25,6 +25,10 @@ class CorrectionConstraint(NamedTuple):
         together, apart = self.sides(cluster_of)
         joined = not self.beside or not together.isdisjoint(self.beside)
         return len({cluster_of[key] for key in self.named}) == 1 and joined and bool(apart or not self.left)
+
+    def is_reversed(self, cluster_of: Mapping[int, int]) -> bool:
+        """All that it parted is together again."""
+        return bool(self.named and self.left) and len({cluster_of[key] for key in (*self.named, *self.left)}) == 1
 
     def sides(self, cluster_of: Mapping[int, int]) -> tuple[frozenset[int], frozenset[int]]:
         """Who must now stay together, and who away from them."""

@@ -98,8 +98,14 @@ class OnlineClustering:
             story.events += 1
         else:
             decision, event, story = "new_story", replace(alone, story=fresh_id), alone
-        best = [probability(options[0].logit) if options else None for options in (events, stories)]
-        self._record(Placement(entry.key, event.id, story.id, decision, None, *best), event, story)
+        best = [probability(options[0].logit) if options else None for options in (fitting or events, stories)]
+        placement = Placement(entry.key, event.id, story.id, decision, None, best[0], best[1])
+        weighed, joined = (events, event) if fitting else (stories, story)
+        if rival := next((each for each in weighed if each.cluster is not joined), None):
+            placement = placement._replace(
+                runner_up=rival.links[0].other, runner_up_probability=probability(rival.logit)
+            )
+        self._record(placement, event, story)
 
         if decision != "new_story":
             self._reconsider("story", entry.key, story, stories)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from matcher.arrays import Array
+from matcher.summaries.dates import MonthAndDay, days_mentioned
 from matcher.text import marks as m
 from matcher.text.display import tidy
 from matcher.text.profile import spanned_text
@@ -17,6 +18,7 @@ from matcher.tfidf.document import COUNT, LEAD_WEIGHT, WEIGHT, Document
 
 _SENTENCES_READ = 6
 _KEYWORDS = 6
+_CHARS_FOR_DATES = 3000
 _VECTOR_TERMS = 48
 _MAX_OVERLAP = 0.45
 _BYTES = range(45, 420)  # of a sentence worth quoting; a Chinese character is three, and says as much
@@ -42,6 +44,7 @@ class EventSummary(NamedTuple):
     sentences: list[tuple[str, int]]  # each with the position of its article among those given
     keywords: list[str]
     vector: dict[int, float]  # the heaviest terms, at unit length
+    days: set[MonthAndDay]  # that its texts mention
 
 
 class _Sentence(NamedTuple):
@@ -60,7 +63,8 @@ def summarise_event(texts: Sequence[Text]) -> EventSummary:
     heaviest = np.argsort(-weights, kind="stable")[:_VECTOR_TERMS]
     unit = weights[heaviest] / max(float(np.linalg.norm(weights[heaviest])), 1e-9)
     vector = dict(zip(terms[heaviest].tolist(), unit.tolist(), strict=True))
-    return EventSummary(_summary(texts, vector), _keywords(texts, vector), vector)
+    days = days_mentioned(" ".join(text.body[:_CHARS_FOR_DATES] for text in texts))
+    return EventSummary(_summary(texts, vector), _keywords(texts, vector), vector, days)
 
 
 def rank_sentences(sentences: Sequence[frozenset[int]]) -> Array:

@@ -7,9 +7,10 @@ from functools import partial
 import Stemmer
 
 from matcher.text import marks as m
+from matcher.text.english_outlets import LABELS
 from matcher.text.language import UNKNOWN, english_stop_words
 from matcher.text.normalise import blank, is_hard_wrapped, plain_body, plain_title
-from matcher.text.outlets import Labels, without_outlets
+from matcher.text.outlets import without_outlets
 from matcher.text.tokens import NUMBER_OF, Language, Rows, Tokeniser, punctuation_marks
 
 # Who wrote or distributed an article says nothing of what happened. A dateline's place does, and stays.
@@ -37,20 +38,6 @@ _WEEKDAYS = frozenset(["monday", "tuesday", "wednesday", "thursday", "friday", "
 _MONTHS = "january february march april may june july august september october november december".split()
 _MONTH_OF = {spelling: month for month in _MONTHS for spelling in (month, month[:3])} | {"sept": "september"}
 
-_NAME_WORD = r"(?=\S*[A-Z]|\S+\.[a-z]{2}|\d)[^\s,:;?!\"“”]++"
-_JOINER = r"(?:of|the|and|for|on|in|de|la|du|am|&|\+)"
-_NAME = re.compile(rf"{_NAME_WORD}(?:,? (?:{_JOINER} ){{0,2}}{_NAME_WORD}){{0,7}}")
-_OUTLET_WORD = (
-    r"(?:News|Times|Post|Journal|Tribune|Herald|Chronicle|Gazette|Observer|Courier|Telegraph|Guardian|Dispatch"
-    r"|Examiner|Ledger|Mercury|Sentinel|Inquirer|Enquirer|Advertiser|Daily|Weekly|Magazine|Online|Radio|Press|TV|NEWS"
-    r"|ABC|BBC|CBS|CNN|NBC|FOX|\.(?:com|org|net|co\.uk))(?![a-z])"
-)
-_HAS_OUTLET_WORD = re.compile(_OUTLET_WORD)
-# What tells one filled-in template from the next: "Results - Week 12", "Dividend declared - Quillon Ltd".
-_PARTICULAR = re.compile(r"(?<!\S)\d[\d.,:/-]*(?:st|nd|rd|th)?(?!\S)|\b(?:Inc|Corp|Ltd|Limited|LLC|plc|Plc|PLC)\b")
-_WORD = re.compile(r"[^\W\d_]+")
-_TAGLINE = re.compile(r"\b(?:breaking|latest|local|world) (?:\w+ )?(?:news|headlines)|\bnews(?:,| and| &) ", re.I)
-
 
 def english() -> Language:
     return Language(partial(_normalise, "en"), _tokeniser(Stemmer.Stemmer("english", 0).stemWord, english_stop_words()))
@@ -61,37 +48,8 @@ def other_language() -> Language:
     return Language(partial(_normalise, UNKNOWN), _tokeniser(str, frozenset()))
 
 
-def _is_label(headline: str, separator: str, segment: str) -> bool:
-    """A name, a section, a tagline or a word such as "video". After a dash, a clause is part of the headline."""
-    words, before = segment.count(" ") + 1, headline.count(" ") + 1
-    is_name = _NAME.fullmatch(segment)
-    if is_name and _HAS_OUTLET_WORD.search(segment):
-        return before >= 2
-    if before < 3 or _PARTICULAR.search(segment) or segment.endswith(("?", "...", "…")):
-        return False
-    if words <= 16 and _TAGLINE.search(segment):
-        return True
-    if separator.strip()[0] not in "-–—":
-        return words < before or (words <= 6 and bool(is_name))
-    if headline.isupper() and segment.isupper():
-        return False
-    if any(word.islower() and len(word) > 4 for word in headline.split()):
-        return bool(is_name) or words <= 2
-    # In title case, capitals say nothing: only a clause's small words tell it from a name.
-    small = english_stop_words().intersection(_WORD.findall(segment.lower())) - {"the", "of", "and", "s"}
-    return words <= 2 or (bool(is_name) and words <= 5 and not small)
-
-
-_LABELS = Labels(
-    separator=re.compile(r" +(?:--?|[–—·•»]|::|//) +| *\| *"),
-    is_label=_is_label,
-    outlet=re.compile(rf"(?:{_NAME_WORD} (?:{_JOINER} )?){{1,4}}{_OUTLET_WORD}|[\w.-]+\.(?:com|org|net|co\.uk)"),
-    link_label=re.compile(rf"(?: +{_NAME_WORD}(?: {_JOINER}){{0,2}}){{0,5}} +{_NAME_WORD}(?<![.)])$"),
-)
-
-
 def _normalise(language: str, title: str, text: str) -> tuple[str, str]:
-    title, text = without_outlets(plain_title(title, language), _CREDITS.sub(blank, plain_body(text, "en")), _LABELS)
+    title, text = without_outlets(plain_title(title, language), _CREDITS.sub(blank, plain_body(text, "en")), LABELS)
     return title, (_WRAPPED_LINE_END if is_hard_wrapped(text) else _LINE_END_IN_SENTENCE).sub(" ", text)
 
 

@@ -32,7 +32,7 @@ def _shown(piece: str) -> str:
 
 def without_outlets(title: str, text: str, labels: Labels) -> tuple[str, str]:
     """Both keep their length."""
-    start, end = _headline_span(title, text, labels)
+    start, end = headline_span(title, text, labels)
     names = []
     if start or end < len(title):
         pieces = labels.separator.split(title[:start].rstrip(": ")) + labels.separator.split(title[end:])
@@ -48,7 +48,7 @@ def without_outlets(title: str, text: str, labels: Labels) -> tuple[str, str]:
     return (GAP * start + headline).ljust(len(title), GAP), text
 
 
-def _headline_span(title: str, text: str, labels: Labels) -> tuple[int, int]:
+def headline_span(title: str, text: str, labels: Labels) -> tuple[int, int]:
     separators, start, end = list(labels.separator.finditer(title)), 0, len(title)
     if separators and _is_repeated(title, separators[-1], text):
         end = separators.pop().start()

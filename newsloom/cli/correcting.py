@@ -1,6 +1,8 @@
 """The commands for editors' corrections."""
 
+import getpass
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +17,31 @@ from streams.serialising import to_json
 _LEVEL = click.argument("level", type=click.Choice(LEVELS))
 _PAIR = click.argument("ids", nargs=2, type=int, metavar="STORY_ID STORY_ID")
 _WRITING = options.together(options.db, options.profiling, options.as_json)
-_NOTE = click.option("--note", metavar="TEXT", help="Why; it is kept with the correction.")
+Signed = dict[str, Any]
+
+
+def _sign(context: click.Context, parameter: click.Parameter, value: str | None) -> None:
+    context.params.setdefault("signed", {})[parameter.name] = value
+
+
+def _login_name() -> str | None:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have none
+        return None
+
+
+_signing = partial(click.option, callback=_sign, expose_value=False)
+_NOTE = options.together(
+    _signing("--note", metavar="TEXT", help="Why; it is kept with the correction."),
+    _signing(
+        "--editor",
+        metavar="NAME",
+        envvar="NEWSLOOM_EDITOR",
+        default=_login_name,
+        help="Who.  [default: your login name]",
+    ),
+)
 
 
 @click.group()
@@ -26,11 +52,14 @@ def correct() -> None:
 @correct.command()
 @_LEVEL
 @click.argument("ids", nargs=-1, required=True, type=int, metavar="ID ID...")
+@click.option("--title", help="For the result.  [default: the largest one's]")
 @options.together(_NOTE, _WRITING)
-def merge(level: Level, ids: tuple[int, ...], note: str | None, as_json: bool, **settings: Any) -> None:
+def merge(
+    level: Level, ids: tuple[int, ...], title: str | None, signed: Signed, as_json: bool, **settings: Any
+) -> None:
     """Make one event, or one story, of several. The largest keeps its id."""
     with Newsloom(**settings) as loom:
-        show(loom.merge(level, ids, note=note), as_json, render.correction)
+        show(loom.merge(level, ids, title=title, **signed), as_json, render.correction)
 
 
 @correct.command()
@@ -39,14 +68,14 @@ def merge(level: Level, ids: tuple[int, ...], note: str | None, as_json: bool, *
 @click.argument("members", nargs=-1, required=True, metavar="MEMBER...")
 @options.together(_NOTE, options.namespace, _WRITING)
 def split(
-    level: Level, cluster_id: int, members: tuple[str, ...], note: str | None, as_json: bool, **settings: Any
+    level: Level, cluster_id: int, members: tuple[str, ...], signed: Signed, as_json: bool, **settings: Any
 ) -> None:
     """Take articles out of an event, or events out of a story, into a new one."""
     with Newsloom(**settings) as loom:
         if level == "event":
-            made = loom.split_event(cluster_id, members, note=note)
+            made = loom.split_event(cluster_id, members, **signed)
         else:
-            made = loom.split_story(cluster_id, map(click.INT, members), note=note)
+            made = loom.split_story(cluster_id, map(click.INT, members), **signed)
     show(made, as_json, render.correction)
 
 
@@ -57,13 +86,13 @@ def split(
     "--to", required=True, type=int, metavar="ID", help="The event for an article, or the story for an event."
 )
 @options.together(_NOTE, options.namespace, _WRITING)
-def move(what: str, member: str, to: int, note: str | None, as_json: bool, **settings: Any) -> None:
+def move(what: str, member: str, to: int, signed: Signed, as_json: bool, **settings: Any) -> None:
     """Move an article to another event, or an event to another story."""
     with Newsloom(**settings) as loom:
         if what == "article":
-            made = loom.move_article(member, to, note=note)
+            made = loom.move_article(member, to, **signed)
         else:
-            made = loom.move_event(click.INT(member), to, note=note)
+            made = loom.move_event(click.INT(member), to, **signed)
     show(made, as_json, render.correction)
 
 
@@ -72,28 +101,53 @@ def move(what: str, member: str, to: int, note: str | None, as_json: bool, **set
 @click.argument("cluster_id", type=int, metavar="ID")
 @click.argument("title")
 @options.together(_NOTE, _WRITING)
-def rename(level: Level, cluster_id: int, title: str, note: str | None, as_json: bool, **settings: Any) -> None:
+def rename(level: Level, cluster_id: int, title: str, signed: Signed, as_json: bool, **settings: Any) -> None:
     """Give an event or a story a title of your own."""
     with Newsloom(**settings) as loom:
-        show(loom.rename(level, cluster_id, title, note=note), as_json, render.correction)
+        show(loom.rename(level, cluster_id, title, **signed), as_json, render.correction)
+
+
+def _marking(name: str, subject: str, summary: str) -> None:
+    @correct.command(name, help=summary)
+    @click.argument("subject", type=int if subject == "EVENT_ID" else str, metavar=subject)
+    @options.together(_NOTE, options.namespace, _WRITING)
+    def command(subject: int | str, signed: Signed, as_json: bool, **settings: Any) -> None:
+        with Newsloom(**settings) as loom:
+            show(getattr(loom, name)(subject, **signed), as_json, render.correction)
+
+
+_marking("pin", "EVENT_ID", "Always count an event among the key events.")
+_marking("hide", "EVENT_ID", "Leave an event out of timelines and briefings.")
+_marking("lead", "ARTICLE_ID", "Let an article give its event the title and the summary.")
+_marking("unfold", "ARTICLE_ID", "Say that an article is no repost.")
+
+
+@correct.command()
+@click.argument("story_id", type=int)
+@click.argument("other_id", type=int, required=False)
+@options.together(_NOTE, _WRITING)
+def keep(story_id: int, other_id: int | None, signed: Signed, as_json: bool, **settings: Any) -> None:
+    """Say that a story is rightly one, or that two are rightly two."""
+    with Newsloom(**settings) as loom:
+        show(loom.keep(story_id, other_id, **signed), as_json, render.correction)
 
 
 @correct.command()
 @_PAIR
 @options.together(_NOTE, _WRITING)
-def link(ids: tuple[int, int], note: str | None, as_json: bool, **settings: Any) -> None:
+def link(ids: tuple[int, int], signed: Signed, as_json: bool, **settings: Any) -> None:
     """Say that a Chinese story and an English one are the same affair."""
     with Newsloom(**settings) as loom:
-        show(loom.link(*ids, note=note), as_json, render.correction)
+        show(loom.link(*ids, **signed), as_json, render.correction)
 
 
 @correct.command()
 @_PAIR
 @options.together(_NOTE, _WRITING)
-def unlink(ids: tuple[int, int], note: str | None, as_json: bool, **settings: Any) -> None:
+def unlink(ids: tuple[int, int], signed: Signed, as_json: bool, **settings: Any) -> None:
     """Say that a Chinese story and an English one are different affairs."""
     with Newsloom(**settings) as loom:
-        show(loom.unlink(*ids, note=note), as_json, render.correction)
+        show(loom.unlink(*ids, **signed), as_json, render.correction)
 
 
 @correct.command()
@@ -102,11 +156,11 @@ def unlink(ids: tuple[int, int], note: str | None, as_json: bool, **settings: An
 @click.option("--file", type=options.PATH, metavar="CSV", help="A row for each entity, and a spelling in each cell.")
 @options.together(_NOTE, _WRITING)
 def alias(
-    spellings: tuple[str, ...], part: bool, file: Path | None, note: str | None, as_json: bool, **settings: Any
+    spellings: tuple[str, ...], part: bool, file: Path | None, signed: Signed, as_json: bool, **settings: Any
 ) -> None:
     """Make spellings one entity, or part them."""
     with Newsloom(**settings) as loom:
-        show(loom.alias(*spellings, file=file, part=part, note=note), as_json, render.correction)
+        show(loom.alias(*spellings, file=file, part=part, **signed), as_json, render.correction)
 
 
 @correct.command()
@@ -133,3 +187,12 @@ def export(db: str | None) -> None:
     """Write the corrections as labelled pairs, for `train` and `calibrate`."""
     with Newsloom(db) as loom:
         sys.stdout.writelines(f"{to_json(pair)}\n" for pair in loom.correction_pairs())
+
+
+@click.command()
+@options.limit(20)
+@options.together(options.db, options.as_json)
+def review(limit: int, db: str | None, as_json: bool) -> None:
+    """List the stories most likely to be two, and the pairs most likely to be one."""
+    with Newsloom(db) as loom:
+        show(loom.review(limit=limit), as_json, render.doubts)

@@ -30,7 +30,7 @@ for command in (
     *(reading.stories, reading.timeline, reading.explain, reading.status, reading.export),
     *(reading.search, reading.articles, reading.coverage),
     *(reading.related, entities.entities, reading.preview, reading.changes, serving.serve),
-    *(upkeep.recluster, upkeep.delete, upkeep.prune, correcting.correct),
+    *(upkeep.recluster, upkeep.delete, upkeep.prune, correcting.correct, correcting.review),
     *feeds.COMMANDS,
     *watches.COMMANDS,
     *(kafka.publish, kafka.worker),

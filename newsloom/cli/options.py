@@ -68,7 +68,9 @@ span = together(
 cursor = click.option("--cursor", help="Go on where an earlier page ended.")
 seed = click.option("--seed", type=click.IntRange(0), default=0, help="For all that is drawn at random.")
 confidence = click.option(
-    "--section-confidence", type=float, help="How sure a model must be to give a section; 1 gives none.  [default: 0.7]"
+    "--section-confidence",
+    type=float,
+    help="How sure a model must be to give a section; 1 gives none.  [default: 0.65]",
 )
 placing = together(model, headlines, breadths, windows)
 

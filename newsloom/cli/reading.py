@@ -5,13 +5,14 @@ from typing import Any, get_args
 
 import click
 
-from newsloom import Newsloom, Page
-from newsloom.arguments import MAX_PAGE
+from newsloom import Newsloom, NewsloomError, Page
+from newsloom.arguments import MAX_PAGE, Order
 from newsloom.cli import options, render
 from newsloom.cli.terminal import say, show
 from newsloom.formats.atom import articles_feed, search_feed, stories_feed
 from newsloom.formats.tables import write_csv
 from newsloom.formats.timelines import Format, timeline_as
+from newsloom.health import status_and_lag
 from storage.reading.filters import SearchSort
 from storage.reading.stories import Sort
 from streams.serialising import plain, to_json
@@ -22,6 +23,7 @@ _FILTERS = options.together(
     click.option("--language", metavar="CODE", help="Such as zh or en."),
     click.option("--source", metavar="NAME", help="A source's name, or else a URL's host."),
     click.option("--section", metavar="NAME", help="Such as politics, sport or finance."),
+    click.option("--timezone", metavar="ZONE", help="Dates are days in this zone, and there must be news in them."),
 )
 _LISTING = options.together(
     _FILTERS,
@@ -95,7 +97,11 @@ def articles(words: tuple[str, ...], db: str | None, form: str | None, as_json: 
 @click.argument("story_id", type=int, required=False)
 @click.option("--query", metavar="QUERY", help="In place of a story: the events with an article that matches.")
 @_FILTERS
-@click.option("--key-events", type=int, metavar="N", help="Only the N most reported events.")
+@click.option("--key-events", type=int, metavar="N", help="Only the N events that tell it best.")
+@click.option(
+    "--order", type=click.Choice(get_args(Order)), default="oldest", help="Which come first.  [default: oldest]"
+)
+@click.option("--hidden", is_flag=True, help="With the events that editors hid.")
 @click.option("--linked", is_flag=True, help="With the events of the linked stories of the other language.")
 @click.option("--format", "form", type=click.Choice(get_args(Format)), help="Print a document or a feed.")
 @options.together(options.db, options.as_json)
@@ -105,10 +111,11 @@ def timeline(story_id: int | None, form: Format | None, db: str | None, as_json:
         result = loom.timeline(story_id, **asked)
     if story_id and result.story.id != story_id:
         say(f"Story {story_id} was merged into story {result.story.id}.")
-    if len(result.events) < result.story.event_count and not asked["key_events"]:
+    if len(result.events) + result.hidden_count < result.story.event_count and not asked["key_events"]:
         say(f"These are the {len(result.events):,} key events of {result.story.event_count:,}.")
     if form:
-        sys.stdout.write(timeline_as(form, result, Settings.load().site, asked))
+        settings = Settings.load()
+        sys.stdout.write(timeline_as(form, result, settings.site, asked, settings.zone))
     else:
         show(result, as_json, render.timeline)
 
@@ -173,8 +180,10 @@ def status(refused: bool, as_json: bool, **settings: Any) -> None:
         if refused:
             show(loom.refused(limit=MAX_PAGE), as_json, render.refused)
             return
-        held, lag = loom.status(), loom.lag() if Settings.load(**settings).brokers else None
+        held, lag = status_and_lag(loom, ask_brokers=bool(Settings.load(**settings).brokers))
     show(plain(held) | {"lag": lag}, as_json, lambda _: render.status(held, lag))
+    if away := [each.cause for each in held.troubles if each.kind == "brokers_away"]:
+        raise NewsloomError(away[0])
 
 
 @click.command()

@@ -8,6 +8,7 @@ from newsloom import (
     Comparison,
     Correction,
     Coverage,
+    Doubt,
     Entity,
     Evaluation,
     Explanation,
@@ -28,8 +29,9 @@ from newsloom import (
 from newsloom.cli.terminal import day, line, minute, say, table
 from newsloom.formats.counts import count
 from newsloom.formats.coverage import UNNAMED, delay
-from newsloom.formats.decisions import DECISIONS, DIGEST
+from newsloom.formats.decisions import DIGEST, reason
 from newsloom.formats.languages import LANGUAGES, language_mark
+from newsloom.formats.troubles import describe
 
 if TYPE_CHECKING:
     from matcher.training.sections import SectionScores
@@ -55,7 +57,8 @@ def stories(page: Page[Story]) -> None:
 
 def _linked(story: Story) -> str:
     ids = ", ".join(map(str, story.linked_story_ids))
-    return f"{story.title}  [linked: {ids}]" if ids else story.title
+    title, latest = f"{story.title}  [linked: {ids}]" if ids else story.title, story.latest_development
+    return f"{title}  [latest: {latest.title}]" if latest and latest.title != story.title else title
 
 
 def entities(page: Page[Entity]) -> None:
@@ -107,13 +110,13 @@ def search(page: Results[SearchResult]) -> None:
 
 def coverage(result: Coverage) -> None:
     line((result.story.title, "bold"))
-    if firsts := [each.source for each in result.outlets if each.source and each.delay_seconds == 0]:
-        line(f"First reported by {', '.join(firsts)}, {minute(result.story.first_at).strip()} (UTC).")
+    if result.first_source:
+        line(f"First reported by {result.first_source}, {minute(result.story.first_at).strip()} (UTC).")
     line()
     rows = (
         (
             each.source or UNNAMED,
-            delay(each.delay_seconds),
+            delay(each.delay_seconds, sole=bool(result.first_source)),
             each.original_count,
             each.repost_count,
             each.headlines[0].title,
@@ -158,7 +161,7 @@ def timeline(result: Timeline) -> None:
         previous = event.id
         for sentence in event.summary:
             line(f"{'':18}{sentence.text}", (f" [{sentence.article.source}]" if sentence.article.source else "", "dim"))
-        first = event.first_report and event.first_report.source
+        first = event.first_source
         line((f"{'':18}{', '.join(event.keywords)}" + (f"; first reported by {first}" if first else ""), "dim"))
         for article in event.articles:
             reposts = count(len(article.reposts), "repost") if article.reposts else None
@@ -169,11 +172,7 @@ def timeline(result: Timeline) -> None:
 def explanation(result: Explanation) -> None:
     line((result.article.title, "bold"))
     line(f"Article {result.article.id} is in event {result.event_id} of story {result.story_id}.")
-    line(DECISIONS[result.decision])
-    if result.digest:
-        line(DIGEST)
-    elif result.duplicate_of is None:
-        line(f"Best event {_percent(result.event_probability)}, best story {_percent(result.story_probability)}.")
+    line(reason(result))
     line((f"model {result.model}, IDF snapshot {result.idf_snapshot}", "dim"))
     if result.comparisons or not result.digest:
         _comparisons(result.comparisons)
@@ -196,6 +195,8 @@ def _comparisons(comparisons: list[Comparison]) -> None:
     line()
     if not comparisons:
         line("No earlier article was alike enough to compare.")
+    elif comparisons[0].cosine is not None:
+        line(("Each pair's own scores, which were weighed with the clusters as wholes:", "dim"))
     for other in comparisons:
         line(other.article.title, (f"  id {other.article.id}, event {other.event_id}, story {other.story_id}", "dim"))
         if other.cosine is not None:
@@ -212,6 +213,8 @@ def _before_headlines(pair: Comparison | Match) -> str:
 
 
 def status(result: Status, lag: dict[str, int] | None) -> None:
+    for trouble in result.troubles:
+        line((describe(trouble), "bold red"))
     line((result.database, "bold"), f"  schema {result.schema}, {count(result.last_change, 'change')}")
     table(
         ["language", ">articles", ">reposts", ">events", ">stories", ">from", ">to"],
@@ -234,9 +237,15 @@ def status(result: Status, lag: dict[str, int] | None) -> None:
     if result.runs:
         line()
         rows = (
-            (run.id, minute(run.started_at), run.state, _window(run), run.articles, run.moved) for run in result.runs
+            (run.id, minute(run.started_at), run.state, _window(run), run.articles, _moved(run)) for run in result.runs
         )
         table([">recluster", "started", "state", "window", ">articles", ">moved"], rows)
+
+
+def _moved(run: Run) -> str:
+    return (
+        f"none; {run.moved:,} would have" if run.state == "stopped" else str(run.moved) if run.state == "done" else "-"
+    )
 
 
 def _window(run: Run | ReclusterReport) -> str:
@@ -271,9 +280,35 @@ def reclustering(report: ReclusterReport) -> None:
 
 
 def corrections(page: Page[Correction]) -> None:
-    rows = ((c.id, minute(c.made_at), c.describe() + (" (undone)" if c.undone_at else ""), c.note) for c in page)
-    table([">correction", "made", "what", "note"], rows)
+    rows = (
+        (
+            c.id,
+            minute(c.made_at),
+            c.editor,
+            c.describe() + (" (undone)" if c.undone_at else ""),
+            c.cluster_title,
+            c.note,
+        )
+        for c in page
+    )
+    table([">correction", "made", "by", "what", "title", "note"], rows)
     _more(page.next)
+
+
+def doubts(page: Results[Doubt]) -> None:
+    for each in page:
+        ids = " ".join(str(story.id) for story in each.stories)
+        question = "Two stories?" if each.kind == "split" else "One story?"
+        line(
+            (question, "bold"), (f"  {count(each.article_count, 'article')}, {count(each.links, 'link')} across", "dim")
+        )
+        sides = [each.staying[0], each.leaving[0]] if each.leaving else each.stories
+        for side in sides:
+            line(f"    {side.title}")
+        leaving = " ".join(str(event.event_id) for event in each.leaving)
+        line((f"    yes: newsloom correct {each.kind} story {ids} {leaving}".rstrip(), "cyan"))
+        line((f"    no:  newsloom correct keep {ids}", "cyan"))
+    say(f"{len(page.items):,} of {page.total:,}." if page.total else "Nothing to review.")
 
 
 def correction(made: Correction) -> None:

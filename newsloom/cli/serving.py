@@ -17,6 +17,7 @@ _serving = options.together(
     click.option("--host", metavar="ADDRESS", help="Where to listen.  [default: 127.0.0.1]"),
     click.option("--port", type=int, help="[default: 8000]"),
     click.option("--public", is_flag=True, default=None, help="Let anyone read, on an address other than loopback."),
+    click.option("--token-file", type=options.PATH, metavar="FILE", help="Holds the token that editors sign in with."),
     *(options.db, options.namespace, options.dates),
 )
 
@@ -26,7 +27,8 @@ _serving = options.together(
 def serve(**given: Any) -> None:
     """Serve the web page and /api/v1.
 
-    Writes need the token in NEWSLOOM_TOKEN. Beyond loopback reads need it too, unless --public is given.
+    Writes need the token, from --token-file or NEWSLOOM_TOKEN. Beyond loopback reads need it too, unless
+    --public is given.
     """
     settings = Settings.load(**given)
     with Newsloom(**given) as loom:

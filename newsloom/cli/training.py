@@ -97,6 +97,7 @@ def train_links(files: tuple[Path, ...], out: Path, **settings: Any) -> None:
 @train.command("matcher")
 @options.together(_ANY_FILES, _OUT, _DENSE)
 @click.option("--feed", "feeds", multiple=True, type=options.PATH, help="Unlabelled articles to mix in. Repeatable.")
+@click.option("--corrections", is_flag=True, help="Learn from the database's corrections too.")
 @click.option("--sim/--no-sim", default=True, help="The view of term similarities.  [default: on]")
 @click.option("--siam", type=click.Choice(["convolution", "dcnn"]), help="Add the Siam view, with this encoder.")
 @click.option("--layers", type=click.IntRange(0, 4), default=2, show_default=True, help="Graph convolutions.")
@@ -106,25 +107,36 @@ def train_links(files: tuple[Path, ...], out: Path, **settings: Any) -> None:
 @click.option("--rounds", type=click.IntRange(1), default=3, show_default=True, help="Rollouts for the classifiers.")
 @click.option("--unsure-days", type=float, default=0, help="Events of one story this close in time may be one.")
 @options.seed
-@options.together(options.level, options.dictionary, options.device)
+@options.together(options.level, options.db, options.dictionary, options.device)
 def train_matcher(
     files: tuple[Path, ...],
     dense: tuple[Path, ...],
     feeds: tuple[Path, ...],
     out: Path,
     level: Level | None,
+    corrections: bool,
     **flags: Any,
 ) -> None:
     """Learn to match and cluster, from labelled articles or pairs."""
-    if not files and not dense:
-        raise click.UsageError("give a FILE, or --dense FILE")
+    if not (files or dense or corrections):
+        raise click.UsageError("give a FILE, --dense FILE or --corrections")
     variant = Variant(**{name: flags.pop(name) for name in ("sim", "siam", "layers", "communities", "overall")})
     if not (variant.sim or variant.siam or variant.overall):
         raise click.UsageError("--no-sim and --no-overall leave nothing to learn from; add --siam")
-    settings = Settings.load(dictionary=flags.pop("dictionary"), device=flags.pop("device"))
+    settings = Settings.load(**{name: flags.pop(name) for name in ("db", "dictionary", "device")})
 
     recipe = lazy.train.Recipe(variant, device=settings.device, **flags)
-    lazy.train.train_matcher(files, dense, feeds, out, recipe, level=level, dictionary=settings.dictionary, report=say)
+    lazy.train.train_matcher(
+        files,
+        dense,
+        feeds,
+        out,
+        recipe,
+        level=level,
+        dictionary=settings.dictionary,
+        corrections=settings.db if corrections else None,
+        report=say,
+    )
     say(f"Done. Use it with --model {out}")
 
 
@@ -188,11 +200,19 @@ def train_headlines(
 @train.command("sections")
 @options.together(_ANY_FILES, _OUT)
 @click.option("--test", type=options.PATH, metavar="FILE", help="Score on this.  [default: a tenth, held out]")
+@click.option("--rename", nargs=2, multiple=True, metavar="SECTION NEW", help="Learn one section as another.")
 @options.epochs(SECTION_EPOCHS)
 @options.seed
 @options.together(options.db, options.dictionary, options.device, options.as_json)
 def train_sections(
-    files: tuple[Path, ...], out: Path, test: Path | None, epochs: int, seed: int, as_json: bool, **settings: Any
+    files: tuple[Path, ...],
+    out: Path,
+    test: Path | None,
+    rename: tuple[tuple[str, str], ...],
+    epochs: int,
+    seed: int,
+    as_json: bool,
+    **settings: Any,
 ) -> None:
     """Learn to label sections, from articles that have one.
 
@@ -201,7 +221,7 @@ def train_sections(
     """
     with progress_line() as progress:
         scores = lazy.train.train_sections(
-            files, test, out, Settings.load(**settings), epochs=epochs, seed=seed, report=progress
+            files, test, out, Settings.load(**settings), renamed=dict(rename), epochs=epochs, seed=seed, report=progress
         )
     show(scores, as_json, render.section_scores)
     say(f"Done. Use it with --model {out}")

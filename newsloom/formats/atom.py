@@ -11,7 +11,20 @@ from newsloom import Hit, SearchResult, Story, Timeline
 
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _NEVER = datetime(1970, 1, 1, tzinfo=UTC)
-_SELECTING = ("q", "advanced", "since", "until", "language", "source", "section", "keyword", "entity", "at", "fold")
+_SELECTING = (
+    "q",
+    "advanced",
+    "since",
+    "until",
+    "language",
+    "source",
+    "section",
+    "keyword",
+    "entity",
+    "at",
+    "fold",
+    "timezone",
+)
 
 Asked = Mapping[str, Any]  # the arguments of a list
 
@@ -40,7 +53,7 @@ def stories_feed(stories: Iterable[Story], site: str, asked: Asked) -> str:
 def timeline_feed(timeline: Timeline, site: str, asked: Asked) -> str:
     entries = [
         Entry(f"events/{each.id}", each.title, each.last_at, " ".join(sentence.text for sentence in each.summary))
-        for each in reversed(timeline.events)
+        for each in sorted(timeline.events, key=lambda event: event.first_at or _NEVER)[::-1]
     ]
     story = timeline.story
     path = f"stories/{story.id}" if story.id else _address("timeline", {"q": story.title, **asked})

@@ -1,10 +1,12 @@
 """A timeline as Markdown."""
 
 import re
+from datetime import UTC, tzinfo
 
 from newsloom import ArticleSummary, Timeline
 from newsloom.formats.languages import LANGUAGES, is_bilingual, language_mark
 from newsloom.formats.links import safe_link
+from newsloom.formats.times import date_alone
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029]")
@@ -19,12 +21,14 @@ def linked(label: str, article: ArticleSummary) -> str:
     return f"[{escaped(label)}]({link})" if link else escaped(label)
 
 
-def timeline_markdown(timeline: Timeline) -> str:
+def timeline_markdown(timeline: Timeline, zone: tzinfo = UTC) -> str:
     lines = [f"# {escaped(timeline.story.title)}"]
     if timeline.first_language and is_bilingual(timeline):
         lines += ["", f"First reported in {LANGUAGES[timeline.first_language]}."]
     for event in timeline.events:
-        when = f"{event.first_at:%Y-%m-%d %H:%M} UTC" if event.first_at else "Undated"
+        when = (
+            date_alone(event.first_at, zone) or f"{event.first_at:%Y-%m-%d %H:%M} UTC" if event.first_at else "Undated"
+        )
         lines += ["", f"## {when}: {language_mark(timeline, event)}{escaped(event.title)}", ""]
         for sentence in event.summary:
             credit = f" ({linked(sentence.article.source, sentence.article)})" if sentence.article.source else ""

@@ -52,6 +52,6 @@ def timeline_rows(timeline: Timeline) -> Iterator[dict[str, Any]]:
             "keywords": ", ".join(event.keywords),
             "article_count": event.article_count,
             "source_count": event.source_count,
-            "first_source": first and first.source,
+            "first_source": event.first_source,
             "first_url": first and first.url,
         } | ({"language": event.language, "story_id": event.story_id} if is_bilingual(timeline) else {})

@@ -12,6 +12,8 @@ from fastapi import HTTPException, Request
 from streams.settings import SettingError, Settings
 
 COOKIE = "newsloom_session"
+EDITOR_COOKIE = "newsloom_editor"
+EDITING_IS_OFF = "editing is off: start the server with --token-file FILE, or with NEWSLOOM_TOKEN set"
 SESSION_SECONDS = 30 * 86_400
 _LEAST_TOKEN_CHARS = 16
 _HOST_HEADER = re.compile(r"(?:\[([^\]]+)\]|([^:\[\]]+))(?::\d+)?")
@@ -37,6 +39,7 @@ class Access:
         self._local = is_loopback(settings.host)
         trusting = trust_loopback and self._local and not (settings.token or settings.public)
         self._local_key = secrets.token_hex(32) if trusting else None
+        self.has_token = bool(settings.token)
         self.editable = bool(settings.token) or trusting
         self.reads_need_token = not (self._local or settings.public)
         if self.reads_need_token and not self._token:
@@ -70,6 +73,8 @@ class Access:
     def require_editor(self, request: Request, key: str) -> None:
         wanted = self.form_key(request)
         if wanted is None or not _same(key, wanted):
+            if not self.editable:
+                raise HTTPException(403, EDITING_IS_OFF)
             first = "reload the page" if self._local_key else "sign in"
             raise HTTPException(403, f"{first}, and send the form again from its own page")
 

@@ -22,7 +22,7 @@ from newsloom import (
     Story,
     Timeline,
 )
-from newsloom.arguments import MAX_PAGE, MAX_QUERY_CHARS
+from newsloom.arguments import MAX_PAGE, MAX_QUERY_CHARS, Order
 from newsloom.formats.atom import articles_feed, search_feed, stories_feed
 from newsloom.formats.timelines import Format, timeline_as
 from newsloom.web.common import MAX_BODY_BYTES, Body, Filters, Loom, json_response, moved
@@ -55,7 +55,7 @@ router = api_router()
 Limit = Annotated[int, Query(ge=1, le=MAX_PAGE)]
 ListFormat = Annotated[Literal["json", "atom"], Query(alias="format")]
 TimelineFormat = Annotated[Literal["json", Format], Query(alias="format")]
-KeyEvents = Annotated[int | None, Query(ge=1, description="Only this many: the most reported.")]
+KeyEvents = Annotated[int | None, Query(ge=1, description="Only this many: those that tell it best.")]
 QueryText = Annotated[str, Query(description='Words, "phrases", AND, OR, NOT, brackets and fields such as title:.')]
 
 
@@ -114,11 +114,12 @@ def stories(
     entity: Annotated[str | None, Query(description="Any of its spellings.", max_length=MAX_QUERY_CHARS)] = None,
     fold: Annotated[bool, Query(description="Leave out a story that is linked to an earlier one.")] = False,
     at: Annotated[str | None, Query(description="The list as it stood then.", max_length=40)] = None,
+    total: Annotated[bool, Query(description="Also give `total`, the number on all pages.")] = False,
     limit: Limit = 20,
     form: ListFormat = "json",
 ) -> Response:
     asked: dict[str, Any] = vars(filters) | {"keyword": keyword, "entity": entity, "fold": fold, "at": at}
-    page = loom.stories(sort=sort, limit=limit, **asked)
+    page = loom.stories(sort=sort, total=total, limit=limit, **asked)
     if form == "atom":
         return Response(stories_feed(page, str(request.base_url), asked), media_type=_MEDIA_TYPES[form])
     return json_response(page)
@@ -137,9 +138,11 @@ def timeline(
     story_id: int,
     key_events: KeyEvents = None,
     linked: Annotated[bool, Query(description="With the events of the linked stories.")] = False,
+    order: Order = "oldest",
+    hidden: Annotated[bool, Query(description="With the events that editors hid.")] = False,
     form: TimelineFormat = "json",
 ) -> Response:
-    found = loom.timeline(story_id, key_events=key_events, linked=linked)
+    found = loom.timeline(story_id, key_events=key_events, linked=linked, order=order, hidden=hidden)
     if found.story.id != story_id:
         return moved(request, f"{PREFIX}/stories/{found.story.id}/timeline")
     return _timeline_response(request, found, form, f"story-{story_id}")
@@ -152,11 +155,15 @@ def query_timeline(
     filters: Filters,
     q: QueryText,
     key_events: KeyEvents = None,
+    order: Order = "oldest",
     form: TimelineFormat = "json",
 ) -> Response:
     """The events with an article that matches, across stories."""
     return _timeline_response(
-        request, loom.timeline(query=q, key_events=key_events, **filters.without_cursor()), form, "timeline"
+        request,
+        loom.timeline(query=q, key_events=key_events, order=order, **filters.without_cursor()),
+        form,
+        "timeline",
     )
 
 
@@ -164,7 +171,7 @@ def _timeline_response(request: Request, found: Timeline, form: Literal["json", 
     if form == "json":
         return json_response(found)
     headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'} if form == "csv" else None
-    text = timeline_as(form, found, str(request.base_url), request.query_params)
+    text = timeline_as(form, found, str(request.base_url), request.query_params, request.app.state.zone)
     return Response(text, 200, headers, _MEDIA_TYPES[form])
 
 
@@ -239,6 +246,12 @@ def articles(
 def sections(loom: Loom) -> Response:
     """Those of the latest stories, the commonest first."""
     return json_response(Page(loom.sections(), None))
+
+
+@router.get("/sources", response_model=Page[str])
+def sources(loom: Loom, q: Annotated[str, Query(max_length=MAX_QUERY_CHARS)] = "", limit: Limit = 20) -> Response:
+    """The outlets of the latest articles that have `q` in their name, the busiest first."""
+    return json_response(Page(loom.sources(q, limit=limit), None))
 
 
 @router.get("/changes", response_model=Page[Change])

@@ -4,7 +4,6 @@ import time
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
 from pathlib import Path
-from urllib.parse import urlencode
 
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import PlainTextResponse, RedirectResponse
@@ -12,7 +11,7 @@ from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Histogram, ProcessCollector, generate_latest
 
 from newsloom import Newsloom
-from newsloom.web import api, correcting, entities, feeds, pages, watches
+from newsloom.web import api, correcting, editing, entities, feeds, pages, signing_in, watches
 from newsloom.web.access import Access
 from newsloom.web.common import Loom, json_response
 from newsloom.web.problems import MEDIA_TYPE, Problem, handle_errors, is_page, problem
@@ -25,7 +24,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "private, no-cache",
 }
-_OPEN_TO_ALL = ("/healthz", "/sign-in")
+_OPEN_TO_ALL = ("/healthz", "/sign-in", "/sign-out")
 Next = Callable[[Request], Awaitable[Response]]
 
 
@@ -34,7 +33,7 @@ def create_app(loom: Newsloom, settings: Settings, *, under_run: bool = False) -
     app = FastAPI(title="newsloom", version=version("newsloom"), docs_url=None, redoc_url=None, redirect_slashes=False)
     access = Access(settings, trust_loopback=under_run)
     app.state.loom, app.state.access, app.state.has_brokers = loom, access, bool(settings.brokers)
-    app.state.under_run = under_run
+    app.state.under_run, app.state.zone, app.state.last_form = under_run, settings.zone, editing.LastForm()
     registry = CollectorRegistry()
     ProcessCollector(registry=registry)
     seconds = Histogram("newsloom_http_seconds", "Time to answer", ["route", "status"], registry=registry)
@@ -58,9 +57,9 @@ def create_app(loom: Newsloom, settings: Settings, *, under_run: bool = False) -
     def metrics() -> Response:
         return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
 
-    for router in (api.router, correcting.api, entities.api, pages.router, entities.pages, correcting.pages):
+    for router in (api.router, correcting.api, entities.api, pages.router, entities.pages, editing.pages):
         app.include_router(router)
-    for router in (feeds.api, feeds.pages, watches.api, watches.pages):
+    for router in (feeds.api, feeds.pages, watches.api, watches.pages, signing_in.pages):
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     handle_errors(app)
@@ -78,6 +77,5 @@ def _refusal(request: Request, access: Access) -> Response | None:
     if path in _OPEN_TO_ALL or path.startswith("/static/") or access.may_read(request):
         return None
     if is_page(request):
-        wanted = f"{path}?{request.scope['query_string'].decode('latin-1')}".removesuffix("?")
-        return RedirectResponse(f"/sign-in?{urlencode({'next': wanted})}", 303)
+        return RedirectResponse(signing_in.sign_in_address(request), 303)
     return problem(request, 401, "send the token as `Authorization: Bearer TOKEN`", {"WWW-Authenticate": "Bearer"})

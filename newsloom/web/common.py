@@ -7,10 +7,13 @@ from fastapi import Depends, HTTPException, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from newsloom import Newsloom
+from newsloom.arguments import Order
 from streams.serialising import to_json
 
+KEY_EVENTS = 40
 MAX_BODY_BYTES = 16 * 2**20
 _TIME = "An ISO 8601 date or time; UTC unless it has a zone."
+_ZONE = "`since` and `until` are in this zone, and a story must have news between them."
 
 
 async def _loom(request: Request) -> Newsloom:
@@ -38,12 +41,27 @@ class Narrowing:
     language: Annotated[str | None, Query(max_length=8)] = None
     source: Annotated[str | None, Query(description="A source's name, or else a URL's host.", max_length=200)] = None
     section: Annotated[str | None, Query(description="Of most of the story's articles.", max_length=60)] = None
+    timezone: Annotated[str | None, Query(description=_ZONE, max_length=60)] = None
     cursor: Annotated[str | None, Query(description="The previous page's `next`.", max_length=200)] = None
 
     def without_cursor(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "cursor"}
 
 
+@dataclass
+class TimelineView:
+    """How much of a timeline a page shows, and in which order. Its exports get the same."""
+
+    events: Annotated[int, Query(ge=0, description="0 for all.")] = KEY_EVENTS
+    all: bool = False
+    order: Order = "oldest"
+
+    @property
+    def count(self) -> int | None:
+        return None if self.all or not self.events else self.events
+
+
+View = Annotated[TimelineView, Depends()]
 Loom = Annotated[Newsloom, Depends(_loom)]
 Body = Annotated[bytes, Depends(_body)]
 Filters = Annotated[Narrowing, Depends()]

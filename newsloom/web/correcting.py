@@ -1,36 +1,56 @@
-"""Corrections and deletion over HTTP: the routes under /api/v1, and the page's forms."""
+"""Corrections and deletion under /api/v1."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any
-from urllib.parse import parse_qs, urlencode
 
-from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
-from fastapi.responses import RedirectResponse
+from fastapi import Query, Response
 
 from matcher.article import Level
-from newsloom import ArticleSummary, BadQueryError, Correction, Newsloom, Page
+from newsloom import ArticleSummary, BadQueryError, Correction, Doubt, Newsloom, Results
 from newsloom.web.api import WRITING, Limit, api_router, parsed_object, takes
 from newsloom.web.common import Body, Loom, json_response
-from newsloom.web.rendering import render
 
-_PAGE = 50
 _INTEGER, _TEXT = {"type": "integer"}, {"type": "string"}
 _FIELDS: dict[str, dict[str, Any]] = {
-    "kind": {"enum": ["merge", "split", "move", "rename", "link", "unlink", "alias", "part"]},
+    "kind": {
+        "enum": [
+            "merge",
+            "split",
+            "move",
+            "rename",
+            "pin",
+            "hide",
+            "lead",
+            "unfold",
+            "keep",
+            "link",
+            "unlink",
+            "alias",
+            "part",
+        ]
+    },
     "level": {"enum": ["event", "story"], "description": "Of `cluster_id` and `from_ids`; for the first four kinds."},
-    "cluster_id": _INTEGER | {"description": "The cluster to split, move to or rename."},
+    "cluster_id": _INTEGER | {"description": "The cluster to split, move to, rename, pin or hide."},
     "from_ids": {"type": "array", "items": _INTEGER, "description": "The clusters to merge."},
-    "article_ids": {"type": "array", "items": _TEXT, "description": "What leaves an event."},
+    "article_ids": {
+        "type": "array",
+        "items": _TEXT,
+        "description": "What leaves an event; or the one to lead or unfold.",
+    },
     "event_ids": {"type": "array", "items": _INTEGER, "description": "What leaves a story."},
-    "story_ids": {"type": "array", "items": _INTEGER, "description": "The two stories to link or unlink."},
+    "story_ids": {
+        "type": "array",
+        "items": _INTEGER,
+        "description": "Two to link, unlink or keep apart; one to keep whole.",
+    },
     "spellings": {"type": "array", "items": _TEXT, "description": "Those to join (`alias`) or to part."},
     "namespace": _TEXT,
     "title": _TEXT,
     "note": _TEXT,
+    "editor": _TEXT,
 }
 
 api = api_router()
-pages = APIRouter(include_in_schema=False)
 
 
 @dataclass(frozen=True)
@@ -51,38 +71,55 @@ def _field(asked: dict[str, Any], name: str) -> Any:
     return value
 
 
-def _make(loom: Newsloom, asked: dict[str, Any]) -> Correction:
+def make(loom: Newsloom, asked: dict[str, Any]) -> Correction:
     kind: str = _field(asked, "kind")
-    note, namespace = (None if asked.get(name) is None else _field(asked, name) for name in ("note", "namespace"))
+    namespace, title, note, editor = (
+        None if asked.get(name) is None else _field(asked, name) for name in ("namespace", "title", "note", "editor")
+    )
+    signed: dict[str, Any] = {"note": note, "editor": editor}
     if kind in ("alias", "part"):
-        return loom.alias(*_field(asked, "spellings"), part=kind == "part", note=note)
-    if kind in ("link", "unlink"):
-        if len(ids := _field(asked, "story_ids")) != 2:
+        return loom.alias(*_field(asked, "spellings"), part=kind == "part", **signed)
+    if kind in ("link", "unlink", "keep"):
+        if len(ids := _field(asked, "story_ids")) not in (2, 1 if kind == "keep" else 2):
             raise BadQueryError("story_ids must be two ids")
-        return (loom.link if kind == "link" else loom.unlink)(ids[0], ids[1], note=note)
+        return getattr(loom, kind)(*ids, **signed)
+    if kind in ("pin", "hide"):
+        return getattr(loom, kind)(_field(asked, "cluster_id"), **signed)
+    if kind in ("lead", "unfold"):
+        return getattr(loom, kind)(_one(_field(asked, "article_ids")), namespace=namespace, **signed)
     level: Level = _field(asked, "level")
     if kind == "merge":
-        return loom.merge(level, _field(asked, "from_ids"), note=note)
+        return loom.merge(level, _field(asked, "from_ids"), title=title, **signed)
     cluster_id = _field(asked, "cluster_id")
     if kind == "rename":
-        return loom.rename(level, cluster_id, _field(asked, "title"), note=note)
+        return loom.rename(level, cluster_id, _field(asked, "title"), **signed)
     members = _field(asked, "article_ids" if level == "event" else "event_ids")
     if kind == "split" and level == "event":
-        return loom.split_event(cluster_id, members, namespace=namespace, note=note)
+        return loom.split_event(cluster_id, members, namespace=namespace, **signed)
     if kind == "split":
-        return loom.split_story(cluster_id, members, note=note)
-    if len(members) > 1:
-        raise BadQueryError("move one article or event at a time")
+        return loom.split_story(cluster_id, members, **signed)
     if level == "event":
-        return loom.move_article(members[0], cluster_id, namespace=namespace, note=note)
-    return loom.move_event(members[0], cluster_id, note=note)
+        return loom.move_article(_one(members), cluster_id, namespace=namespace, **signed)
+    return loom.move_event(_one(members), cluster_id, **signed)
 
 
-@api.get("/corrections", response_model=Page[Correction])
+def _one(members: list[Any]) -> Any:
+    if len(members) > 1:
+        raise BadQueryError("name one article or event at a time")
+    return members[0]
+
+
+@api.get("/corrections", response_model=Results[Correction])
 def corrections(
     loom: Loom, limit: Limit = 100, cursor: Annotated[str | None, Query(max_length=200)] = None
 ) -> Response:
     return json_response(loom.corrections(limit=limit, cursor=cursor))
+
+
+@api.get("/review", response_model=Results[Doubt])
+def review(loom: Loom, limit: Limit = 20) -> Response:
+    """The stories most likely to be two, and the pairs most likely to be one."""
+    return json_response(loom.review(limit=limit))
 
 
 @api.post(
@@ -93,8 +130,8 @@ def corrections(
     openapi_extra=takes({"type": "object", "properties": _FIELDS, "required": ["kind"]}) | WRITING["openapi_extra"],
 )
 def post_correction(loom: Loom, body: Body) -> Response:
-    """409 if it contradicts an earlier one."""
-    return json_response(_make(loom, parsed_object(body)), 201)
+    """409 if it reverses an earlier one."""
+    return json_response(make(loom, parsed_object(body)), 201)
 
 
 @api.post("/corrections/{correction_id}/undo", response_model=Correction, **WRITING)
@@ -106,65 +143,3 @@ def undo(loom: Loom, correction_id: int) -> Response:
 def delete_article(loom: Loom, article_id: str, namespace: str | None = None) -> Response:
     """Remove an article for good."""
     return json_response(Deleted(article_id, loom.delete(article_id, namespace=namespace)))
-
-
-async def _form(request: Request, body: Body) -> dict[str, list[str]]:
-    form = parse_qs(body.decode("latin-1"))
-    request.app.state.access.require_editor(request, form.get("key", [""])[0])
-    return form
-
-
-Form = Annotated[dict[str, list[str]], Depends(_form)]
-
-
-def _from_form(form: dict[str, list[str]]) -> dict[str, Any]:
-    """An article is sent as its namespace, a tab and its id; neither can hold a tab."""
-    asked: dict[str, Any] = {name: values[0] for name, values in form.items()}
-    try:
-        asked |= {
-            name: list(map(int, form[name]))
-            for name in ("from_ids", "event_ids", "story_ids", "cluster_id")
-            if name in form
-        }
-    except ValueError:
-        raise HTTPException(422, "an id must be a whole number") from None
-    asked["spellings"] = form.get("spellings")
-    asked["cluster_id"] = asked.get("cluster_id", [None])[0]
-    named = [value.partition("\t") for value in form.get("article", [])]
-    if len({namespace for namespace, _, _ in named}) > 1:
-        raise HTTPException(422, "choose articles of one namespace at a time")
-    return asked | ({"namespace": named[0][0], "article_ids": [each for _, _, each in named]} if named else {})
-
-
-@pages.get("/corrections")
-def corrections_page(request: Request, loom: Loom, cursor: str | None = None) -> Response:
-    return render(request, "corrections.html", page=loom.corrections(limit=_PAGE, cursor=cursor))
-
-
-@pages.post("/corrections")
-def correct_from_page(loom: Loom, form: Form) -> Response:
-    made = _make(loom, _from_form(form))
-    if made.spellings:
-        return RedirectResponse(f"/entity?{urlencode({'name': made.spellings[0][0]})}", 303)
-    return RedirectResponse(f"/{'events' if made.level == 'event' else 'stories'}/{made.cluster_id}", 303)
-
-
-@pages.post("/corrections/{correction_id}/undo")
-def undo_from_page(loom: Loom, _: Form, correction_id: int) -> Response:
-    loom.undo(correction_id)
-    return RedirectResponse("/corrections", 303)
-
-
-@pages.get("/stories/{story_id}/edit")
-def edit_page(request: Request, loom: Loom, story_id: int) -> Response:
-    if request.app.state.access.form_key(request) is None:
-        return RedirectResponse(f"/sign-in?{urlencode({'next': f'/stories/{story_id}/edit'})}", 303)
-    timeline = loom.timeline(story_id)
-    return render(
-        request,
-        "edit.html",
-        story=timeline.story,
-        events=timeline.events,
-        links=timeline.links,
-        related=loom.related(story_id),
-    )

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from matcher.entities.mentions import Kind
-from newsloom import DayCount, Entity, EntityProfile, Link, Page
+from newsloom import DayCount, Entity, EntityProfile, Link, Page, Results
 from newsloom.arguments import MAX_QUERY_CHARS
 from newsloom.web.api import MERGED, PREFIX, Limit, api_router
 from newsloom.web.common import Loom, json_response, moved
@@ -22,7 +22,7 @@ api = api_router()
 pages = APIRouter(include_in_schema=False)
 
 
-@api.get("/entities", response_model=Page[Entity])
+@api.get("/entities", response_model=Results[Entity])
 def entities(
     loom: Loom,
     q: Text = "",
@@ -67,5 +67,8 @@ def _every_day(volume: list[DayCount]) -> list[DayCount]:
 @pages.get("/entity")
 def entity_page(request: Request, loom: Loom, name: str) -> Response:
     profile = loom.entity(name)
-    stories = {each: loom.stories(entity=name, language=each, sort="latest", limit=_STORIES) for each in ("en", "zh")}
+    stories = {
+        each: loom.stories(entity=name, language=each, sort="latest", total=True, limit=_STORIES)
+        for each in ("en", "zh")
+    }
     return render(request, "entity.html", profile=profile, days=_every_day(profile.volume), stories=stories)

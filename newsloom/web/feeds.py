@@ -10,7 +10,7 @@ from newsloom import BadQueryError, ConflictError, Feed, FeedImport, Newsloom, P
 from newsloom.arguments import MAX_PAGE
 from newsloom.web.api import WRITING, Limit, api_router, parsed_object, takes
 from newsloom.web.common import Body, Loom, json_response
-from newsloom.web.correcting import Form
+from newsloom.web.forms import Form
 from newsloom.web.rendering import render
 from newsloom.web.wording.feeds import cause
 

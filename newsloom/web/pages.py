@@ -1,29 +1,24 @@
 """The pages for people."""
 
-import re
-import time
 from collections import Counter
 from typing import Annotated, Any
-from urllib.parse import parse_qs
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
-from newsloom import Article, NewsloomError
+from newsloom import Article, Newsloom
 from newsloom.formats.languages import is_bilingual
+from newsloom.health import status_and_lag
 from newsloom.web import charts, search
-from newsloom.web.access import COOKIE, SESSION_SECONDS
-from newsloom.web.common import Filters, Loom, moved, read_body
+from newsloom.web.common import KEY_EVENTS, Filters, Loom, View, moved
 from newsloom.web.rendering import render
 from storage.reading.stories import Sort
 
 _PAGE = 25
-_KEY_EVENTS = 40
 _LINKS_IN_A_ROW = 2
 _TRENDING_ENTITIES = 12
 _CHART_BARS = 60
-_FORM_BYTES = 4096
-_LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
 
 router = APIRouter(include_in_schema=False)
 router.include_router(search.pages)
@@ -41,7 +36,9 @@ def front(
     at: str = "",
 ) -> Response:
     last_change = loom.last_change()
-    page = loom.stories(sort=sort, keyword=keyword, entity=entity, fold=fold, at=at, limit=_PAGE, **vars(filters))
+    page = loom.stories(
+        sort=sort, keyword=keyword, entity=entity, fold=fold, at=at, total=True, limit=_PAGE, **vars(filters)
+    )
     current = [] if at else page.items  # a sparkline or a link would show what came later
     volumes = loom.volumes(story.id for story in current)
     narrowed = any(vars(filters).values()) or keyword or entity or at
@@ -55,19 +52,14 @@ def front(
         sort=sort,
         narrowed=narrowed,
         sections=loom.sections(),
+        outlets=loom.sources(filters.source) if filters.source and not page.items else [],
         last_change=last_change,
     )
 
 
 @router.get("/stories/{story_id}")
-def story(
-    request: Request,
-    loom: Loom,
-    story_id: int,
-    whole: Annotated[bool, Query(alias="all")] = False,
-    linked: bool = False,
-) -> Response:
-    timeline = loom.timeline(story_id, key_events=None if whole else _KEY_EVENTS, linked=linked)
+def story(request: Request, loom: Loom, story_id: int, view: View, linked: bool = False) -> Response:
+    timeline = loom.timeline(story_id, key_events=view.count, linked=linked, order=view.order)
     if timeline.story.id != story_id:
         return moved(request, f"/stories/{timeline.story.id}")
     volume = loom.volumes([story_id], buckets=charts.bar_count(timeline.story, _CHART_BARS)).get(story_id)
@@ -80,18 +72,23 @@ def story(
         bilingual=is_bilingual(timeline),
         events=timeline.events,
         volume=volume,
-        tree=charts.tree(timeline.events),
+        view=view,
+        tree=charts.tree(timeline.events[:: -1 if view.order == "newest" else 1]),
         coverage=coverage,
         sources=Counter({each.source: each.article_count for each in coverage.outlets if each.source}).most_common(),
         related=loom.related(story_id),
     )
 
 
+def address_of_event(loom: Newsloom, event_id: int, **query: object) -> str:
+    found = loom.event(event_id)
+    whole = {"all": 1} if loom.story(found.story_id).event_count > KEY_EVENTS else {}
+    return f"/stories/{found.story_id}?{urlencode(whole | query)}".removesuffix("?") + f"#event-{found.id}"
+
+
 @router.get("/events/{event_id}")
 def event(loom: Loom, event_id: int) -> Response:
-    found = loom.event(event_id)
-    whole = "?all=1" if loom.story(found.story_id).event_count > _KEY_EVENTS else ""
-    return RedirectResponse(f"/stories/{found.story_id}{whole}#event-{found.id}", 307)
+    return RedirectResponse(address_of_event(loom, event_id), 307)
 
 
 @router.get("/article")
@@ -118,24 +115,5 @@ def why(request: Request, loom: Loom, a: str, b: str, a_namespace: str = "", b_n
 
 @router.get("/status")
 def status(request: Request, loom: Loom) -> Response:
-    try:
-        lag = loom.lag() if request.app.state.has_brokers else {}
-    except NewsloomError:
-        lag = None
-    return render(request, "status.html", status=loom.status(), refused=loom.refused(limit=50), lag=lag)
-
-
-@router.get("/sign-in")
-def sign_in_form(request: Request) -> Response:
-    return render(request, "sign_in.html", wrong=False)
-
-
-@router.post("/sign-in")
-async def sign_in(request: Request, wanted: Annotated[str, Query(alias="next")] = "/") -> Response:
-    form, access = parse_qs((await read_body(request, _FORM_BYTES)).decode("latin-1")), request.app.state.access
-    if not access.is_token(form.get("token", [""])[0]):
-        return render(request, "sign_in.html", 401, wrong=True)
-    response = RedirectResponse(wanted if _LOCAL_PATH.fullmatch(wanted) else "/", 303)
-    session, secure = access.session(int(time.time()) + SESSION_SECONDS), request.url.scheme == "https"
-    response.set_cookie(COOKIE, session, SESSION_SECONDS, httponly=True, samesite="lax", secure=secure)
-    return response
+    held, lag = status_and_lag(loom, ask_brokers=request.app.state.has_brokers)
+    return render(request, "status.html", status=held, refused=loom.refused(limit=50), lag=lag)

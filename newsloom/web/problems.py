@@ -47,6 +47,8 @@ def _handle(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return problem(request, error.status_code, error.detail, error.headers)
     if isinstance(error, RequestValidationError):
+        if is_page(request):
+            return problem(request, 422, f"the address has no usable value for {error.errors()[0]['loc'][-1]}")
         return problem(request, 422, "; ".join(f"{each['loc'][-1]}: {each['msg']}" for each in error.errors()))
     if isinstance(error, ClientDisconnect):
         return problem(request, 400, "the body was cut short")

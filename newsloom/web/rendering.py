@@ -1,6 +1,7 @@
 """Templates. Everything put into one is escaped."""
 
 import re
+from contextlib import suppress
 from functools import partial
 from itertools import chain, pairwise
 from typing import Any
@@ -14,11 +15,15 @@ from matcher.search.matching import spans
 from matcher.search.tree import Node, all_words
 from matcher.text.display import tidy
 from matcher.text.normalise import is_hard_wrapped
+from newsloom import Correction, NotFoundError
 from newsloom.formats.coverage import UNNAMED, delay
-from newsloom.formats.decisions import DECISIONS, DIGEST
+from newsloom.formats.decisions import percent, reason
 from newsloom.formats.links import safe_link
+from newsloom.formats.times import date_alone
+from newsloom.formats.troubles import describe
 from newsloom.web.charts import dots
 from newsloom.web.wording import counted, say
+from newsloom.web.wording.errors import explained
 
 
 def _highlights(text: str, query: Node | str) -> list[tuple[str, bool]]:
@@ -35,7 +40,7 @@ def _paragraphs(text: str) -> list[str]:
 
 def _link(request: Request, path: str, **changes: Any) -> str:
     """`path` with the request's own query, changed as given, and back at the first page unless a cursor is."""
-    query = dict(request.query_params) | {"cursor": None} | changes
+    query = dict(request.query_params) | {"cursor": None, "made": None} | changes
     return f"{path}?{urlencode({name: value for name, value in query.items() if value})}".removesuffix("?")
 
 
@@ -46,10 +51,17 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals["decisions"] = DECISIONS
-_TEMPLATES.globals["digest_note"] = DIGEST
+_TEMPLATES.globals |= {"percent": percent, "reason": reason, "describe": describe, "explained": explained}
 _TEMPLATES.globals |= {"delay": delay, "dots": dots, "unnamed": UNNAMED}
 _TEMPLATES.filters |= {"safe_link": safe_link, "highlights": _highlights, "paragraphs": _paragraphs}
+
+
+def _made(request: Request) -> Correction | None:
+    """The correction that led to this page, which offers to undo it."""
+    if re.fullmatch("[0-9]{1,15}", number := request.query_params.get("made", "")):
+        with suppress(NotFoundError):
+            return request.app.state.loom.correction(int(number))
+    return None
 
 
 def render(request: Request, template: str, code: int = 200, /, **values: Any) -> Response:
@@ -57,6 +69,10 @@ def render(request: Request, template: str, code: int = 200, /, **values: Any) -
     helpers = {"t": partial(say, ui), "n": partial(counted, ui), "link": partial(_link, request)}
     access = request.app.state.access
     values |= {"editable": access.editable, "form_key": access.form_key(request)}
-    values["under_run"] = request.app.state.under_run
+    values |= {"under_run": request.app.state.under_run, "has_token": access.has_token}
+    values |= {
+        "date_alone": partial(date_alone, zone=request.app.state.zone),
+        "made": None if code >= 400 else _made(request),
+    }
     html = _TEMPLATES.get_template(template).render(ui=ui, asked=request.query_params, **helpers, **values)
     return HTMLResponse(html.encode(errors="replace"), code, {"Vary": "Accept-Language"})

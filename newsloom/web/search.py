@@ -6,13 +6,12 @@ from fastapi import APIRouter, Request, Response
 
 from newsloom import Newsloom, QuerySyntaxError
 from newsloom.arguments import MAX_QUERY_CHARS
-from newsloom.web.common import Filters, Loom, Narrowing
+from newsloom.web.common import Filters, Loom, Narrowing, View
 from newsloom.web.rendering import render
 from storage.reading.filters import SearchSort
 from streams.query_parser import parse
 
 _PAGE = 25
-_KEY_EVENTS = 40
 
 pages = APIRouter(include_in_schema=False)
 
@@ -36,12 +35,12 @@ def articles(request: Request, loom: Loom, filters: Filters, q: str = "", sort: 
 
 
 @pages.get("/timeline")
-def timeline(request: Request, loom: Loom, filters: Filters, q: str = "", all: bool = False) -> Response:
+def timeline(request: Request, loom: Loom, filters: Filters, view: View, q: str = "") -> Response:
     try:
-        found = loom.timeline(query=q, key_events=None if all else _KEY_EVENTS, **filters.without_cursor())
+        found = loom.timeline(query=q, key_events=view.count, order=view.order, **filters.without_cursor())
     except QuerySyntaxError as error:
         return _malformed(request, loom, filters, error)
-    return _render(request, loom, "search_timeline.html", timeline=found)
+    return _render(request, loom, "search_timeline.html", timeline=found, view=view)
 
 
 def _malformed(request: Request, loom: Newsloom, filters: Narrowing, error: QuerySyntaxError) -> Response:

@@ -16,7 +16,7 @@ from newsloom.formats.messages import alerts_feed
 from newsloom.watches import MAX_NAME_CHARS
 from newsloom.web.api import WRITING, Limit, ListFormat, api_router, parsed_object, takes
 from newsloom.web.common import Body, Loom, json_response
-from newsloom.web.correcting import Form
+from newsloom.web.forms import Form
 from newsloom.web.rendering import render
 from storage.reading.watch_views import BRIEFING, BRIEFING_STORIES, DAILY_HOUR, Grain, Interval
 

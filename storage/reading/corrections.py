@@ -1,24 +1,26 @@
 """Editors' corrections, and what they require."""
 
-import json
 from collections import defaultdict
 from collections.abc import Collection
 from itertools import product
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, and_, func, select
 
 from matcher.article import LEVELS, Level
 from matcher.clustering.constraints import CannotLinks, CorrectionConstraint
 from matcher.errors import NotFoundError
 from storage.backends.sql import AnyRow, among
 from storage.reading import cursors
-from storage.reading.views import Correction, Page, moment
 from storage.schema import CLUSTERS, MEMBERSHIP, articles, corrections, events, pins
 
 _IN_FORCE = corrections.c.undone_at.is_(None)
-_BINDING = ("merge", "split", "move")
-_PINNED = pins.join(articles, articles.c.key == pins.c.article).join(corrections, corrections.c.id == pins.c.correction)
+_BINDING = ("merge", "split", "move", "keep")
+_HELD = pins.c.released_by.is_(None)
+_PINNED = pins.join(articles, and_(articles.c.key == pins.c.article, _HELD)).join(
+    corrections, corrections.c.id == pins.c.correction
+)
+_SHOWING = _IN_FORCE, corrections.c.superseded_by.is_(None)
 
 
 class Place(NamedTuple):
@@ -30,18 +32,12 @@ class Place(NamedTuple):
         return self.event if level == "event" else self.story
 
 
-def _view(row: AnyRow) -> Correction:
-    return Correction(
-        id=row.id,
-        kind=row.kind,
-        level=row.level,
-        made_at=moment(row.made_at),
-        undone_at=moment(row.undone_at),
-        cluster_id=row.cluster,
-        title=row.title,
-        note=row.note,
-        **json.loads(row.subjects),
-    )
+class Marks(NamedTuple):
+    """What editors have said of how an event is shown."""
+
+    pinned: bool = False
+    hidden: bool = False
+    lead: int | None = None
 
 
 def correction_row(connection: Connection, correction_id: int) -> AnyRow:
@@ -52,35 +48,50 @@ def correction_row(connection: Connection, correction_id: int) -> AnyRow:
     return row
 
 
-def correction(connection: Connection, correction_id: int) -> Correction:
-    return _view(correction_row(connection, correction_id))
-
-
-def list_corrections(connection: Connection, limit: int, cursor: str | None) -> Page[Correction]:
-    """The latest first."""
-    query = select(corrections).order_by(corrections.c.id.desc()).limit(limit + 1)
-    if cursor:
-        query = query.where(corrections.c.id < cursors.decode(cursor, "corrections", 1)[0])
-    page, following = cursors.cut(connection.execute(query).all(), limit, "corrections", lambda row: [row.id])
-    return Page(list(map(_view, page)), following)
-
-
 def titles(
     connection: Connection, level: Level, ids: Collection[int] | None = None, *, made_by: int | None = None
 ) -> dict[int, str]:
-    """The titles that editors gave. One follows its cluster into a merge, where the latest counts."""
+    """The titles that editors gave. One follows its cluster into a model's merge, where the latest counts."""
     table = CLUSTERS[level]
     current = func.coalesce(table.c.merged_into, table.c.id)
     query = (
         select(current, corrections.c.title)
         .join_from(corrections, table, table.c.id == corrections.c.cluster)
-        .where(corrections.c.kind == "rename", corrections.c.level == level, _IN_FORCE)
+        .where(corrections.c.kind.in_(("rename", "merge")), corrections.c.level == level, *_SHOWING)
+        .where(corrections.c.title.is_not(None))
         .order_by(corrections.c.id)
     )
     if made_by is not None:
         query = query.where(corrections.c.made_at <= made_by)
     rows = connection.execute(query if ids is None else query.where(among(connection, current, ids)))
     return {cluster: title for cluster, title in rows}  # noqa: C416
+
+
+def marks(connection: Connection) -> dict[int, Marks]:
+    """By event. Of a pin and a hide, the latest counts."""
+    lead = select(pins.c.article).where(pins.c.correction == corrections.c.id, pins.c.role == "named", _HELD)
+    query = (
+        select(func.coalesce(events.c.merged_into, events.c.id), corrections.c.kind, lead.limit(1).scalar_subquery())
+        .join_from(corrections, events, events.c.id == corrections.c.cluster)
+        .where(corrections.c.kind.in_(("pin", "hide", "lead")), *_SHOWING)
+    )
+    found: dict[int, Marks] = {}
+    for event, kind, key in connection.execute(query.order_by(corrections.c.id)):
+        own = found.get(event, Marks())
+        found[event] = own._replace(lead=key) if kind == "lead" else Marks(kind == "pin", kind == "hide", own.lead)
+    return found
+
+
+def refined_by(connection: Connection, correction_id: int) -> int | None:
+    """The latest correction that moved some of its articles again."""
+    return connection.scalar(select(func.max(pins.c.released_by)).where(pins.c.correction == correction_id))
+
+
+def moves_of(connection: Connection, key: int) -> list[AnyRow]:
+    """The corrections in force that moved an article, the latest first."""
+    query = select(*corrections.c["id", "kind", "level"]).select_from(_PINNED)
+    moved = pins.c.article == key, pins.c.was_event.is_not(None)
+    return list(connection.execute(query.where(*moved).order_by(corrections.c.id.desc())))
 
 
 def constraints(
@@ -133,7 +144,7 @@ def binding(connection: Connection) -> list[tuple[int, Level]]:
 
 def pinned_among(connection: Connection, keys: Collection[int]) -> set[int]:
     return (
-        set(connection.scalars(select(pins.c.article).where(among(connection, pins.c.article, keys))))
+        set(connection.scalars(select(pins.c.article).where(among(connection, pins.c.article, keys), _HELD)))
         if keys
         else set()
     )

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, case, func, select
 
 from matcher.article import DAY
 from storage.backends.sql import AnyRow
-from storage.outlets import outlet_name
+from storage.outlets import outlet_name, sole_first
 from storage.reading.articles import SUMMARY, summary, summary_fields
 from storage.reading.stories import resolve, stories_by_id
 from storage.reading.views import Coverage, Headline, OutletCoverage, SilentOutlet, Story
@@ -30,7 +30,8 @@ def coverage(connection: Connection, story_id: int) -> Coverage:
     outlets = [_outlet(own, rows[0].published_at) for own in by_outlet.values()]
     if not times:
         return Coverage(story, None, outlets, [])
-    return Coverage(story, summary(rows[0]), outlets, _silent(connection, story, times[0], times[-1], by_outlet))
+    silent = _silent(connection, story, times[0], times[-1], by_outlet)
+    return Coverage(story, summary(rows[0]), outlets, silent, sole_first(rows))
 
 
 def _outlet(rows: Sequence[AnyRow], story_start: int) -> OutletCoverage:
@@ -59,3 +60,12 @@ def _silent(
         if outlet not in heard
     ]
     return sorted(silent, key=lambda each: (-each.section_article_count, -each.article_count, each.source))
+
+
+def sources_named(connection: Connection, text: str, limit: int) -> list[str]:
+    """Those with this in their name, among the latest articles; the busiest first."""
+    latest = select(*articles.c["outlet", "source", "url"]).order_by(articles.c.key.desc()).limit(_ARTICLES_READ).cte()
+    query = select(func.max(latest.c.source), func.max(latest.c.url)).where(latest.c.outlet.is_not(None))
+    rows = connection.execute(query.group_by(latest.c.outlet).order_by(func.count().desc(), latest.c.outlet))
+    names = (outlet_name(source, url) or "" for source, url in rows)
+    return [name for name in names if text.strip().casefold() in name.casefold()][:limit]

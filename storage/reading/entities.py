@@ -12,7 +12,7 @@ from matcher.article import DAY
 from matcher.entities.mentions import KINDS, Kind, folded, spelling_id
 from storage.backends.sql import AnyRow, among, storable
 from storage.reading import cursors
-from storage.reading.views import DayCount, Entity, EntityProfile, Page, Spelling, moment
+from storage.reading.views import DayCount, Entity, EntityProfile, Results, Spelling, moment
 from storage.schema import articles, mentions, spellings
 
 EntitySort = Literal["size", "trending"]
@@ -46,6 +46,16 @@ def mentioned(connection: Connection, keys: Collection[int], among_these: Collec
     """Rows of article and entity."""
     wanted = among(connection, mentions.c.article, keys), among(connection, spellings.c.entity, among_these)
     return list(connection.execute(select(mentions.c.article, spellings.c.entity).select_from(_NAMED).where(*wanted)))
+
+
+def shared_names(connection: Connection, key: int, other: int) -> list[str]:
+    """As the first article spells them, its main ones first."""
+    named = select(spellings.c.entity).select_from(_NAMED).where(mentions.c.article == other).correlate(None)
+    own = select(spellings.c.entity, spellings.c.text).select_from(_NAMED).where(mentions.c.article == key)
+    rows = connection.execute(
+        own.where(spellings.c.entity.in_(named)).order_by(mentions.c.weight.desc(), spellings.c.id)
+    )
+    return list({row.entity: row.text for row in rows if row.text}.values())
 
 
 def articles_of(entity: int) -> Select[int]:
@@ -88,7 +98,7 @@ def list_entities(
     sort: EntitySort,
     limit: int,
     cursor: str | None,
-) -> Page[Entity]:
+) -> Results[Entity]:
     """`exact` is the entity of which `text` is a whole spelling."""
     total = func.sum(spellings.c.articles)
     query = select(total, spellings.c.entity).group_by(spellings.c.entity).having(total > 0)
@@ -103,15 +113,18 @@ def list_entities(
         recent, rise = _trending(connection)
         rows = connection.execute(query.where(among(connection, spellings.c.entity, rise)))
         ranked = sorted(((rise[entity], entity) for _, entity in rows), reverse=True)
+        found_in_all = len(ranked)
         ranked = [each for each in ranked if after is None or each < after]
     else:
+        found_in_all = connection.execute(select(func.count()).select_from(query.subquery())).scalar_one()
         if after:
             query = query.having(or_(total < after[0], and_(total == after[0], spellings.c.entity < after[1])))
         query = query.order_by(total.desc(), spellings.c.entity.desc()).limit(limit + 1)
         ranked = [(int(count), entity) for count, entity in connection.execute(query)]
     page, following = cursors.cut(ranked, limit, sort, lambda row: row)
     found = entities_by_id(connection, [entity for _, entity in page])
-    return Page([replace(found[entity], recent_articles=recent.get(entity)) for _, entity in page], following)
+    shown = [replace(found[entity], recent_articles=recent.get(entity)) for _, entity in page]
+    return Results(shown, following, found_in_all)
 
 
 def _counts(chosen: Select[int]) -> Select[int, int]:

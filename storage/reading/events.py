@@ -25,17 +25,8 @@ def events_of(connection: Connection, story_id: int) -> list[AnyRow]:
 
 
 def events_holding(connection: Connection, found: Select[int]) -> list[AnyRow]:
-    """The events of these articles, each with the number of `sources` among them."""
-    counted = found.with_only_columns(articles.c.event_id, func.count(OUTLET.distinct()).label("sources"))
-    own = counted.group_by(articles.c.event_id).subquery()
-    return list(
-        connection.execute(_EVENTS.add_columns(own.c.sources).join_from(events, own, own.c.event_id == events.c.id))
-    )
-
-
-def outlet_counts(connection: Connection, story_id: int) -> dict[int, int]:
-    query = select(articles.c.event_id, func.count(OUTLET.distinct())).where(articles.c.story_id == story_id)
-    return {event: count for event, count in connection.execute(query.group_by(articles.c.event_id))}  # noqa: C416
+    own = found.with_only_columns(articles.c.event_id).distinct().subquery()
+    return list(connection.execute(_EVENTS.join_from(events, own, own.c.event_id == events.c.id)))
 
 
 def members_of(connection: Connection, event_ids: Collection[int]) -> dict[int, list[AnyRow]]:

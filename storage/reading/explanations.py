@@ -5,18 +5,23 @@ from math import isnan
 
 from sqlalchemy import Connection, select
 
+from matcher.article import Level
 from matcher.clustering.cluster import Link, probability
 from matcher.text.digests import reads_as_digest
 from matcher.text.display import shared_keywords
 from matcher.text.profile import Profile
 from storage.backends.sql import AnyRow, among
 from storage.links import unpack_links
+from storage.reading import entities
 from storage.reading.articles import WHOLE, key_of, summary
-from storage.reading.views import Comparison, Explanation
-from storage.schema import articles, pair_scores
+from storage.reading.corrections import moves_of
+from storage.reading.stories import cluster_titles
+from storage.reading.views import ArticleSummary, Comparison, Explanation, RunnerUp
+from storage.schema import MEMBERSHIP, articles, events, pair_scores
 
 _Text = tuple[str, str, Profile]
 _ARTICLES_FOLLOWED = 30
+_NAMES_SHOWN = 4
 
 
 def _text(row: AnyRow) -> _Text:
@@ -46,19 +51,64 @@ def explain(connection: Connection, article_id: str, namespace: str) -> Explanat
     own = connection.execute(WHOLE.where(articles.c.key == key)).one()
     packed = connection.scalar(select(pair_scores.c.links).where(pair_scores.c.key == key))
     compared = comparisons(connection, _text(own), unpack_links(packed) if packed else [], own.duplicate_of)
+    moves = moves_of(connection, key)
+    decision = _decision(own, moves)
+    beside = [each for each in compared if each.event_id == own.event_id]
+    closest = next(iter(beside or (each for each in compared if each.story_id == own.story_id)), None)
+    started = {"new_story": own.story_id, "joined_story": own.event_id}.get(decision, key)
     return Explanation(
         article=summary(own),
         event_id=own.event_id,
         story_id=own.story_id,
         duplicate_of=None if own.duplicate_of is None else compared[0].article.id,
-        decision=own.decision,
+        decision=decision,
         event_probability=own.event_probability,
         story_probability=own.story_probability,
         model=own.model,
         idf_snapshot=own.snapshot,
         comparisons=compared,
         digest=reads_as_digest(own.title, own.text, own.language),
+        closest=closest and closest.article,
+        shared_names=_shared_names(connection, key, closest.article) if closest else [],
+        runner_up=_runner_up(connection, own, decision, compared),
+        merged_since=started != key and _started_a_cluster(connection, key),
+        correction_id=moves[0].id if moves else None,
     )
+
+
+def _decision(own: AnyRow, moves: Sequence[AnyRow]) -> str:
+    if own.duplicate_of is not None:
+        return "repost"
+    if any(move.level == "event" and move.kind != "merge" for move in moves):
+        return "corrected"
+    if own.decision != "corrected":
+        return str(own.decision)
+    # Release 0.1.0 wrote this over the model's decision, and left it there after an undo.
+    joined = (("joined_event", own.event_probability), ("joined_story", own.story_probability))
+    return next((name for name, value in joined if (value or 0) > 0.5), "new_story")
+
+
+def _started_a_cluster(connection: Connection, key: int) -> bool:
+    """An update that is placed anew starts one under another number."""
+    return connection.scalar(select(events.c.id).where(events.c.id == key)) is not None
+
+
+def _shared_names(connection: Connection, key: int, other: ArticleSummary) -> list[str]:
+    return entities.shared_names(connection, key, key_of(connection, other.id, other.namespace))[:_NAMES_SHOWN]
+
+
+def _runner_up(connection: Connection, own: AnyRow, decision: str, compared: Sequence[Comparison]) -> RunnerUp | None:
+    """Where the classifier's own was not kept, the cluster of the closest article that is elsewhere."""
+    if decision in ("repost", "corrected"):
+        return None
+    level: Level = "event" if decision == "joined_event" else "story"
+    joined, chance = getattr(own, f"{level}_id"), None
+    rivals = [getattr(each, f"{level}_id") for each in compared]
+    if own.runner_up and decision != "reclustered":
+        rivals = list(connection.scalars(select(MEMBERSHIP[level]).where(articles.c.key == own.runner_up)))
+        chance = own.runner_up_probability
+    rival = next((each for each in rivals if each != joined), None)
+    return rival and RunnerUp(level, rival, cluster_titles(connection, level, [rival])[rival], chance)
 
 
 def stories_compared_with(connection: Connection, story_id: int) -> set[int]:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import ColumnElement, exists
+from sqlalchemy import ColumnElement, and_, exists, or_
 
-from matcher.sections.names import listed_section
+from matcher.article import DAY
+from matcher.sections.names import sections_meant
 from storage.backends.sql import storable
 from storage.outlets import outlet_id
 from storage.schema import articles, stories
@@ -20,22 +21,28 @@ class Filters:
     language: str | None = None
     source: str | None = None
     section: str | None = None  # the story's
+    dates: tuple[int | None, int | None] | None = None  # with a zone: the same span, for articles with no time of day
 
-    @property
-    def listed_section(self) -> str:
-        return listed_section(self.section) or ""
+    def in_span(self) -> list[ColumnElement[bool]]:
+        """Midnight UTC stands for a date alone, which is the same day in every zone."""
+        if self.dates is None or self.dates == (self.since, self.until):
+            return _between(self.since, self.until)
+        widest = _between(self.since and self.since - DAY, self.until and self.until + DAY)
+        alone = articles.c.published_at % DAY == 0
+        return [*widest, or_(and_(alone, *_between(*self.dates)), and_(~alone, *_between(self.since, self.until)))]
 
     def on_articles(self) -> list[ColumnElement[bool]]:
-        conditions = []
-        if self.since is not None:
-            conditions.append(articles.c.published_at >= self.since)
-        if self.until is not None:
-            conditions.append(articles.c.published_at <= self.until)
+        conditions = self.in_span()
         if self.language:
             conditions.append(articles.c.language == storable(self.language))
         if self.source:
             conditions.append(articles.c.outlet == outlet_id(self.source))
         if self.section:
-            own = stories.c.id == articles.c.story_id, stories.c.section == self.listed_section
+            own = stories.c.id == articles.c.story_id, stories.c.section.in_(sections_meant(self.section))
             conditions.append(exists().where(*own).correlate(articles))
         return conditions
+
+
+def _between(since: int | None, until: int | None) -> list[ColumnElement[bool]]:
+    at = articles.c.published_at
+    return [*([] if since is None else [at >= since]), *([] if until is None else [at <= until])]

@@ -6,14 +6,11 @@ from dataclasses import replace
 
 from sqlalchemy import ColumnElement, Connection, case, func, select
 
-from matcher.article import Level
-from matcher.text.search_terms import lookup_of
+from matcher.text.headlines import best_first, without_outlet
 from storage.backends.sql import AnyRow, among
 from storage.reading.corrections import titles
-from storage.reading.views import Story, moment
-from storage.schema import MEMBERSHIP, UNDATED, articles, stories
-
-_HEADLINES_COMPARED = 100
+from storage.reading.views import Development, Story, moment
+from storage.schema import UNDATED, articles, stories
 
 
 def published_by(at: int) -> ColumnElement[bool]:
@@ -40,18 +37,12 @@ def _then(now: ColumnElement[int], aggregate: ColumnElement[int], at: int | None
     return case((stories.c.recency <= at, now), else_=counted.scalar_subquery())
 
 
-def central_headlines(connection: Connection, level: Level, ids: Collection[int], at: int) -> dict[int, str]:
-    """A title for each cluster that had begun. Later articles have no say in it, nor have later editors."""
-    found = {each: _central(rows) for each, rows in _members(connection, level, ids, at).items()}
-    return found | titles(connection, level, found, made_by=at)
-
-
 def stories_then(connection: Connection, now: Mapping[int, Story], at: int) -> dict[int, Story]:
     """One that had not begun is left out, and one that had ended is as it is now."""
     linked = {each for story in now.values() for each in story.linked_story_ids}
     query = select(stories.c.id, stories.c.recency).where(among(connection, stories.c.id, {*now, *linked}))
     begun = {row.id: row.recency for row in connection.execute(query.where(begun_by(at)))}
-    members = _members(connection, "story", [each for each in now if begun.get(each, at) > at], at)
+    members = _members(connection, [each for each in now if begun.get(each, at) > at], at)
     given, found = titles(connection, "story", members, made_by=at), {}
     for story in (story for story in now.values() if story.id in begun):
         found[story.id] = replace(story, linked_story_ids=tuple(filter(begun.__contains__, story.linked_story_ids)))
@@ -59,7 +50,8 @@ def stories_then(connection: Connection, now: Mapping[int, Story], at: int) -> d
             found[story.id] = replace(
                 found[story.id],
                 title=given.get(story.id) or _central(rows),
-                latest_title=_originals(rows)[-1].headline,
+                latest_title=without_outlet(_originals(rows)[-1].headline, story.language),
+                latest_development=_development(rows),
                 last_at=moment(rows[-1].published_at),
                 event_count=len({row.event_id for row in rows}),
                 article_count=len(rows),
@@ -67,11 +59,11 @@ def stories_then(connection: Connection, now: Mapping[int, Story], at: int) -> d
     return found
 
 
-def _members(connection: Connection, level: Level, ids: Collection[int], at: int) -> dict[int, list[AnyRow]]:
+def _members(connection: Connection, ids: Collection[int], at: int) -> dict[int, list[AnyRow]]:
     """In order of time, the undated first."""
-    facts = (articles.c[name] for name in ("event_id", "headline", "published_at", "duplicate_of"))
-    query = select(MEMBERSHIP[level].label("cluster"), *facts)
-    query = query.where(among(connection, MEMBERSHIP[level], ids), published_by(at))
+    facts = (articles.c[name] for name in ("event_id", "headline", "published_at", "duplicate_of", "language"))
+    query = select(articles.c.story_id.label("cluster"), *facts)
+    query = query.where(among(connection, articles.c.story_id, ids), published_by(at))
     members = defaultdict(list)
     for row in connection.execute(query.order_by(articles.c.published_at.nulls_first(), articles.c.key)):
         members[row.cluster].append(row)
@@ -83,16 +75,16 @@ def _originals(rows: Sequence[AnyRow]) -> Sequence[AnyRow]:
     return [row for row in rows if row.duplicate_of is None] or rows
 
 
+def _development(rows: Sequence[AnyRow]) -> Development | None:
+    """The last event to begin, if it is not the only one."""
+    *earlier, last = dict.fromkeys(row.event_id for row in rows)
+    own = [row for row in rows if row.event_id == last]
+    return Development(last, _central(own), moment(own[0].published_at)) if earlier else None
+
+
 def _central(rows: Sequence[AnyRow]) -> str:
     """The most central headline of the largest event."""
     originals = _originals(rows)
     [(event, _)] = Counter(row.event_id for row in originals).most_common(1)
-    return str(by_centrality([row for row in originals if row.event_id == event])[0].headline)
-
-
-def by_centrality(rows: Sequence[AnyRow]) -> list[AnyRow]:
-    """The first hundred, starting with the headline that has most in common with the others."""
-    terms = {row.headline: lookup_of(row.headline).terms for row in rows[:_HEADLINES_COMPARED]}
-    uses = Counter(term for own in terms.values() for term in own)
-    shared = {headline: sum(uses[term] - 1 for term in own) / (1 + len(own)) ** 0.5 for headline, own in terms.items()}
-    return sorted(rows[:_HEADLINES_COMPARED], key=lambda row: -shared[row.headline])
+    headlines = [without_outlet(row.headline, row.language) for row in originals if row.event_id == event]
+    return headlines[best_first(headlines)[0]]

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, func, select
 from storage import runs
 from storage.database import Database
 from storage.reading.changes import last_seq
+from storage.reading.troubles import troubles
 from storage.reading.views import LanguageStatus, Status, StoredRefusal, moment
 from storage.schema import REVISIONS, articles, refusals, stories
 
@@ -32,6 +33,10 @@ def status(connection: Connection, database: Database) -> Status:
         connection.execute(select(func.count()).where(articles.c.ingested_at > now - seconds)).scalar_one()
         for seconds in (60, 3600)
     )
+    latest = [
+        replace(run, state="interrupted") if run.state == "running" and not database.job_is_running() else run
+        for run in runs.latest(connection, _RUNS_SHOWN)
+    ]
     return Status(
         database=database.name,
         schema=REVISIONS[-1],
@@ -45,10 +50,8 @@ def status(connection: Connection, database: Database) -> Status:
         ingested_last_minute=minute,
         ingested_last_hour=hour,
         languages=languages,
-        runs=[
-            replace(run, state="interrupted") if run.state == "running" and not database.job_is_running() else run
-            for run in runs.latest(connection, _RUNS_SHOWN)
-        ],
+        runs=latest,
+        troubles=troubles(connection, latest, now),
     )
 
 

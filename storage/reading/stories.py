@@ -11,13 +11,16 @@ from sqlalchemy import BigInteger, ColumnElement, Connection, Select, case, exis
 from matcher.article import DAY, Level
 from matcher.errors import NotFoundError
 from matcher.search.tree import all_words
-from storage.backends.sql import AnyRow, among, storable
+from matcher.sections.names import sections_meant
+from matcher.text.headlines import without_outlet
+from storage.backends.sql import among, storable
 from storage.reading import cursors, entities, past
 from storage.reading.corrections import titles
 from storage.reading.filters import Filters
 from storage.reading.matches import matching
 from storage.reading.story_links import folded_away, links_by_story
-from storage.reading.views import Link, Page, Story, moment
+from storage.reading.titles import developments, story_titles
+from storage.reading.views import Link, Page, Results, Story, moment
 from storage.schema import CLUSTERS, UNDATED, articles, stories
 
 Sort = Literal["trending", "latest", "size"]
@@ -27,41 +30,31 @@ OUTLET = func.coalesce(articles.c.outlet, -func.coalesce(articles.c.duplicate_of
 _CENTRAL, _LATEST = articles.alias(), articles.alias()
 _STORIES = (
     select(*(stories.c[name] for name in ("id", "language", "first_at", "last_at", "events", "articles", "section")))
-    .add_columns(_CENTRAL.c.headline.label("title"), _LATEST.c.headline.label("latest_title"))
+    .add_columns(_CENTRAL.c.headline.label("title"), _CENTRAL.c.event_id, _LATEST.c.headline.label("latest_title"))
     .outerjoin(_CENTRAL, _CENTRAL.c.key == stories.c.central)
     .outerjoin(_LATEST, _LATEST.c.key == stories.c.latest)
 )
 
 
-def _story(row: AnyRow, given_title: str | None, linked: Collection[int]) -> Story:
-    title, latest = (given_title or row.title, row.latest_title) if row.articles else ("", "")
-    return Story(
-        row.id,
-        title,
-        latest,
-        row.language,
-        moment(row.first_at),
-        moment(row.last_at),
-        row.events,
-        row.articles,
-        row.section,
-        linked_story_ids=tuple(linked),
-    )
-
-
 def stories_by_id(connection: Connection, ids: Collection[int], at: int | None = None) -> dict[int, Story]:
     """As they are, or as they stood at a moment."""
-    given, linked = titles(connection, "story", ids), links_by_story(connection, ids)
-    rows = connection.execute(_STORIES.where(among(connection, stories.c.id, ids)))
-    now = {row.id: _story(row, given.get(row.id), linked[row.id]) for row in rows}
+    rows = connection.execute(_STORIES.where(among(connection, stories.c.id, ids))).all()
+    named = story_titles(connection, [row for row in rows if row.articles]) | titles(connection, "story", ids)
+    latest = developments(connection, [row.id for row in rows if row.events > 1])
+    linked, now = links_by_story(connection, ids), {}
+    for row in rows:
+        shown = (named[row.id], without_outlet(row.latest_title, row.language)) if row.articles else ("", "")
+        facts = row.language, moment(row.first_at), moment(row.last_at), row.events, row.articles, row.section
+        now[row.id] = Story(row.id, *shown, *facts, None, tuple(linked[row.id]), latest.get(row.id))
     return now if at is None else past.stories_then(connection, now, at)
 
 
 def cluster_titles(connection: Connection, level: Level, ids: Collection[int]) -> dict[int, str]:
     table = CLUSTERS[level]
-    query = select(table.c.id, articles.c.headline).join_from(table, articles, articles.c.key == table.c.central)
+    query = select(table.c.id, *articles.c["headline", "language"])
+    query = query.join_from(table, articles, articles.c.key == table.c.central)
     rows = connection.execute(query.where(among(connection, table.c.id, ids)))
-    return {row.id: row.headline for row in rows} | titles(connection, level, ids)
+    return {row.id: without_outlet(row.headline, row.language) for row in rows} | titles(connection, level, ids)
 
 
 def links_of(connection: Connection, story_id: int) -> list[Link]:
@@ -94,14 +87,32 @@ def list_stories(
     *,
     entity: int | None = None,
     fold: bool = False,
+    total: bool = False,
 ) -> Page[Story]:
     """With `at`, as the list stood then."""
     conditions = _conditions(connection, filters, keyword, entity, at)
     if sort == "trending":
-        return _trending(connection, filters, conditions, at, limit, cursor, fold)
+        page = _trending(connection, filters, conditions, at, limit, cursor, fold)
+    else:
+        page = _sorted(connection, sort, conditions, at, limit, cursor, fold)
+    if not total:
+        return page
+    counted = [*conditions, *([_unfolded(connection, conditions, stories.c.articles)] if fold else [])]
+    return Results(page.items, page.next, connection.execute(select(func.count()).where(*counted)).scalar_one())
+
+
+def _sorted(
+    connection: Connection,
+    sort: Sort,
+    conditions: list[ColumnElement[bool]],
+    at: int | None,
+    limit: int,
+    cursor: str | None,
+    fold: bool,
+) -> Page[Story]:
     rank = past.size(at) if sort == "size" else past.recency(at)
     if fold:
-        conditions.append(_unfolded(connection, conditions, rank))
+        conditions = [*conditions, _unfolded(connection, conditions, rank)]
     rows = _ranked(
         connection, select(rank, stories.c.id).where(*conditions), limit + 1, cursor and cursors.decode(cursor, sort, 2)
     )
@@ -113,19 +124,20 @@ def list_stories(
 def _conditions(
     connection: Connection, filters: Filters, keyword: str | None, entity: int | None, at: int | None
 ) -> list[ColumnElement[bool]]:
-    """A story passes a time range that it overlaps, and a source, keyword or entity that one of its articles has."""
+    """A story passes a time range that it overlaps; and local days, a source, keyword or entity by its articles."""
     conditions, published = [stories.c.articles > 0], []
     if at is not None:
         conditions.append(past.begun_by(at))
         published.append(past.published_by(at))
-    if filters.since is not None:
-        conditions.append(past.recency(at) >= filters.since)
-    if filters.until is not None:
-        conditions.append(stories.c.first_at <= filters.until)
+    if filters.dates:
+        conditions.append(stories.c.id.in_(select(articles.c.story_id).where(*filters.in_span(), *published)))
+    else:
+        conditions += [] if filters.since is None else [past.recency(at) >= filters.since]
+        conditions += [] if filters.until is None else [stories.c.first_at <= filters.until]
     if filters.language:
         conditions.append(stories.c.language == storable(filters.language))
     if filters.section:
-        conditions.append(stories.c.section == filters.listed_section)
+        conditions.append(stories.c.section.in_(sections_meant(filters.section)))
     if filters.source:
         own = Filters(source=filters.source).on_articles()
         conditions.append(exists().where(articles.c.story_id == stories.c.id, *own, *published).correlate(stories))

@@ -64,6 +64,13 @@ class Original(ArticleSummary):
 
 
 @dataclass(frozen=True, slots=True)
+class Development:
+    event_id: int
+    title: str
+    first_at: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
 class Story:
     id: int
     title: str
@@ -73,9 +80,10 @@ class Story:
     last_at: datetime | None
     event_count: int
     article_count: int
-    section: str | None  # of most of its articles
+    section: str | None  # of more than half of its articles
     recent_sources: int | None = None  # in a list by trending
     linked_story_ids: tuple[int, ...] = ()  # the same affair in the other language, the best link first
+    latest_development: Development | None = None  # of a story with several events
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,6 +172,10 @@ class Event:
     parent_id: int | None = None  # in a timeline: the event that it follows from
     branch: int = 0
     language: str = ""
+    first_source: str | None = None  # that of the first report, unless the dates cannot tell it from another's
+    pinned: bool = False  # these three are editors' corrections
+    hidden: bool = False
+    has_chosen_lead: bool = False  # the first of its articles
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,6 +185,7 @@ class Timeline(Tabular):
     entities: list[Entity] = field(default_factory=list)  # the main ones
     links: list[Link] = field(default_factory=list)
     first_language: str | None = None  # of a linked story: which had the news first, if the times can tell
+    hidden_count: int = 0  # the events that editors hid
 
     def _rows(self) -> list[Event]:
         return self.events
@@ -212,6 +225,7 @@ class Coverage(Tabular):
     first_report: ArticleSummary | None  # None if no article has a date
     outlets: list[OutletCoverage]  # the earliest first
     silent: list[SilentOutlet]  # usually active; first those that most cover the story's section
+    first_source: str | None = None  # None if the dates cannot tell which outlet was first
 
     def _rows(self) -> list[OutletCoverage]:
         return self.outlets
@@ -236,18 +250,33 @@ class Comparison:
 
 
 @dataclass(frozen=True, slots=True)
+class RunnerUp:
+    """The best cluster that an article did not join."""
+
+    level: str
+    id: int
+    title: str
+    probability: float | None  # the classifier's, if it decided on arrival
+
+
+@dataclass(frozen=True, slots=True)
 class Explanation:
     article: ArticleSummary
     event_id: int
     story_id: int
     duplicate_of: str | None
     decision: str  # on arrival repost, joined_event, joined_story or new_story; later reclustered or corrected
-    event_probability: float | None  # of the best event, joined or not
+    event_probability: float | None  # of the event that it joined on arrival, or else of the best
     story_probability: float | None
     model: str
     idf_snapshot: int
     comparisons: list[Comparison]
     digest: bool = False  # it covers several unrelated stories, and so is matched with nothing
+    closest: ArticleSummary | None = None  # of those that it was compared with and is now beside
+    shared_names: list[str] = field(default_factory=list)  # with that one
+    runner_up: RunnerUp | None = None
+    merged_since: bool = False  # the cluster that it started has gone into another
+    correction_id: int | None = None  # the latest in force that moved it, its event or its story
 
 
 @dataclass(frozen=True, slots=True)
@@ -300,44 +329,6 @@ class StoredRefusal:
 
 
 @dataclass(frozen=True, slots=True)
-class Correction:
-    """`level` is that of `cluster_id` and `from_ids`: moving an article changes events, and moving an event stories."""
-
-    id: int
-    kind: str  # merge, split, move, rename, link, unlink, alias or part
-    level: str
-    made_at: datetime | None
-    undone_at: datetime | None
-    cluster_id: int  # that it merged into, started, moved to or renamed; the English story of a link; 0 for spellings
-    title: str | None
-    note: str | None
-    from_ids: list[int] = field(default_factory=list)
-    event_ids: list[int] = field(default_factory=list)
-    article_ids: list[str] = field(default_factory=list)
-    namespace: str = ""
-    spellings: list[list[str]] = field(default_factory=list)  # a list for each entity
-
-    def describe(self) -> str:
-        if self.spellings:
-            more = f"; and {len(self.spellings) - 1:,} more entities" if len(self.spellings) > 1 else ""
-            return f"{'join' if self.kind == 'alias' else 'part'} the spellings {_listed(self.spellings[0])}{more}"
-        if self.kind in ("link", "unlink"):
-            return f"{self.kind} stories {self.from_ids[0]} and {self.cluster_id}"
-        target = f"{self.level} {self.cluster_id}"
-        sources = f"{self.level} {_listed(self.from_ids)}"
-        if self.kind == "rename":
-            return f"rename {target} to {self.title!r}"
-        if self.kind == "merge":
-            return f"merge {sources} into {target}"
-        moved = f"article {_listed(self.article_ids)}" if self.article_ids else f"event {_listed(self.event_ids)}"
-        return f"{self.kind} {moved} from {sources} to {target}"
-
-
-def _listed(items: list[int] | list[str]) -> str:
-    return ", ".join(map(str, items[:3])) + (f" and {len(items) - 3} more" if len(items) > 3 else "")
-
-
-@dataclass(frozen=True, slots=True)
 class Run:
     """A run of `recluster`."""
 
@@ -360,6 +351,14 @@ class Run:
 
 
 @dataclass(frozen=True, slots=True)
+class Trouble:
+    kind: str  # feed_failing, feed_gone, delivery_failing, run_stopped, run_failed, night_missed or brokers_away
+    subject: str = ""  # the feed's address, or the watch's name
+    cause: str = ""
+    at: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Status:
     database: str
     schema: str
@@ -374,3 +373,4 @@ class Status:
     ingested_last_hour: int
     languages: list[LanguageStatus]
     runs: list[Run]  # the latest first
+    troubles: list[Trouble] = field(default_factory=list)

@@ -27,6 +27,8 @@ def save_outcome(
             "decision": step.decision,
             "event_probability": step.event_probability,
             "story_probability": step.story_probability,
+            "runner_up": step.runner_up,
+            "runner_up_probability": step.runner_up_probability,
             "model": model,
             "snapshot": lock.snapshot,
         }

@@ -5,7 +5,7 @@ import time
 from collections.abc import Collection, Iterable
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, delete, insert, update
+from sqlalchemy import ColumnElement, Connection, and_, delete, false, insert, or_, select, update
 
 from matcher.article import Level
 from matcher.errors import ConflictError
@@ -13,6 +13,7 @@ from storage.backends.sql import AnyRow, among, storable
 from storage.schema import corrections, pins
 from storage.writing.locks import advance_counter
 
+MARKS = ("rename", "pin", "hide", "lead")  # the kinds that say how a cluster is shown, and move nothing
 Retired = dict[Level, dict[int, list[int]]]  # each id that was merged away, with those that then redirected to it
 
 
@@ -50,6 +51,35 @@ def refuse_undone(correction: AnyRow) -> None:
 def mark_undone(connection: Connection, correction_id: int) -> None:
     connection.execute(update(corrections).where(corrections.c.id == correction_id).values(undone_at=int(time.time())))
     connection.execute(delete(pins).where(pins.c.correction == correction_id))
+
+
+def release(connection: Connection, earlier: Collection[int], keys: Collection[int], by: int) -> None:
+    """These articles no longer fall under those corrections, until the one that moved them again is undone."""
+    own = among(connection, pins.c.correction, earlier), among(connection, pins.c.article, keys)
+    connection.execute(update(pins).where(*own, pins.c.released_by.is_(None)).values(released_by=by))
+
+
+def _about(connection: Connection, retired: Retired) -> ColumnElement[bool]:
+    ids = {level: [*own, *(each for earlier in own.values() for each in earlier)] for level, own in retired.items()}
+    about = (and_(corrections.c.level == level, among(connection, corrections.c.cluster, ids[level])) for level in ids)
+    return and_(corrections.c.undone_at.is_(None), or_(false(), *about))
+
+
+def supersede(connection: Connection, retired: Retired, by: int) -> None:
+    """What was said of clusters that an editor merged away does not pass to their heirs, but for a pin."""
+    own = _about(connection, retired), corrections.c.kind != "pin", corrections.c.superseded_by.is_(None)
+    connection.execute(update(corrections).where(*own).values(superseded_by=by))
+
+
+def reinstate(connection: Connection, undone: int) -> None:
+    """All that a correction had released or superseded."""
+    connection.execute(update(pins).where(pins.c.released_by == undone).values(released_by=None))
+    connection.execute(update(corrections).where(corrections.c.superseded_by == undone).values(superseded_by=None))
+
+
+def marks_on(connection: Connection, retired: Retired) -> list[int]:
+    own = _about(connection, retired), corrections.c.kind.in_(MARKS)
+    return list(connection.scalars(select(corrections.c.id).where(*own)))
 
 
 def unpin(connection: Connection, keys: Collection[int]) -> None:

@@ -1,53 +1,37 @@
 """Makes editors' corrections."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from matcher.article import LEVELS, Level
-from matcher.errors import BadQueryError, ConflictError
-from storage.reading import articles, corrections, stories
+from matcher.article import Level
+from matcher.errors import BadQueryError
+from storage.reading import articles, correction_log, events, stories
 from storage.reading.corrections import Place
-from storage.reading.views import Correction
+from storage.reading.editing_views import Correction
 from storage.writing import corrections as records
 from storage.writing import moves
 from storage.writing.corrections import Pin
 from storage.writing.log import LogEntry
+from streams.corrections.conflicts import Conflicts
+from streams.corrections.signature import Signature
 from streams.mover import Mover
 from streams.transaction import WriteTransaction
 
 MAX_TITLE_CHARS = 200
-MAX_NOTE_CHARS = 1000
-
-
-@contextmanager
-def keeping_constraints(transaction: WriteTransaction, story_ids: Collection[int]) -> Iterator[None]:
-    """Raises, and so rolls back, if what the block does to these stories breaks a correction that held."""
-
-    def broken(story_ids: Collection[int]) -> set[int]:
-        constraints, places = corrections.constraints(transaction.connection, story_ids)
-        where = {level: {key: place.cluster(level) for key, place in places.items()} for level in LEVELS}
-        return {constraint.correction for constraint in constraints if not constraint.holds(where[constraint.level])}
-
-    before = broken(story_ids)
-    yield
-    after = broken({*story_ids, *(entry.story_id for entry in transaction.entries if entry.story_id)})
-    if newly := sorted(after - before):
-        named = (f"{each} ({corrections.correction(transaction.connection, each).describe()})" for each in newly[:3])
-        raise ConflictError(f"this contradicts correction {', and '.join(named)}; undo that first")
 
 
 class Corrector:
     """One correction, in one transaction. Ids are read again once their language is locked."""
 
-    def __init__(self, transaction: WriteTransaction, note: str | None) -> None:
-        if note and len(note) > MAX_NOTE_CHARS:
-            raise BadQueryError(f"a note may have {MAX_NOTE_CHARS} characters")
-        self._transaction, self._connection, self._note = transaction, transaction.connection, note or None
+    def __init__(self, transaction: WriteTransaction, signature: Signature) -> None:
+        self._transaction, self._connection, self._signature = transaction, transaction.connection, signature
         self._language = ""
+        self._refined: list[int] = []  # the earlier corrections whose articles this one moves again
 
-    def merge(self, level: Level, ids: Sequence[int]) -> Correction:
-        """The largest keeps its id."""
+    def merge(self, level: Level, ids: Sequence[int], title: str | None) -> Correction:
+        """The largest keeps its id and, unless one is given, its title."""
+        title = None if title is None else _title(title)
         parts = dict(self._cluster(level, each) for each in ids)
         if len(parts) < 2:
             raise BadQueryError(f"name at least two different {level} ids; those given are one {level}")
@@ -58,7 +42,7 @@ class Corrector:
             for each in absorbed:
                 mover.merge(level, each, heir)
         pins = [*_named(moved), *(Pin(key, "named") for key in parts[heir])]
-        return self._record("merge", level, heir, pins, mover, from_ids=absorbed)
+        return self._record("merge", level, heir, pins, mover, title, from_ids=absorbed)
 
     def move_articles(
         self, article_ids: Sequence[str], namespace: str, event_id: int | None, *, out_of: int | None = None
@@ -75,12 +59,50 @@ class Corrector:
         return self._move("story", moved, story_id, out_of, event_ids=list(events))
 
     def rename(self, level: Level, cluster_id: int, title: str) -> Correction:
-        title = " ".join(title.split())
-        if not 0 < len(title) <= MAX_TITLE_CHARS:
-            raise BadQueryError(f"a title must have 1 to {MAX_TITLE_CHARS} characters")
-        cluster_id, _ = self._cluster(level, cluster_id)
-        self._transaction.entries.append(LogEntry.about(level, "updated", self._language, cluster_id))
-        return self._record("rename", level, cluster_id, [], None, title)
+        return self._mark("rename", level, self._cluster(level, cluster_id)[0], [], _title(title))
+
+    def pin(self, event_id: int) -> Correction:
+        event_id, members = self._cluster("event", event_id)
+        return self._mark("pin", "event", event_id, [Pin(key, "named") for key in members])
+
+    def hide(self, event_id: int) -> Correction:
+        """It is kept from the story's other events too, or a merge would hide them with it."""
+        event_id, members = self._cluster("event", event_id)
+        others = events.events_of(self._connection, next(iter(members.values())).story)
+        apart = [Pin(row.central, "left") for row in others if row.id != event_id]
+        return self._mark("hide", "event", event_id, [*(Pin(key, "named") for key in members), *apart])
+
+    def lead(self, article_id: str, namespace: str) -> Correction:
+        key, place = self._placed(article_id, namespace)
+        if place.original is not None:
+            raise BadQueryError(f"article {article_id!r} is a repost: choose its original, or unfold it first")
+        members = moves.members(self._connection, "event", [place.event])
+        pins = [Pin(each, "named" if each == key else "beside") for each in members]
+        return self._mark("lead", "event", place.event, pins, article_ids=[article_id], namespace=namespace)
+
+    def unfold(self, article_id: str, namespace: str) -> Correction:
+        key, place = self._placed(article_id, namespace)
+        if place.original is None:
+            raise BadQueryError(f"article {article_id!r} is not folded as a repost")
+        with self._moving([place]) as mover:
+            mover.set_original(key, place._replace(original=None))
+        pins = list(_named({key: place}))
+        return self._record("unfold", "event", place.event, pins, mover, article_ids=[article_id], namespace=namespace)
+
+    def keep(self, story_id: int, other_id: int | None) -> Correction:
+        """One story whole, or two apart."""
+        story_id, members = self._cluster("story", story_id)
+        other, left = (0, {}) if other_id is None else self._cluster("story", other_id)
+        if other == story_id:
+            raise BadQueryError("name two different story ids; those given are one story")
+        pins = [*(Pin(key, "named") for key in members), *(Pin(key, "left") for key in left)]
+        return self._mark("keep", "story", story_id, pins, from_ids=[other] if other else [])
+
+    def _mark(
+        self, kind: str, level: Level, cluster: int, pins: list[Pin], title: str | None = None, **subjects: Any
+    ) -> Correction:
+        self._transaction.entries.append(LogEntry.about(level, "updated", self._language, cluster))
+        return self._record(kind, level, cluster, pins, None, title, **subjects)
 
     def _move(
         self, level: Level, moved: dict[int, Place], target: int | None, out_of: int | None, **subjects: Any
@@ -112,10 +134,13 @@ class Corrector:
 
     @contextmanager
     def _moving(self, places: Sequence[Place]) -> Iterator[Mover]:
-        with keeping_constraints(self._transaction, {place.story for place in places}):
-            mover = Mover(self._transaction, self._language, "corrected")
-            yield mover
-            mover.finish()
+        conflicts = Conflicts(self._transaction, {place.story for place in places})
+        mover = Mover(self._transaction, self._language)
+        yield mover
+        mover.finish()
+        broken = conflicts.new()
+        conflicts.refuse(number for number, wholly in broken.items() if wholly)
+        self._refined = list(broken)
 
     def _record(
         self,
@@ -128,9 +153,13 @@ class Corrector:
         **subjects: Any,
     ) -> Correction:
         facts = {"kind": kind, "level": level, "language": self._language, "cluster": cluster}
-        facts |= {"title": title, "note": self._note}
+        facts |= {"title": title, **self._signature}
         number = records.record(self._connection, facts, subjects, pins, mover.retired if mover else {})
-        return corrections.correction(self._connection, number)
+        if mover:
+            moved = [pin.article for pin in pins if pin.was_event is not None]
+            records.release(self._connection, self._refined, moved, number)
+            records.supersede(self._connection, mover.retired, number)
+        return correction_log.correction(self._connection, number)
 
     def _lock(self, language: str, what: str) -> None:
         if self._language not in ("", language):
@@ -153,6 +182,16 @@ class Corrector:
         for _before_and_under_the_lock in range(2):
             self._lock(articles.article(self._connection, article_id, namespace).language, f"article {article_id!r}")
         return articles.key_of(self._connection, article_id, namespace)
+
+    def _placed(self, article_id: str, namespace: str) -> tuple[int, Place]:
+        key = self._article(article_id, namespace)
+        return key, moves.with_reposts(self._connection, [key])[key]
+
+
+def _title(given: str) -> str:
+    if not 0 < len(title := " ".join(given.split())) <= MAX_TITLE_CHARS:
+        raise BadQueryError(f"a title must have 1 to {MAX_TITLE_CHARS} characters")
+    return title
 
 
 def _named(moved: dict[int, Place]) -> Iterator[Pin]:

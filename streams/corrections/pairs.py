@@ -1,4 +1,4 @@
-"""Corrections as labelled pairs, in the form that training and calibration read."""
+"""Corrections as labelled pairs and articles, in the form that training and calibration read."""
 
 import random
 from collections import defaultdict
@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
+from matcher.article import Level
 from storage.database import Connection
 from storage.reading import articles, corrections
 
 _PER_RELATION = 20  # so that one merge of two large stories does not outweigh all the rest
+_PER_SIDE = 100
 
 
 def labelled_pairs(connection: Connection) -> Iterator[dict[str, Any]]:
@@ -36,3 +38,16 @@ def labelled_pairs(connection: Connection) -> Iterator[dict[str, Any]]:
                     for key in (first[cell // len(second)], second[cell % len(second)])
                 )
                 yield {"a": a, "b": b, f"same_{level}": same, "correction": number}
+
+
+def labelled_articles(connection: Connection, level: Level) -> Iterator[dict[str, Any]]:
+    """The articles that this level's corrections bind, each labelled with the cluster that it is now in."""
+    places = {}
+    for number, own in corrections.binding(connection):
+        pins = [pin for pin in corrections.pins_of(connection, number) if pin.duplicate_of is None and not pin.pruned]
+        where = corrections.constraints(connection, only=number)[1]
+        for role in ("named", "beside", "left") if own == level else ():
+            keys = [pin.article for pin in pins if pin.role == role]
+            places |= {key: where[key] for key in random.Random(number).sample(keys, min(len(keys), _PER_SIDE))}
+    for key in sorted(places):
+        yield articles.as_record(connection, key) | {level: str(places[key].cluster(level))}

@@ -3,13 +3,14 @@
 from collections import defaultdict
 
 from matcher.article import Level
+from matcher.errors import ConflictError
 from storage.backends.sql import AnyRow
-from storage.reading import corrections, stories
-from storage.reading.views import Correction
+from storage.reading import correction_log, corrections, stories
+from storage.reading.editing_views import Correction
 from storage.writing import corrections as records
 from storage.writing import moves
 from storage.writing.log import LogEntry
-from streams.corrections.corrector import keeping_constraints
+from streams.corrections.conflicts import Conflicts
 from streams.mover import Mover
 from streams.transaction import WriteTransaction
 
@@ -20,26 +21,34 @@ def undo(transaction: WriteTransaction, correction_id: int) -> Correction:
     transaction.lock([corrections.correction_row(connection, correction_id).language])
     row = corrections.correction_row(connection, correction_id)
     records.refuse_undone(row)
+    if later := corrections.refined_by(connection, correction_id):
+        made = correction_log.correction(connection, later)
+        raise ConflictError(f"correction {later} ({made.describe()}) builds on this one; undo that first")
     pins = corrections.pins_of(connection, correction_id)
     records.mark_undone(connection, correction_id)
-    if row.kind == "rename":
-        renamed = stories.resolve(connection, row.level, row.cluster)
-        transaction.entries.append(LogEntry.about(row.level, "updated", row.language, renamed))
+    if row.kind in (*records.MARKS, "keep"):
+        marked = stories.resolve(connection, row.level, row.cluster)
+        transaction.entries.append(LogEntry.about(row.level, "updated", row.language, marked))
     else:
         places = moves.with_reposts(connection, [pin.article for pin in pins]).values()
-        with keeping_constraints(transaction, {place.story for place in places}):
-            _Return(transaction, row).make(pins)
-    return corrections.correction(connection, correction_id)
+        conflicts = Conflicts(transaction, {place.story for place in places})
+        # A part that goes back into its whole takes no title or mark with it.
+        for number in records.marks_on(connection, _Return(transaction, row).make(pins)):
+            records.mark_undone(connection, number)
+        conflicts.refuse(conflicts.new())
+        records.reinstate(connection, correction_id)
+    return correction_log.correction(connection, correction_id)
 
 
 class _Return:
     def __init__(self, transaction: WriteTransaction, correction: AnyRow) -> None:
         self._connection, self._level = transaction.connection, correction.level
-        self._mover = Mover(transaction, correction.language, "corrected")
+        self._mover = Mover(transaction, correction.language)
         self._retired = records.unpack_retired(correction.retired)
         self._restored: set[tuple[Level, int]] = set()
 
-    def make(self, pins: list[AnyRow]) -> None:
+    def make(self, pins: list[AnyRow]) -> records.Retired:
+        """Returns the clusters that this empties."""
         moved = [pin for pin in pins if pin.was_event is not None]
         if self._level == "event":
             self._return_articles(moved)
@@ -48,6 +57,7 @@ class _Return:
         for level, cluster_id in sorted(self._restored):
             self._mover.restore(level, cluster_id, self._retired[level][cluster_id])
         self._mover.finish()
+        return self._mover.retired
 
     def _return_articles(self, moved: list[AnyRow]) -> None:
         homes = defaultdict(list)

@@ -13,13 +13,13 @@ from matcher.entities.mentions import MAX_NAME_CHARS, folded, key_of, spelling_i
 from matcher.entities.resolution import Alias, Resolver
 from matcher.errors import BadQueryError, NewsloomError
 from storage.database import Connection
-from storage.reading import corrections, stories
-from storage.reading.views import Correction
+from storage.reading import correction_log, corrections, stories
+from storage.reading.editing_views import Correction
 from storage.writing import consumers, entities, log
 from storage.writing import corrections as records
 from storage.writing.story_links import LANGUAGES, live_stories
 from streams.consumers.register import Register
-from streams.corrections.corrector import MAX_NOTE_CHARS
+from streams.corrections.signature import Signature
 
 KINDS = ("link", "unlink", "alias", "part")
 MAX_SPELLINGS = 50  # of one entity, in one correction
@@ -29,27 +29,27 @@ _HEADINGS = frozenset(
 )
 
 
-def link(connection: Connection, ids: Sequence[int], *, linked: bool, note: str | None) -> Correction:
+def link(connection: Connection, ids: Sequence[int], *, linked: bool, signature: Signature) -> Correction:
     """The link consumer applies it, when it reads that the two stories were updated."""
     rows = live_stories(connection, [stories.resolve(connection, "story", each) for each in ids])
     by_language = {row.language: row.id for row in rows}
     if len(by_language) < len(LANGUAGES):
         raise BadQueryError("name one Chinese story and one English story; two of one language can be merged")
     kind, chinese, english = "link" if linked else "unlink", by_language["zh"], by_language["en"]
-    made = _record(connection, kind, "story", english, note, from_ids=[chinese])
+    made = _record(connection, kind, "story", english, signature, from_ids=[chinese])
     _touch(connection, made)
     return made
 
 
 def alias(
-    connection: Connection, resolver: Resolver, given: Iterable[Sequence[str]], *, joined: bool, note: str | None
+    connection: Connection, resolver: Resolver, given: Iterable[Sequence[str]], *, joined: bool, signature: Signature
 ) -> Correction:
     """Each row's spellings are one entity, or else all different ones."""
     rows = [_spellings(row) for row in given]
     if not 0 < len(rows) <= MAX_ENTITIES:
         raise BadQueryError(f"give the spellings of 1 to {MAX_ENTITIES:,} entities")
     consumers.cursor(connection, "entities", lock=True)
-    made = _record(connection, "alias" if joined else "part", "entity", 0, note, spellings=rows)
+    made = _record(connection, "alias" if joined else "part", "entity", 0, signature, spellings=rows)
     ids = [list(map(spelling_id, row)) for row in rows]
     pairs = (pair for row in ids for pair in ([(row[0], each) for each in row[1:]] if joined else combinations(row, 2)))
     entities.save_aliases(connection, made.id, (Alias(*pair, joined) for pair in pairs))
@@ -64,7 +64,7 @@ def undo(connection: Connection, resolver: Resolver, correction_id: int) -> Corr
     consumers.cursor(connection, "entities", lock=True)
     records.refuse_undone(corrections.correction_row(connection, correction_id))
     records.mark_undone(connection, correction_id)
-    made = corrections.correction(connection, correction_id)
+    made = correction_log.correction(connection, correction_id)
     if made.level == "story":
         _touch(connection, made)
     else:
@@ -108,12 +108,10 @@ def _spellings(row: Sequence[str]) -> list[str]:
 
 
 def _record(
-    connection: Connection, kind: str, level: str, cluster: int, note: str | None, **subjects: Any
+    connection: Connection, kind: str, level: str, cluster: int, signature: Signature, **subjects: Any
 ) -> Correction:
-    if note and len(note) > MAX_NOTE_CHARS:
-        raise BadQueryError(f"a note may have {MAX_NOTE_CHARS} characters")
-    facts = {"kind": kind, "level": level, "language": "", "cluster": cluster, "note": note or None}
-    return corrections.correction(connection, records.record(connection, facts, subjects, [], {}))
+    facts = {"kind": kind, "level": level, "language": "", "cluster": cluster, **signature}
+    return correction_log.correction(connection, records.record(connection, facts, subjects, [], {}))
 
 
 def _touch(connection: Connection, made: Correction) -> None:

@@ -47,7 +47,7 @@ def tls_context(settings: Settings) -> ssl.SSLContext | None:
 class Brokers:
     """Clients are opened on first use, and again after a failure. For one thread at a time."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, timeout: float = _TIMEOUT_SECONDS) -> None:
         if not settings.brokers:
             raise SettingError("no brokers are set: give --brokers host:port")
         self.topics = Topics.named(settings.topic_prefix)
@@ -56,8 +56,8 @@ class Brokers:
         context, sasl = tls_context(settings), settings.kafka_sasl != "none"
         self._config: dict[str, Any] = {
             "bootstrap_servers": [host.strip() for host in settings.brokers.split(",")],
-            "bootstrap_timeout_ms": 1000 * _TIMEOUT_SECONDS,
-            "request_timeout_ms": 1000 * _TIMEOUT_SECONDS,
+            "bootstrap_timeout_ms": int(1000 * timeout),
+            "request_timeout_ms": int(1000 * timeout),
             "reconnect_backoff_max_ms": 2000,
             "security_protocol": ("SASL_" if sasl else "") + ("SSL" if context else "PLAINTEXT"),
             "ssl_context": context,

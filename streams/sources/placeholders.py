@@ -1,6 +1,7 @@
 """What comes in place of an article: a consent wall, a robot check, an error page, or a provider's placeholder."""
 
 import re
+from functools import cache
 from typing import Any
 
 from matcher.text.normalise import fold
@@ -12,7 +13,6 @@ from streams.sources.words import overlap, words_of
 PLACEHOLDER_FIELD = "text_placeholder"  # keeps what came as the text
 _NOTICE_CHARS, _START_CHARS, _LINE_CHARS = 2000, 300, 120
 _ON_THE_SUBJECT, _ALL_BUT_A_FEW = 0.34, 0.75
-_SITE_WORDS = words_of(wording.VOCABULARY)
 _ENGLISH_CUE = re.compile(rf"\b(?:{wording.ENGLISH_CUE.pattern})")
 _ANY_CUE = re.compile(f"{_ENGLISH_CUE.pattern}|{wording.CHINESE_CUE.pattern}")
 _HAN = re.compile("[\u3400-\u9fff]")
@@ -37,7 +37,7 @@ def _has_hint(text: str) -> bool:
 def _site_share(text: str) -> float:
     """Of its words. Every other pair of Chinese characters is no word."""
     words = words_of(text)
-    return len(words & _SITE_WORDS) / max(1, len(words)) * (2 if _HAN.search(text) else 1)
+    return len(words & _site_words()) / max(1, len(words)) * (2 if _HAN.search(text) else 1)
 
 
 def _may_be_a_sites(text: str) -> bool:
@@ -122,3 +122,8 @@ def screened(record: dict[str, Any]) -> dict[str, Any]:
     if is_notice_page(title, text):
         raise UnreadableError(f"not an article, but a site's notice or a placeholder: {(title.strip() or text)[:60]!r}")
     return record
+
+
+@cache
+def _site_words() -> set[str]:
+    return words_of(wording.VOCABULARY)

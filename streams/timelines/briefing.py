@@ -1,15 +1,16 @@
 """A day's news. Every word, count and rank comes from articles published by the end of that day."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import date, datetime, time, tzinfo
 from typing import NamedTuple
 
 from matcher.search.tree import Node
-from matcher.text.search_terms import index_terms
+from matcher.text.headlines import best_first, without_outlet
 from storage.backends.sql import AnyRow
 from storage.database import Connection
 from storage.reading import alerts
+from storage.reading.corrections import marks
 from storage.reading.matches import Named
 from storage.reading.views import moment
 from storage.reading.watch_views import BriefingEvent, BriefingStory
@@ -17,7 +18,6 @@ from streams.alerts.listing import folded, source_names
 from streams.timelines.summariser import Subject, Summariser
 
 _EVENTS_SHOWN = 3
-_HEADLINES_COMPARED = 200
 _ARTICLES_READ = 3
 
 
@@ -37,9 +37,9 @@ class Day:
         rows = alerts.published(connection, start, end, query, named)
         stale = alerts.published_before(connection, {row.duplicate_of for row in rows} - {None}, start)
         digests = alerts.digests(connection, [row.key for row in rows])
-        self._stories = _grouped(
-            "story", (row for row in rows if row.key not in digests and row.duplicate_of not in stale)
-        )
+        hidden = {event for event, own in marks(connection).items() if own.hidden}
+        news = (row for row in rows if row.key not in digests and row.duplicate_of not in stale)
+        self._stories = _grouped("story", (row for row in news if row.event not in hidden))
         self._earlier_articles: Counter[int] = Counter()
         self._earlier_events: set[int] = set()
         self._first_at: dict[int, int] = {}
@@ -72,14 +72,15 @@ class Day:
 
     def _event(self, summariser: Summariser, rows: list[AnyRow], site: str) -> BriefingEvent:
         keys, event = {row.key for row in rows}, rows[0].event
-        central = _by_centrality([row for row in rows if row.duplicate_of not in keys][:_HEADLINES_COMPARED])
+        originals = [row for row in rows if row.duplicate_of not in keys]
+        central = [originals[at] for at in best_first([row.headline for row in originals])]
         # Of one article, the headline's own if it has a text: sentences of several outlets do not read as one.
         subjects = [Subject((row.key,), row.arrival, row.pruned) for row in central[:_ARTICLES_READ]]
         extracts = summariser.summaries(self._connection, rows[0].language, subjects)
         sentences = next((each.sentences for each in extracts if each.sentences), [])
         return BriefingEvent(
             id=event,
-            title=central[0].headline,
+            title=without_outlet(central[0].headline, rows[0].language),
             is_new=event not in self._earlier_events,
             summary=("" if rows[0].language == "zh" else " ").join(text for text, _ in sentences[:2]),
             link=f"{site}events/{event}",
@@ -94,10 +95,3 @@ def _grouped(level: str, rows: Iterable[AnyRow]) -> list[list[AnyRow]]:
     for row in rows:
         groups[getattr(row, level)].append(row)
     return sorted(groups.values(), key=lambda own: (-len(source_names(own)), -len(own)))
-
-
-def _by_centrality(rows: Sequence[AnyRow]) -> list[AnyRow]:
-    """First the headline that shares most with the others. A cluster's own central article may be of a later day."""
-    terms = {row.key: index_terms(row.headline, "").split() for row in rows}
-    counts = Counter(term for own in terms.values() for term in own)
-    return sorted(rows, key=lambda row: -sum(counts[term] - 1 for term in terms[row.key]) / (len(terms[row.key]) + 5))

@@ -1,72 +1,121 @@
 """Timelines, and single events."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import time
-from itertools import zip_longest
+from statistics import mode
+from typing import NamedTuple
 
 from matcher.article import DAY
 from matcher.summaries.extractive import EventSummary
+from matcher.summaries.key_events import Candidate, key_events, leading_each_day
 from matcher.summaries.trees import cosines, grow_tree
 from storage.backends.sql import AnyRow
 from storage.database import Connection
+from storage.outlets import sole_first
 from storage.reading import entities, events, stories
 from storage.reading.articles import summary, summary_fields
-from storage.reading.corrections import titles
+from storage.reading.corrections import Marks, marks, titles
 from storage.reading.search import Search
+from storage.reading.titles import event_title
 from storage.reading.views import ArticleSummary, Event, Original, Sentence, Story, Timeline, moment
 from streams.timelines.summariser import Subject, Summariser
 
 _ARTICLES_READ = 3
 _ENTITIES = 10
 _LINKED_SHOWN = 5
+_WEIGHED = 200  # of a larger story's events, only the most reported of each day are read to choose the key ones
 MAX_EVENTS = 2000  # the tree compares every two
+
+Choose = Callable[[Sequence[Candidate], int, Collection[int]], list[int]]
+
+
+class _Told(NamedTuple):
+    event: Event
+    candidate: Candidate
 
 
 def timeline(
-    connection: Connection, summariser: Summariser, story_id: int, key_events: int | None, *, linked: bool = False
+    connection: Connection,
+    summariser: Summariser,
+    story_id: int,
+    count: int | None,
+    *,
+    linked: bool = False,
+    hidden: bool = False,
 ) -> Timeline:
     """With `linked`, the linked stories' events too: each story has its own tree, and its own key events."""
     story_id = stories.resolve(connection, "story", story_id)
     story, links = stories.stories_by_id(connection, [story_id])[story_id], stories.links_of(connection, story_id)
-    others = [each.story for each in links]
+    others, marked = [each.story for each in links], marks(connection)
     shown: list[Event] = []
+    hidden_count = 0
     for each in (story, *others[: _LINKED_SHOWN * linked]):
-        branches = max((event.branch + 1 for event in shown), default=0)
-        own = _tree(connection, summariser, each, key_events or MAX_EVENTS)
-        shown += [replace(event, branch=event.branch + branches) for event in own] if branches else own
+        rows = events.events_of(connection, each.id)
+        visible = _visible(rows, marked)
+        hidden_count += (len(rows) - len(visible)) * (each is story)
+        told = _chosen(connection, summariser, rows if hidden else visible, marked, count, key_events)
+        shown += _as_tree(told, max((event.branch + 1 for event in shown), default=0))
     shown.sort(key=lambda event: (event.first_at is None, event.first_at))
     named = entities.of_story(connection, story_id, _ENTITIES)
-    return Timeline(story, shown, named, links, _first_language(story, others))
+    return Timeline(story, shown, named, links, _first_language(story, others), hidden_count)
 
 
 def query_timeline(
     connection: Connection, summariser: Summariser, title: str, search: Search, count: int | None
 ) -> Timeline:
     """The events that have a matching article, whatever their stories."""
-    rows = events.events_holding(connection, search.found)
-    by_language = defaultdict(list)
-    for row in _leading_each_day(rows, count or MAX_EVENTS):
-        by_language[row.language].append(row)
-    shown = [each for name, own in by_language.items() for each in _summarised(connection, summariser, name, own)[0]]
-    shown.sort(key=lambda event: (event.first_at is None, event.first_at, event.id))
+    marked = marks(connection)
+    rows = _visible(events.events_holding(connection, search.found), marked)
+    shown = [each.event for each in _chosen(connection, summariser, rows, marked, count, leading_each_day)]
     times = [at for row in rows for at in (row.first_at, row.last_at) if at is not None]
     span = moment(min(times, default=None)), moment(max(times, default=None))
-    latest, language = (
-        shown[-1].title if shown else "",
-        max(by_language, key=lambda name: len(by_language[name]), default=""),
-    )
+    latest, language = (shown[-1].title, mode(event.language for event in shown)) if shown else ("", "")
     return Timeline(Story(0, title, latest, language, *span, len(rows), sum(row.articles for row in rows), None), shown)
 
 
-def _leading_each_day(rows: Sequence[AnyRow], count: int) -> list[AnyRow]:
-    """The most reported event of each day, the busiest days first; then each day's second, and so on."""
-    days = defaultdict(list)
-    for row in sorted(rows, key=lambda row: (-row.sources, -row.originals, row.id)):
-        days[row.first_at and row.first_at // DAY].append(row)
-    busiest = sorted(days.values(), key=lambda own: -sum(row.sources for row in own))
-    return [row for round_ in zip_longest(*busiest) for row in round_ if row is not None][:count]
+def event(connection: Connection, summariser: Summariser, event_id: int) -> Event:
+    row = events.event_row(connection, stories.resolve(connection, "event", event_id))
+    if not row.articles:
+        return Event(row.id, row.story_id, "", None, None, 0, 0, None, [], [], [], language=row.language)
+    return _told(connection, summariser, [row], marks(connection))[0].event
+
+
+def _visible(rows: Sequence[AnyRow], marked: Mapping[int, Marks]) -> list[AnyRow]:
+    return [row for row in rows if not marked.get(row.id, Marks()).hidden]
+
+
+def _chosen(
+    connection: Connection,
+    summariser: Summariser,
+    rows: Sequence[AnyRow],
+    marked: Mapping[int, Marks],
+    count: int | None,
+    choose: Choose,
+) -> list[_Told]:
+    """In order of time, the undated last."""
+    count, pinned = count or MAX_EVENTS, {each for each, own in marked.items() if own.pinned}
+    if len(rows) > (most := min(max(_WEIGHED, 10 * count), MAX_EVENTS)):
+        rows = sorted(_by_turns(rows), key=lambda row: row.id not in pinned)[:most]
+    told = _told(connection, summariser, sorted(rows, key=_in_time), marked)
+    if len(told) <= count:
+        return told
+    kept = [at for at, each in enumerate(told) if each.event.pinned]
+    return [told[at] for at in choose([each.candidate for each in told], count, kept)]
+
+
+def _in_time(row: AnyRow) -> tuple[bool, int, int]:
+    return row.first_at is None, row.first_at or 0, row.id
+
+
+def _by_turns(rows: Sequence[AnyRow]) -> list[AnyRow]:
+    """The most reported first, where a day's second event counts for half, its third for a third, and so on."""
+    taken, weights = Counter[int | None](), {}
+    for row in sorted(rows, key=lambda row: (-row.originals, row.id)):
+        taken[day := row.first_at and row.first_at // DAY] += 1
+        weights[row.id] = row.originals / taken[day], day
+    return sorted(rows, key=lambda row: (-weights[row.id][0], -taken[weights[row.id][1]], row.id))
 
 
 def _first_language(story: Story, others: Sequence[Story]) -> str | None:
@@ -77,73 +126,71 @@ def _first_language(story: Story, others: Sequence[Story]) -> str | None:
     return story.language if own < other else others[0].language
 
 
-def _tree(connection: Connection, summariser: Summariser, story: Story, count: int) -> list[Event]:
-    rows = _key_events(connection, events.events_of(connection, story.id), count)
-    shown, summaries = _summarised(connection, summariser, story.language, rows)
-    tree = grow_tree(cosines([each.vector for each in summaries]), [row.first_at for row in rows])
+def _as_tree(told: Sequence[_Told], first_branch: int) -> list[Event]:
+    alike = cosines([each.candidate.summary.vector for each in told])
+    tree = grow_tree(alike, [each.candidate.time for each in told])
     return [
-        replace(event, parent_id=None if parent is None else shown[parent].id, branch=branch)
-        for event, (parent, branch) in zip(shown, tree, strict=True)
+        replace(each.event, parent_id=None if parent is None else told[parent].event.id, branch=first_branch + branch)
+        for each, (parent, branch) in zip(told, tree, strict=True)
     ]
 
 
-def event(connection: Connection, summariser: Summariser, event_id: int) -> Event:
-    row = events.event_row(connection, stories.resolve(connection, "event", event_id))
-    if not row.articles:
-        return Event(row.id, row.story_id, "", None, None, 0, 0, None, [], [], [], language=row.language)
-    return _summarised(connection, summariser, row.language, [row])[0][0]
-
-
-def _key_events(connection: Connection, rows: list[AnyRow], count: int) -> list[AnyRow]:
-    """The first, the last, and those that most outlets reported; of equals, those spread over the whole story."""
-    if len(rows) <= count:
-        return rows
-    outlets = events.outlet_counts(connection, rows[0].story_id)
-    ends = (0, len(rows) - 1) if count > 2 else ()
-
-    def importance(at: int) -> tuple[bool, int, int, int]:
-        return at in ends, outlets[rows[at].id], rows[at].originals, at & -at
-
-    return [rows[at] for at in sorted(sorted(range(len(rows)), key=importance, reverse=True)[:count])]
-
-
-def _summarised(
-    connection: Connection, summariser: Summariser, language: str, rows: Sequence[AnyRow]
-) -> tuple[list[Event], list[EventSummary]]:
+def _told(
+    connection: Connection, summariser: Summariser, rows: Sequence[AnyRow], marked: Mapping[int, Marks]
+) -> list[_Told]:
     members = events.members_of(connection, [row.id for row in rows])
-    subjects = []
-    for row in rows:
-        others = [each.key for each in members[row.id] if each.duplicate_of is None and each.key != row.central]
-        spread = others[:: max(1, len(others) // (_ARTICLES_READ - 1))]
-        pruned = sum(each.pruned for each in members[row.id])
-        subjects.append(Subject((row.central, *spread[: _ARTICLES_READ - 1]), row.last_arrival, pruned))
-    summaries = summariser.summaries(connection, language, subjects)
-    shown, given = (
-        map(_event, rows, (members[row.id] for row in rows), subjects, summaries),
-        titles(connection, "event", members),
-    )
-    return [replace(each, title=given[each.id]) if each.id in given else each for each in shown], summaries
+    given, told = titles(connection, "event", members), {}
+    for language in {row.language for row in rows}:
+        own = [(row, members[row.id], marked.get(row.id, Marks())) for row in rows if row.language == language]
+        subjects = [_subject(*each) for each in own]
+        for each, subject, extract in zip(
+            own, subjects, summariser.summaries(connection, language, subjects), strict=True
+        ):
+            told[each[0].id] = _event(*each, given.get(each[0].id), subject, extract)
+    return [told[row.id] for row in rows]
 
 
-def _event(row: AnyRow, members: list[AnyRow], subject: Subject, extract: EventSummary) -> Event:
+def _subject(row: AnyRow, members: Sequence[AnyRow], marked: Marks) -> Subject:
+    """An editor's lead article is summarised alone."""
+    originals, pruned = [each.key for each in members if each.duplicate_of is None], sum(m.pruned for m in members)
+    if marked.lead is not None and marked.lead in originals:
+        return Subject((marked.lead,), row.last_arrival, pruned)
+    others = [key for key in originals if key != row.central]
+    spread = others[:: max(1, len(others) // (_ARTICLES_READ - 1))]
+    return Subject((row.central, *spread[: _ARTICLES_READ - 1]), row.last_arrival, pruned)
+
+
+def _event(
+    row: AnyRow, members: list[AnyRow], marked: Marks, title: str | None, subject: Subject, extract: EventSummary
+) -> _Told:
     by_key = {member.key: member for member in members}
+    originals = sorted(
+        (each for each in members if each.duplicate_of is None), key=lambda each: each.key != marked.lead
+    )
     reposts: dict[int, list[ArticleSummary]] = defaultdict(list)
     for member in members:
         if member.duplicate_of is not None:
             reposts[member.duplicate_of].append(summary(member))
-    sections = Counter(sorted(member.listed_section for member in members if member.listed_section))
-    return Event(
+    [(section, agreeing)] = Counter(member.listed_section for member in members).most_common(1)
+    headlines = {key: member.headline for key, member in by_key.items()}
+    shown = Event(
         id=row.id,
-        section=sections.most_common(1)[0][0] if sections else None,
+        section=section if 2 * agreeing > len(members) else None,
         story_id=row.story_id,
         language=row.language,
-        title=by_key[row.central].headline,
+        title=title or event_title(headlines, row.central, marked.lead, row.language),
         first_at=moment(row.first_at),
         last_at=moment(row.last_at),
         article_count=row.articles,
         source_count=len({member.outlet for member in members}),
         first_report=summary(members[0]),
+        first_source=sole_first(members),
         summary=[Sentence(text, summary(by_key[subject.keys[at]])) for text, at in extract.sentences],
         keywords=extract.keywords,
-        articles=[Original(*summary_fields(each), reposts[each.key]) for each in members if each.duplicate_of is None],
+        articles=[Original(*summary_fields(each), reposts[each.key]) for each in originals],
+        pinned=marked.pinned,
+        hidden=marked.hidden,
+        has_chosen_lead=marked.lead in by_key,
     )
+    sources = len({each.outlet for each in originals})
+    return _Told(shown, Candidate(row.first_at, sources, [each.headline for each in originals], extract))

@@ -2,12 +2,12 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from matcher.article import Article, Level
+from matcher.article import LEVELS, Article, Level
 from matcher.errors import NewsloomError
 from matcher.model import LEXICON_LANGUAGES, Model, lexicon_file, sections_file
 from matcher.neural.devices import choose_device
@@ -18,18 +18,18 @@ from matcher.text.profiler import Profiler
 from matcher.training import sections
 from matcher.training.headline_recipe import Tuning
 from matcher.training.headlines import HeadlineTrainer
-from matcher.training.labels import Corpus
+from matcher.training.labels import Corpus, Labelled
 from matcher.training.lexicons import train_lexicon, with_distilled_vectors
 from matcher.training.trainer import Recipe, Trainer
 from storage import window
 from storage.database import Database
 from storage.sections import labelled_by_publishers
-from streams.corrections.pairs import labelled_pairs
+from streams.corrections.pairs import labelled_articles, labelled_pairs
 from streams.models import Models
 from streams.serialising import to_json
 from streams.settings import Settings
 from streams.sources.labelled import read_corpus, to_pair
-from streams.sources.records import Reading
+from streams.sources.records import Reading, to_article
 
 _MOST_TAUGHT, _TAUGHT_CHARS = 63_000, 400  # the teacher reads the start of the first articles of each language
 _MOST_STORED = 50_000  # articles of one language to learn sections from
@@ -68,18 +68,35 @@ def train_matcher(
     *,
     level: Level | None,
     dictionary: Path | None,
+    corrections: str | None = None,
     report: Callable[[str], None],
 ) -> None:
-    """Uses the lexicons in `out`, where it has them, since those are what the model will run with."""
+    """Uses the lexicons in `out`, where it has them. `corrections` is a database, whose corrections teach too."""
     corpora = [read_corpus(file, level) for file in files] + [read_corpus(f)._replace(dense=True) for f in dense]
     for corpus in corpora:
         if not corpus.levels():
             raise NewsloomError(f"{corpus.name}: no record has a label; pass unlabelled articles with --feed")
+    corpora += corrected(corrections) if corrections else []
     feed = [item.article for file in feeds for item in read_corpus(file).articles]
     model = Model(out if any(out.glob("*.safetensors")) else None)
     matcher = Trainer(model, Profiler(dictionary), feed, recipe, report).train(corpora)
     matcher.save(out, {"trained on": [len(corpus.articles) + len(corpus.pairs) for corpus in corpora]})
     model.copy_lexicons(out)
+
+
+def corrected(db: str) -> list[Corpus]:
+    """The corrections in force: first as pairs, for the pair scorer; then as clusters, for the cluster classifiers."""
+    with closing(Database(db)) as database, database.reading() as connection:
+        pairs = [to_pair(json.loads(to_json(each))) for each in labelled_pairs(connection)]
+        records = {
+            level: [json.loads(to_json(each)) for each in labelled_articles(connection, level)] for level in LEVELS
+        }
+    found = [Corpus("the corrections", [], pairs)]
+    for level, own in records.items():
+        labelled = [Labelled(to_article(each), each.get("event"), each.get("story")) for each in own]
+        labelled.sort(key=lambda each: each.article.published_at or 0)
+        found += [Corpus(f"the corrected {level} clusters", labelled, [])] if labelled else []
+    return found
 
 
 def train_headlines(
@@ -97,9 +114,7 @@ def train_headlines(
     for feed in (read_corpus(file, None, Reading.of(settings)) for file in dense):
         corpora.append(feed._replace(articles=[item for item in feed.articles if item.is_labelled]))
     if corrections:
-        with closing(Database(settings.db)) as database, database.reading() as connection:
-            pairs = [to_pair(json.loads(to_json(each))) for each in labelled_pairs(connection)]
-        corpora.append(Corpus("the corrections", [], pairs))
+        corpora.append(corrected(settings.db)[0])
     for corpus in corpora:
         if not corpus.levels():
             raise NewsloomError(f"{corpus.name}: there is no labelled article or pair")
@@ -115,6 +130,7 @@ def train_sections(
     out: Path,
     settings: Settings,
     *,
+    renamed: Mapping[str, str],
     epochs: int,
     seed: int,
     report: Callable[[str], None],
@@ -122,6 +138,7 @@ def train_sections(
     """A model for each language that has enough. With no files, from the publishers' sections in the database."""
     known = _sectioned(files, settings) if files else _stored_sections(settings)
     tested, scores = _sectioned([test] if test else [], settings), []
+    known, tested = ([(each, renamed.get(label, label)) for each, label in own] for own in (known, tested))
     model, device = Model(out if any(out.glob("*.safetensors")) else None), choose_device(settings.device)
     for language in sorted({article.language for article, _ in known}):
         if fit := sections.learnable([each for each in known if each[0].language == language]):

@@ -95,11 +95,11 @@ def long_story(count):
     ]
 
 
-def test_key_events_are_the_first_the_last_and_the_most_reported(loom):
-    story = long_story(12)
-    loom.ingest(story, story[5] | {"id": "echo", "source": "Another"})
+def test_key_events_of_equal_merit_are_spread_over_the_story(loom):
+    loom.ingest(long_story(12))
     whole, key = loom.timeline(1), loom.timeline(1, key_events=3)
-    assert [event.id for event in key.events] == [whole.events[at].id for at in (0, 5, 11)]
+    first, middle, last = (event.id for event in key.events)
+    assert whole.events[0].id == first < middle < last == whole.events[-1].id
     assert key.story.event_count == 12
     for at, shown in enumerate(whole.events):
         assert shown.parent_id in [earlier.id for earlier in whole.events[:at]] if at else shown.parent_id is None

@@ -112,7 +112,7 @@ def test_at_night_the_arrival_labels_stay_if_they_are_as_good(tmp_path, parsers)
         assert "nightly" not in {each.get("section_by") for each in loom.export()}
 
 
-@pytest.mark.parametrize(("corpus", "floor"), [("zh-sections", 0.85), ("en-sections", 0.85)])
+@pytest.mark.parametrize(("corpus", "floor"), [("zh-sections", 0.85), ("en-rss", 0.83)])
 def test_the_shipped_models_on_real_news(shipped, corpus, floor):
     from benchmarks.sections import parts
     from matcher.training.sections import accuracy

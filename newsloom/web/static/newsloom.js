@@ -1,4 +1,5 @@
-// The pages work without this. It adds local times, "new" marks, a notice of arrivals, and / for search.
+// The pages work without this. It adds local times and days, outlets as one types, "new" marks, a notice of
+// arrivals, and / for search.
 "use strict";
 
 const POLL_MILLISECONDS = 5000;
@@ -19,6 +20,39 @@ document.addEventListener("keydown", (event) => {
     document.querySelector("input[type=search]").select();
   }
 });
+
+// A day in a filter is the reader's day.
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+const zoneField = document.querySelector(".filters [name=timezone]");
+if (zoneField && !zoneField.value) {
+  zoneField.value = zone;
+  const here = new URL(location);
+  if (here.searchParams.get("since") || here.searchParams.get("until")) {
+    here.searchParams.set("timezone", zone);
+    location.replace(here);
+  }
+}
+
+// A form is sent once. After Back it shows the page's own values, and not those that led away from it.
+document.addEventListener("submit", (event) => {
+  if (event.target.dataset.sent) event.preventDefault();
+  if (event.target.method === "post") event.target.dataset.sent = "yes";
+});
+window.addEventListener("pageshow", (event) => {
+  for (const form of event.persisted ? document.forms : []) {
+    delete form.dataset.sent;
+    if (form.method === "get") form.reset();
+  }
+});
+
+const sourceField = document.querySelector("[list=outlets]");
+async function offerOutlets() {
+  const typed = sourceField.value;
+  const response = await fetch(`/api/v1/sources?${new URLSearchParams({ q: typed })}`).catch(() => null);
+  const names = response?.ok ? (await response.json()).items : [];
+  if (sourceField.value === typed) sourceField.list.replaceChildren(...names.map((name) => new Option(name)));
+}
+for (const name of ["focus", "input"]) sourceField?.addEventListener(name, offerOutlets);
 
 // What this browser last saw of each story that it opened.
 function markWhatIsNew() {

@@ -2,7 +2,7 @@
 
 from matcher.sections.names import SECTIONS
 from newsloom.formats.counts import count
-from newsloom.web.wording import feeds, watches
+from newsloom.web.wording import editing, feeds, watches
 
 _NOUNS = {
     "article": "篇报道",
@@ -14,8 +14,14 @@ _NOUNS = {
     "original": "篇原创",
     "alert": "条提醒",
     "story": "个专题",
+    "entity": "个实体",
+    "feed": "个订阅源",
+    "watch": "个关注",
+    "correction": "条更正",
+    "doubt": "处待审",
 }
 CHINESE = {
+    **editing.CHINESE,
     **feeds.CHINESE,
     **watches.CHINESE,
     "Skip to the content": "跳到正文",
@@ -33,7 +39,6 @@ CHINESE = {
     "Any": "全部",
     "Source": "来源",
     "Section": "栏目",
-    "with the headline model": "含标题模型",
     "Keyword": "关键词",
     "Apply": "应用",
     "Clear": "清除",
@@ -73,8 +78,6 @@ CHINESE = {
     "Peak": "峰值",
     "Timeline": "时间线",
     "How the events branch": "事件脉络",
-    "Showing the key events.": "当前只显示关键事件。",
-    "Show all": "显示全部",
     "Follows from": "承接",
     "First reported by": "首发",
     "Sources": "来源",
@@ -84,11 +87,6 @@ CHINESE = {
     "Why here?": "为何归入此处？",
     "Why these two?": "两篇为何相关？",
     "Read the original": "阅读原文",
-    "It is a repost, and follows its original.": "这是一篇转载，跟随原文归类。",
-    "On arrival it joined an event.": "入库时加入了已有事件。",
-    "On arrival it started an event, in an existing story.": "入库时在已有专题中开启了新事件。",
-    "On arrival it started an event and a story.": "入库时开启了新事件和新专题。",
-    "It is a digest of several stories, so it is matched with nothing.": "这是多条新闻的汇编，不与其他报道匹配。",
     "No earlier article was alike enough to compare.": "此前没有足够相似的报道可供比较。",
     "Same event": "同一事件",
     "Same story": "同一专题",
@@ -118,22 +116,15 @@ CHINESE = {
     "Where": "位置",
     "Why": "原因",
     "Corrections": "人工更正",
-    "What": "内容",
     "Undone": "已撤销",
     "Undo": "撤销",
     "None yet. With a token set, each story has an Edit link.": "暂无。设置令牌后，专题页会有编辑链接。",
     "Title": "标题",
     "Rename": "重命名",
     "Story": "专题",
-    "Event": "事件",
-    "Article": "报道",
     "A correction holds until it is undone, whatever the model thinks.": "更正在撤销之前一直有效，不受模型影响。",
-    "Merge with story": "与专题合并",
-    "Merge with event": "与事件合并",
     "Merge": "合并",
     "Edit this event": "编辑此事件",
-    "Move to story": "移至专题",
-    "Move to event": "移至事件",
     "Move": "移动",
     "Split the ticked articles into a new event": "将勾选的报道拆分为新事件",
     "Split the ticked events into a new story": "将勾选的事件拆分为新专题",
@@ -150,8 +141,6 @@ CHINESE = {
     "failed": "失败",
     "interrupted": "被中断",
     "It has not run yet. Schedule it every night:": "尚未运行。建议每晚执行：",
-    "Re-clustering moved it here, with hindsight.": "重新聚类时被移到这里。",
-    "An editor put it here.": "由编辑移到这里。",
     "Entities": "实体",
     "Entity": "实体",
     "Trending entities": "热门实体",
@@ -179,9 +168,22 @@ CHINESE = {
     "Apart": "分开显示",
     "In one row": "合为一行",
     "Linked by an editor": "由编辑关联",
-    "Link with story": "与专题关联",
     "Link": "关联",
     "Unlink": "取消关联",
+    "another site": "站外链接",
+    "Key events": "关键事件",
+    "All": "全部",
+    "Order": "顺序",
+    "Oldest first": "从早到晚",
+    "Newest first": "从晚到早",
+    "Showing {:,} of {}.": "显示 {:,} 个，共 {}。",
+    "Hidden by an editor: {}.": "编辑隐藏了 {} 个。",
+    "Compared with": "比较过的报道",
+    "Another story": "其他专题",
+    "No trouble was found.": "未发现问题。",
+    "Nothing was changed: {:,} would have moved.": "未作改动：原本会移动 {:,} 篇。",
+    "Check what you entered, and try again.": "请检查输入的内容后重试。",
+    "Details": "详情",
     "Sign in": "登录",
     "Token": "令牌",
     "Enter the token that this server was started with.": "请输入服务器启动时设置的令牌。",
@@ -190,7 +192,8 @@ CHINESE = {
 }
 
 
-_SECTIONS = dict(zip(SECTIONS, "时政 国际 社会 财经 房产 科技 体育 娱乐 文化 游戏 教育 健康 评论".split(), strict=True))
+_SECTION_NAMES = "时政 国际 社会 财经 房产 科技 科学 环境 体育 娱乐 文化 游戏 教育 健康 生活 评论"
+_SECTIONS = dict(zip(SECTIONS, _SECTION_NAMES.split(), strict=True))
 
 
 def say(language: str, english: str) -> str:

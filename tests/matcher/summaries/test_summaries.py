@@ -32,7 +32,7 @@ def test_a_summary_drops_the_dateline_and_says_nothing_twice(vectorise, dateline
 
 
 def test_an_article_with_no_words_has_an_empty_summary(vectorise):
-    assert summarise_event([Text("?", "", vectorise({"title": "?"}))]) == ([], [], {})
+    assert summarise_event([Text("?", "", vectorise({"title": "?"}))]) == ([], [], {}, set())
 
 
 def test_cosines():

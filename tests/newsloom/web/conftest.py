@@ -1,11 +1,16 @@
+import re
+import shutil
 import uuid
 from types import SimpleNamespace
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.serving import serving
 from newsloom import Newsloom
-from tests.support import SAMPLE, of_event
+from tests.support import SAMPLE, of_event, unavailable
+
+expect.set_options(timeout=30_000)
 
 MARKUP = '<img src=x onerror="window.hacked=1"><script>window.hacked=1</script>[a](b)\x0b'
 
@@ -44,3 +49,36 @@ def site(request, tmp_path_factory):
         yield SimpleNamespace(
             url=url, db=db, token=token, absorbed=absorbed, hostile_story=hostile_story, markup=MARKUP
         )
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or unavailable("Chromium is not installed (Debian: apt install chromium)")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def open_page(browser):
+    """A page fails its test if it logs an error, breaks the security policy or asks another host for anything."""
+    contexts, faults = [], []
+
+    def opened(url, **options):
+        contexts.append(browser.new_context(**options))
+        page, origin = contexts[-1].new_page(), re.match(r"http://[^/]+", url)[0]
+        page.set_default_timeout(60_000)
+        page.on(
+            "console",
+            lambda message: (
+                message.type == "error" and "status of 4" not in message.text and faults.append(message.text)
+            ),
+        )
+        page.on("pageerror", faults.append)
+        page.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
+        page.goto(url)
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert faults == []

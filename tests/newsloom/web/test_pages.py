@@ -1,10 +1,8 @@
 """The pages, in a real Chromium."""
 
 import re
-import shutil
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from benchmarks.serving import serving
 from newsloom import Newsloom
@@ -12,38 +10,8 @@ from newsloom.web.wording import CHINESE
 from tests.alerting import fresh
 from tests.running import running
 from tests.streams.sources.writers import CLEAN, rss
-from tests.support import ROOT, SAMPLE, of_event, places, unavailable
+from tests.support import ROOT, of_event
 from tests.web_server import web_server
-
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or unavailable("Chromium is not installed (Debian: apt install chromium)")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def open_page(browser):
-    """A page fails its test if it logs an error, breaks the security policy or asks another host for anything."""
-    contexts, faults = [], []
-
-    def opened(url, **options):
-        contexts.append(browser.new_context(**options))
-        page, origin = contexts[-1].new_page(), re.match(r"http://[^/]+", url)[0]
-        page.set_default_timeout(60_000)
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("pageerror", faults.append)
-        page.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
-        page.goto(url)
-        return page
-
-    yield opened
-    for context in contexts:
-        context.close()
-    assert faults == []
 
 
 def test_from_the_front_page_to_why_two_articles_belong_together(site, open_page):
@@ -194,37 +162,3 @@ def test_every_phrase_has_its_chinese():
     phrases = {phrase for _, phrase in re.findall(r"""\bt\((["'])(.*?)\1""", templates)}
     assert len(phrases) > 40
     assert phrases <= CHINESE.keys()
-
-
-def test_an_editor_signs_in_corrects_and_undoes(open_page, tmp_path):
-    db, token = str(tmp_path / "news.db"), "correct horse battery"
-    with Newsloom(db) as loom, serving(db, token=token) as url:
-        loom.ingest(SAMPLE)
-        ferry, before = loom.article("sample-01"), places(loom)
-        page = open_page(f"{url}/stories/{ferry.story_id}")
-        page.get_by_role("link", name="Edit").click()
-        page.get_by_label("Token").fill(token)
-        page.keyboard.press("Enter")
-        page.get_by_label("Title").first.fill("渡轮 <b>aground</b>")
-        page.keyboard.press("Enter")
-        expect(page.locator("h1")).to_have_text("渡轮 <b>aground</b>")
-
-        page.get_by_role("link", name="Edit").click()
-        page.get_by_text("Edit this event").first.click()
-        page.locator("details[open] input[type=checkbox]").last.check()
-        page.get_by_role("button", name="Split the ticked articles").click()
-        expect(page.locator(".timeline > li")).to_have_count(4)
-
-        page.get_by_role("link", name="Edit").click()
-        page.locator("h3 input").last.check()
-        page.get_by_role("button", name="Split the ticked events").click()
-        expect(page.locator(".timeline > li")).to_have_count(1)
-
-        page.get_by_role("link", name="Corrections").click()
-        for remaining in (2, 1, 0):
-            page.get_by_role("button", name="Undo").first.click()
-            expect(page.get_by_role("button", name="Undo")).to_have_count(remaining)
-        assert places(loom) == before
-        loom.recluster()
-        page.get_by_role("link", name="Status").click()
-        expect(page.get_by_role("cell", name="done")).to_be_visible()

@@ -23,7 +23,8 @@ def told(loom, name=None):
 def test_each_grain_alerts_once_and_nothing_that_follows_raises_a_second(loom, db):
     for grain in ("story", "event", "article"):
         loom.watches.add(grain, FERRY, on=grain)
-    first, *others = news = [*fresh("ferry-aground", 44), *fresh("ferry-refloated"), *fresh("strike-begins")]
+    # 49 hours apart, which is two calendar days at any time of day.
+    first, *others = news = [*fresh("ferry-aground", 47), *fresh("ferry-refloated", -2), *fresh("strike-begins")]
     loom.ingest(first)
     assert told(loom) == [["01"]] * 3
     loom.ingest(others[:3])

@@ -1,0 +1,157 @@
+"""The editors' pages: editing a story, choosing where things go, the review queue and the log."""
+
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+from urllib.parse import unquote, urlencode
+
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from fastapi.responses import RedirectResponse
+
+from newsloom import Article, Correction, Event, Newsloom, QuerySyntaxError, Story
+from newsloom.arguments import MAX_QUERY_CHARS
+from newsloom.web.access import EDITOR_COOKIE
+from newsloom.web.common import Loom
+from newsloom.web.correcting import make
+from newsloom.web.forms import Form
+from newsloom.web.pages import address_of_event
+from newsloom.web.rendering import render
+from newsloom.web.signing_in import require_signed_in
+
+_PAGE, _CHOICES, _PREVIEWED = 50, 15, 5
+Action = Literal["merge-story", "link-story", "move-event", "merge-event", "move-article"]
+_FOR_EDITORS = [Depends(require_signed_in)]
+
+pages = APIRouter(include_in_schema=False)
+
+
+@dataclass
+class LastForm:
+    """So that a form that is sent twice makes one correction."""
+
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    form: dict[str, list[str]] | None = None
+    made: int = 0
+
+
+def _from_form(form: dict[str, list[str]]) -> dict[str, Any]:
+    """An article is sent as its namespace, a tab and its id; neither can hold a tab."""
+    asked: dict[str, Any] = {name: values[0] for name, values in form.items()}
+    try:
+        asked |= {
+            name: list(map(int, form[name]))
+            for name in ("from_ids", "event_ids", "story_ids", "cluster_id")
+            if name in form
+        }
+    except ValueError:
+        raise HTTPException(422, "an id must be a whole number") from None
+    asked["spellings"] = form.get("spellings")
+    asked["cluster_id"] = asked.get("cluster_id", [None])[0]
+    asked["title"] = form.get("own_title", form.get("title", [None]))[0]
+    named = [value.partition("\t") for value in form.get("article", [])]
+    if len({namespace for namespace, _, _ in named}) > 1:
+        raise HTTPException(422, "choose articles of one namespace at a time")
+    return asked | ({"namespace": named[0][0], "article_ids": [each for _, _, each in named]} if named else {})
+
+
+def _shown_at(loom: Newsloom, made: Correction) -> str:
+    if made.spellings:
+        return f"/entity?{urlencode({'name': made.spellings[0][0], 'made': made.id})}"
+    if made.level == "event":
+        return address_of_event(loom, made.cluster_id, made=made.id).partition("#")[0]
+    return f"/stories/{made.cluster_id}?made={made.id}"
+
+
+@pages.post("/corrections")
+def correct_from_page(request: Request, loom: Loom, form: Form) -> Response:
+    asked = _from_form(form) | {"editor": unquote(request.cookies.get(EDITOR_COOKIE, "")) or None}
+    if asked.get("kind") == "split" and not (asked.get("event_ids") or asked.get("article_ids")):
+        raise HTTPException(422, "tick what is to be split off first")
+    last: LastForm = request.app.state.last_form
+    with last.lock:
+        again = [each for each in loom.corrections(limit=1) if each.id == last.made and not each.undone_at]
+        made = again[0] if again and form == last.form else make(loom, asked)
+        last.form, last.made = form, made.id
+    return RedirectResponse(f"/review?made={made.id}" if "review" in form else _shown_at(loom, made), 303)
+
+
+@pages.post("/corrections/{correction_id}/undo")
+def undo_from_page(request: Request, loom: Loom, form: Form, correction_id: int) -> Response:
+    with request.app.state.last_form.lock:
+        made = loom.correction(correction_id)
+        made = made if made.undone_at else loom.undo(correction_id)
+    back = {"review": f"/review?made={made.id}", "shown": _shown_at(loom, made)}
+    return RedirectResponse(back.get(form.get("back", [""])[0], "/corrections"), 303)
+
+
+@pages.get("/corrections")
+def corrections_page(request: Request, loom: Loom, cursor: str | None = None) -> Response:
+    return render(request, "corrections.html", page=loom.corrections(limit=_PAGE, cursor=cursor))
+
+
+@pages.get("/review")
+def review_page(request: Request, loom: Loom) -> Response:
+    return render(request, "review.html", page=loom.review())
+
+
+@pages.get("/stories/{story_id}/edit", dependencies=_FOR_EDITORS)
+def edit_page(request: Request, loom: Loom, story_id: int) -> Response:
+    timeline = loom.timeline(story_id, hidden=True)
+    return render(request, "edit.html", story=timeline.story, events=timeline.events, links=timeline.links)
+
+
+@pages.get("/choose", dependencies=_FOR_EDITORS)
+def choose_page(
+    request: Request,
+    loom: Loom,
+    action: Action,
+    cluster_id: Annotated[int, Query(alias="id")] = 0,
+    article: str = "",
+    namespace: str = "",
+    find: Annotated[str, Query(max_length=MAX_QUERY_CHARS)] = "",
+    to: int | None = None,
+) -> Response:
+    """First the other side is chosen, and then both are shown."""
+    own: Story | Event | Article
+    if action == "move-article":
+        own = loom.article(article, namespace=namespace)
+    else:
+        own = loom.story(cluster_id) if action.endswith("story") else loom.event(cluster_id)
+    to_event = action in ("merge-event", "move-article")
+    if to is None:
+        choices = _events_for(loom, own, find) if to_event else _stories_for(loom, own, find, action == "link-story")
+        return render(request, "choose.html", action=action, own=own, choices=choices, find=find)
+    other = loom.event(to) if to_event else loom.story(to)
+    return render(request, "confirm.html", action=action, sides=[(each, _parts(loom, each)) for each in (own, other)])
+
+
+def _parts(loom: Newsloom, side: Story | Event | Article) -> list[str]:
+    if isinstance(side, Story):
+        return [each.title for each in loom.timeline(side.id, key_events=_PREVIEWED).events]
+    return [each.title for each in side.articles[:_PREVIEWED]] if isinstance(side, Event) else [side.text[:300]]
+
+
+def _stories_for(loom: Newsloom, own: Story | Event | Article, find: str, other_language: bool) -> list[Story]:
+    story_id = own.id if isinstance(own, Story) else own.story_id
+    language = {"en": "zh", "zh": "en"}.get(own.language) if other_language else own.language
+    if find.strip():
+        found = [each.story for each in loom.search(find, language=language, limit=_CHOICES)]
+    elif other_language:
+        names = [each.name for each in loom.timeline(story_id, key_events=1).entities[:3]]
+        lists = [loom.stories(entity=name, language=language, sort="size", limit=_PREVIEWED) for name in names]
+        found = list({each.id: each for page in lists for each in page}.values())
+    else:
+        found = [each.story for each in loom.related(story_id, limit=_CHOICES)]
+    return [each for each in found if each.id != story_id]
+
+
+def _events_for(loom: Newsloom, own: Story | Event | Article, find: str) -> list[Event]:
+    assert not isinstance(own, Story)
+    found: list[Event] = []
+    if find.strip():
+        with suppress(QuerySyntaxError):
+            found = loom.timeline(query=find, language=own.language, key_events=_CHOICES).events
+    else:
+        found = loom.timeline(own.story_id, key_events=2 * _CHOICES).events
+    return [each for each in found if each.id != (own.id if isinstance(own, Event) else own.event_id)]

@@ -1,0 +1,62 @@
+"""Signing in and out."""
+
+import re
+import time
+from typing import Annotated
+from urllib.parse import parse_qs, quote, urlencode
+
+from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi.responses import RedirectResponse
+
+from newsloom.web.access import COOKIE, EDITING_IS_OFF, EDITOR_COOKIE, SESSION_SECONDS
+from newsloom.web.common import read_body
+from newsloom.web.rendering import render
+from streams.corrections.signature import MAX_EDITOR_CHARS
+
+_FORM_BYTES = 4096
+_LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
+
+pages = APIRouter(include_in_schema=False)
+
+
+def require_signed_in(request: Request) -> None:
+    """For a page that only editors use."""
+    access = request.app.state.access
+    if not access.editable:
+        raise HTTPException(403, EDITING_IS_OFF)
+    if access.form_key(request) is None:
+        raise HTTPException(303, "sign in first", {"Location": sign_in_address(request)})
+
+
+def sign_in_address(request: Request) -> str:
+    wanted = f"{request.scope['path']}?{request.scope['query_string'].decode('latin-1')}".removesuffix("?")
+    return f"/sign-in?{urlencode({'next': wanted})}"
+
+
+@pages.get("/sign-in")
+def sign_in_form(request: Request) -> Response:
+    return render(request, "sign_in.html", wrong=False)
+
+
+@pages.post("/sign-in")
+async def sign_in(request: Request, wanted: Annotated[str, Query(alias="next")] = "/") -> Response:
+    form, access = parse_qs((await read_body(request, _FORM_BYTES)).decode("latin-1")), request.app.state.access
+    if not access.is_token(form.get("token", [""])[0].strip()):
+        return render(request, "sign_in.html", 401, wrong=True)
+    response = RedirectResponse(wanted if _LOCAL_PATH.fullmatch(wanted) else "/", 303)
+    cookies = {
+        COOKIE: access.session(int(time.time()) + SESSION_SECONDS),
+        EDITOR_COOKIE: quote(form.get("editor", [""])[0][:MAX_EDITOR_CHARS], safe=""),
+    }
+    secure = request.url.scheme == "https"
+    for name, value in cookies.items():
+        response.set_cookie(name, value, SESSION_SECONDS if value else 0, httponly=True, samesite="lax", secure=secure)
+    return response
+
+
+@pages.post("/sign-out")
+def sign_out() -> Response:
+    response = RedirectResponse("/", 303)
+    for name in (COOKIE, EDITOR_COOKIE):
+        response.delete_cookie(name)
+    return response

@@ -1,0 +1,37 @@
+"""What an operator should look at first."""
+
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy import Connection, func, select
+
+from matcher.article import DAY
+from storage.reading.views import Run, Trouble, moment
+from storage.schema import articles, feeds, receivers, runs, watches
+
+_LONGEST_NIGHT_GAP = DAY + 3 * 3600
+_OF_A_KIND = 20
+
+
+def troubles(connection: Connection, latest_runs: Sequence[Run], now: int) -> list[Trouble]:
+    found = list(_of_nights(connection, latest_runs, now))
+    failing = select(feeds).where(feeds.c.state.in_(("failing", "gone"))).order_by(feeds.c.id).limit(_OF_A_KIND)
+    for feed in connection.execute(failing):
+        found.append(Trouble(f"feed_{feed.state}", feed.url, feed.last_error or "", moment(feed.last_error_at)))
+    unsent = select(watches.c.name, receivers.c.last_error).join_from(
+        receivers, watches, watches.c.id == receivers.c.watch
+    )
+    for name, error in connection.execute(
+        unsent.where(receivers.c.failures > 0).order_by(watches.c.name).limit(_OF_A_KIND)
+    ):
+        found.append(Trouble("delivery_failing", name, error or ""))
+    return found
+
+
+def _of_nights(connection: Connection, latest_runs: Sequence[Run], now: int) -> Iterator[Trouble]:
+    """A night is missed once an article has waited over a day for a run; so an archive at rest misses none."""
+    if latest_runs and (last := latest_runs[0]).state not in ("done", "running"):
+        yield Trouble("run_stopped" if last.state == "stopped" else "run_failed", at=last.started_at)
+    done = connection.scalar(select(func.max(runs.c.started_at)).where(runs.c.state == "done"))
+    waiting = connection.scalar(select(func.min(articles.c.ingested_at)).where(articles.c.ingested_at > (done or 0)))
+    if waiting is not None and waiting < now - _LONGEST_NIGHT_GAP:
+        yield Trouble("night_missed", at=moment(done))
