@@ -18,8 +18,9 @@ from storage.reading.views import Development, Results, moment
 _ACTIVE_DAYS = 7
 _STORIES, _ARTICLES = 1000, 30_000  # the most that are read
 _MOST_EVENTS = 1000
-_MAX_CONDUCTANCE = 0.08
-_LEAST_LINKS, _LEAST_LINKS_AN_ARTICLE = 3, 1.0  # of the smaller story
+# Chosen on the dense feeds' train splits.
+_MAX_CONDUCTANCE, _MAX_WITH_ONE_BRIDGE = 0.15, 0.25
+_LEAST_LINKS_AN_ARTICLE = 3  # of the smaller story
 
 Pair = tuple[int, int]
 
@@ -44,14 +45,15 @@ def doubts(connection: Connection, limit: int) -> Results[Doubt]:
     found = [*_splits(connection, placed, linked), *_merges(connection, placed, linked, sizes)]
     known = stories.stories_by_id(connection, {each for own in found for each in own.story_ids})
 
-    def size(own: _Found) -> int:
-        return sum(known[each].article_count for each in own.story_ids)
+    def counts(own: _Found) -> list[int]:
+        return [known[each].article_count for each in own.story_ids]
 
     shown = []
-    for own in sorted(found, key=lambda own: (-size(own), own.story_ids))[:limit]:
+    # A pair is as large as its smaller story, or every scrap near the largest story would come first.
+    for own in sorted(found, key=lambda own: (-min(counts(own)), own.story_ids))[:limit]:
         sides = _sides(connection, own.story_ids[0], own.leaving) if own.leaving else ([], [])
         kind = "split" if own.leaving else "merge"
-        shown.append(Doubt(kind, [known[each] for each in own.story_ids], size(own), own.links, *sides))
+        shown.append(Doubt(kind, [known[each] for each in own.story_ids], sum(counts(own)), own.links, *sides))
     return Results(shown, None, len(found))
 
 
@@ -76,9 +78,7 @@ def _splits(connection: Connection, placed: Mapping[int, AnyRow], linked: set[Pa
             if first in position and second in position:
                 links[position[first], position[second]] += 1
         cut = weakest_cut(links + links.T, np.array([own[each] for each in ids]))
-        if cut and (
-            cut.conductance <= _MAX_CONDUCTANCE or (cut.links <= 1 and cut.conductance <= 2 * _MAX_CONDUCTANCE)
-        ):
+        if cut and cut.conductance <= (_MAX_CONDUCTANCE if cut.links > 1 else _MAX_WITH_ONE_BRIDGE):
             leaving = frozenset(ids[at] for at in cut.smaller)
             if not any(together & leaving and together - leaving for together in joined):
                 yield _Found((story_id,), cut.links, leaving)
@@ -90,7 +90,7 @@ def _merges(
     across = Counter(tuple(sorted(placed[key].story_id for key in pair)) for pair in linked)
     parted = corrections.cannot_links(connection, sizes)["story"].pairs
     for (a, b), links in across.items():
-        enough = links >= max(_LEAST_LINKS, _LEAST_LINKS_AN_ARTICLE * min(sizes[a], sizes[b]))
+        enough = links >= _LEAST_LINKS_AN_ARTICLE * min(sizes[a], sizes[b])
         if a != b and enough and parted.isdisjoint([(a, b), (b, a)]):
             yield _Found((a, b) if sizes[a] >= sizes[b] else (b, a), links)
 

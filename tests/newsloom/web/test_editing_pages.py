@@ -26,7 +26,7 @@ def desk(tmp_path_factory):
     db = str(tmp_path_factory.mktemp("desk") / "news.db")
     with Newsloom(db) as loom, serving(db, token=TOKEN) as url:
         loom.ingest(each for each in SAMPLE if each["event"] != "ferry-inquiry")
-        with Newsloom(db, story_breadth=-10) as narrow:  # which leaves a pair to review
+        with Newsloom(db, story_breadth=-7) as narrow:  # which leaves a pair to review
             narrow.ingest(of_event("ferry-inquiry"))
         loom.ingest({"title": "Kite festival opens", "published_at": "2025-03-30"})
         yield SimpleNamespace(url=url, loom=loom, places=places(loom))

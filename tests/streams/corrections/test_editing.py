@@ -120,7 +120,7 @@ def test_the_runner_up_is_the_best_cluster_not_joined(db):
 
 def test_the_review_queue_finds_both_faults_and_forgets_what_is_settled(loom, db):
     reports = [*of_event("ferry-aground"), *of_event("ferry-refloated"), *of_event("strike-begins")]
-    for breadth, news in ((0, reports), (-10, of_event("ferry-inquiry"))):
+    for breadth, news in ((0, reports), (-7, of_event("ferry-inquiry"))):
         with Newsloom(db, story_breadth=breadth) as other:
             other.ingest(each | {"published_at": None} for each in news)
     ferry, strike, inquiry = (loom.article(each).story_id for each in (FERRY, STRIKE, news[0]["id"]))
