@@ -33,6 +33,11 @@ def read(name: str, split: str) -> list[Record]:
     return [json.loads(line) for line in lzma.decompress(path_of(name, split).read_bytes()).split(b"\n") if line]
 
 
+def untokenised(record: Record) -> Record:
+    """Timeline17 spells brackets as the Penn Treebank does, and ROUGE would count those as words."""
+    return record | {"text": record["text"].replace("-LRB-", "(").replace("-RRB-", ")")}
+
+
 def ingested(folder: str, records: list[Record]) -> Newsloom:
     loom = Newsloom(Path(folder) / "news.db")
     loom.ingest({name: value for name, value in each.items() if name not in _LABELS} for each in records)
@@ -101,11 +106,11 @@ def busiest_days(articles: list[Record], count: int) -> Entries:
 def rouge_rows() -> Iterator[list[object]]:
     """Each asks for as many entries as the journalists' timeline has days, within its span."""
     golds: dict[tuple[str, int], dict[str, str]] = defaultdict(dict)
-    for each in read("en-timelines", "gold"):
+    for each in map(untokenised, read("en-timelines", "gold")):
         golds[each["topic"], each["timeline"]][each["published_at"]] = each["text"]
     scores = defaultdict(list)
     for (topic, _), gold in golds.items():
-        span = [each for each in read("en-timelines", "test") if each["topic"] == topic]
+        span = [untokenised(each) for each in read("en-timelines", "test") if each["topic"] == topic]
         span = [each for each in span if min(gold) <= each["published_at"] <= max(gold)]
         found = {"busiest days": busiest_days(span, len(gold))}
         with tempfile.TemporaryDirectory() as folder, ingested(folder, span) as loom:

@@ -27,6 +27,7 @@ _FINISHED = re.compile(r"[.。!！][\"'”’」)）]*$")
 _DATELINE = re.compile(
     r"^[^。，,]{0,24}?(?:\d日[电讯]|[】\]])\s*(?:[(（][^)）]{0,30}[)）])?\s*(?:题[：:]\s*)?"
     r"|^[^。，,]{0,30}?[(（][^)）]{0,16}记者[^)）]{0,24}[)）]\s*|^[^。，,]{2,12}[报网闻]讯[ ，,：:]?"
+    r"|^.{0,160}?\b[A-Z]{3,}[\w., ]{0,24}\( ?[A-Z]\w+ ?\) ?(?:—|–|--?) "  # with the byline that was run into it
     r"|^[A-Z][A-Za-z.,' ]{2,40}(?:\([\w-]+\))? ?(?:—|–|--|- ) ?"
 )
 _LEANS_BACK = re.compile(
@@ -110,7 +111,9 @@ def _summary(texts: Sequence[Text], vector: dict[int, float]) -> list[tuple[str,
             len(chosen) == 2 and len((chosen[0].text + chosen[1].text).encode()) > _SUMMARY_BYTES / 2
         ):
             break
-    return [(each.text, each.article) for each in sorted(chosen, key=lambda each: (each.number, each.article))]
+    articles = [each.article for each in chosen]  # that of the best sentence leads, and each keeps its own order
+    chosen.sort(key=lambda each: (articles.index(each.article), each.number))
+    return [(each.text, each.article) for each in chosen]
 
 
 def _keywords(texts: Sequence[Text], vector: dict[int, float]) -> list[str]:
