@@ -1,7 +1,7 @@
 """Accuracy of the section models on the test splits, each beside a linear SVM."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -82,7 +82,7 @@ def nightly_rows(corpus_name: str, _: Models, validate: bool) -> Iterator[list[o
         yield [corpus_name, name, f"{100 * np.mean(found[unseen] == labels[unseen]):.2f}", f"{100 * svm:.2f}"]
 
 
-_KINDS = {
+_KINDS: dict[str, Callable[[Models, bool], Iterator[list[object]]]] = {
     "arrival": arrival_rows,
     "shipped": shipped_rows,
     "nightly": partial(nightly_rows, "r8"),

@@ -128,7 +128,8 @@ def rouge_rows() -> Iterator[list[object]]:
         for name, own in found.items():
             days = 200 * len(own.keys() & gold.keys()) / (len(own) + len(gold))
             scores[name].append([aligned_rouge(own, gold, 1), aligned_rouge(own, gold, 2), days])
-    yield from ([name, *(f"{each:.2f}" for each in np.mean(own, 0))] for name, own in scores.items())
+    for name, rows in scores.items():
+        yield [name, *(f"{each:.2f}" for each in np.mean(rows, 0))]
 
 
 @click.command(help=__doc__)

@@ -20,7 +20,8 @@ _NOT_A_FACT = [
         r"[快热锐时网]评|评论|观察|解读|盘点|背后|为何|为什么|如何|什么|怎[么样]|这[些样么个]|一图|组图|直击|探访|实探|对话|亲历|讲述|专家|律师[：:称]",
         r"(?i)^(?:why|how|what|who|here['’]s|this|these|watch|video|photos?|opinion|analysis|explainer|review)\b",
         r"(?i)\b(?:you|your|we|my|shocking|stunning|slams?|takeaways|need to know|in pictures|explained)\b",
-        r"(?i)\blive(?: updates?\b| blog\b|:|$)|as it happened|\blatest:|\bpodcast\b|实时更新|持续更新|滚动|直播[丨｜|：]",
+        r"(?i)\blive(?: updates?\b| blog\b|:|$)|as it happened|\blatest:|\bpodcast\b"
+        r"|实时更新|持续更新|滚动|直播[丨｜|：]",
     )
 ]
 _MILESTONE = re.compile(

@@ -68,7 +68,7 @@ def explain(connection: Connection, article_id: str, namespace: str) -> Explanat
         idf_snapshot=own.snapshot,
         comparisons=compared,
         digest=reads_as_digest(own.title, own.text, own.language),
-        closest=closest and closest.article,
+        closest=closest.article if closest else None,
         shared_names=_shared_names(connection, key, closest.article) if closest else [],
         runner_up=_runner_up(connection, own, decision, compared),
         merged_since=started != key and _started_a_cluster(connection, key),

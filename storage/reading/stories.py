@@ -43,9 +43,9 @@ def stories_by_id(connection: Connection, ids: Collection[int], at: int | None =
     latest = developments(connection, [row.id for row in rows if row.events > 1])
     linked, now = links_by_story(connection, ids), {}
     for row in rows:
-        shown = (named[row.id], without_outlet(row.latest_title, row.language)) if row.articles else ("", "")
+        title, last = (named[row.id], without_outlet(row.latest_title, row.language)) if row.articles else ("", "")
         facts = row.language, moment(row.first_at), moment(row.last_at), row.events, row.articles, row.section
-        now[row.id] = Story(row.id, *shown, *facts, None, tuple(linked[row.id]), latest.get(row.id))
+        now[row.id] = Story(row.id, title, last, *facts, None, tuple(linked[row.id]), latest.get(row.id))
     return now if at is None else past.stories_then(connection, now, at)
 
 

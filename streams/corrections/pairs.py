@@ -42,7 +42,7 @@ def labelled_pairs(connection: Connection) -> Iterator[dict[str, Any]]:
 
 def labelled_articles(connection: Connection, level: Level) -> Iterator[dict[str, Any]]:
     """The articles that this level's corrections bind, each labelled with the cluster that it is now in."""
-    places = {}
+    places: dict[int, corrections.Place] = {}
     for number, own in corrections.binding(connection):
         pins = [pin for pin in corrections.pins_of(connection, number) if pin.duplicate_of is None and not pin.pruned]
         where = corrections.constraints(connection, only=number)[1]
