@@ -89,3 +89,13 @@ def write_tiny_encoder(folder):
     torch.manual_seed(0)
     transformers.BertModel(transformers.BertConfig(vocab_size=len(vocabulary), **sizes)).save_pretrained(folder)
     return str(folder)
+
+
+def split_as_a_model_would(loom, records):
+    """They leave their event and its story, with no correction behind that."""
+    ids = [record["id"] for record in records]
+    article = loom.article(ids[0])
+    loom.split_story(article.story_id, [loom.split_event(article.event_id, ids).cluster_id])
+    with loom._database.writing() as connection:
+        for table in ("pins", "corrections"):
+            connection.exec_driver_sql(f"DELETE FROM {table}")

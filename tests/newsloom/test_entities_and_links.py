@@ -71,7 +71,7 @@ def test_routes_and_pages(ids, tmp_path):
             f"/stories/{tea}": ["Linked by an editor"],
             "/entity?name=挪威": ["Schoolgirl", "载有312名乘客", "Oleg Darkovsky", "&lt;script&gt;"],
             "/entities": ["Iceland", "&lt;script&gt;"],
-            "/corrections": ["link stories", "&lt;script&gt;"],
+            "/corrections": ["Linked <a", "&lt;script&gt;"],
         }.items():
             page = site.get(path).raise_for_status().text
             assert [each for each in words if each not in page] == [] and MARKUP not in page

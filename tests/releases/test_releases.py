@@ -21,6 +21,10 @@ from tests.support import SAMPLE, TEST_MODEL, command, of_event
 
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/expected.json"))
 EMPTY_SNAPSHOT = struct.pack("<IIII", 1, 0, 0, 0)
+# 0.1.0 showed a teaser as a title, and a section that only one of a story's two articles has.
+CORRECTED = {8: {"title": "青岚6.1级地震已致3死47伤 救援力量赶赴石鼓坪镇"}} | {
+    story: {"section": None} for story in (5, 18, 22, 23)
+}
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 
@@ -54,6 +58,7 @@ def restore(release, db):
 @each_release
 def test_its_database_opens_whole_and_takes_more(release, db):
     expected = restore(release, db)
+    expected["stories"] = [story | CORRECTED.get(story["id"], {}) for story in expected["stories"]]
     with Newsloom(db) as loom:
         loom.migrate()
         assert cut_to(seen_in(loom), expected) == expected

@@ -20,7 +20,7 @@ class History:
     def __init__(self, looms, rng):
         self.looms, self.rng = looms, rng
         self.now, self.issued, self.deleted, self.asked, self.titles = {}, set(), set(), {}, {}
-        self.made = 0
+        self.moved, self.made = {}, 0
 
     @property
     def loom(self):
@@ -48,6 +48,7 @@ class History:
 
     def note(self, made, level, together, beside=(), left=()):
         self.asked[made.id] = level, together, set(beside), set(left)
+        self.moved[made.id] = {each for each, place in places(self.looms[0]).items() if place != self.now[each]}
         self.made += 1
 
     def merge(self):
@@ -106,7 +107,9 @@ class History:
         while more := loom.changes(changes[-1].seq if changes else 0).items:
             changes += more
         assert mirror(changes, lambda change: change.article_id) == self.now
-        for level, *sides in self.asked.values():
+        for number, (level, *asked) in self.asked.items():
+            refined = set().union(*(self.moved[later] for later in self.asked if later > number))
+            sides = [side - refined for side in asked]
             together, beside, left = ({self.now[each][LEVELS[level]] for each in side - self.deleted} for side in sides)
             assert len(together) <= 1
             if together and not self.deleted & (sides[1] | sides[2]):

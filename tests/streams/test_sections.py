@@ -12,7 +12,11 @@ from tests.invariants import check
 from tests.support import command, corpus_file, exported, write_jsonl
 
 MATCH = {"id": "match", "title": "Corrin win the league final as coach hails striker's two goals"}
-SHARES = {"id": "shares", "title": "Tidewell shares fall as quarterly profit and sales miss analysts' forecasts"}
+SHARES = {
+    "id": "shares",
+    "title": "Tidewell shares fall as quarterly profit and sales miss analysts' forecasts",
+    "text": "Investors sold the company's stock after its chief executive warned of lower revenue and dividends.",
+}
 WORDS = {
     "Gardens": "rose hedge compost lawn tulip spade orchard seedling greenhouse blossom",
     "Boats": "keel harbour mast rudder anchor sail hull regatta mooring dinghy",

@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 from benchmarks.serving import serving
 from newsloom import Newsloom
 from streams.settings import SettingError, Settings
-from tests.support import SAMPLE, of_event, places
+from tests.support import SAMPLE, of_event, places, split_as_a_model_would
 
 TOKEN = "correct horse battery"
 PHONE = {"viewport": {"width": 390, "height": 800}}
@@ -25,9 +25,9 @@ PHONE = {"viewport": {"width": 390, "height": 800}}
 def desk(tmp_path_factory):
     db = str(tmp_path_factory.mktemp("desk") / "news.db")
     with Newsloom(db) as loom, serving(db, token=TOKEN) as url:
-        loom.ingest(each for each in SAMPLE if each["event"] != "ferry-inquiry")
-        with Newsloom(db, story_breadth=-7) as narrow:  # which leaves a pair to review
-            narrow.ingest(of_event("ferry-inquiry"))
+        news = [each for each in SAMPLE if each["event"] != "ferry-inquiry"]
+        loom.ingest(each | {"published_at": None} if each["story"] == "strike" else each for each in news)
+        split_as_a_model_would(loom, of_event("strike-ends"))  # which leaves a pair to review
         loom.ingest({"title": "Kite festival opens", "published_at": "2025-03-30"})
         yield SimpleNamespace(url=url, loom=loom, places=places(loom))
 

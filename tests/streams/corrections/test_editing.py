@@ -8,7 +8,7 @@ from newsloom import BadQueryError, ConflictError, Newsloom
 from newsloom.formats.decisions import percent, reason
 from streams.training.train import corrected
 from tests.invariants import check
-from tests.support import SAMPLE, command, of_event, places
+from tests.support import SAMPLE, command, of_event, places, split_as_a_model_would
 
 FERRY, COPY, SECOND, THIRD = (record["id"] for record in of_event("ferry-aground"))
 STRIKE, REFLOATED = (of_event(label)[0]["id"] for label in ("strike-begins", "ferry-refloated"))
@@ -119,10 +119,10 @@ def test_the_runner_up_is_the_best_cluster_not_joined(db):
 
 
 def test_the_review_queue_finds_both_faults_and_forgets_what_is_settled(loom, db):
-    reports = [*of_event("ferry-aground"), *of_event("ferry-refloated"), *of_event("strike-begins")]
-    for breadth, news in ((0, reports), (-7, of_event("ferry-inquiry"))):
-        with Newsloom(db, story_breadth=breadth) as other:
-            other.ingest(each | {"published_at": None} for each in news)
+    news = of_event("ferry-inquiry")
+    reports = [*of_event("ferry-aground"), *of_event("ferry-refloated"), *of_event("strike-begins"), *news]
+    loom.ingest(each | {"published_at": None} for each in reports)
+    split_as_a_model_would(loom, news)
     ferry, strike, inquiry = (loom.article(each).story_id for each in (FERRY, STRIKE, news[0]["id"]))
     (doubt,) = loom.review()
     assert (doubt.kind, [story.id for story in doubt.stories]) == ("merge", [ferry, inquiry])
