@@ -20,11 +20,12 @@ def free_port() -> int:
 
 
 class LocalServer:
-    def __init__(self, name: Literal["postgres", "kafka"]) -> None:
+    def __init__(self, name: Literal["postgres", "kafka"], standby_of: "LocalServer | None" = None) -> None:
         self._name = name
         self._folder = ""
         self.port = free_port()
         self._ports = {"POSTGRES_PORT": self.port, "KAFKA_PORT": self.port, "KAFKA_CONTROLLER_PORT": free_port()}
+        self._ports |= {"PRIMARY_PORT": standby_of.port} if standby_of else {}
         self.kafka_properties = ""
         self.address = f"127.0.0.1:{self.port}"
 

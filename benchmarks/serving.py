@@ -9,12 +9,11 @@ from threading import Thread
 
 
 @contextmanager
-def serving(db: str, token: str = "") -> Iterator[str]:
+def serving(db: str, token: str = "", **settings: str) -> Iterator[str]:
     """Yields its address, with no closing slash."""
     command = [sys.executable, "-m", "newsloom", "serve", "--db", db, "--port", "0"]
-    with subprocess.Popen(
-        command, stderr=subprocess.PIPE, text=True, env=os.environ | {"NEWSLOOM_TOKEN": token}
-    ) as server:
+    variables = {f"NEWSLOOM_{name.upper()}": value for name, value in (settings | {"token": token}).items()}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=os.environ | variables) as server:
         try:
             assert server.stderr is not None
             first = server.stderr.readline()

@@ -81,8 +81,8 @@ class Model:
         hashed = hashlib.sha256()
         for name in (MATCHER_FILE, *map(lexicon_file, LEXICON_LANGUAGES)):
             hashed.update(self._path(name).read_bytes())
-        if profile.VERSION > 1:  # so that the ids that the first release stored still hold
-            hashed.update(f"profiler {profile.VERSION}".encode())
+        if profile.profiler_id() > 1:  # so that the ids that the first release stored still hold
+            hashed.update(f"profiler {profile.profiler_id()}".encode())
         return hashed.hexdigest()[:12]
 
     @cached_property

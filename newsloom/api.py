@@ -179,9 +179,9 @@ class Newsloom:
         with self._writing():
             self._follower.rebuild()
 
-    def migrate(self) -> tuple[str | None, str]:
-        """Create or upgrade the schema. Returns its version before and after."""
-        return self._database.migrate()
+    def migrate(self, *, progress: Callable[[str], None] = lambda _: None) -> tuple[str | None, str]:
+        """Create or upgrade the schema and the search index. Returns the schema's version before and after."""
+        return self._database.migrate(progress)
 
     def match(self, a: Mapping[str, Any] | Path | str, b: Mapping[str, Any] | Path | str) -> Match:
         """Compare two articles, each a dict or the path of a file. The database is not used."""

@@ -1,7 +1,8 @@
 """Opens a database, checks its schema version, and gives out transactions."""
 
+import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -10,16 +11,24 @@ from sqlalchemy import Connection, column, func, inspect, select, table
 from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, OperationalError
 
 from matcher.errors import ConflictError, NewsloomError
-from storage.backends.engines import BUSY_SECONDS, display_name, make_engine, parse_location
+from storage import stems
+from storage.backends.engines import BUSY_SECONDS, make_engine
+from storage.backends.locations import display_name, parse_location
 from storage.errors import DatabaseUnavailableError, WriteConflictError
 from storage.schema import QUICK_REVISIONS, REVISIONS, VERSION_TABLE
 
 __all__ = ["Connection", "Database"]  # other packages pass a connection along, and never use it
 
+log = logging.getLogger(__name__)
+
 _MIGRATION_LOCK = 0x6E6C_0001
 _PROCESS_LOCKS = {"job": 0x6E6C_0002, "delivery": 0x6E6C_0003}
 _JOB_PATIENCE_SECONDS = 0.5  # `status` takes the lock for a moment, to see whether it is free
 _DEADLOCK = "40P01"
+_NO_TIMEOUTS = (
+    "SELECT set_config(name, '0', true) FROM pg_settings "
+    "WHERE name IN ('idle_in_transaction_session_timeout', 'transaction_timeout')"
+)
 
 
 class Database:
@@ -84,8 +93,11 @@ class Database:
         if not self._checked:
             self._check(create=True)
 
-    def migrate(self) -> tuple[str | None, str]:
-        """Upgrade the schema; returns its version before and after."""
+    def migrate(self, progress: Callable[[str], None] = log.warning) -> tuple[str | None, str]:
+        """Upgrade the schema, and index again for another stemmer. Returns the schema's version before and after."""
+        return self._upgrade(progress, reindex=True), REVISIONS[-1]
+
+    def _upgrade(self, progress: Callable[[str], None], *, reindex: bool) -> str | None:
         from storage.migrations import upgrade
 
         if self._file:
@@ -97,7 +109,9 @@ class Database:
                 connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             before = self._revision(connection)
             upgrade(connection)
-        return before, REVISIONS[-1]
+            if reindex and not stems.are_current(connection):
+                stems.reindex(connection, progress)
+        return before
 
     def _check(self, *, create: bool) -> None:
         with self._connected() as connection:
@@ -107,11 +121,25 @@ class Database:
             revision = self.migrate()[1]
         elif pending and pending <= QUICK_REVISIONS:
             try:
-                revision = self.migrate()[1]
+                self._upgrade(log.warning, reindex=False)
+                revision = REVISIONS[-1]
             except NewsloomError as error:
                 advice = f"it has the older schema {revision}: run `newsloom migrate` as a user who may change it"
                 raise type(error)(f"{error}; {advice}") from None
         self._require_current(revision)
+        self._check_stems()
+        self._checked = True
+
+    def _check_stems(self) -> None:
+        """A file has one machine, so it follows that machine's stemmer, if it may be written."""
+        with self._connected() as connection:
+            if stems.are_current(connection):
+                return
+        if self._file:
+            with suppress(NewsloomError):
+                self.migrate()
+        with self._connected() as connection:
+            stems.require_current(connection)
 
     def _revision(self, connection: Connection) -> str | None:
         if not inspect(connection).has_table(VERSION_TABLE):
@@ -129,7 +157,6 @@ class Database:
             raise NewsloomError(f"{self.name} holds no newsloom data yet; `newsloom ingest` creates it")
         if revision != REVISIONS[-1]:
             raise NewsloomError(f"{self.name} has the older schema {revision}: run `newsloom migrate`")
-        self._checked = True
 
     @contextmanager
     def _transaction(self) -> Iterator[Connection]:
@@ -150,14 +177,14 @@ class Database:
                 except Timeout:
                     held = False
             else:
-                connection = stack.enter_context(self._connected()).execution_options(isolation_level="AUTOCOMMIT")
-                stack.callback(connection.invalidate)  # the lock lasts as long as the connection
-                take = select(func.pg_try_advisory_lock(_PROCESS_LOCKS[name]))
+                # A transaction's lock, not a session's: behind a pooler, only a transaction keeps its connection.
+                connection = stack.enter_context(self._connected()).execution_options(isolation_level="READ COMMITTED")
+                stack.callback(_unlock, connection)
+                connection.exec_driver_sql(_NO_TIMEOUTS)
+                take = select(func.pg_try_advisory_xact_lock(_PROCESS_LOCKS[name]))
                 if not (held := bool(connection.scalar(take))):
                     time.sleep(patience)
                     held = bool(connection.scalar(take))
-                if held:
-                    stack.callback(_unlock, connection, _PROCESS_LOCKS[name])
             yield held
 
     def _turnstile(self) -> AbstractContextManager[object]:
@@ -182,7 +209,7 @@ class Database:
             raise kind(f"cannot use the database {self.name}: {cause}") from None
 
 
-def _unlock(connection: Connection, lock: int) -> None:
-    """Closing the connection would do it too, but only a moment later."""
+def _unlock(connection: Connection) -> None:
+    """If the server is gone, so is the lock."""
     with suppress(DBAPIError):
-        connection.execute(select(func.pg_advisory_unlock(lock)))
+        connection.rollback()

@@ -42,7 +42,7 @@ ids = Sequence("ids", metadata=metadata)
 counters = Table(
     "counters",
     metadata,
-    # "changes", "corrections", "runs", "feeds", "published:TOPIC", "consumed:CONSUMER", and SQLite's "ids"
+    # "changes", "corrections", "runs", "feeds", "stemmer", "published:TOPIC", "consumed:CONSUMER", and SQLite's "ids"
     Column("name", Text, primary_key=True),
     Column("value", BigInteger, nullable=False),
 )

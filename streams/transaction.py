@@ -9,9 +9,10 @@ from matcher.clusterer import Clusterer
 from matcher.clustering.membership import summarise
 from matcher.tfidf.document import take_snapshot
 from matcher.tfidf.snapshot import Snapshot, snapshot_is_due
+from storage import stems
 from storage.database import Connection, Database
 from storage.reading.archive import StoredArchive, current_snapshot, snapshot_version
-from storage.reading.changes import last_seq
+from storage.reading.changes import last_seq, server_started
 from storage.sections import take_majorities
 from storage.writing import clusters, locks, log
 from streams.models import Models
@@ -27,6 +28,7 @@ class Cache:
     clusterer: Clusterer
     snapshot: int
     seq: int  # it reflects the change log up to here
+    server: str
 
 
 @dataclass(slots=True)
@@ -48,6 +50,7 @@ class WriteTransaction:
     def lock(self, languages: Iterable[str]) -> None:
         for language in sorted(set(languages) - self.locked.keys()):
             lock = locks.lock_language(self.connection, language)
+            stems.require_current(self.connection)  # another machine may have migrated since this one started
             archive = StoredArchive(self.connection, language, self._writer.models.profiler)
             if snapshot_is_due(lock.snapshot, lock.arrivals):
                 sample = (entry.profile for entry in archive.snapshot_sample())
@@ -93,14 +96,15 @@ class Writer:
 
     def caught_up(self, connection: Connection, language: str) -> Clusterer:
         """The language's clusterer, after it has read what other writers did."""
-        cache, seq = self.caches.pop(language, None), last_seq(connection)
+        cache, seq, server = self.caches.pop(language, None), last_seq(connection), server_started(connection)
         if (
             cache is None
             or cache.snapshot != snapshot_version(connection, language)
-            or seq - cache.seq > _MOST_TO_CATCH_UP
+            or cache.server != server
+            or not 0 <= seq - cache.seq <= _MOST_TO_CATCH_UP
         ):
             version, snapshot = current_snapshot(connection, language)
-            cache = Cache(new_clusterer(self.models, language, snapshot), version, seq)
+            cache = Cache(new_clusterer(self.models, language, snapshot), version, seq, server)
         elif seq > cache.seq:
             touched = log.touched_since(connection, language, cache.seq)
             cache.clusterer.retriever.refresh(StoredArchive(connection, language, self.models.profiler), *touched)

@@ -4,7 +4,7 @@
 #   stack.sh start|stop|check [postgres|kafka]
 #
 # check only says whether the programs are there. STACK_DIR, POSTGRES_PORT and KAFKA_PORT change the defaults;
-# KAFKA_PROPERTIES holds further lines for the broker's configuration.
+# KAFKA_PROPERTIES holds further lines for the broker's configuration. With PRIMARY_PORT, a new Postgres is a standby.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -30,7 +30,12 @@ start_postgres() {
   if [ ! -f "$data/PG_VERSION" ]; then
     mkdir -p "$data"
     [ "$(id -u)" != 0 ] || chown nobody "$data"
-    as_owner "$postgres_bin/initdb" -D "$data" -U newsloom -A trust -E UTF8 --no-locale --no-sync >/dev/null
+    if [ -n "${PRIMARY_PORT:-}" ]; then
+      chmod 700 "$data"
+      as_owner "$postgres_bin/pg_basebackup" -D "$data" -U newsloom -h 127.0.0.1 -p "$PRIMARY_PORT" -R -c fast --no-sync
+    else
+      as_owner "$postgres_bin/initdb" -D "$data" -U newsloom -A trust -E UTF8 --no-locale --no-sync >/dev/null
+    fi
   fi
   as_owner "$postgres_bin/pg_ctl" -D "$data" status >/dev/null ||
     as_owner "$postgres_bin/pg_ctl" -D "$data" -l "$data/server.log" -w start \

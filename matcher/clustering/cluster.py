@@ -13,7 +13,7 @@ from matcher.errors import refuse_newer
 from matcher.text import profile
 
 FORMAT = 1
-_HEADER = struct.Struct("<HHHH")  # the format, the profiler's version less one, and two lengths
+_HEADER = struct.Struct("<HHHH")  # the format, the profiler's id less one, and two lengths
 Decision = Literal["repost", "joined_event", "joined_story", "new_story"]
 
 
@@ -25,7 +25,7 @@ class Centroid(NamedTuple):
     meaning: Array
 
     def to_bytes(self) -> bytes:
-        header = _HEADER.pack(FORMAT, profile.VERSION - 1, len(self.terms), len(self.meaning))
+        header = _HEADER.pack(FORMAT, profile.profiler_id() - 1, len(self.terms), len(self.meaning))
         return header + self.terms.tobytes() + np.append(self.values, self.meaning).astype("<f2").tobytes()
 
     @classmethod
@@ -33,7 +33,7 @@ class Centroid(NamedTuple):
         """None for one from another profiler: the central article stands in until `recluster` makes it again."""
         version, profiler, count, _ = _HEADER.unpack_from(data)
         refuse_newer("a centroid", version, FORMAT)
-        if profiler + 1 != profile.VERSION:
+        if profiler + 1 != profile.profiler_id():
             return None
         terms = np.frombuffer(data, "<u4", count, _HEADER.size).copy()
         floats = np.frombuffer(data, "<f2", offset=_HEADER.size + 4 * count).astype(np.float32)

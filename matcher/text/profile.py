@@ -8,6 +8,7 @@ import numpy as np
 
 from matcher.arrays import Array
 from matcher.errors import refuse_newer
+from matcher.text import stemmer
 
 VERSION = 2  # of the profiler: raise it whenever the same article would get another profile
 MAX_TITLE_CHARS = 500
@@ -36,7 +37,7 @@ class Profile(NamedTuple):
     def to_bytes(self) -> bytes:
         header, fields = _layout(VERSION)
         arrays = [getattr(self, name) for name in fields]
-        return header.pack(VERSION, *map(len, arrays)) + b"".join(array.tobytes() for array in arrays)
+        return header.pack(profiler_id(), *map(len, arrays)) + b"".join(array.tobytes() for array in arrays)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Far quicker to pickle than a dozen arrays."""
@@ -45,7 +46,7 @@ class Profile(NamedTuple):
     @classmethod
     def from_bytes(cls, data: bytes) -> "Profile":
         """A field that was added since is empty. See `is_outdated` before comparing the result with anything."""
-        refuse_newer("a profile", version := _version(data), VERSION)
+        refuse_newer("a profile", version := data[0], VERSION)
         header, fields = _layout(version)
         buffer = bytearray(data)  # writable, because numba compiles a second time for read-only arrays
         arrays, offset = {}, header.size
@@ -88,13 +89,14 @@ def _layout(version: int) -> tuple[struct.Struct, dict[str, _Field]]:
     return struct.Struct(f"<I{len(fields)}H{len(fields) % 2 * 2}x"), fields
 
 
-def _version(data: bytes) -> int:
-    return int.from_bytes(data[:4], "little")
+def profiler_id() -> int:
+    """The version in the low byte, and the stemmer in the next."""
+    return VERSION | (stemmer.release() - stemmer.PINNED) % 256 << 8
 
 
 def is_outdated(data: bytes) -> bool:
-    """An older profiler's terms must not be compared with this one's: profile the article again."""
-    return _version(data) < VERSION
+    """An older profiler's terms, or another stemmer's, must not be compared with ours: profile the article again."""
+    return data[0] <= VERSION and int.from_bytes(data[:4], "little") != profiler_id()
 
 
 def is_digest(profile: Profile) -> bool:

@@ -11,7 +11,7 @@ import click
 from newsloom import Newsloom
 from newsloom.cli import options, render
 from newsloom.cli.ingesting import run_on_sources
-from newsloom.cli.terminal import counts, line, progress_bar, say, show
+from newsloom.cli.terminal import counts, line, progress_bar, progress_line, say, show
 from streams.settings import Settings
 
 
@@ -51,9 +51,9 @@ def demo(db: str, as_json: bool, **settings: Any) -> None:
 @click.command()
 @options.together(options.db, options.as_json)
 def migrate(db: str | None, as_json: bool) -> None:
-    """Create the schema, or upgrade it to this release's."""
-    with Newsloom(db) as loom:
-        before, after = loom.migrate()
+    """Create the schema, or upgrade it to this release's. After a change of PyStemmer, index again."""
+    with Newsloom(db) as loom, progress_line("migrating") as progress:
+        before, after = loom.migrate(progress=progress)
     said = (
         f"The schema is up to date, at version {after}." if before == after else f"The schema is now version {after}."
     )

@@ -1,47 +1,63 @@
-"""From what the user gave as --db to an engine."""
+"""Engines, and what each new connection needs."""
 
 import sqlite3
-from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Engine, create_engine, event
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError
 
 from matcher.errors import NewsloomError
 
 BUSY_SECONDS = 300
-
-
-def parse_location(location: str | Path) -> URL:
-    if "://" not in str(location):
-        return URL.create("sqlite", database=str(location))
-    try:
-        url = make_url(str(location))
-    except (ArgumentError, ValueError):
-        url = None
-    # With a bare @ in it, the end of the password would be taken for the host, and shown.
-    if url is None or "@" in f"{url.host}{url.database if url.host else ''}":
-        raise NewsloomError("the database URL cannot be read; percent-encode any @, : or / in its password")
-    if url.get_backend_name() in ("postgres", "postgresql"):
-        return url.set(drivername="postgresql+psycopg")
-    if url.get_backend_name() != "sqlite":
-        raise NewsloomError(f"the database must be SQLite or Postgres, not {url.get_backend_name()}")
-    return url.set(drivername="sqlite")
-
-
-def display_name(url: URL) -> str:
-    if url.drivername == "sqlite":
-        return str(url.database)
-    return url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
+_LEAST_SQLITE = (3, 35)  # for RETURNING
+_READ_ONLY = "25006"
+_POSTGRES_DEFAULTS = {
+    "connect_timeout": 10,
+    "application_name": "newsloom",
+    "client_encoding": "utf8",
+    # A server that vanishes sends no reset. Without these, the wait for it would take hours.
+    "keepalives_idle": 30,
+    "keepalives_interval": 10,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 60_000,
+}
 
 
 def make_engine(url: URL) -> Engine:
-    if url.drivername != "sqlite":
-        defaults = {"connect_timeout": 10, "application_name": "newsloom", "client_encoding": "utf8"}
-        arguments = {name: value for name, value in defaults.items() if name not in url.query}
-        return create_engine(url, connect_args=arguments, pool_pre_ping=True, hide_parameters=True)
+    return _sqlite(url) if url.drivername == "sqlite" else _postgres(url)
+
+
+def _postgres(url: URL) -> Engine:
+    arguments = {name: value for name, value in _POSTGRES_DEFAULTS.items() if name not in url.query}
+    try:
+        engine = create_engine(url, connect_args=arguments, pool_pre_ping=True, hide_parameters=True)
+    except ArgumentError:
+        raise NewsloomError("the database's ports must be numbers, one for all hosts or one for each") from None
+    event.listen(engine, "connect", _prepare_only_without_a_pooler, insert=True)
+    event.listen(engine, "handle_error", _leave_a_demoted_server)
+    return engine
+
+
+def _prepare_only_without_a_pooler(connection: Any, _: Any) -> None:
+    """Behind one, the next transaction may not find a prepared statement. It gives itself away by a made-up pid."""
+    if connection.execute("SELECT pg_backend_pid()").fetchone()[0] != connection.info.backend_pid:
+        connection.prepare_threshold = None
+    connection.rollback()
+
+
+def _leave_a_demoted_server(context: ExceptionContext) -> None:
+    """The pool is emptied, so that the next attempt looks for the primary."""
+    if getattr(context.original_exception, "sqlstate", None) == _READ_ONLY:
+        context.is_disconnect = True
+
+
+def _sqlite(url: URL) -> Engine:
     if url.database in (None, "", ":memory:"):
         raise NewsloomError("SQLite needs a file: give --db a path")
+    if sqlite3.sqlite_version_info < _LEAST_SQLITE:
+        found, least = (".".join(map(str, each)) for each in (sqlite3.sqlite_version_info, _LEAST_SQLITE))
+        raise NewsloomError(f"this Python has SQLite {found}, and newsloom needs {least}: use a newer one, or Postgres")
     # With no isolation level the driver leaves BEGIN to us, so that writers can ask for the lock at once.
     engine = create_engine(url, connect_args={"timeout": BUSY_SECONDS, "isolation_level": None}, hide_parameters=True)
     event.listen(engine, "connect", _tune_sqlite)

@@ -51,6 +51,11 @@ def remove(connection: Connection, keys: Collection[int]) -> None:
     _for_each(connection, f"({FULL_TEXT}, rowid, terms) VALUES ('delete', :key, :terms)", terms)
 
 
+def clear(connection: Connection) -> None:
+    all_of_fts5 = f"INSERT INTO {FULL_TEXT} ({FULL_TEXT}) VALUES ('delete-all')"
+    connection.exec_driver_sql(f"DELETE FROM {FULL_TEXT}" if is_postgres(connection) else all_of_fts5)
+
+
 def _for_each(connection: Connection, into: str, terms: Mapping[int, str]) -> None:
     if rows := [{"key": key, "terms": own} for key, own in terms.items()]:
         connection.execute(text(f"INSERT INTO {FULL_TEXT} {into}"), rows)

@@ -1,8 +1,8 @@
 """The change log, as readers see it."""
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
-from storage.backends.sql import among
+from storage.backends.sql import among, is_postgres
 from storage.reading.views import Change
 from storage.schema import articles, changes, counters, tombstones
 
@@ -32,6 +32,11 @@ def changes_after(connection: Connection, seq: int, limit: int) -> list[Change]:
 
 def last_seq(connection: Connection) -> int:
     return int(connection.execute(select(counters.c.value).where(counters.c.name == "changes")).scalar_one())
+
+
+def server_started(connection: Connection) -> str:
+    """While it stays the same, the log only grows. After a failover or a restore, a number may mean another entry."""
+    return str(connection.scalar(select(func.pg_postmaster_start_time()))) if is_postgres(connection) else ""
 
 
 def published_up_to(connection: Connection, topic: str) -> int:

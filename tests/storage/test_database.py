@@ -73,3 +73,9 @@ def test_writers_take_turns(db):
     assert [arrival for _, arrival in order] == list(range(16))
     turns = "".join(name for name, _ in order)
     assert turns.count("ab") + turns.count("ba") >= 8
+
+
+def test_an_old_sqlite_is_refused_by_name(monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    with pytest.raises(NewsloomError, match=r"SQLite 3\.34\.1, and newsloom needs 3\.35"):
+        Database("news.db")
