@@ -33,7 +33,7 @@ _PREVIEWED = 10
 class Alerting:
     def __init__(self, database: Database, settings: Settings, same_as: Callable[[int], int]) -> None:
         self._database, self._settings, self._same_as = database, settings, same_as
-        self._site = (settings.base_url or settings.site).rstrip("/") + "/"
+        self._site = settings.site
         self._delivery = Delivery(database, settings, self._compose)
 
     def page(self, name: str | None, limit: int, cursor: str | None) -> Page[Alert]:

@@ -30,7 +30,9 @@ def monitored(worker: Worker, address: str) -> Iterator[None]:
             self.send_header("Content-Type", kind)
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
-            self.wfile.write(body)
+            self.wfile.write(b"" if self.command == "HEAD" else body)
+
+        do_HEAD = do_GET
 
         def log_message(self, *_: object) -> None:
             """Probes would drown the log."""

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, timedelta, timezone, tzinfo
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, get_type_hints
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from matcher.errors import NewsloomError
@@ -33,6 +34,7 @@ _RANGES = {
     "session_seconds": (3, 300),
     "stuck_seconds": (1, 86_400),
 }
+_BASE_URL = re.compile(r"https?://(?:[\w.-]+|\[[0-9a-f:]+\])(?::\d{1,5})?(?:/[\w.~-]+)*/?", re.A | re.I)
 _BOOLEANS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 
 
@@ -69,7 +71,7 @@ class Settings:
     token: str = field(default="", repr=False)
     token_file: Path | None = None
     public: bool = False
-    base_url: str = ""  # where readers reach the pages, if not at `site`
+    base_url: str = ""  # where readers reach the pages, if not at `listening`
 
     brokers: str = ""
     topic_prefix: str = "newsloom"
@@ -93,7 +95,9 @@ class Settings:
         names = [each.name for each in fields(cls)]
         found = {name: (value, f"{name} in {SETTINGS_FILE}") for name, value in _from_file().items()}
         for name in names:
-            if value := os.environ.get(variable := f"NEWSLOOM_{name.upper()}"):
+            value = os.environ.get(variable := f"NEWSLOOM_{name.upper()}")
+            # Kubernetes sets NEWSLOOM_PORT=tcp://... where there is a Service named newsloom.
+            if value and not (name == "port" and value.startswith("tcp://")):
                 found[name] = value, variable
         found |= {name: (value, name) for name, value in given.items() if value is not None}
         for name, (_, origin) in found.items():
@@ -101,10 +105,21 @@ class Settings:
                 raise SettingError(f"{origin}: no such setting; there are {', '.join(names)}")
         settings = cls(**{name: _convert(name, *setting) for name, setting in found.items()})
         zone_named(settings.timezone)
+        if settings.base_url and not _BASE_URL.fullmatch(settings.base_url):
+            raise SettingError(f"{found['base_url'][1]} must be an address such as https://example.org/news, in ASCII")
         return replace(settings, token=_token_in(settings.token_file)) if settings.token_file else settings
 
     @property
     def site(self) -> str:
+        """Where links lead."""
+        return self.base_url.rstrip("/") + "/" if self.base_url else self.listening
+
+    @property
+    def path_prefix(self) -> str:
+        return urlsplit(self.base_url).path.rstrip("/")
+
+    @property
+    def listening(self) -> str:
         """Where `serve` answers."""
         return f"http://{f'[{self.host}]' if ':' in self.host else self.host}:{self.port}/"
 

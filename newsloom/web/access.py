@@ -6,6 +6,7 @@ import ipaddress
 import re
 import secrets
 import time
+from urllib.parse import urlsplit
 
 from fastapi import HTTPException, Request
 
@@ -37,7 +38,9 @@ class Access:
         """With `trust_loopback`, a private server on loopback that has no token takes forms with no sign-in."""
         self._token = settings.token
         self._local = is_loopback(settings.host)
-        trusting = trust_loopback and self._local and not (settings.token or settings.public)
+        self._proxy = urlsplit(settings.base_url).hostname
+        private = self._local and is_loopback(self._proxy or "localhost")
+        trusting = trust_loopback and private and not (settings.token or settings.public)
         self._local_key = secrets.token_hex(32) if trusting else None
         self.has_token = bool(settings.token)
         self.editable = bool(settings.token) or trusting
@@ -50,7 +53,10 @@ class Access:
     def allows_host(self, header: str) -> bool:
         """On loopback, another name means that a foreign page has pointed its own at this machine."""
         parts = _HOST_HEADER.fullmatch(header)
-        return parts is not None and (not self._local or is_loopback(parts[1] or parts[2]))
+        if parts is None:
+            return False
+        host = (parts[1] or parts[2]).lower()
+        return not self._local or is_loopback(host) or host == self._proxy
 
     def is_token(self, given: str) -> bool:
         return bool(self._token) and _same(given, self._token)

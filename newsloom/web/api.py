@@ -27,6 +27,7 @@ from newsloom.formats.atom import articles_feed, search_feed, stories_feed
 from newsloom.formats.timelines import Format, timeline_as
 from newsloom.web.common import MAX_BODY_BYTES, Body, Filters, Loom, json_response, moved
 from newsloom.web.problems import MEDIA_TYPE
+from newsloom.web.proxying import site_of
 from storage.reading.filters import SearchSort
 from storage.reading.stories import Sort
 from streams.sources.records import parse_json
@@ -121,7 +122,7 @@ def stories(
     asked: dict[str, Any] = vars(filters) | {"keyword": keyword, "entity": entity, "fold": fold, "at": at}
     page = loom.stories(sort=sort, total=total, limit=limit, **asked)
     if form == "atom":
-        return Response(stories_feed(page, str(request.base_url), asked), media_type=_MEDIA_TYPES[form])
+        return Response(stories_feed(page, site_of(request), asked), media_type=_MEDIA_TYPES[form])
     return json_response(page)
 
 
@@ -171,7 +172,7 @@ def _timeline_response(request: Request, found: Timeline, form: Literal["json", 
     if form == "json":
         return json_response(found)
     headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'} if form == "csv" else None
-    text = timeline_as(form, found, str(request.base_url), request.query_params, request.app.state.zone)
+    text = timeline_as(form, found, site_of(request), request.query_params, request.app.state.zone)
     return Response(text, 200, headers, _MEDIA_TYPES[form])
 
 
@@ -222,7 +223,7 @@ def search(
     asked: dict[str, Any] = vars(filters) | {"advanced": advanced}
     page = loom.search(q, sort=sort or ("newest" if form == "atom" else "relevance"), limit=limit, **asked)
     if form == "atom":
-        return Response(search_feed(q, asked, page, str(request.base_url)), media_type=_MEDIA_TYPES[form])
+        return Response(search_feed(q, asked, page, site_of(request)), media_type=_MEDIA_TYPES[form])
     return json_response(page)
 
 
@@ -238,7 +239,7 @@ def articles(
 ) -> Response:
     page = loom.articles(q, sort=sort, limit=limit, **vars(filters))
     if form == "atom":
-        return Response(articles_feed(q, vars(filters), page, str(request.base_url)), media_type=_MEDIA_TYPES[form])
+        return Response(articles_feed(q, vars(filters), page, site_of(request)), media_type=_MEDIA_TYPES[form])
     return json_response(page)
 
 

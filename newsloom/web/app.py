@@ -15,6 +15,7 @@ from newsloom.web import api, correcting, editing, entities, feeds, pages, signi
 from newsloom.web.access import Access
 from newsloom.web.common import Loom, json_response
 from newsloom.web.problems import MEDIA_TYPE, Problem, handle_errors, is_page, problem
+from newsloom.web.proxying import Proxied
 from streams.settings import Settings
 
 _HEADERS = {
@@ -34,6 +35,7 @@ def create_app(loom: Newsloom, settings: Settings, *, under_run: bool = False) -
     access = Access(settings, trust_loopback=under_run)
     app.state.loom, app.state.access, app.state.has_brokers = loom, access, bool(settings.brokers)
     app.state.under_run, app.state.zone, app.state.last_form = under_run, settings.zone, editing.LastForm()
+    app.state.settings = settings
     registry = CollectorRegistry()
     ProcessCollector(registry=registry)
     seconds = Histogram("newsloom_http_seconds", "Time to answer", ["route", "status"], registry=registry)
@@ -63,6 +65,8 @@ def create_app(loom: Newsloom, settings: Settings, *, under_run: bool = False) -
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     handle_errors(app)
+    app.add_middleware(Proxied, prefix=settings.path_prefix)
+    app.servers = [{"url": settings.site.rstrip("/")}] if settings.base_url else []
     document = app.openapi()
     document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     app.openapi = lambda: document  # type: ignore[method-assign]

@@ -22,6 +22,7 @@ from newsloom.formats.links import safe_link
 from newsloom.formats.times import date_alone
 from newsloom.formats.troubles import describe
 from newsloom.web.charts import dots
+from newsloom.web.proxying import prefixed
 from newsloom.web.wording import counted, say
 from newsloom.web.wording.errors import explained
 
@@ -75,4 +76,4 @@ def render(request: Request, template: str, code: int = 200, /, **values: Any) -
         "made": None if code >= 400 else _made(request),
     }
     html = _TEMPLATES.get_template(template).render(ui=ui, asked=request.query_params, **helpers, **values)
-    return HTMLResponse(html.encode(errors="replace"), code, {"Vary": "Accept-Language"})
+    return HTMLResponse(prefixed(request, html).encode(errors="replace"), code, {"Vary": "Accept-Language"})

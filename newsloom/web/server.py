@@ -29,7 +29,7 @@ def listen(settings: Settings, say: Callable[[str], None]) -> socket.socket:
     except OSError as error:
         raise NewsloomError(f"cannot listen on {settings.host} port {settings.port}: {error.strerror}") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    say(f"Open {replace(settings, port=listener.getsockname()[1]).site}")
+    say(f"Open {replace(settings, port=listener.getsockname()[1]).listening}")
     return listener
 
 

@@ -2,7 +2,7 @@
 
 import re
 import time
-from typing import Annotated
+from typing import Annotated, Any
 from urllib.parse import parse_qs, quote, urlencode
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
@@ -10,6 +10,7 @@ from fastapi.responses import RedirectResponse
 
 from newsloom.web.access import COOKIE, EDITING_IS_OFF, EDITOR_COOKIE, SESSION_SECONDS
 from newsloom.web.common import read_body
+from newsloom.web.proxying import is_https
 from newsloom.web.rendering import render
 from streams.corrections.signature import MAX_EDITOR_CHARS
 
@@ -48,15 +49,19 @@ async def sign_in(request: Request, wanted: Annotated[str, Query(alias="next")] 
         COOKIE: access.session(int(time.time()) + SESSION_SECONDS),
         EDITOR_COOKIE: quote(form.get("editor", [""])[0][:MAX_EDITOR_CHARS], safe=""),
     }
-    secure = request.url.scheme == "https"
     for name, value in cookies.items():
-        response.set_cookie(name, value, SESSION_SECONDS if value else 0, httponly=True, samesite="lax", secure=secure)
+        response.set_cookie(name, value, SESSION_SECONDS if value else 0, **_cookie_options(request))
     return response
 
 
 @pages.post("/sign-out")
-def sign_out() -> Response:
+def sign_out(request: Request) -> Response:
     response = RedirectResponse("/", 303)
     for name in (COOKIE, EDITOR_COOKIE):
-        response.delete_cookie(name)
+        response.delete_cookie(name, **_cookie_options(request))
     return response
+
+
+def _cookie_options(request: Request) -> dict[str, Any]:
+    path = request.app.state.settings.path_prefix or "/"
+    return {"path": path, "httponly": True, "samesite": "lax", "secure": is_https(request)}

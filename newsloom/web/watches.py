@@ -17,6 +17,7 @@ from newsloom.watches import MAX_NAME_CHARS
 from newsloom.web.api import WRITING, Limit, ListFormat, api_router, parsed_object, takes
 from newsloom.web.common import Body, Loom, json_response
 from newsloom.web.forms import Form
+from newsloom.web.proxying import site_of
 from newsloom.web.rendering import render
 from storage.reading.watch_views import BRIEFING, BRIEFING_STORIES, DAILY_HOUR, Grain, Interval
 
@@ -101,7 +102,7 @@ def alerts(
 ) -> Response:
     page = loom.alerts(watch, limit=limit, cursor=cursor)
     if form == "atom":
-        return Response(alerts_feed(watch, page, str(request.base_url)), media_type="application/atom+xml")
+        return Response(alerts_feed(watch, page, site_of(request)), media_type="application/atom+xml")
     return json_response(page)
 
 

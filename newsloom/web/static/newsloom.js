@@ -2,6 +2,7 @@
 // arrivals, and / for search.
 "use strict";
 
+const API = new URL("../api/v1", document.currentScript.src); // the site may be under a prefix
 const POLL_MILLISECONDS = 5000;
 const REMEMBERED_STORIES = 500;
 const twoDigits = (number) => String(number).padStart(2, "0");
@@ -48,7 +49,7 @@ window.addEventListener("pageshow", (event) => {
 const sourceField = document.querySelector("[list=outlets]");
 async function offerOutlets() {
   const typed = sourceField.value;
-  const response = await fetch(`/api/v1/sources?${new URLSearchParams({ q: typed })}`).catch(() => null);
+  const response = await fetch(`${API}/sources?${new URLSearchParams({ q: typed })}`).catch(() => null);
   const names = response?.ok ? (await response.json()).items : [];
   if (sourceField.value === typed) sourceField.list.replaceChildren(...names.map((name) => new Option(name)));
 }
@@ -79,7 +80,7 @@ function markWhatIsNew() {
 }
 
 async function watchForArrivals(notice) {
-  const address = `/api/v1/changes?limit=1&after=${notice.dataset.lastChange}`;
+  const address = `${API}/changes?limit=1&after=${notice.dataset.lastChange}`;
   for (;;) {
     await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS));
     if (document.hidden) continue;
