@@ -1,6 +1,7 @@
 """A trained headline model: a Hugging Face folder, and beside it one file of our own."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from matcher.arrays import Array
 from matcher.files import read_trained, write_trained
 from matcher.model import HEADLINES_FILE
 from matcher.neural.dc_match import Batch, HeadlineNetwork, half_precision, load_pretrained
+from matcher.neural.devices import or_on_cpu
 from matcher.scoring.headline_texts import Tagged
 from matcher.scoring.second_opinion import blended
 
@@ -28,7 +30,7 @@ class HeadlineModel:
         tokeniser, encoder = load_pretrained(str(folder))
         network = HeadlineNetwork(encoder, facts["tuning"]["frozen_layers"])
         network.heads.load_state_dict({name: torch.from_numpy(array) for name, array in heads.items()})
-        return cls(tokeniser, network, facts, device)
+        return or_on_cpu(device, partial(cls, tokeniser, network, facts))
 
     def save(self, folder: Path) -> None:
         self.tokeniser.save_pretrained(folder)
@@ -50,9 +52,14 @@ class HeadlineModel:
         """It is asked only in the languages that it was trained on."""
         return language in self.facts["blend"]
 
-    @torch.inference_mode()
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> Array:
         """A row per pair, whichever way round it is given: log-odds of same event and of same story."""
+        return or_on_cpu(self.device, partial(self._log_odds, pairs))
+
+    @torch.no_grad()
+    def _log_odds(self, pairs: Sequence[tuple[str, str]], device: torch.device) -> Array:
+        if device != self.device:
+            self.network, self.device = self.network.to(device), device
         self.network.eval()
         odds = np.empty((len(pairs), 2), np.float32)
         by_length = sorted(range(len(pairs)), key=lambda row: sum(map(len, pairs[row])))

@@ -103,8 +103,16 @@ def _has_a_gpu() -> bool:
         return False
 
 
+def _means_cpu(device: str) -> bool:
+    if device == "cpu" or (device == "auto" and not _has_a_gpu()):
+        return True
+    from matcher.neural.devices import CPU, choose_device
+
+    return choose_device(device) == CPU
+
+
 def load_scorer(variant: Variant, weights: Mapping[str, Array], device: str) -> Scorer:
-    if not variant.siam and (device == "cpu" or (device == "auto" and not _has_a_gpu())):
+    if not variant.siam and _means_cpu(device):
         return NumpyScorer(variant, weights)
     from matcher.neural.scorer import TorchScorer
 

@@ -15,7 +15,7 @@ from matcher.arrays import Array
 from matcher.article import Article
 from matcher.errors import NewsloomError
 from matcher.model import Model
-from matcher.neural.devices import Device
+from matcher.neural.devices import Device, or_on_cpu
 from matcher.neural.headline_model import HeadlineModel
 from matcher.neural.headline_training import Example, fine_tune
 from matcher.options import ClusteringOptions
@@ -59,7 +59,7 @@ class HeadlineTrainer:
 
         examples = [Example(tagged(pair.a), tagged(pair.b), _implied(*pair.target)) for pair in fit]
         checkpoint = out / "headlines.checkpoint"
-        trained = fine_tune(examples, self._tuning, checkpoint, device, self._report)
+        trained = or_on_cpu(device, lambda on: fine_tune(examples, self._tuning, checkpoint, on, self._report))
         self.settle(trained, fit, held_out)
         trained.save(out)
         checkpoint.unlink()

@@ -10,7 +10,7 @@ import numpy as np
 
 from matcher.article import Article
 from matcher.errors import NewsloomError
-from matcher.neural.devices import Device
+from matcher.neural.devices import Device, or_on_cpu
 from matcher.neural.text_gnn import train_labeller
 from matcher.sections.baseline import svm_accuracy
 from matcher.sections.labeller import Labeller
@@ -75,16 +75,19 @@ def train_sections(
     if not any(map(len, texts)):
         raise NewsloomError(f"the {language} articles hold no words to learn from")
     checkpoint = out.with_suffix(".checkpoint")
-    labeller = train_labeller(
-        texts,
-        labels,
-        lexicon,
-        length,
-        epochs=epochs,
-        seed=seed,
-        device=device,
-        checkpoint_file=checkpoint,
-        report=report,
+    labeller = or_on_cpu(
+        device,
+        lambda on: train_labeller(
+            texts,
+            labels,
+            lexicon,
+            length,
+            epochs=epochs,
+            seed=seed,
+            device=on,
+            checkpoint_file=checkpoint,
+            report=report,
+        ),
     )
     labeller.save(out)
     checkpoint.unlink()

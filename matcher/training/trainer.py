@@ -12,7 +12,7 @@ from matcher.clustering.classifiers import Classifiers, at_every_stage
 from matcher.errors import NewsloomError
 from matcher.metrics import b_cubed, lea, purity
 from matcher.model import Matcher, Model
-from matcher.neural.devices import choose_device
+from matcher.neural.devices import choose_device, or_on_cpu
 from matcher.neural.gcn import PairNetwork
 from matcher.neural.gcn_training import Example, PairSet, train_pairs
 from matcher.options import ClusteringOptions
@@ -142,7 +142,10 @@ class Trainer:
 
     def train_network(self, variant: Variant, fit: PairSet, validation: PairSet) -> PairNetwork:
         epochs, seed = self._recipe.epochs, self._recipe.seed
-        return train_pairs(variant, fit, validation, epochs=epochs, seed=seed, device=self._device, report=self._report)
+        return or_on_cpu(
+            self._device,
+            lambda on: train_pairs(variant, fit, validation, epochs=epochs, seed=seed, device=on, report=self._report),
+        )
 
     def train_classifiers(self, score: Score, fit: Sequence[Stream], validation: Sequence[Stream]) -> Classifiers:
         """Each round clusters with the classifiers so far, so they learn from what their own mistakes cause.

@@ -8,7 +8,7 @@ import numpy as np
 
 from matcher.article import Article
 from matcher.neural import tensor_gcn
-from matcher.neural.devices import choose_device
+from matcher.neural.devices import choose_device, or_on_cpu
 from matcher.retrieval.articles import UNDATED_REACH
 from matcher.sections.baseline import svm_accuracy
 from matcher.sections.corpus_graphs import number_words
@@ -66,9 +66,9 @@ class Relabeller:
         def report(message: str) -> None:
             self._report(f"{language} sections: {message}")
 
-        device = choose_device(models.settings.device)
-        graphs = tensor_gcn.build_graphs(number_words(self._parsed(parser, texts, report)), fit, labels, device, report)
-        found = tensor_gcn.classify(graphs, labels, fit, device, report)
+        device, corpus = choose_device(models.settings.device), number_words(self._parsed(parser, texts, report))
+        graphs = or_on_cpu(device, lambda on: tensor_gcn.build_graphs(corpus, fit, labels, on, report))
+        found = or_on_cpu(device, lambda on: tensor_gcn.classify(graphs, labels, fit, on, report))
         nightly = float(
             np.mean([names[found[at].argmax()] == label for at, (_, label) in zip(tested, held_out, strict=True)])
         )

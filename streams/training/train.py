@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from matcher.article import LEVELS, Article, Level
 from matcher.errors import NewsloomError
 from matcher.model import LEXICON_LANGUAGES, Model, lexicon_file, sections_file
-from matcher.neural.devices import choose_device
+from matcher.neural.devices import choose_device, or_on_cpu
 from matcher.neural.distillation import encode
 from matcher.sections.names import listed_section
 from matcher.text.profile import Profile
@@ -54,7 +55,7 @@ def train_lexicons(
         lexicon = train_lexicon(profiles, groups)
         if teacher:
             texts = [f"{article.title}. {article.text[:_TAUGHT_CHARS]}" for article in articles[:_MOST_TAUGHT]]
-            encoded = encode(teacher, texts, choose_device(settings.device), report)
+            encoded = or_on_cpu(choose_device(settings.device), partial(encode, teacher, texts, report=report))
             lexicon = with_distilled_vectors(lexicon, profiles[:_MOST_TAUGHT], encoded, report)
         lexicon.save(out / lexicon_file(language))
 

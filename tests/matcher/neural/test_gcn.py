@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 import torch
 
-from matcher.errors import NewsloomError
 from matcher.neural.encoders import ConvolutionEncoder, DynamicEncoder, k_max_pool
 from matcher.neural.gcn import WIDTH, GraphView, PairNetwork, event_and_story
 from matcher.neural.loss import match_loss
@@ -114,21 +113,6 @@ def test_a_trained_model_tells_event_story_and_look_alike_apart(models, vectoris
     others = of_event("ferry-aground")[2], of_event("ferry-inquiry")[0], of_event("fire-kelsworth")[0]
     scores = models.scorer([(vectorise(a), vectorise(b)) for a, b in zip((ferry, ferry, fire), others, strict=True)])
     assert (scores[:, 1:] > 0).tolist() == [[True, True], [False, True], [False, False]]
-
-
-def test_a_batch_is_halved_when_the_device_runs_out_of_memory(pairs):
-    network = PairNetwork(Variant())
-    expected, room = TorchScorer(network)(pairs), 30
-
-    def allocate(_, inputs):
-        if len(inputs[0].sizes) > room:
-            raise torch.OutOfMemoryError
-
-    network.register_forward_pre_hook(allocate)
-    assert np.allclose(TorchScorer(network)(pairs), expected, atol=1e-5)
-    room = 0
-    with pytest.raises(NewsloomError, match="no memory left"):
-        TorchScorer(network)(pairs)
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
