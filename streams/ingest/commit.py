@@ -22,7 +22,7 @@ from streams.transaction import Fence, Writer, WriteTransaction
 _CONFLICT_RETRIES = 3
 _ASK = "Give this source its own --namespace, or pass --replace if that is meant"
 
-# Stands in for the writer's own scorer, to have the work done elsewhere.
+# Stands in for the writer's own scorer, where the work was done beforehand.
 ScoreFor = Callable[[locks.LanguageLock], Score]
 
 

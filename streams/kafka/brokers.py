@@ -1,27 +1,24 @@
 """Talking to Kafka with kafka-python: topics, lag, who owns what, and sending."""
 
 import logging
-import ssl
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, TopicPartition
+from kafka import IsolationLevel, KafkaAdminClient, KafkaConsumer, KafkaProducer, TopicPartition
 from kafka.admin import OffsetSpec
 from kafka.errors import CoordinatorNotAvailableError, KafkaError, MessageSizeTooLargeError, TopicAlreadyExistsError
 
 from matcher.errors import NewsloomError
+from streams.kafka.connecting import check_credentials, connection_options
+from streams.kafka.errors import classified
 from streams.kafka.topics import MAX_MESSAGE_BYTES, Topics
 from streams.settings import SettingError, Settings
 
 _TIMEOUT_SECONDS = 10
 logging.getLogger("kafka").addHandler(logging.NullHandler())
-
-
-class BrokersUnavailableError(NewsloomError):
-    """Kafka cannot be reached or used now; the same call may work later."""
 
 
 class Outgoing(NamedTuple):
@@ -32,18 +29,6 @@ class Outgoing(NamedTuple):
     partition: int | None = None
 
 
-def tls_context(settings: Settings) -> ssl.SSLContext | None:
-    if not (settings.kafka_tls or settings.kafka_ca_file or settings.kafka_cert_file):
-        return None
-    try:
-        context = ssl.create_default_context(cafile=settings.kafka_ca_file)
-        if settings.kafka_cert_file:
-            context.load_cert_chain(settings.kafka_cert_file, settings.kafka_key_file)
-    except OSError as error:
-        raise SettingError(f"cannot load kafka_ca_file, kafka_cert_file or kafka_key_file: {error}") from None
-    return context
-
-
 class Brokers:
     """Clients are opened on first use, and again after a failure. For one thread at a time."""
 
@@ -52,22 +37,12 @@ class Brokers:
             raise SettingError("no brokers are set: give --brokers host:port")
         self.topics = Topics.named(settings.topic_prefix)
         self.group = settings.group or settings.topic_prefix
-        self._settings = settings
-        context, sasl = tls_context(settings), settings.kafka_sasl != "none"
-        self._config: dict[str, Any] = {
-            "bootstrap_servers": [host.strip() for host in settings.brokers.split(",")],
+        self._settings, self._timeout = settings, timeout
+        self._config = connection_options(settings) | {
             "bootstrap_timeout_ms": int(1000 * timeout),
             "request_timeout_ms": int(1000 * timeout),
             "reconnect_backoff_max_ms": 2000,
-            "security_protocol": ("SASL_" if sasl else "") + ("SSL" if context else "PLAINTEXT"),
-            "ssl_context": context,
         }
-        if sasl:
-            self._config |= {
-                "sasl_mechanism": settings.kafka_sasl,
-                "sasl_plain_username": settings.kafka_username,
-                "sasl_plain_password": settings.kafka_password,
-            }
 
     def close(self) -> None:
         for name, arguments in (("_admin", {}), ("_producer", {"timeout": 1}), ("_replies", {})):
@@ -75,12 +50,12 @@ class Brokers:
                 with suppress(KafkaError):
                     client.close(**arguments)
 
-    def create_topics(self) -> None:
-        """Those that are missing, with the brokers' default replication."""
+    def create_topics(self, *wanted: str) -> None:
+        """Those that are missing, of these or else of all, with the brokers' default replication."""
         with self._using():
             existing = set(self._admin.list_topics())
             for topic, layout in self.topics.layouts(self._settings.partitions).items():
-                if topic not in existing:
+                if topic not in existing and (topic in wanted or not wanted):
                     with suppress(TopicAlreadyExistsError):
                         self._admin.create_topics({topic: layout}, wait_for_metadata=True)
 
@@ -99,7 +74,7 @@ class Brokers:
                 raise NewsloomError(f"Kafka has no topic {self.topics.articles}; a worker or `publish` creates it")
             committed = self._admin.list_group_offsets(self.group)[self.group]
             first, end = (
-                self._admin.list_partition_offsets(dict.fromkeys(partitions, spec))
+                self._admin.list_partition_offsets(dict.fromkeys(partitions, spec), IsolationLevel.READ_COMMITTED)
                 for spec in (OffsetSpec.EARLIEST, OffsetSpec.LATEST)
             )
         for each in partitions:
@@ -145,6 +120,7 @@ class Brokers:
 
     @cached_property
     def _admin(self) -> Any:
+        check_credentials(self._settings, self._timeout)
         return KafkaAdminClient(**self._config)
 
     @cached_property
@@ -173,4 +149,4 @@ class Brokers:
             yield
         except (KafkaError, OSError) as error:
             self.close()
-            raise BrokersUnavailableError(f"cannot use Kafka at {self._settings.brokers}: {error}") from None
+            raise classified(error, self._settings.brokers) from None

@@ -10,6 +10,7 @@ class Health:
         self._stuck_seconds = stuck_seconds
         self._busy_since: dict[str, float] = {}
         self._waiting_since: dict[str, float] = {}
+        self._causes: dict[str, str] = {}
 
     @contextmanager
     def busy(self, task: str) -> Iterator[None]:
@@ -19,23 +20,30 @@ class Health:
             yield
         finally:
             self._busy_since.pop(task, None)
+            self._causes.pop(task, None)
 
     def busy_for(self, task: str) -> float:
         now = time.monotonic()
         return now - self._busy_since.get(task, now)
 
+    def note_cause(self, task_or_topic: str, cause: str) -> None:
+        self._causes[task_or_topic] = cause
+
     def note_waiting(self, topic: str, waiting: bool) -> None:
         if waiting:
             self._waiting_since.setdefault(topic, time.monotonic())
         else:
-            self.note_progress(topic)
+            self._waiting_since.pop(topic, None)
 
     def note_progress(self, topic: str) -> None:
+        self._causes.pop(topic, None)
         self._waiting_since.pop(topic, None)
 
     def problems(self) -> list[str]:
-        now = time.monotonic()
-        tasks = {f"{task} has not finished": since for task, since in self._busy_since.copy().items()}
-        topics = {f"{topic} has waited unread": since for topic, since in self._waiting_since.copy().items()}
-        late = {what: now - since for what, since in (tasks | topics).items() if now - since > self._stuck_seconds}
-        return [f"{what} for {seconds:.0f} s" for what, seconds in late.items()]
+        now, causes = time.monotonic(), self._causes.copy()
+        return [
+            f"{name} has {trouble} for {now - since:.0f} s" + (f": {causes[name]}" if name in causes else "")
+            for trouble, started in (("not finished", self._busy_since), ("waited unread", self._waiting_since))
+            for name, since in started.copy().items()
+            if now - since > self._stuck_seconds
+        ]

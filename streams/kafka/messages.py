@@ -22,6 +22,7 @@ from streams.sources.refusals import Refusal, UnreadableError
 FORMAT = 1
 NAMESPACE_HEADER = "namespace"
 TIMEZONE_HEADER = "timezone"
+REFUSED_HEADER = "newsloom-refused"
 _MAGIC = b"newsloom"
 _FRAME = struct.Struct("<8sHI")
 
@@ -76,14 +77,35 @@ def profiled_message(topics: Topics, article: Article, prepared: Prepared) -> Ou
     return Outgoing(topics.profiles, value, partition=partition_for(article.language))
 
 
+def _letter(refusal: Refusal) -> bytes:
+    content = base64.b64encode(refusal.content).decode()
+    return json.dumps(
+        {"format": FORMAT, "origin": refusal.origin, "reason": refusal.reason, "content": content}
+    ).encode()
+
+
 def refusal_messages(topics: Topics, refusal: Refusal) -> list[Outgoing]:
     """The dead letter, and the note that has a placing worker store the refusal."""
-    facts = {"origin": refusal.origin, "reason": refusal.reason}
-    letter = {"format": FORMAT, **facts, "content": base64.b64encode(refusal.content).decode()}
+    note = _frame({"origin": refusal.origin, "reason": refusal.reason}, refusal.content)
     return [
-        Outgoing(topics.dead_letters, json.dumps(letter).encode()),
-        Outgoing(topics.profiles, _frame(facts, refusal.content), partition=partition_for(None)),
+        Outgoing(topics.dead_letters, _letter(refusal)),
+        Outgoing(topics.profiles, note, partition=partition_for(None)),
     ]
+
+
+def relayed_refusal(topics: Topics, refusal: Refusal) -> Outgoing:
+    """A dead letter for a worker to pass on, from a publisher that may write only to the articles topic."""
+    return Outgoing(
+        topics.articles, _letter(refusal), refusal.origin.encode(errors="replace"), [(REFUSED_HEADER, b"1")]
+    )
+
+
+def read_relayed(value: bytes) -> Refusal:
+    try:
+        letter = json.loads(value)
+        return Refusal.of(str(letter["origin"]), str(letter["reason"]), base64.b64decode(letter["content"]))
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise UnreadableError(f"it has the header {REFUSED_HEADER}, and is no dead letter") from None
 
 
 def read_profiled(value: bytes) -> Incoming | Refusal:

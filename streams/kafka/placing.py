@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from matcher.errors import NewsloomError
+from matcher.retrieval.retriever import NEAR_ARTICLES
 from storage.backends import fencing
 from storage.database import Connection, Database
 from streams.ingest.commit import commit
 from streams.ingest.prepare import prepare
+from streams.ingest.prescoring import Prescored
 from streams.ingest.triage import Incoming
 from streams.kafka.brokers import Brokers
 from streams.kafka.messages import Received, read_profiled
@@ -43,13 +45,17 @@ class Placing:
                 items.append(read_profiled(received.value))
             except UnreadableError as error:
                 unreadable.append(Refusal.of(received.origin, str(error), received.value))
+        incoming = [self._prepared(item) for item in items if isinstance(item, Incoming)]
+        scores = Prescored(self._scorer.score_here)
+        if self._scorer.would_share(NEAR_ARTICLES * len(incoming)):  # alone, it would only retrieve twice
+            scores.add(self._writer, incoming, self._scorer)
         report = commit(
             self._writer,
-            [self._prepared(item) for item in items if isinstance(item, Incoming)],
+            incoming,
             [item for item in items if isinstance(item, Refusal)],
             replace=True,  # a stream cannot stop and ask
             fence=partial(self._fence, {received.partition for received in batch}),
-            score_for=lambda lock: partial(self._scorer, lock),
+            score_for=lambda lock: partial(scores, lock),
         )
         dead_letter(self._brokers, self._metrics, unreadable)
         self._metrics.note_batch(report, self._writer)

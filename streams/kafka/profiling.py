@@ -7,12 +7,21 @@ from dataclasses import replace
 from matcher.article import Article
 from streams.ingest.prepare import prepare
 from streams.kafka.brokers import Brokers
-from streams.kafka.messages import NAMESPACE_HEADER, TIMEZONE_HEADER, Received, profiled_message, refusal_messages
+from streams.kafka.envelopes import unwrapped
+from streams.kafka.messages import (
+    NAMESPACE_HEADER,
+    REFUSED_HEADER,
+    TIMEZONE_HEADER,
+    Received,
+    profiled_message,
+    read_relayed,
+    refusal_messages,
+)
 from streams.kafka.metrics import Metrics
 from streams.models import Models
 from streams.settings import SettingError, zone_named
 from streams.sources.records import Reading, read_message
-from streams.sources.refusals import Refusal
+from streams.sources.refusals import Refusal, UnreadableError
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +57,9 @@ class Profiling:
         reading = self._reading
         namespace, zone = (received.headers.get(name) or b"" for name in (NAMESPACE_HEADER, TIMEZONE_HEADER))
         try:
+            if REFUSED_HEADER in received.headers:
+                return read_relayed(received.value)
+            content = unwrapped(received.value)
             reading = replace(
                 reading,
                 namespace=namespace.decode(errors="replace") or reading.namespace,
@@ -55,6 +67,6 @@ class Profiling:
             )
         except SettingError as error:
             return Refusal.of(received.origin, f"the header {error}", received.value)
-        return read_message(
-            received.value, received.origin, reading, lambda note: log.warning("noted", extra={"note": note})
-        )
+        except UnreadableError as error:
+            return Refusal.of(received.origin, str(error), received.value)
+        return read_message(content, received.origin, reading, lambda note: log.warning("noted", extra={"note": note}))

@@ -1,12 +1,15 @@
 """Sends a source's articles to Kafka."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
+from functools import partial
+from typing import TypeVar
 
 from matcher.article import Article
 from streams.kafka.brokers import Brokers
-from streams.kafka.messages import article_message, refusal_messages
+from streams.kafka.errors import BrokersRefuseError, BrokersUnavailableError
+from streams.kafka.messages import article_message, refusal_messages, relayed_refusal
 from streams.report import PublishReport
 from streams.settings import SettingError, Settings
 from streams.sources.batching import batches
@@ -15,6 +18,8 @@ from streams.sources.source import Source
 
 _BATCH = 1000
 _PACED_BATCHES_A_SECOND = 20
+_RETRY_SECONDS = 2
+_Result = TypeVar("_Result")
 
 
 def publish(
@@ -23,25 +28,52 @@ def publish(
     if rate is not None and not rate > 0:
         raise SettingError(f"rate must be above 0, not {rate}")
     report = PublishReport()
+
+    def show() -> None:
+        report.follow(source)
+        if progress:
+            progress(report)
+
+    def patiently(attempt: Callable[[], _Result]) -> _Result:
+        """A watch waits for the brokers, with its batch in hand."""
+        while True:
+            try:
+                return attempt()
+            except BrokersUnavailableError as error:
+                if source.stop is None:
+                    raise
+                source.notes.append(f"{error}; will try again")
+                show()
+                if source.stop.wait(_RETRY_SECONDS):
+                    raise
+
     with closing(Brokers(settings)) as brokers:
-        brokers.create_topics()
+        patiently(partial(brokers.create_topics, brokers.topics.articles))
         started = time.monotonic()
         for batch in batches(source, max(1, int(min(rate / _PACED_BATCHES_A_SECOND, _BATCH))) if rate else _BATCH):
             if rate:
                 time.sleep(max(0, started + report.published / rate - time.monotonic()))
             articles = [item for item in batch if isinstance(item, Article)]
             messages = [article_message(brokers.topics, article) for article in articles]
-            too_large = brokers.send(messages)
+            too_large = patiently(partial(brokers.send, messages)) if messages else []
             refusals = [item for item in batch if isinstance(item, Refusal)] + [
                 Refusal.of(
                     f"article {articles[at].id}", "larger than the topic's max.message.bytes", messages[at].value
                 )
                 for at in too_large
             ]
-            brokers.send(message for refusal in refusals for message in refusal_messages(brokers.topics, refusal))
+            if refusals:
+                patiently(partial(_send_refusals, brokers, refusals))
             report.published += len(articles) - len(too_large)
             report.refuse(refusals)
-            report.follow(source)
-            if progress:
-                progress(report)
+            show()
     return report
+
+
+def _send_refusals(brokers: Brokers, refusals: Sequence[Refusal]) -> None:
+    topics = brokers.topics
+    try:
+        brokers.create_topics(topics.dead_letters, topics.profiles)
+        brokers.send(message for refusal in refusals for message in refusal_messages(topics, refusal))
+    except BrokersRefuseError:
+        brokers.send(relayed_refusal(topics, refusal) for refusal in refusals)

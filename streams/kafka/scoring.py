@@ -12,8 +12,8 @@ from matcher.errors import NewsloomError
 from matcher.scoring.scorer import Pairs
 from matcher.tfidf.document import Document
 from storage.database import Database
-from storage.writing.locks import LanguageLock
-from streams.kafka.brokers import Brokers, BrokersUnavailableError, Outgoing
+from streams.kafka.brokers import Brokers, Outgoing
+from streams.kafka.errors import BrokersUnavailableError
 from streams.kafka.messages import PairRequest, Received, scores_from_bytes, scores_to_bytes
 from streams.kafka.metrics import Metrics
 from streams.models import Models
@@ -66,11 +66,11 @@ class SharedScorer:
         self._shunned_until: dict[str, float] = {}
         self.scorers: dict[str, int] = {}  # each scoring worker, and a partition of the pairs topic that it owns
 
-    def __call__(self, lock: LanguageLock, pairs: Pairs) -> Array:
-        now = time.monotonic()
-        self._shunned_until = {name: until for name, until in self._shunned_until.items() if until > now}
-        workers = sorted(self.scorers.keys() - self._shunned_until.keys(), key=lambda name: name != self._name)
-        workers = workers[: len(pairs) // _LEAST_SHARE] or [self._name]
+    def would_share(self, pairs: int) -> bool:
+        return self._workers(pairs) != [self._name]
+
+    def __call__(self, language: str, snapshot: int, pairs: Pairs) -> Array:
+        now, workers = time.monotonic(), self._workers(len(pairs))
         bounds = np.linspace(0, len(pairs), len(workers) + 1).astype(int)
         shares = {name: slice(start, end) for name, start, end in zip(workers, bounds, bounds[1:], strict=False)}
         scores = np.empty((len(pairs), 3), np.float32)
@@ -78,10 +78,12 @@ class SharedScorer:
         try:
             if asked:
                 self._brokers.replies(0)  # from here on
-                self._brokers.send(self._request(key, name, lock, pairs[shares[name]]) for key, name in asked.items())
+                self._brokers.send(
+                    self._request(key, name, language, snapshot, pairs[shares[name]]) for key, name in asked.items()
+                )
             if self._name in shares:
                 own = shares.pop(self._name)
-                scores[own] = self._score_here(pairs[own])
+                scores[own] = self.score_here(pairs[own])
             while asked and time.monotonic() < now + _PATIENCE_SECONDS:
                 for key, value in self._brokers.replies(0.1):
                     if key in asked and (answer := scores_from_bytes(value)) is not None:
@@ -93,18 +95,24 @@ class SharedScorer:
             log.warning("a scoring worker did not answer", extra={"scorer": name})
             self._shunned_until[name] = now + _SHUN_SECONDS
         for share in shares.values():
-            scores[share] = self._score_here(pairs[share])
+            scores[share] = self.score_here(pairs[share])
         return scores
 
-    def _score_here(self, pairs: Pairs) -> Array:
+    def score_here(self, pairs: Pairs) -> Array:
         self._metrics.pairs.labels("own").inc(len(pairs))
         return self._models.scorer(pairs)
 
-    def _request(self, key: bytes, worker: str, lock: LanguageLock, pairs: Pairs) -> Outgoing:
+    def _workers(self, pairs: int) -> list[str]:
+        now = time.monotonic()
+        self._shunned_until = {name: until for name, until in self._shunned_until.items() if until > now}
+        workers = sorted(self.scorers.keys() - self._shunned_until.keys(), key=lambda name: name != self._name)
+        return workers[: pairs // _LEAST_SHARE] or [self._name]
+
+    def _request(self, key: bytes, worker: str, language: str, snapshot: int, pairs: Pairs) -> Outgoing:
         numbers: dict[Document, int] = {}
         numbered = [[numbers.setdefault(document, len(numbers)) for document in pair] for pair in pairs]
         articles = [(document.profile, document.time) for document in numbers]
-        request = PairRequest(self._models.graph_model_id, lock.language, lock.snapshot, articles, numbered)
+        request = PairRequest(self._models.graph_model_id, language, snapshot, articles, numbered)
         deadline = str(time.time() + _SHUN_SECONDS).encode()  # generous, because clocks differ
         return Outgoing(
             self._brokers.topics.pairs, request.to_bytes(), key, [(DEADLINE_HEADER, deadline)], self.scorers[worker]

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Collection
 
 from storage.backends import fencing
 from storage.database import Database
@@ -23,20 +24,25 @@ _LAG_EVERY_SECONDS = 5
 
 class Upkeep:
     def __init__(
-        self, name: str, database: Database | None, brokers: Brokers, metrics: Metrics, health: Health
+        self,
+        name: str,
+        reads: Collection[str],
+        database: Database | None,
+        brokers: Brokers,
+        metrics: Metrics,
+        health: Health,
     ) -> None:
-        """Only a placing worker gives a database."""
+        """`reads` are the topics of its roles. Only a placing worker gives a database."""
         self._name, self._database, self._brokers = name, database, brokers
-        self._metrics, self._health = metrics, health
+        self._reads, self._metrics, self._health = reads, metrics, health
         self._lag_measured = 0.0
         self.leads = False  # this worker publishes the change log, and runs its consumers
 
     def __call__(self) -> None:
-        owned = {
-            topic: {partition for partition, worker in owners.items() if worker == self._name}
-            for topic, owners in self._brokers.owners().items()
+        owners = self._brokers.owners()
+        placing = {
+            partition for partition, worker in owners[self._brokers.topics.profiles].items() if worker == self._name
         }
-        placing = owned.get(self._brokers.topics.profiles, set())
         if self._database and self._health.busy_for("place") > _EVICT_AFTER_SECONDS:
             with self._database.reading() as connection:
                 if fencing.evict_others(connection, self._name, lock_names(self._brokers, placing)):
@@ -48,7 +54,9 @@ class Upkeep:
             self._lag_measured = time.monotonic()
             for topic, waiting in self._brokers.lag_by_partition().items():
                 self._metrics.lag.labels(topic).set(sum(waiting.values()))
-                self._health.note_waiting(topic, any(waiting.get(partition) for partition in owned.get(topic, ())))
+                # What nobody owns counts too: a worker that keeps falling out of the group owns nothing.
+                ours = (count for at, count in waiting.items() if owners[topic].get(at, self._name) == self._name)
+                self._health.note_waiting(topic, topic in self._reads and any(ours))
 
     def _publish_changes(self, database: Database) -> None:
         topic = self._brokers.topics.changes

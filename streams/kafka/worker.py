@@ -13,8 +13,9 @@ from matcher.article import Article
 from storage.database import Database
 from storage.errors import DatabaseUnavailableError
 from streams.consumers.follower import Follower
-from streams.kafka.brokers import Brokers, BrokersUnavailableError
+from streams.kafka.brokers import Brokers
 from streams.kafka.consuming import Consumer, Stage
+from streams.kafka.errors import BrokersRefuseError, BrokersUnavailableError, classified
 from streams.kafka.health import Health
 from streams.kafka.messages import Received
 from streams.kafka.metrics import Metrics
@@ -61,13 +62,15 @@ class Worker:
             if not started:
                 return
             self._warm_up()
-            upkeep = Upkeep(self.name, self._database if places else None, brokers, self.metrics, self.health)
+            stages = self._stages(brokers)
+            reads = [stage.topic for stage in stages]
+            upkeep = Upkeep(self.name, reads, self._database if places else None, brokers, self.metrics, self.health)
             chores = [("upkeep", upkeep, _UPKEEP_SECONDS), *([self._following(upkeep)] if places else [])]
             threads = [threading.Thread(target=self._keep_up, args=chore, daemon=True) for chore in chores]
             for thread in threads:
                 thread.start()
             try:
-                self._consume(self._stages(brokers))
+                self._consume(stages)
             finally:
                 self.stop()
                 for thread in threads:
@@ -117,6 +120,7 @@ class Worker:
                     return True
                 except _PASSING as error:
                     self.metrics.retries.labels(task).inc()
+                    self.health.note_cause(task, str(error))
                     log.warning("will retry", extra={"task": task, "reason": str(error), "seconds": wait})
                 if self._stopping.wait(wait):
                     break
@@ -139,6 +143,10 @@ class Worker:
     def _consume(self, stages: list[Stage]) -> None:
         while not self._stopping.is_set():
             reason = asyncio.run(Consumer(self.name, self._settings, stages, self._stopping).run())
+            if reason and isinstance(refusal := classified(reason, self._settings.brokers), BrokersRefuseError):
+                raise refusal
             if not self._stopping.is_set():
+                for stage in stages:
+                    self.health.note_cause(stage.topic, f"reading failed with {reason!r}")
                 log.warning("will rejoin the group", extra={"reason": repr(reason)})
                 self._stopping.wait(_LONGEST_WAIT / 2)

@@ -103,6 +103,11 @@ class Source:
         return any(path.is_dir() or path.stat().st_size > _LARGE_BYTES for path in paths)
 
     @property
+    def stop(self) -> threading.Event | None:
+        """What ends a watch."""
+        return self._watch
+
+    @property
     def is_watched(self) -> bool:
         return self._watch is not None
 

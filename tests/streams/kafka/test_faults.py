@@ -3,11 +3,14 @@
 import base64
 import json
 import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from newsloom import Newsloom
 from streams.sources.records import MAX_RECORD_BYTES
-from tests.support import SAMPLE, wait_for
+from tests.support import SAMPLE, wait_for, write_jsonl
 
 RECORDS = [record | {"id": f"{record['id']}.{copy}"} for copy in range(4) for record in SAMPLE]
 
@@ -91,6 +94,28 @@ def test_a_server_is_restarted(deployment, server, request):
     deployment.loom.publish(SAMPLE)
     deployment.settle(RECORDS + SAMPLE)
     wait_for(lambda: worker.get("/healthz") == (200, "ok\n"))
+
+
+def test_the_brokers_are_away_while_a_folder_is_published(deployment, kafka, tmp_path):
+    (inbox := tmp_path / "inbox").mkdir()
+    write_jsonl(inbox / "first.jsonl", SAMPLE[:9])
+    stop, reports = threading.Event(), []
+    with Newsloom(**deployment.settings, poll_seconds=0.1) as loom, ThreadPoolExecutor() as pool:
+        watching = pool.submit(loom.publish, inbox, watch=stop, progress=reports.append)
+        try:
+            wait_for(lambda: reports and reports[-1].published == 9)
+            kafka.stop()
+            try:
+                write_jsonl(inbox / "second.jsonl", SAMPLE[9:])
+                wait_for(lambda: any("will try again" in note for note in reports[-1].notes) or watching.done())
+            finally:
+                kafka.start()
+            wait_for(lambda: reports[-1].published == len(SAMPLE) or watching.done())
+        finally:
+            stop.set()
+    assert watching.result().published == len(SAMPLE)
+    deployment.start()
+    deployment.settle(SAMPLE)
 
 
 def test_the_whole_topic_is_replayed(deployment):

@@ -1,13 +1,11 @@
 import json
-import subprocess
 
 import pytest
 
-from benchmarks.servers import LocalServer, free_port
+from benchmarks.servers import free_port
 from matcher.metrics import b_cubed
 from newsloom import Newsloom
 from streams.kafka.health import Health
-from tests.deployment import Deployment
 from tests.support import SAMPLE, SAMPLE_FILE, corpus_file, of_event, run, wait_for
 
 
@@ -68,42 +66,6 @@ def test_scoring_on_another_worker_gives_the_clusters_of_ingest(deployment, tmp_
     scorer.kill()
     deployment.loom.publish(record | {"id": f"again {record['id']}", "text": ""} for record in found[:300])
     wait_for(lambda: deployment.stored() == len(found) + 300)
-
-
-def test_tls_and_sasl(kafka, postgres_db, tmp_path):
-    key, certificate, store = (tmp_path / name for name in ("key.pem", "certificate.pem", "store.pem"))
-    subject = ["-subj", "/CN=127.0.0.1", "-addext", "subjectAltName=IP:127.0.0.1"]
-    request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", key, "-out", certificate]
-    subprocess.run([*request, *subject], check=True, capture_output=True)
-    store.write_text(key.read_text() + certificate.read_text())
-    server, secure, controller = LocalServer("kafka"), f"127.0.0.1:{free_port()}", free_port()
-    listeners = f"PLAINTEXT://{server.address},SASL_SSL://{secure}"
-    server.kafka_properties = f"""
-        controller.quorum.voters=1@127.0.0.1:{controller}
-        listeners={listeners},CONTROLLER://127.0.0.1:{controller}
-        advertised.listeners={listeners}
-        listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL,CONTROLLER:PLAINTEXT
-        ssl.keystore.type=PEM
-        ssl.keystore.location={store}
-        sasl.enabled.mechanisms=PLAIN
-        listener.name.sasl_ssl.plain.sasl.jaas.config=\
-org.apache.kafka.common.security.plain.PlainLoginModule required user_desk="hunter2";
-    """
-    with server:
-        deployment = Deployment(server.address, postgres_db, tmp_path)
-        security = {"brokers": secure, "kafka_ca_file": certificate, "kafka_sasl": "PLAIN", "kafka_username": "desk"}
-        try:
-            worker = deployment.start(**security, kafka_password="hunter2")
-            wrong = run("publish", SAMPLE_FILE, env=deployment.environment(**security, kafka_password="hunter3"))
-            assert (wrong.returncode, wrong.stderr.count("\n"), "hunter" in wrong.stderr) == (1, 1, False)
-            assert (
-                run("publish", SAMPLE_FILE, env=deployment.environment(**security, kafka_password="hunter2")).returncode
-                == 0
-            )
-            deployment.settle(SAMPLE)
-            assert not worker.logged("hunter2")
-        finally:
-            deployment.close()
 
 
 @pytest.mark.parametrize(
