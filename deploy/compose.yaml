@@ -6,7 +6,7 @@ name: newsloom
 
 x-newsloom: &newsloom
   image: newsloom:0.1.0
-  build: {context: .., dockerfile: deploy/Dockerfile, target: cpu}
+  pull_policy: never  # one service of each profile builds it
   profiles: &full ["", full]  # the empty one is active when no other is named
   environment: &settings
     NEWSLOOM_DB: postgresql://newsloom:${POSTGRES_PASSWORD:-}@postgres/newsloom
@@ -49,6 +49,7 @@ services:
 
   migrate:
     <<: *newsloom
+    build: &build {context: .., dockerfile: deploy/Dockerfile, target: cpu}
     command: [migrate]
     depends_on:
       postgres: {condition: service_healthy}
@@ -95,6 +96,7 @@ services:
   desk:
     <<: *newsloom
     profiles: [small]
+    build: *build
     command: [run]
     restart: unless-stopped
     environment:

@@ -1,6 +1,7 @@
 """The one way that hot loops are compiled."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -14,5 +15,8 @@ def compiled(function: _Function) -> _Function:
     numba notices a change in the function's own file only: after editing a kernel that a kernel in another
     file calls, run `make clean-kernels`.
     """
-    jit = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
-    return cast(_Function, jit(function))
+    jit = partial(numba.njit, function, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+    try:
+        return cast(_Function, jit(cache=True))
+    except RuntimeError:  # no folder can be written, so each process compiles for itself
+        return cast(_Function, jit())

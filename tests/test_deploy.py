@@ -26,6 +26,27 @@ def container(name):
     return MANIFESTS[name]["spec"]["template"]["spec"]["containers"][0]
 
 
+@pytest.fixture(autouse=True)
+def _in_a_pod(monkeypatch):
+    """The variables that Kubernetes gives each pod for each Service, unless its manifest declines them."""
+    service = MANIFESTS["web-service"]
+    for name, port in ((service["metadata"]["name"].upper(), service["spec"]["ports"][0]["port"]), ("KAFKA", 9092)):
+        address, link = f"tcp://127.0.0.1:{port}", f"PORT_{port}_TCP"
+        given = {"SERVICE_HOST": "127.0.0.1", "SERVICE_PORT": port, "SERVICE_PORT_HTTP": port, "PORT": address}
+        given |= {link: address, f"{link}_PROTO": "tcp", f"{link}_PORT": port, f"{link}_ADDR": "127.0.0.1"}
+        for variable, value in given.items():
+            monkeypatch.setenv(f"{name}_{variable}", str(value))
+
+
+def test_a_services_address_is_not_taken_for_the_port():
+    assert Settings.load().port == container("web")["ports"][0]["containerPort"]
+
+
+@pytest.mark.parametrize("profile", ["", "small"])
+def test_each_profile_builds_the_image_once(profile):
+    assert sum("build" in service for service in SERVICES.values() if profile in service["profiles"]) == 1
+
+
 @pytest.mark.parametrize("name", MANIFESTS)
 def test_manifests_fit_the_kubernetes_schema(name):
     kubernetes_validate.validate(MANIFESTS[name], "1.32", strict=True)

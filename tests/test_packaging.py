@@ -7,7 +7,7 @@ import zipfile
 from tests.support import ROOT
 
 
-def test_a_wheel_runs_the_demo_outside_the_checkout(tmp_path, shipped):
+def test_a_wheel_runs_the_demo_outside_the_checkout_where_no_cache_can_be_written(tmp_path, shipped):
     shutil.copytree(
         ROOT, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "*.db*")
     )
@@ -15,7 +15,14 @@ def test_a_wheel_runs_the_demo_outside_the_checkout(tmp_path, shipped):
     (wheel,) = tmp_path.glob("*.whl")
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
     script = "import matcher; from newsloom.cli.main import main; print(matcher.__file__); main()"
+    # Root may write anywhere, so files stand where the folders would have to be.
+    for blocked in [
+        tmp_path / "home",
+        *(file.with_name("__pycache__") for file in tmp_path.glob("site/**/__init__.py")),
+    ]:
+        blocked.touch()
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    environment |= dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(tmp_path / "home"))
     shown = subprocess.check_output([sys.executable, "-c", script, "demo"], env=environment, text=True)
     assert shown.startswith(str(tmp_path / "site"))
     assert (tmp_path / "site/matcher/trained/0.1.0/lexicon-en.safetensors").exists()

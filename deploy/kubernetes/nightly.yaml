@@ -6,13 +6,16 @@ spec:
   schedule: "0 3 * * *"
   timeZone: Etc/UTC
   concurrencyPolicy: Forbid
+  startingDeadlineSeconds: 3600
   jobTemplate:
     spec:
       backoffLimit: 1
+      activeDeadlineSeconds: 21600  # a run that hangs would otherwise forbid all later ones
       template:
         spec:
           restartPolicy: Never
           automountServiceAccountToken: false
+          enableServiceLinks: false
           securityContext: {runAsNonRoot: true, runAsUser: 10001, seccompProfile: {type: RuntimeDefault}}
           containers:
             - name: recluster
