@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+INSTALL := $(BIN)/python -m pip install --constraint constraints.txt
 
 .PHONY: demo test lint stack stack-down model lexicons matcher-model link-model section-models parsers clean-kernels
 
@@ -59,16 +60,17 @@ parsers: $(READY)
 clean-kernels:
 	find matcher -name '*.nb[ic]' -delete
 
-$(READY): pyproject.toml constraints.txt
-	$(call install,'.[dev]')
-
-# The demo does without the test tools.
-$(BIN)/newsloom: pyproject.toml constraints.txt
-	$(call install,.)
-
-define install
+$(READY): pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing into .venv. The first time, this downloads some gigabytes, mostly torch."
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --constraint constraints.txt --editable $(1)
+	$(INSTALL) --editable '.[dev]'
 	touch $@
-endef
+
+# The demo does without torch, which only training, the extras and a GPU need.
+$(BIN)/newsloom: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")' \
+		| grep -v '^torch' > .venv/demo.txt
+	$(INSTALL) --requirement .venv/demo.txt
+	$(INSTALL) --no-deps --editable .
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv

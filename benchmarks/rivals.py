@@ -138,12 +138,7 @@ RIVALS = {
 
 def main(name: str, file: str, count: str) -> None:
     items = read(file, int(count))
-    if name == "textrank":
-        import jieba.analyse
-
-        for item in items:
-            jieba.analyse.textrank(f"{item.title}\n{item.text}")
-    elif name == "tagging":
+    if name == "tagging":
         import rjieba
 
         for item in items:

@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -23,32 +24,46 @@ _OTHERS = {
     "tfidf": ("single-pass TF-IDF", None),
     "minilm": ("MiniLM and nearest centroid", 2400),
     "textclust": ("river's TextClust", 1000),
-    "textrank": ("`jieba.analyse.textrank` alone", None),
 }
 _STAGED_ARTICLES = 3072
 
 
-def rows(feeds: tuple[str, ...], folder: Path) -> Iterator[list[object]]:
+def yardstick(feed: str) -> float | None:
+    """Articles a second through `jieba.analyse.textrank`: warm, in this process, on every tenth article."""
+    if not feed.startswith("zh"):
+        return None
+    import jieba.analyse
+
+    texts = [f"{item.article.title}\n{item.article.text}" for item in load(feed).articles[::10]]
+    jieba.analyse.textrank(texts[0])
+    started = time.perf_counter()
+    for text in texts:
+        jieba.analyse.textrank(text)
+    return len(texts) / (time.perf_counter() - started)
+
+
+def rows(feeds: tuple[str, ...], folder: Path, rivals: bool) -> Iterator[list[object]]:
     counts = {feed: len(load(feed).articles) for feed in feeds}
 
-    def row(name: str, runs: list[tuple[int, float, float] | None]) -> list[object]:
-        return [name, *(cell for run in runs for cell in ((run[0] / run[1], round(run[2])) if run else (None, None)))]
+    def row(name: str, runs: list[tuple[int, float, float]]) -> list[object]:
+        return [name, *(cell for run in runs for cell in (run[0] / run[1], round(run[2])))]
 
     def ingested(feed: str, db: object) -> tuple[int, float, float]:
         return counts[feed], *timed(*NEWSLOOM, "ingest", path_of(feed), "--db", db)
 
-    def other(name: str, feed: str) -> tuple[int, float, float] | None:
+    def other(name: str, feed: str) -> tuple[int, float, float]:
         count = min(counts[feed], _OTHERS[name][1] or counts[feed])
         command = sys.executable, "-m", "benchmarks.rivals", name, path_of(feed), count
-        return None if name == "textrank" and not feed.startswith("zh") else (count, *timed(*command))
+        return count, *timed(*command)
 
+    yield ["`jieba.analyse.textrank` alone", *(cell for feed in feeds for cell in (yardstick(feed), None))]
     yield row("newsloom into SQLite", [ingested(feed, folder / f"{feed}.db") for feed in feeds])
     with LocalServer("postgres") as postgres:
         yield row("newsloom into Postgres", [ingested(feed, postgres.new_database(feed[:2])) for feed in feeds])
         with LocalServer("kafka") as kafka:
             rates = (throughput(Setup(postgres, kafka), feed) for feed in feeds)
             yield ["newsloom through Kafka, one worker", *(cell for rate in rates for cell in (rate, None))]
-    for name, (called, _) in _OTHERS.items():
+    for name, (called, _) in _OTHERS.items() if rivals else ():
         yield row(called, [other(name, feed) for feed in feeds])
 
 
@@ -64,12 +79,15 @@ def stages(feed: str, db: Path) -> dict[str, float]:
 
 @click.command(help=__doc__)
 @click.argument("feeds", nargs=-1)
-def main(feeds: tuple[str, ...]) -> None:
+@click.option("--rivals/--no-rivals", default=True, help="They take most of the time.")
+def main(feeds: tuple[str, ...], rivals: bool) -> None:
     feeds = feeds or ("zh-feed", "en-feed")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         timed(*NEWSLOOM, "demo", "--db", folder / "demo.db")  # the first run ever compiles the kernels
-        print_table(["", *(each for feed in feeds for each in (f"{feed}, a second", "peak MB"))], rows(feeds, folder))
+        print_table(
+            ["", *(each for feed in feeds for each in (f"{feed}, a second", "peak MB"))], rows(feeds, folder, rivals)
+        )
         for feed in feeds:
             text = sum(len(f"{item.article.title}{item.article.text}".encode()) for item in load(feed).articles)
             print(f"\n{feed} in SQLite: {(folder / f'{feed}.db').stat().st_size / text:.1f} times the raw text")

@@ -3,6 +3,7 @@
 import ctypes
 import os
 from collections.abc import Mapping, Sequence
+from importlib.util import find_spec
 
 import numpy as np
 
@@ -104,7 +105,7 @@ def _has_a_gpu() -> bool:
 
 
 def _means_cpu(device: str) -> bool:
-    if device == "cpu" or (device == "auto" and not _has_a_gpu()):
+    if device == "cpu" or (device == "auto" and not (_has_a_gpu() and find_spec("torch"))):
         return True
     from matcher.neural.devices import CPU, choose_device
 

@@ -51,3 +51,9 @@ def main() -> None:
     except (NewsloomError, OSError) as error:
         say(f"newsloom: {error}")
         sys.exit(WRONG_CALL if isinstance(error, SettingError | BadQueryError) else FAILED)
+    except ModuleNotFoundError as error:
+        package = str(error.name).partition(".")[0]
+        say(
+            f"newsloom: this needs {package}, which is not installed: run `{sys.executable} -m pip install .` in the clone"
+        )
+        sys.exit(FAILED)
