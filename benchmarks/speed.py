@@ -4,6 +4,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import click
@@ -29,12 +31,17 @@ _STAGED_ARTICLES = 3072
 
 
 def yardstick(feed: str) -> float | None:
-    """Articles a second through `jieba.analyse.textrank`: warm, in this process, on every tenth article."""
+    """Articles a second through `jieba.analyse.textrank`: warm, in one process, on every tenth article."""
     if not feed.startswith("zh"):
         return None
+    texts = [f"{item.article.title}\n{item.article.text}" for item in load(feed).articles[::10]]
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:  # this one's heap would slow its garbage collection
+        return process.submit(_textrank_rate, texts).result()
+
+
+def _textrank_rate(texts: list[str]) -> float:
     import jieba.analyse
 
-    texts = [f"{item.article.title}\n{item.article.text}" for item in load(feed).articles[::10]]
     jieba.analyse.textrank(texts[0])
     started = time.perf_counter()
     for text in texts:

@@ -38,6 +38,7 @@ def reindex(connection: Connection, progress: Callable[[str], None]) -> None:
     for language in sorted(connection.scalars(select(language_locks.c.language))):
         lock_language(connection, language)
     fulltext.clear(connection)
+    fulltext.merge_seldom(connection)
     texts = select(*contents.c["key", "title", "text"]).order_by(contents.c.key).limit(_AT_ONCE)
     done, last, total = 0, -1, connection.scalar(select(func.count()).select_from(contents))
     while rows := connection.execute(texts.where(contents.c.key > last)).all():

@@ -5,6 +5,7 @@ import re
 import tempfile
 from pathlib import Path
 
+from matcher.arrays import Array
 from matcher.errors import NewsloomError
 from matcher.text import marks as m
 from matcher.text.chinese_outlets import LABELS
@@ -62,13 +63,27 @@ def _describe(tagged: tuple[str, str]) -> tuple[str, int, int]:
     return term, marks, len(word)
 
 
-def _tokeniser(dictionary: Path | None) -> Tokeniser:
-    """rjieba, or jieba itself where there is a user dictionary, which rjieba cannot load."""
-    rows = Rows(_describe)
-    if dictionary is None:
+class _Rjieba:
+    """Its tag depends on the word alone, and cutting takes half as long as tagging. So each word is tagged once."""
+
+    def __init__(self) -> None:
         import rjieba  # it loads its dictionary, which English does not need
 
-        return lambda text: rows.of(rjieba.tag(text))
+        self._cut, self._tag, self._rows, self._text = rjieba.cut, rjieba.tag, Rows(self._describe), ""
+
+    def __call__(self, text: str) -> Array:
+        self._text = text
+        return self._rows.of(self._cut(text))
+
+    def _describe(self, word: str) -> tuple[str, int, int]:
+        alone = self._tag(word)  # which may cut it further
+        return _describe(alone[0] if len(alone) == 1 else (word, dict(self._tag(self._text))[word]))
+
+
+def _tokeniser(dictionary: Path | None) -> Tokeniser:
+    """rjieba, or jieba itself where there is a user dictionary, which rjieba cannot load."""
+    if dictionary is None:
+        return _Rjieba()
 
     import jieba.posseg  # slow to import
 
@@ -82,5 +97,5 @@ def _tokeniser(dictionary: Path | None) -> Tokeniser:
             segmenter.load_userdict(words)
     except (OSError, ValueError) as error:
         raise NewsloomError(f"cannot read the dictionary {dictionary}: {error}") from None
-    tagger = jieba.posseg.POSTokenizer(segmenter)
+    tagger, rows = jieba.posseg.POSTokenizer(segmenter), Rows(_describe)
     return lambda text: rows.of((pair.word, pair.flag) for pair in tagger.cut(text))

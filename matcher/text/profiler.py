@@ -47,15 +47,14 @@ class Profiler:
 
     def profile(self, article: Article, tokenised: Tokenised) -> Profile:
         chars, origins, occurrences, sentence_ends, sentence_spans = _read(tokenised)
-        terms, firsts, tokens = np.unique(occurrences[:, HASH], return_index=True, return_inverse=True)
-        tokens = tokens.astype(np.uint16)
+        terms, firsts, tokens = _numbered(np.sort(occurrences[:, HASH] << 16 | np.arange(len(occurrences))))
         marks = _term_marks(occurrences, tokens, len(terms))
         ranks = rank_words(tokens, sentence_ends, marks & m.TOPICAL != 0)
         order = np.lexsort((firsts, -ranks))[:KEYWORDS]
         keywords = order[ranks[order] > 0]
         headline_end = int(sentence_ends[0] or sentence_ends[:2][-1])
         return Profile(
-            terms=terms.astype(np.uint32),
+            terms=terms,
             tokens=tokens,
             sentence_ends=sentence_ends,
             sentence_spans=_original_spans(sentence_spans, origins),
@@ -85,8 +84,25 @@ class Profiler:
 def _read(tokenised: Tokenised) -> tuple[Array, Array, Array, Array, Array]:
     """The normalised characters, the original offset of each, and what `split_sentences` gives."""
     chars = np.frombuffer(tokenised.spanned.encode("utf-32-le"), np.uint32)
-    origins = np.flatnonzero(chars)
-    return chars[origins], origins, *split_sentences(tokenised.rows, tokenised.title_length)
+    origins = (chars != 0).nonzero()[0]
+    return chars.take(origins), origins, *split_sentences(tokenised.rows, tokenised.title_length)
+
+
+@compiled
+def _numbered(placed: Array) -> tuple[Array, Array, Array]:
+    """`np.unique` with its index and inverse, from sorted hashes that have their positions in the low 16 bits."""
+    terms, firsts, tokens = (
+        np.empty(len(placed), np.uint32),
+        np.empty(len(placed), np.int64),
+        np.empty(len(placed), np.uint16),
+    )
+    count = 0
+    for each in placed:
+        if count == 0 or each >> 16 != terms[count - 1]:
+            terms[count], firsts[count] = each >> 16, each & 0xFFFF
+            count += 1
+        tokens[each & 0xFFFF] = count - 1
+    return terms[:count].copy(), firsts[:count], tokens
 
 
 @compiled

@@ -63,11 +63,14 @@ def pairs_in(folded: str) -> str:
     import numpy as np
 
     chars = np.frombuffer(f"{folded} ".encode("utf-32-le"), np.uint32)
-    chars = np.where(((chars >= 0x3040) & (chars <= 0x9FFF)) | ((chars >= 0xAC00) & (chars <= 0xD7AF)), chars, 32)
-    pairs = np.sort((chars[:-1] << 16 | chars[1:])[chars[:-1] != 32])
-    pairs = pairs[np.diff(pairs, prepend=np.uint32(0)) != 0]
-    spaced = np.column_stack([pairs >> 16, pairs & 0xFFFF, np.full_like(pairs, 32)])
-    return spaced.astype("<u2").tobytes().decode("utf-16-le")
+    chars = np.where((chars - 0x3040 <= 0x9FFF - 0x3040) | (chars - 0xAC00 <= 0xD7AF - 0xAC00), chars, 32)
+    pairs = chars[:-1] << 16 | chars[1:]
+    pairs.sort()
+    pairs = pairs[pairs.searchsorted(33 << 16) :]
+    pairs = np.concatenate([pairs[:1], pairs[1:].compress(pairs[1:] != pairs[:-1])])
+    spaced = np.full((len(pairs), 3), 32, "<u2")
+    spaced[:, 0], spaced[:, 1] = pairs >> 16, pairs & 0xFFFF
+    return spaced.tobytes().decode("utf-16-le")
 
 
 def index_terms(title: str, text: str) -> str:

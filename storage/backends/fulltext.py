@@ -56,6 +56,12 @@ def clear(connection: Connection) -> None:
     connection.exec_driver_sql(f"DELETE FROM {FULL_TEXT}" if is_postgres(connection) else all_of_fts5)
 
 
+def merge_seldom(connection: Connection) -> None:
+    """FTS5 rewrites its segments four at a time by default, which is a third of the cost of indexing."""
+    for option in () if is_postgres(connection) else ("'automerge', 16", "'crisismerge', 32"):
+        connection.exec_driver_sql(f"INSERT INTO {FULL_TEXT} ({FULL_TEXT}, rank) VALUES ({option})")
+
+
 def _for_each(connection: Connection, into: str, terms: Mapping[int, str]) -> None:
     if rows := [{"key": key, "terms": own} for key, own in terms.items()]:
         connection.execute(text(f"INSERT INTO {FULL_TEXT} {into}"), rows)
