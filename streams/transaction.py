@@ -10,6 +10,7 @@ from matcher.clustering.membership import summarise
 from matcher.tfidf.document import take_snapshot
 from matcher.tfidf.snapshot import Snapshot, snapshot_is_due
 from storage import stems
+from storage.backends.merging import IndexMerger
 from storage.database import Connection, Database
 from storage.reading.archive import StoredArchive, current_snapshot, snapshot_version
 from storage.reading.changes import last_seq, server_started
@@ -92,6 +93,7 @@ class Writer:
         self.database = database
         self.models = models
         self.stopwatch = Stopwatch()
+        self.merger = IndexMerger(database)
         self.caches: dict[str, Cache] = {}
 
     def caught_up(self, connection: Connection, language: str) -> Clusterer:

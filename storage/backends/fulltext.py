@@ -24,6 +24,13 @@ from storage.schema import FULL_TEXT, articles, contents
 
 BLOCK = 8192  # Postgres also indexes each key's block, so that a search can ask for recent articles only
 _MOST_BLOCKS_LISTED = 32
+_MANY = 100
+# Room for `merge_pending` to do its work elsewhere, and a quicker compression where the server has it.
+_FOR_MANY = (
+    "SELECT set_config(name, wanted, true) FROM pg_settings "
+    "JOIN (VALUES ('gin_pending_list_limit', '32MB'), ('default_toast_compression', 'lz4')) AS own (name, wanted) "
+    "USING (name) WHERE enumvals IS NULL OR wanted = ANY(enumvals)"
+)
 _POSTGRES = table(FULL_TEXT, column("key", BigInteger), column("terms"))
 _SQLITE = table(FULL_TEXT, column("rowid", BigInteger), column(FULL_TEXT))
 
@@ -37,6 +44,8 @@ def in_blocks(blocks: range) -> ColumnElement[bool]:
 
 def add(connection: Connection, terms: Mapping[int, str]) -> None:
     """By key, the `index_terms` of each article's title and text."""
+    if is_postgres(connection) and len(terms) >= _MANY:
+        connection.exec_driver_sql(_FOR_MANY)
     into = "(key, terms) VALUES (:key, array_to_tsvector(array_remove(string_to_array(:terms, ' '), '')))"
     _for_each(connection, into if is_postgres(connection) else "(rowid, terms) VALUES (:key, :terms)", terms)
 
@@ -60,6 +69,11 @@ def merge_seldom(connection: Connection) -> None:
     """FTS5 rewrites its segments four at a time by default, which is a third of the cost of indexing."""
     for option in () if is_postgres(connection) else ("'automerge', 16", "'crisismerge', 32"):
         connection.exec_driver_sql(f"INSERT INTO {FULL_TEXT} ({FULL_TEXT}, rank) VALUES ({option})")
+
+
+def merge_pending(connection: Connection) -> None:
+    """For Postgres. It is most of the cost of storing Chinese, and would otherwise fall to a writer, under its lock."""
+    connection.exec_driver_sql(f"SELECT gin_clean_pending_list('{FULL_TEXT}_terms')")
 
 
 def _for_each(connection: Connection, into: str, terms: Mapping[int, str]) -> None:

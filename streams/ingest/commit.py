@@ -102,6 +102,7 @@ def _commit(
         # 4. Note the versions and refusals. Leaving the transaction appends the change log and commits.
         articles.save_fingerprints(connection, ((a.key, each) for a in arrivals for each in a.fingerprints))
         articles.save_refusals(connection, ((each.origin, each.reason, each.content) for each in refusals))
+    writer.merger.note(len(arrivals))
     return report
 
 

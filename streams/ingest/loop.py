@@ -58,6 +58,7 @@ def ingest(
     if catch_up:
         with writer.stopwatch("consumers"):
             catch_up()
+    writer.merger.wait()
     return report
 
 

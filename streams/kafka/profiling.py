@@ -1,11 +1,13 @@
 """The profile stage: from the articles topic to the profiles topic. It needs no database."""
 
 import logging
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 
 from matcher.article import Article
-from streams.ingest.prepare import prepare
+from streams.ingest.prefetch import Prefetcher
+from streams.ingest.prepare import Prepared, prepare
 from streams.kafka.brokers import Brokers
 from streams.kafka.envelopes import unwrapped
 from streams.kafka.messages import (
@@ -25,6 +27,8 @@ from streams.sources.refusals import Refusal, UnreadableError
 
 log = logging.getLogger(__name__)
 
+_BACKLOG = 200  # articles in one batch
+
 
 def dead_letter(brokers: Brokers, metrics: Metrics, refusals: Sequence[Refusal]) -> None:
     if refusals:
@@ -35,12 +39,15 @@ def dead_letter(brokers: Brokers, metrics: Metrics, refusals: Sequence[Refusal])
 
 
 class Profiling:
-    def __init__(self, models: Models, brokers: Brokers, metrics: Metrics) -> None:
+    def __init__(self, models: Models, brokers: Brokers, metrics: Metrics, *, alone: bool) -> None:
+        """Unless it is the worker's only stage, a backlog starts a second process: threads would take turns."""
+        self._may_prefetch = not alone and (os.cpu_count() or 1) > 1
+        self._prefetcher: Prefetcher | None = None
         self._models, self._brokers, self._metrics = models, brokers, metrics
         self._reading = Reading.of(models.settings)
 
     def __call__(self, batch: Sequence[Received]) -> None:
-        sources, messages, refusals = [], [], []
+        sources, articles, refusals = [], [], []
         with self._metrics.timed("profile"):
             for received in batch:
                 article = self._read(received)
@@ -48,10 +55,22 @@ class Profiling:
                     refusals.append(article)
                 else:
                     sources.append(received)
-                    messages.append(profiled_message(self._brokers.topics, article, prepare(self._models, article)))
+                    articles.append(article)
+            prepared = zip(articles, self._prepared(articles), strict=True)
+            messages = [profiled_message(self._brokers.topics, *each) for each in prepared]
         reason = f"with its profile, larger than max.message.bytes of {self._brokers.topics.profiles}"
         refusals += [Refusal.of(sources[at].origin, reason, sources[at].value) for at in self._brokers.send(messages)]
         dead_letter(self._brokers, self._metrics, refusals)
+
+    def close(self) -> None:
+        if self._prefetcher:
+            self._prefetcher.close()
+
+    def _prepared(self, articles: list[Article]) -> list[Prepared]:
+        if self._may_prefetch and not self._prefetcher and len(articles) >= _BACKLOG:
+            self._prefetcher = Prefetcher(self._models.settings)
+        done = self._prefetcher and self._prefetcher.result(self._prefetcher.submit(articles))
+        return done or [prepare(self._models, article) for article in articles]
 
     def _read(self, received: Received) -> Article | Refusal:
         reading = self._reading

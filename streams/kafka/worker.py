@@ -93,8 +93,9 @@ class Worker:
     def _stages(self, brokers: Brokers) -> list[Stage]:
         models, database, metrics, topics = self._models, self._database, self.metrics, brokers.topics
         size = self._settings.batch_size
+        profiling = Profiling(models, self._brokers(), metrics, alone=len(self._roles) == 1)
         stages: dict[str, tuple[str, int, Work]] = {
-            "profile": (topics.articles, size, Profiling(models, self._brokers(), metrics)),
+            "profile": (topics.articles, size, self._resources.enter_context(closing(profiling))),
             "score": (topics.pairs, 1, Scoring(models, database, self._brokers(), metrics)),
             "place": (topics.profiles, size, Placing(self.name, models, database, self._brokers(), metrics)),
         }
