@@ -4,7 +4,7 @@ import subprocess
 import sys
 import zipfile
 
-from tests.support import ROOT
+from tests.support import ROOT, SAMPLE_FILE
 
 
 def test_a_wheel_runs_the_demo_outside_the_checkout_where_no_cache_can_be_written(tmp_path, shipped):
@@ -32,3 +32,14 @@ def test_a_wheel_runs_the_demo_outside_the_checkout_where_no_cache_can_be_writte
 
 def test_the_trained_files_stay_small():
     assert 0 < sum(file.stat().st_size for file in ROOT.glob("matcher/trained/**/*.safetensors")) < 40e6
+
+
+def test_only_what_needs_torch_asks_for_it(tmp_path):
+    """As after `make demo`."""
+    script = "import sys; sys.modules['torch'] = None; from newsloom.cli.main import main; main()"
+    for arguments in (["ingest", SAMPLE_FILE], ["recluster", "--all"]):
+        subprocess.run([sys.executable, "-c", script, *arguments], check=True)
+    training = [sys.executable, "-c", script, "train", "matcher", SAMPLE_FILE, "--out", "model"]
+    result = subprocess.run(training, capture_output=True, text=True)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert "needs torch" in result.stderr and "pip install ." in result.stderr

@@ -2,8 +2,7 @@
 
 import ctypes
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 
 import numpy as np
@@ -34,13 +33,15 @@ class Scorer:
         """A row per pair: cosine, log-odds of same event, log-odds of same story."""
         scores = np.empty((len(pairs), 3), np.float32)
         rests, done = [without_shared_notices(a, b) for a, b in pairs], 0
-        for chunk, graphs in self._graphs(rests):
-            odds = self._all_log_odds(graphs, chunk)
-            for row in np.flatnonzero(odds[:, 0] > HOPELESS_LINK).tolist():
-                if have_other_subjects(*chunk[row], graphs.overall[row]):
-                    odds[row, 0] = _NO_MATCH
-            scores[done : done + len(chunk)] = np.column_stack([graphs.overall[:, COSINE], odds])
-            done += len(chunk)
+        while done < len(pairs):
+            chunk = [in_order(a, b) for a, b in rests[done : done + self.chunk]]
+            graphs = build_graphs(chunk, self.variant.communities)
+            if (odds := self.log_odds(graphs, chunk)) is not None:
+                for row in np.flatnonzero(odds[:, 0] > HOPELESS_LINK).tolist():
+                    if have_other_subjects(*chunk[row], graphs.overall[row]):
+                        odds[row, 0] = _NO_MATCH
+                scores[done : done + len(chunk)] = np.column_stack([graphs.overall[:, COSINE], odds])
+                done += len(chunk)
         for row, ((a, b), (rest, _)) in enumerate(zip(pairs, rests, strict=True)):
             if is_digest(a.profile) or is_digest(b.profile):
                 scores[row, 1:] = _NO_MATCH
@@ -49,32 +50,6 @@ class Scorer:
                 odds = scores[row, 1:]
                 odds[(odds < 0) | (scores[row, 0] < _NOTHING_SHARED)] = _NO_MATCH
         return scores
-
-    def _graphs(self, pairs: Pairs) -> Iterator[tuple[Pairs, Graphs]]:
-        """The next chunk's are built in a thread, while the network has this one."""
-
-        def built(own: Pairs) -> tuple[Pairs, Graphs]:
-            ordered = [in_order(a, b) for a, b in own]
-            return ordered, build_graphs(ordered, self.variant.communities)
-
-        first, *later = [pairs[at : at + self.chunk] for at in range(0, len(pairs), self.chunk)] or [[]]
-        if first:
-            with ThreadPoolExecutor(1) as thread:
-                current = built(first)
-                for chunk in later:
-                    coming = thread.submit(built, chunk)
-                    yield current
-                    current = coming.result()
-                yield current
-
-    def _all_log_odds(self, graphs: Graphs, pairs: Pairs) -> Array:
-        parts, done = [], 0
-        while done < len(pairs):
-            own = slice(done, done + self.chunk)
-            if (odds := self.log_odds(Graphs(*(array[own] for array in graphs)), pairs[own])) is not None:
-                parts.append(odds)
-                done += len(odds)
-        return np.concatenate(parts)
 
     def log_odds(self, graphs: Graphs, pairs: Pairs) -> Array | None:
         """None asks for the same pairs again, after `chunk` was made smaller."""

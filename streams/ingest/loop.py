@@ -19,7 +19,6 @@ from streams.sources.source import Source
 from streams.transaction import Writer
 
 _CATCH_UP_SECONDS = 60
-_AHEAD = 3  # batches; with one, either process waits whenever the other's batch is slow
 
 
 class _Batch(NamedTuple):
@@ -65,11 +64,11 @@ def ingest(
 def _read(
     writer: Writer, source: Source | Iterable[Article | Refusal], prefetcher: Prefetcher | None
 ) -> Iterator[_Batch]:
-    """With a prefetcher, some batches ahead of the caller, unless the next would have to be waited for."""
+    """With a prefetcher, one batch ahead of the caller, unless the next would have to be waited for."""
     held: list[_Batch] = []
     for items in batches(source, writer.models.settings.batch_size):
         held.append(_look_up(writer, items, prefetcher))
-        ahead = _AHEAD if prefetcher and isinstance(source, Source) and source.has_more_at_hand else 0
+        ahead = 1 if prefetcher and isinstance(source, Source) and source.has_more_at_hand else 0
         while len(held) > ahead:
             yield held.pop(0)
     yield from held

@@ -119,3 +119,10 @@ def test_everything_works_through_pgbouncer(postgres, postgres_db, kafka, tmp_pa
         assert loom.timeline(story.id).story.title == story.title
         assert [run.state for run in loom.status().runs] == ["done"]
         check(db)
+
+
+def test_a_backlog_leaves_little_of_the_search_index_pending(postgres_db):
+    with Newsloom(postgres_db, batch_size=800) as loom, psycopg.connect(postgres_db) as connection:
+        loom.ingest({"id": at, "title": f"Buoy{at} drifts off reef{at}"} for at in range(800))
+        assert connection.execute("SELECT gin_clean_pending_list('full_text_terms')").fetchone() == (0,)
+        assert len(loom.search("buoy7").items) == 1

@@ -1,18 +1,21 @@
 import networkx as nx
 import numpy as np
 import pytest
+import rjieba
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from matcher.article import Article
 from matcher.errors import NewsloomError
 from matcher.text import marks as m
+from matcher.text.chinese import _describe, chinese
 from matcher.text.display import headline_of, keywords_of
 from matcher.text.language import detect_language
 from matcher.text.profile import VERSION, Profile, spanned_text
 from matcher.text.profiler import Profiler
 from matcher.text.textrank import rank, rank_words
-from matcher.text.tokens import term_hash
+from matcher.text.tokens import Rows, term_hash
+from tests.support import SAMPLE
 
 profiler = Profiler()
 
@@ -157,3 +160,10 @@ def test_a_megabyte_without_punctuation_is_profiled(piece, language):
 def test_a_space_after_the_title_does_not_draw_the_body_into_it():
     profile = Profiler()(Article("", "Ferry aground ", "Tugs arrive."))
     assert profile.sentence_ends.tolist() == [2, 4]
+
+
+def test_tagging_each_word_once_gives_what_tagging_each_text_would():
+    tokenise = chinese().tokenise
+    # Alone, 高达 and 飞到 are cut in two.
+    for text in ["票价高达三百元,他仍飞到青岚。", *(record["text"] for record in SAMPLE)]:
+        assert tokenise(text).tolist() == Rows(_describe).of(rjieba.tag(text)).tolist()
