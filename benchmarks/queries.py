@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from statistics import quantiles
+from urllib.parse import quote
 
 import click
 import httpx
@@ -22,7 +23,7 @@ from newsloom import Newsloom
 
 _A_DAY, _COPY_DAYS, _START = 10_000, 10, 1_700_000_000
 _REQUESTS = 200
-_IDS = {"key", "event_id", "story_id", "duplicate_of", "merged_into", "central", "latest", "arrival", "last_arrival"}
+_IDS = "key article event_id story_id duplicate_of merged_into central latest arrival last_arrival".split()
 _TIMES = {"published_at", "first_at", "last_at", "recency"}
 
 
@@ -56,7 +57,7 @@ def _copy(connection: psycopg.Connection, base: int, copies: int) -> None:
     connection.execute("SET maintenance_work_mem = '2GB'")
     for name, _ in indexes:
         connection.execute(f"DROP INDEX {name}")
-    for table in ("articles", "contents", "full_text", "events", "stories"):
+    for table in ("articles", "contents", "full_text", "events", "stories", "mentions"):
         click.echo(f"copying {table}", err=True)
         values = []
         for column in connection.execute(f"SELECT * FROM {table} LIMIT 0").description or ():
@@ -81,6 +82,8 @@ def requests(db: str) -> dict[str, list[str]]:
         any_story = "SELECT story_id FROM articles ORDER BY md5(id) LIMIT %s"
         largest = "SELECT id FROM stories ORDER BY articles DESC LIMIT %s"
         stories = [[row[0] for row in connection.execute(query, [_REQUESTS])] for query in (any_story, largest)]
+        commonest = "SELECT text FROM spellings WHERE id = entity ORDER BY articles DESC LIMIT %s"
+        names = [row[0] for row in connection.execute(commonest, [_REQUESTS])]
     english, chinese = (
         [item.article.title for item in rng.sample(load(feed).articles[:2000], _REQUESTS)]
         for feed in ("en-feed", "zh-feed")
@@ -100,6 +103,9 @@ def requests(db: str) -> dict[str, list[str]]:
         "search, two Chinese characters": [f"search?q={''.join(filter(str.isalpha, title))[:2]}" for title in chinese],
         "articles, a phrase from a headline": [f'articles?q="{"+".join(each[:2])}"' for each in words],
         "articles, four Chinese characters": [f"articles?q={''.join(filter(str.isalpha, t))[:4]}" for t in chinese],
+        "advanced search, a OR b, NOT c": [f"search?advanced=true&q=({each[0]}+OR+{each[-1]})+-said" for each in words],
+        "one of the 200 commonest entities": [f"entities/{quote(name)}" for name in names],
+        "briefing": [f"briefing?date={day}" for day in days],
         "coverage of a random article's story": [f"stories/{story}/coverage" for story in stories[0]],
     }
 

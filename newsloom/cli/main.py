@@ -52,8 +52,6 @@ def main() -> None:
         say(f"newsloom: {error}")
         sys.exit(WRONG_CALL if isinstance(error, SettingError | BadQueryError) else FAILED)
     except ModuleNotFoundError as error:
-        package = str(error.name).partition(".")[0]
-        say(
-            f"newsloom: this needs {package}, which is not installed: run `{sys.executable} -m pip install .` in the clone"
-        )
+        package, install = str(error.name).partition(".")[0], f"{sys.executable} -m pip install ."
+        say(f"newsloom: this needs {package}, which is not installed: run `{install}` in the clone")
         sys.exit(FAILED)

@@ -9,7 +9,7 @@ from sqlalchemy.exc import ArgumentError
 from matcher.errors import NewsloomError
 
 _POSTGRES = "postgresql+psycopg"
-_KEYWORDS = re.compile(r"(?:^|\s)(?:host|hostaddr|dbname|service|user|password)\s*=")
+_KEYWORDS = re.compile(r"(?:\s*\w+\s*=.*\s|\s*)(?:host|hostaddr|dbname|service|user|password)\s*=", re.S)
 _SEVERAL_HOSTS = re.compile(r"postgres(?:ql)?(?:\+\w+)?(://(?:[^@/]*@)?[^@/?]*,[^@/?]*(?:/[^@?]*)?(?:\?.*)?)")
 
 
@@ -18,7 +18,7 @@ def parse_location(location: str | Path) -> URL:
     given = str(location)
     if several := _SEVERAL_HOSTS.fullmatch(given):
         return _from_libpq(f"postgresql{several[1]}")
-    if _KEYWORDS.search(given.partition("/")[0]):
+    if _KEYWORDS.match(given):
         return _from_libpq(given)
     if "://" not in given:
         return URL.create("sqlite", database=given)

@@ -24,7 +24,7 @@ def again(tag):
     [
         "host=127.0.0.1 port={port} dbname={name} user=newsloom password='hunter2 ://x'",
         "dbname = {name} user=newsloom host=127.0.0.1,127.0.0.1 port={closed},{port} password=hunter2",
-        "host=127.0.0.1,localhost port={port} dbname={name} user=newsloom",
+        "passfile=/no/such/file host=127.0.0.1,localhost port={port} dbname={name} user=newsloom",
         "postgresql://newsloom:hunter2@127.0.0.1:{closed},127.0.0.1:{port}/{name}?sslmode=prefer",
         "postgresql+psycopg://newsloom:hunter2,@127.0.0.1:{port}/{name}",
         "postgresql://newsloom@/{name}?host=127.0.0.1:{closed}&host=127.0.0.1:{port}",
@@ -49,6 +49,7 @@ def test_a_bad_connection_string_is_named_and_not_shown(given):
 
 def test_a_path_with_an_equals_sign_is_still_a_file():
     assert Database("data/host=a/news.db").is_file
+    assert Database("year=2025/news.db").is_file
     assert Database("./host=a.db").is_file
 
 
