@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from functools import lru_cache
 from math import inf
 from urllib.parse import urlsplit
 
@@ -17,6 +18,7 @@ def outlet_name(source: str | None, url: str | None) -> str | None:
         return None
 
 
+@lru_cache(4096)
 def outlet_id(name: str) -> int:
     """A positive number, which is quicker to count and smaller to index than the name."""
     folded = name.strip().casefold().removeprefix("www.").encode(errors="replace")

@@ -14,6 +14,7 @@ VERSION = 2  # of the profiler: raise it whenever the same article would get ano
 MAX_TITLE_CHARS = 500
 MAX_TEXT_CHARS = 30_000  # offsets and token counts then fit 16 bits
 MAX_SPELLING = 14
+NO_DIGEST = bytes([VERSION]), b"\0"  # the first and last stored bytes, if it is current and no digest
 GRAM_TOKENS = 60  # character n-grams are taken from this many first tokens
 
 
@@ -65,7 +66,7 @@ class _Field(NamedTuple):
     since: int = 1  # the version that added it
 
 
-# In stored order. A new field may go anywhere; with the widest types first, all stay aligned.
+# In stored order. A new field may go anywhere but last; with the widest types first, all stay aligned.
 _FIELDS = {
     "terms": _Field("<u4"),
     "tokens": _Field("<u2"),

@@ -31,6 +31,7 @@ _FOR_MANY = (
     "JOIN (VALUES ('gin_pending_list_limit', '32MB'), ('default_toast_compression', 'lz4')) AS own (name, wanted) "
     "USING (name) WHERE enumvals IS NULL OR wanted = ANY(enumvals)"
 )
+_FOR_SEARCH = "enable_seqscan=off", "jit=off", "work_mem='32MB'", "random_page_cost=1.1", "parallel_tuple_cost=0.01"
 _POSTGRES = table(FULL_TEXT, column("key", BigInteger), column("terms"))
 _SQLITE = table(FULL_TEXT, column("rowid", BigInteger), column(FULL_TEXT))
 
@@ -81,19 +82,26 @@ def _for_each(connection: Connection, into: str, terms: Mapping[int, str]) -> No
         connection.execute(text(f"INSERT INTO {FULL_TEXT} {into}"), rows)
 
 
+def tsquery(lookup: Lookup) -> str:
+    return " & ".join([*(f"'{term}'" for term in lookup.terms), *(f"'{start}':*" for start in lookup.prefixes)])
+
+
+def satisfies(query: str) -> ColumnElement[bool]:
+    return _POSTGRES.c.terms.bool_op("@@")(cast(query, TSQUERY))
+
+
 def entries(connection: Connection, lookup: Lookup) -> tuple[TableClause, ColumnElement[int], ColumnElement[bool]]:
     """The index, its key, and the condition that an entry holds all of the lookup."""
     if is_postgres(connection):
-        wanted = " & ".join([*(f"'{term}'" for term in lookup.terms), *(f"'{start}':*" for start in lookup.prefixes)])
-        return _POSTGRES, _POSTGRES.c.key, _POSTGRES.c.terms.bool_op("@@")(cast(wanted, TSQUERY))
+        return _POSTGRES, _POSTGRES.c.key, satisfies(tsquery(lookup))
     wanted = " ".join([*(f'"{term}"' for term in lookup.terms), *(f'"{start}"*' for start in lookup.prefixes)])
     return _SQLITE, _SQLITE.c.rowid, _SQLITE.c[FULL_TEXT].bool_op("MATCH")(wanted)
 
 
 def prefer_index(connection: Connection) -> None:
-    """Until the transaction ends. Postgres takes unpacking every tsvector for cheap."""
+    """Until the transaction ends. Postgres takes unpacking every tsvector for cheap, and a look-up by key for dear."""
     if is_postgres(connection):
-        connection.exec_driver_sql("SET LOCAL enable_seqscan = off; SET LOCAL jit = off; SET LOCAL work_mem = '32MB'")
+        connection.exec_driver_sql("; ".join(f"SET LOCAL {each}" for each in _FOR_SEARCH))
 
 
 def indexed_articles(connection: Connection) -> Select[int]:

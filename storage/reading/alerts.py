@@ -1,12 +1,14 @@
 """The rows that alerts are made of."""
 
-from collections import defaultdict
+from collections import defaultdict, namedtuple
 from collections.abc import Collection, Sequence
+from typing import cast
 
-from sqlalchemy import Connection, exists, func, select, tuple_
+from sqlalchemy import Connection, LargeBinary, and_, exists, func, literal, select, true, tuple_
 
 from matcher.search.tree import Node
 from matcher.text.digests import reads_as_digest
+from matcher.text.profile import NO_DIGEST
 from storage.backends.sql import AnyRow, among
 from storage.reading import cursors
 from storage.reading.articles import SUMMARY
@@ -26,6 +28,8 @@ REPORT = (
     *UNITS.values(),
     TIME.label("time"),
 )
+# A day has thousands of rows, and a field of SQLAlchemy's takes ten times as long to read.
+_Report = namedtuple("_Report", [column.name for column in REPORT])  # type: ignore[misc]
 _OPENING_CHARS = 500
 _HELD = alert_articles.join(articles, articles.c.key == alert_articles.c.article)
 
@@ -65,7 +69,8 @@ def published(connection: Connection, since: int, until: int, query: Node | None
     undated = articles.c.published_at.is_(None) & articles.c.ingested_at.between(since, until)
     inside = articles.c.published_at.between(since, until) | undated
     chosen = inside if query is None else articles.c.key.in_(matching(connection, query, named, inside).correlate(None))
-    return list(connection.execute(select(*REPORT).where(chosen).order_by(TIME, articles.c.key)))
+    rows = connection.execute(select(*REPORT).where(chosen).order_by(TIME, articles.c.key))
+    return cast(list[AnyRow], [_Report._make(row) for row in rows])
 
 
 def newest_time(connection: Connection, now: int) -> int:
@@ -87,9 +92,11 @@ def opening_events(connection: Connection, story_ids: Collection[int]) -> set[in
 
 
 def digests(connection: Connection, keys: Collection[int]) -> set[int]:
-    query = select(
-        contents.c.key, contents.c.title, func.substr(contents.c.text, 1, _OPENING_CHARS), articles.c.language
-    )
+    """A current profile rules nearly all of them out, so that few texts are read."""
+    profile, opening = contents.c.profile, func.substr(contents.c.text, 1, _OPENING_CHARS)
+    ends = (func.substr(profile, at, 1) for at in (1, func.length(profile)))
+    ruled_out = and_(*(end == literal(byte, LargeBinary) for end, byte in zip(ends, NO_DIGEST, strict=True)))
+    query = select(contents.c.key, contents.c.title, opening, articles.c.language).where(ruled_out.is_not(true()))
     query = query.join(articles, articles.c.key == contents.c.key).where(among(connection, contents.c.key, keys))
     return {key for key, *text in connection.execute(query) if reads_as_digest(*text)}
 

@@ -42,17 +42,37 @@ def _needs_text(leaf: Text) -> bool:
     return leaf.in_title or leaf.phrase is not None
 
 
+def _index_tells(leaf: Text, *, certain: bool) -> bool:
+    return bool(leaf.lookup.terms or leaf.lookup.prefixes) and not (certain and _needs_text(leaf))
+
+
+def _tsquery(node: Node, *, certain: bool) -> str | None:
+    """If it is words alone. Postgres's index answers NOT only within one tsquery; outside, each row is unpacked."""
+    match node:
+        case And(parts) | Or(parts):
+            own = [each for part in parts if (each := _tsquery(part, certain=certain))]
+            operator = " & " if isinstance(node, And) else " | "
+            return f"({operator.join(own)})" if own and len(own) == len(parts) else None
+        case Not(part):
+            return (inner := _tsquery(part, certain=not certain)) and f"!{inner}"
+        case Text(lookup) if _index_tells(node, certain=certain):
+            return f"({fulltext.tsquery(lookup)})"
+    return None
+
+
 def _condition(connection: Connection, node: Node, named: Named, *, certain: bool) -> ColumnElement[bool]:
     """That an article certainly matches, or else that it may. It is never NULL, which NOT would leave as it is."""
     match node:
         case And(parts) | Or(parts):
             join = and_ if isinstance(node, And) else or_
-            return join(*(_condition(connection, part, named, certain=certain) for part in parts))
+            words = [part for part in parts if is_postgres(connection) and _tsquery(part, certain=certain)]
+            others = [_condition(connection, part, named, certain=certain) for part in parts if part not in words]
+            whole = _tsquery(type(node)(tuple(words)), certain=certain)
+            return join(*others, *([fulltext.satisfies(whole)] if whole else []))
         case Not(part):
             return not_(_condition(connection, part, named, certain=not certain))
         case Text(lookup):
-            hopeless = not (lookup.terms or lookup.prefixes) or (certain and _needs_text(node))
-            return false() if hopeless else fulltext.holds(connection, lookup)
+            return fulltext.holds(connection, lookup) if _index_tells(node, certain=certain) else false()
         case Period(since, until):
             return and_(articles.c.published_at.is_not(None), *Filters(since, until).on_articles())
         case Field("entity", name):

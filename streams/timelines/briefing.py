@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import date, datetime, time, tzinfo
+from itertools import product
 from typing import NamedTuple
 
 from matcher.search.tree import Node
 from matcher.text.headlines import best_first, without_outlet
+from storage.backends.fulltext import prefer_index
 from storage.backends.sql import AnyRow
 from storage.database import Connection
 from storage.reading import alerts
@@ -34,6 +36,7 @@ class Day:
         start, end = (
             int(datetime.combine(day, each, zone).timestamp()) for each in (time.min, time(23, 59, 59, fold=1))
         )
+        prefer_index(connection)
         rows = alerts.published(connection, start, end, query, named)
         stale = alerts.published_before(connection, {row.duplicate_of for row in rows} - {None}, start)
         digests = alerts.digests(connection, [row.key for row in rows])
@@ -52,11 +55,31 @@ class Day:
 
     def part(self, summariser: Summariser, limit: int, site: str, *, new: bool) -> Part:
         chosen = [rows for rows in self._stories if (rows[0].story not in self._first_at) == new]
-        return Part(len(chosen), [self._story(summariser, rows, site) for rows in chosen[:limit]])
+        shown = [(rows, self._events(rows)) for rows in chosen[:limit]]
+        told = [rows for _, events in shown for rows in events[:_EVENTS_SHOWN]]
+        summaries = self._summaries(summariser, told)
+        return Part(len(chosen), [self._story(rows, events, summaries, site) for rows, events in shown])
 
-    def _story(self, summariser: Summariser, rows: list[AnyRow], site: str) -> BriefingStory:
-        events = sorted(_grouped("event", rows), key=lambda own: own[0].event in self._earlier_events)
-        shown, story = [self._event(summariser, own, site) for own in events[:_EVENTS_SHOWN]], rows[0].story
+    def _events(self, rows: list[AnyRow]) -> list[list[AnyRow]]:
+        return sorted(_grouped("event", rows), key=lambda own: own[0].event in self._earlier_events)
+
+    def _summaries(self, summariser: Summariser, events: list[list[AnyRow]]) -> dict[int, str]:
+        """By event. Of one article, the headline's own if it has a text: those of several outlets read badly."""
+        summaries: dict[int, str] = {}
+        central = [_central(rows) for rows in events]
+        for place, language in product(range(_ARTICLES_READ), {rows[0].language for rows in events}):
+            wanted = (rows for rows in central if rows[0].language == language and rows[0].event not in summaries)
+            read, joiner = [rows[place] for rows in wanted if place < len(rows)], "" if language == "zh" else " "
+            subjects = [Subject((row.key,), row.arrival, row.pruned) for row in read]
+            for row, extract in zip(read, summariser.summaries(self._connection, language, subjects), strict=True):
+                if extract.sentences:
+                    summaries[row.event] = joiner.join(text for text, _ in extract.sentences[:2])
+        return summaries
+
+    def _story(
+        self, rows: list[AnyRow], events: list[list[AnyRow]], summaries: dict[int, str], site: str
+    ) -> BriefingStory:
+        shown, story = [self._event(own, summaries, site) for own in events[:_EVENTS_SHOWN]], rows[0].story
         return BriefingStory(
             id=story,
             title=shown[0].title,
@@ -70,23 +93,24 @@ class Day:
             events=shown,
         )
 
-    def _event(self, summariser: Summariser, rows: list[AnyRow], site: str) -> BriefingEvent:
-        keys, event = {row.key for row in rows}, rows[0].event
-        originals = [row for row in rows if row.duplicate_of not in keys]
-        central = [originals[at] for at in best_first([row.headline for row in originals])]
-        # Of one article, the headline's own if it has a text: sentences of several outlets do not read as one.
-        subjects = [Subject((row.key,), row.arrival, row.pruned) for row in central[:_ARTICLES_READ]]
-        extracts = summariser.summaries(self._connection, rows[0].language, subjects)
-        sentences = next((each.sentences for each in extracts if each.sentences), [])
+    def _event(self, rows: list[AnyRow], summaries: dict[int, str], site: str) -> BriefingEvent:
+        event = rows[0].event
         return BriefingEvent(
             id=event,
-            title=without_outlet(central[0].headline, rows[0].language),
+            title=without_outlet(_central(rows)[0].headline, rows[0].language),
             is_new=event not in self._earlier_events,
-            summary=("" if rows[0].language == "zh" else " ").join(text for text, _ in sentences[:2]),
+            summary=summaries.get(event, ""),
             link=f"{site}events/{event}",
             sources=source_names(rows),
             articles=folded(rows),
         )
+
+
+def _central(rows: list[AnyRow]) -> list[AnyRow]:
+    """The originals, the most typical headline first."""
+    keys = {row.key for row in rows}
+    originals = [row for row in rows if row.duplicate_of not in keys]
+    return [originals[at] for at in best_first([row.headline for row in originals])]
 
 
 def _grouped(level: str, rows: Iterable[AnyRow]) -> list[list[AnyRow]]:
