@@ -81,13 +81,14 @@ def shortlists(postings: Postings, current: Array, queries: Heaviest, rows: Arra
         for own in range(np.searchsorted(queries.users, rows[at]), np.searchsorted(queries.users, rows[at], "right")):
             term, weight = queries.terms[own], queries.weights[own]
             last = row_after(term, postings.terms, postings.directory)
-            for place in range(last - 1, max(0, last - _USERS_READ) - 1, -1):
-                if postings.terms[place] != term:
-                    break
-                user = postings.users[place]
-                met[count] = user
-                count += partial[user] == 0
-                partial[user] += weight * postings.weights[place] + np.float32(1e-9)
+            first = max(row_after(term - 1, postings.terms, postings.directory) if term else 0, last - _USERS_READ)
+            users, weights = postings.users[first:last], postings.weights[first:last]
+            for place in range(len(users) - 1, -1, -1):
+                user = np.uint32(users[np.uint32(place)])  # an unsigned index needs no test for counting from the end
+                before = partial[user]
+                met[np.uint32(count)] = user
+                count += before == 0
+                partial[user] = before + (weight * weights[np.uint32(place)] + np.float32(1e-9))
         merits = np.zeros(length)
         for user in met[:count]:
             if partial[user] > merits[-1] and current[user]:

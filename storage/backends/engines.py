@@ -67,4 +67,4 @@ def _sqlite(url: URL) -> Engine:
 def _tune_sqlite(connection: sqlite3.Connection, _: Any) -> None:
     connection.execute("PRAGMA cache_size = -65536")
     connection.execute("PRAGMA secure_delete = ON")  # so that deleted text is gone from the file
-    connection.execute("PRAGMA wal_autocheckpoint = 8000")
+    connection.execute("PRAGMA wal_autocheckpoint = 32000")  # pages; an index page is then copied once for many writes
