@@ -184,7 +184,7 @@ def test_schemathesis_finds_no_server_error(db):
     with Newsloom(db) as loom:
         loom.ingest(SAMPLE)
     with serving(db, token="t") as url:
-        checks = ["--checks", "not_a_server_error,response_schema_conformance", "--max-examples", "10", "--seed", "1"]
+        checks = ["--checks", "not_a_server_error,response_schema_conformance", "--max-examples", "25", "--seed", "1"]
         command = [Path(sys.executable).with_name("st"), "run", f"{url}/openapi.json", "-H", "Authorization: Bearer t"]
         result = subprocess.run([*command, *checks, "--request-timeout", "120"], capture_output=True, text=True)
     assert result.returncode == 0, result.stdout[-5000:]
