@@ -57,17 +57,21 @@ class Day:
         chosen = [rows for rows in self._stories if (rows[0].story not in self._first_at) == new]
         shown = [(rows, self._events(rows)) for rows in chosen[:limit]]
         told = [rows for _, events in shown for rows in events[:_EVENTS_SHOWN]]
-        summaries = self._summaries(summariser, told)
-        return Part(len(chosen), [self._story(rows, events, summaries, site) for rows, events in shown])
+        central = [_central(rows) for rows in told]
+        summaries = self._summaries(summariser, central)
+        briefed = {
+            rows[0].event: self._event(rows, originals[0].headline, summaries.get(rows[0].event, ""), site)
+            for rows, originals in zip(told, central, strict=True)
+        }
+        return Part(len(chosen), [self._story(rows, events, briefed, site) for rows, events in shown])
 
     def _events(self, rows: list[AnyRow]) -> list[list[AnyRow]]:
         return sorted(_grouped("event", rows), key=lambda own: own[0].event in self._earlier_events)
 
-    def _summaries(self, summariser: Summariser, events: list[list[AnyRow]]) -> dict[int, str]:
+    def _summaries(self, summariser: Summariser, central: list[list[AnyRow]]) -> dict[int, str]:
         """By event. Of one article, the headline's own if it has a text: those of several outlets read badly."""
         summaries: dict[int, str] = {}
-        central = [_central(rows) for rows in events]
-        for place, language in product(range(_ARTICLES_READ), {rows[0].language for rows in events}):
+        for place, language in product(range(_ARTICLES_READ), {rows[0].language for rows in central}):
             wanted = (rows for rows in central if rows[0].language == language and rows[0].event not in summaries)
             read, joiner = [rows[place] for rows in wanted if place < len(rows)], "" if language == "zh" else " "
             subjects = [Subject((row.key,), row.arrival, row.pruned) for row in read]
@@ -77,9 +81,9 @@ class Day:
         return summaries
 
     def _story(
-        self, rows: list[AnyRow], events: list[list[AnyRow]], summaries: dict[int, str], site: str
+        self, rows: list[AnyRow], events: list[list[AnyRow]], briefed: dict[int, BriefingEvent], site: str
     ) -> BriefingStory:
-        shown, story = [self._event(own, summaries, site) for own in events[:_EVENTS_SHOWN]], rows[0].story
+        shown, story = [briefed[own[0].event] for own in events[:_EVENTS_SHOWN]], rows[0].story
         return BriefingStory(
             id=story,
             title=shown[0].title,
@@ -93,13 +97,13 @@ class Day:
             events=shown,
         )
 
-    def _event(self, rows: list[AnyRow], summaries: dict[int, str], site: str) -> BriefingEvent:
+    def _event(self, rows: list[AnyRow], headline: str, summary: str, site: str) -> BriefingEvent:
         event = rows[0].event
         return BriefingEvent(
             id=event,
-            title=without_outlet(_central(rows)[0].headline, rows[0].language),
+            title=without_outlet(headline, rows[0].language),
             is_new=event not in self._earlier_events,
-            summary=summaries.get(event, ""),
+            summary=summary,
             link=f"{site}events/{event}",
             sources=source_names(rows),
             articles=folded(rows),
