@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
-INSTALL := $(BIN)/python -m pip install --constraint constraints.txt
+# The build takes the pins too, since only the numba that compiled the kernels can load them.
+INSTALL := PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt $(BIN)/python -m pip install
 
 .PHONY: demo test lint stack stack-down model lexicons matcher-model link-model section-models parsers clean-kernels
 
@@ -61,7 +62,7 @@ clean-kernels:
 	find matcher -name '*.nb[ic]' -delete
 
 $(READY): pyproject.toml constraints.txt | $(BIN)/python
-	@echo "Installing into .venv. The first time, this downloads some gigabytes, mostly torch."
+	@echo "Installing into .venv. The first time, this downloads some gigabytes, mostly torch, and compiles for a minute."
 	$(INSTALL) --editable '.[dev]'
 	touch $@
 
@@ -69,8 +70,9 @@ $(READY): pyproject.toml constraints.txt | $(BIN)/python
 $(BIN)/newsloom: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")' \
 		| grep -v '^torch' > .venv/demo.txt
-	$(INSTALL) --requirement .venv/demo.txt
-	$(INSTALL) --no-deps --editable .
+	$(INSTALL) --requirement .venv/demo.txt 'setuptools>=77'
+	@echo "Compiling the kernels, which takes about a minute."
+	$(BIN)/python -m pip install --no-deps --no-build-isolation --editable .
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

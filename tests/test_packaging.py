@@ -3,29 +3,40 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import version
 
 from tests.support import ROOT, SAMPLE_FILE
 
 
-def test_a_wheel_runs_the_demo_outside_the_checkout_where_no_cache_can_be_written(tmp_path, shipped):
-    shutil.copytree(
-        ROOT, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "*.db*")
-    )
-    subprocess.run([sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, tmp_path / "source"], check=True)
-    (wheel,) = tmp_path.glob("*.whl")
-    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
+def run(site, *arguments, **environment):
     script = "import matcher; from newsloom.cli.main import main; print(matcher.__file__); main()"
+    environment = os.environ | {name: str(value) for name, value in (environment | {"PYTHONPATH": site}).items()}
+    shown = subprocess.check_output([sys.executable, "-c", script, *arguments], env=environment, text=True)
+    assert shown.startswith(str(site))
+    return shown
+
+
+def test_a_wheel_runs_outside_the_checkout_with_nothing_to_compile_and_where_no_cache_can_be_written(tmp_path, shipped):
+    left_out = shutil.ignore_patterns(".*", "__pycache__", "precompiled", "*.egg-info", "*.db*")
+    shutil.copytree(ROOT, tmp_path / "source", ignore=left_out)
+    (tmp_path / "numba.txt").write_text(f"numba=={version('numba')}")
+    build = [sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, tmp_path / "source"]
+    subprocess.run(build, check=True, env=os.environ | {"PIP_CONSTRAINT": str(tmp_path / "numba.txt")})
+    (wheel,) = tmp_path.glob("*.whl")
+    site = tmp_path / "site"
+    zipfile.ZipFile(wheel).extractall(site)
+    assert (site / "matcher/trained/0.1.0/lexicon-en.safetensors").exists()
+
+    for arguments in (["ingest", SAMPLE_FILE], ["recluster", "--all"], ["timeline", "1"]):
+        log = run(site, *arguments, NUMBA_CACHE_DIR=tmp_path / "kernels", NUMBA_DEBUG_CACHE=1)
+        assert "data loaded from" in log
+        assert "data saved to" not in log, "matcher/precompile.py does not use every kernel"
+
     # Root may write anywhere, so files stand where the folders would have to be.
-    for blocked in [
-        tmp_path / "home",
-        *(file.with_name("__pycache__") for file in tmp_path.glob("site/**/__init__.py")),
-    ]:
+    for blocked in [tmp_path / "home", *(file.with_name("__pycache__") for file in site.glob("**/__init__.py"))]:
+        shutil.rmtree(blocked, ignore_errors=True)
         blocked.touch()
-    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
-    environment |= dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(tmp_path / "home"))
-    shown = subprocess.check_output([sys.executable, "-c", script, "demo"], env=environment, text=True)
-    assert shown.startswith(str(tmp_path / "site"))
-    assert (tmp_path / "site/matcher/trained/0.1.0/lexicon-en.safetensors").exists()
+    shown = run(site, "demo", **dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), tmp_path / "home"))
     assert "Marlin Star" in shown
     assert "青岚" in shown
 

@@ -177,12 +177,13 @@ class _Builder:
 
 def _readings(headwords: Sequence[Headword]) -> dict[str, str]:
     """Each character's commonest reading; one in a name counts for more."""
-    heard: dict[str, Counter[str]] = defaultdict(Counter)
+    heard: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
     for each in headwords:
         if len(each.word) == len(each.pinyin):
+            weight = 20 if each.is_proper else 1
             for char, syllable in zip(each.word, each.syllables, strict=True):
-                heard[char][syllable] += 20 if each.is_proper else 1
-    return {char: counts.most_common(1)[0][0] for char, counts in heard.items()}
+                heard[char][syllable] += weight
+    return {char: max(counts, key=counts.__getitem__) for char, counts in heard.items()}
 
 
 def build_gazetteer() -> tuple[dict[str, Array], list[str]]:
@@ -194,16 +195,18 @@ def build_gazetteer() -> tuple[dict[str, Array], list[str]]:
     builder.add_demonyms()
     builder.add_usual_names()
     builder.add_shortcuts()
-    keys = sorted({spelling_id(key): key for key, flags in builder.flags.items() if flags}.values(), key=spelling_id)
+    by_id = {spelling_id(key): key for key, flags in builder.flags.items() if flags}
+    ids = sorted(by_id)
+    keys = [by_id[each] for each in ids]
     usual = (builder.same_as.get(key, key) for key in keys)
     readings = _readings(headwords)
     syllables = {each: at for at, each in enumerate(sorted({"", *readings.values()}))}
     chars = map(chr, range(g.FIRST_IDEOGRAPH, g.FIRST_IDEOGRAPH + g.IDEOGRAPHS))
     chinese = [key for key in keys if builder.flags[key] & g.PROPER and not key.isascii()]
     arrays: dict[str, Array] = {
-        "ids": np.array([spelling_id(key) for key in keys], np.int64),
+        "ids": np.array(ids, np.int64),
         "flags": np.array([builder.flags[key] for key in keys], np.uint8),
-        "same_as": np.array([spelling_id(b) * (a != b) for a, b in zip(keys, usual, strict=True)], np.int64),
+        "same_as": np.array([0 if a == b else spelling_id(b) for a, b in zip(keys, usual, strict=True)], np.int64),
         "bearer": np.array([builder.bearers.get(key, 0) for key in keys], np.uint16),
         "readings": np.array([syllables[readings.get(char, "")] for char in chars], np.uint16),
         "terms": np.array(sorted(map(term_hash, chinese)), np.uint32),

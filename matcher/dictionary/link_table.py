@@ -1,14 +1,12 @@
 """Builds the table that puts both languages in one space, from English word vectors and CC-CEDICT's glosses."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import accumulate
-from math import log
+from math import hypot, log, sqrt
 
 import numpy as np
 
-from matcher.arrays import Array
 from matcher.dictionary.cedict import Headword, read_cedict
 from matcher.links.vectors import Table
 from matcher.lookup import rows_of
@@ -49,13 +47,17 @@ def build_table(lexicon: Lexicon) -> Table:
     glosses = _glosses(read_cedict(), frequencies)
     terms = np.array(sorted({*frequencies, *(term for own in glosses.values() for term in own)}), np.uint32)
     counts = np.array([frequencies.get(term, 0) for term in terms.tolist()])
-    by_hash = {term_hash(word): (word, Counter(own).most_common(_GLOSS_TERMS)) for word, own in glosses.items()}
-    chinese = sorted(each for each, (word, _) in by_hash.items() if not word.isascii())
-    weights: list[Array] = []
-    for word, best in map(by_hash.__getitem__, chinese):
-        own = np.array([weight for _, weight in best])
-        # A lone character is often half of a name.
-        weights.append(own / np.sqrt(own.sum() * np.linalg.norm(own)) * (0.3 if len(word) == 1 else 1))
+    by_hash = {term_hash(word): word for word in glosses}
+    chinese = sorted(each for each, word in by_hash.items() if not word.isascii())
+    gloss_terms, weights, ends = [], [], []
+    for word in map(by_hash.__getitem__, chinese):
+        own = glosses[word]
+        best = sorted(own, key=own.__getitem__, reverse=True)[:_GLOSS_TERMS]
+        raw = [own[term] for term in best]
+        scale = (0.3 if len(word) == 1 else 1) / sqrt(sum(raw) * hypot(*raw))  # a lone character is often half a name
+        gloss_terms += best
+        weights += [weight * scale for weight in raw]
+        ends.append(len(weights))
     idf = np.log(lexicon.documents / np.maximum(counts, _RARE)).clip(0.1)
     rows = rows_of(terms, lexicon.vector_terms)
     known = rows < len(lexicon.vector_terms)
@@ -67,7 +69,7 @@ def build_table(lexicon: Lexicon) -> Table:
         idf=idf.astype(np.float32),
         vectors=vectors.round().clip(-127, 127).astype(np.int8),
         chinese_terms=np.array(chinese, np.uint32),
-        gloss_ends=np.array([*accumulate(map(len, weights))], np.int32),
-        gloss_terms=terms.searchsorted([term for each in chinese for term, _ in by_hash[each][1]]).astype(np.int32),
-        gloss_weights=np.concatenate(weights).astype(np.float16),
+        gloss_ends=np.array(ends, np.int32),
+        gloss_terms=terms.searchsorted(gloss_terms).astype(np.int32),
+        gloss_weights=np.array(weights, np.float16),
     )

@@ -1,0 +1,52 @@
+"""Compiles the kernels by using each of them. `setup.py` runs it, so that the first `ingest` need not wait."""
+
+import shutil
+
+import numpy as np
+
+from matcher.archive import Entry
+from matcher.article import Article
+from matcher.clusterer import Clusterer, scored_links
+from matcher.clustering.members import Members
+from matcher.clustering.neighbours import neighbours
+from matcher.compiled import PRECOMPILED, caches
+from matcher.model import Model
+from matcher.options import ClusteringOptions
+from matcher.retrieval.postings import Heaviest, Postings, shortlists
+from matcher.scoring.scorer import NumpyScorer
+from matcher.summaries.extractive import rank_sentences
+from matcher.text.profiler import Profiler
+from matcher.tfidf.document import Vectoriser
+from matcher.training.memory import MemoryArchive
+
+_NOTICE = "Subscribe to the Gull Harbour Courier today to read the rest of this fictional report."
+_ARTICLES = [
+    Article("1", "Ferry runs aground off Gull Harbour", f"The ferry ran aground in fog on Monday. {_NOTICE}"),
+    Article("2", "Gull Harbour ferry aground in fog", f"Tugs reached the ferry, aground since Monday. {_NOTICE}"),
+]
+
+
+def use_kernels() -> None:
+    model, options = Model(), ClusteringOptions()
+    vectoriser, profiler, labeller = Vectoriser(model.lexicon("en")), Profiler(), model.labeller("en")
+    entries = [Entry(key, key, 0, profiler(article)) for key, article in enumerate(_ARTICLES)]
+    if labeller:
+        labeller(_ARTICLES[0], entries[0].profile, 0)
+
+    scorer = NumpyScorer(model.matcher.variant, model.matcher.weights)
+    clusterer = Clusterer(vectoriser, model.matcher.classifiers, options)
+    clusterer.cluster(MemoryArchive(), entries, [1, 2], lambda *asked: scored_links(scorer, *asked))
+
+    documents = [vectoriser(entry.profile, entry.time) for entry in entries]
+    neighbours(Members.of(documents), [0], options)
+    rank_sentences([frozenset([1]), frozenset([1, 2])])
+
+    terms, weights, starts = np.ones(1, np.uint32), np.ones(1, np.float32), np.arange(2)
+    postings = Postings.of(terms, weights, starts[:1], starts[1:])
+    shortlists(postings, np.ones(1, bool), Heaviest.of(terms, weights, starts), starts[:1], 1)
+
+
+if __name__ == "__main__":
+    use_kernels()
+    for package, cache in caches.items():
+        shutil.copytree(cache, PRECOMPILED / package)
