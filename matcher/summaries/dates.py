@@ -5,7 +5,8 @@ import re
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 _MONTH = rf"({'|'.join(_MONTHS)})[a-z]{{0,6}}(?: ?\.)?"
 _CHINESE = re.compile(r"(\d\d?)月(\d\d?)[日号]")
-_MONTH_FIRST, _DAY_FIRST = re.compile(rf"{_MONTH} (\d\d?)\b"), re.compile(rf"\b(\d\d?) {_MONTH}")
+_MONTH_FIRST = re.compile(rf"{_MONTH} (\d\d?)\b")
+_DAY_FIRST = re.compile(rf"(\d(?<!\w\d)\d?) {_MONTH}")  # as with \b in front, but found much sooner
 
 MonthAndDay = tuple[int, int]
 

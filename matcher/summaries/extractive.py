@@ -83,7 +83,8 @@ def _sentences(texts: Sequence[Text]) -> list[_Sentence]:
         spanned, ends = spanned_text(title, body), document.sentence_ends.tolist()
         words = document.terms[document.tokens].tolist()
         for number, (start, end) in enumerate(document.profile.sentence_spans[1 : 1 + _SENTENCES_READ].tolist(), 1):
-            text = _DATELINE.sub("", tidy(spanned[start:end]))
+            text = tidy(spanned[start:end])
+            text = text[dateline.end() :] if (dateline := _DATELINE.match(text)) else text
             terms = frozenset(words[ends[number - 1] : ends[number]])  # none, if it is boilerplate
             if len(terms) > 3 and len(text.encode()) in _BYTES and _FINISHED.search(text):
                 found.append(_Sentence(article, number, text, terms))
@@ -96,7 +97,7 @@ def _summary(texts: Sequence[Text], vector: dict[int, float]) -> list[tuple[str,
         return []
     # News puts its point first, and a sentence that is off the event's subject is usually a site's furniture.
     merits = rank_sentences([sentence.terms for sentence in sentences]) * [
-        (0.05 + sum(vector.get(term, 0) ** 2 for term in sentence.terms))
+        (0.05 + sum(vector[term] ** 2 for term in sentence.terms if term in vector))
         * (0.5 if _LEANS_BACK.match(sentence.text) else 1)
         / sentence.number**0.5
         for sentence in sentences

@@ -9,6 +9,7 @@ from sqlalchemy import BigInteger, ColumnElement, Connection, Row, Table, Text, 
 from sqlalchemy.dialects import postgresql, sqlite
 
 AnyRow = Row[*tuple[Any, ...]]
+_TEXTS, _INTEGERS = postgresql.ARRAY(Text), postgresql.ARRAY(BigInteger)
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -51,6 +52,5 @@ def upsert_tuples(connection: Connection, table: Table, rows: list[tuple[Any, ..
 def among(connection: Connection, column: ColumnElement[Any], values: Collection[Any]) -> ColumnElement[bool]:
     """IN with a single parameter, since both databases limit how many a statement may have."""
     if is_postgres(connection):
-        kind = Text() if isinstance(column.type, Text) else BigInteger()
-        return column == any_(literal(list(values), postgresql.ARRAY(kind)))
+        return column == any_(literal(list(values), _TEXTS if isinstance(column.type, Text) else _INTEGERS))
     return column.in_(select(func.json_each(json.dumps(list(values))).table_valued("value").c.value))

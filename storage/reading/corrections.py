@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from sqlalchemy import Connection, and_, func, select
+from sqlalchemy import Connection, Select, and_, func, select
 
 from matcher.article import LEVELS, Level
 from matcher.clustering.constraints import CannotLinks, CorrectionConstraint
@@ -21,6 +22,13 @@ _PINNED = pins.join(articles, and_(articles.c.key == pins.c.article, _HELD)).joi
     corrections, corrections.c.id == pins.c.correction
 )
 _SHOWING = _IN_FORCE, corrections.c.superseded_by.is_(None)
+_LEAD = select(pins.c.article).where(pins.c.correction == corrections.c.id, pins.c.role == "named", _HELD)
+_MARKS = (
+    select(func.coalesce(events.c.merged_into, events.c.id), corrections.c.kind, _LEAD.limit(1).scalar_subquery())
+    .join_from(corrections, events, events.c.id == corrections.c.cluster)
+    .where(corrections.c.kind.in_(("pin", "hide", "lead")), *_SHOWING)
+    .order_by(corrections.c.id)
+)
 
 
 class Place(NamedTuple):
@@ -48,19 +56,24 @@ def correction_row(connection: Connection, correction_id: int) -> AnyRow:
     return row
 
 
-def titles(
-    connection: Connection, level: Level, ids: Collection[int] | None = None, *, made_by: int | None = None
-) -> dict[int, str]:
-    """The titles that editors gave. One follows its cluster into a model's merge, where the latest counts."""
+@cache
+def _given_titles(level: Level) -> Select[int, str]:
     table = CLUSTERS[level]
-    current = func.coalesce(table.c.merged_into, table.c.id)
-    query = (
-        select(current, corrections.c.title)
+    return (
+        select(func.coalesce(table.c.merged_into, table.c.id), corrections.c.title)
         .join_from(corrections, table, table.c.id == corrections.c.cluster)
         .where(corrections.c.kind.in_(("rename", "merge")), corrections.c.level == level, *_SHOWING)
         .where(corrections.c.title.is_not(None))
         .order_by(corrections.c.id)
     )
+
+
+def titles(
+    connection: Connection, level: Level, ids: Collection[int] | None = None, *, made_by: int | None = None
+) -> dict[int, str]:
+    """The titles that editors gave. One follows its cluster into a model's merge, where the latest counts."""
+    query = _given_titles(level)
+    current = query.selected_columns[0]
     if made_by is not None:
         query = query.where(corrections.c.made_at <= made_by)
     rows = connection.execute(query if ids is None else query.where(among(connection, current, ids)))
@@ -69,14 +82,8 @@ def titles(
 
 def marks(connection: Connection) -> dict[int, Marks]:
     """By event. Of a pin and a hide, the latest counts."""
-    lead = select(pins.c.article).where(pins.c.correction == corrections.c.id, pins.c.role == "named", _HELD)
-    query = (
-        select(func.coalesce(events.c.merged_into, events.c.id), corrections.c.kind, lead.limit(1).scalar_subquery())
-        .join_from(corrections, events, events.c.id == corrections.c.cluster)
-        .where(corrections.c.kind.in_(("pin", "hide", "lead")), *_SHOWING)
-    )
     found: dict[int, Marks] = {}
-    for event, kind, key in connection.execute(query.order_by(corrections.c.id)):
+    for event, kind, key in connection.execute(_MARKS):
         own = found.get(event, Marks())
         found[event] = own._replace(lead=key) if kind == "lead" else Marks(kind == "pin", kind == "hide", own.lead)
     return found

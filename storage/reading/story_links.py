@@ -9,16 +9,19 @@ from storage.backends.sql import AnyRow, among
 from storage.schema import stories, story_links
 
 _ENDS = story_links.c.chinese, story_links.c.english
+_ZH, _EN = stories.alias(), stories.alias()
+_LINKS = (
+    select(story_links)
+    .join(_ZH, _ZH.c.id == _ENDS[0])
+    .join(_EN, _EN.c.id == _ENDS[1])
+    .where(_ZH.c.articles > 0, _EN.c.articles > 0)  # the consumer may be a moment behind a merge
+    .order_by(story_links.c.score.desc(), *_ENDS)
+)
 
 
 def links_by_story(connection: Connection, ids: Collection[int] | None = None) -> dict[int, dict[int, AnyRow]]:
     """For these stories or for all, each linked story and the link, the best first."""
-    zh, en = stories.alias(), stories.alias()
-    # The consumer may be a moment behind a merge.
-    query = select(story_links).join(zh, zh.c.id == _ENDS[0]).join(en, en.c.id == _ENDS[1])
-    query = query.where(zh.c.articles > 0, en.c.articles > 0).order_by(story_links.c.score.desc(), *_ENDS)
-    if ids is not None:
-        query = query.where(or_(*(among(connection, end, ids) for end in _ENDS)))
+    query = _LINKS if ids is None else _LINKS.where(or_(*(among(connection, end, ids) for end in _ENDS)))
     found: dict[int, dict[int, AnyRow]] = defaultdict(dict)
     for row in connection.execute(query):
         found[row.chinese][row.english] = found[row.english][row.chinese] = row

@@ -14,6 +14,14 @@ from storage.schema import articles, events, stories
 
 _HEADLINES_COMPARED = 40
 _ORIGINAL = articles.c.duplicate_of.is_(None)
+_LATELY = case((events.c.first_at > stories.c.last_at - DAY, events.c.originals), else_=0)
+_ORDER = _LATELY.desc(), events.c.first_at.desc().nulls_last(), events.c.id.desc()
+_RANKED_EVENTS = (
+    select(*events.c["id", "story_id", "language", "central", "first_at"])
+    .add_columns(func.row_number().over(partition_by=events.c.story_id, order_by=_ORDER).label("place"))
+    .join_from(events, stories, stories.c.id == events.c.story_id)
+    .where(events.c.articles > 0)
+)
 
 
 def title_among(central: str, others: Sequence[str], language: str) -> str:
@@ -46,12 +54,7 @@ def developments(connection: Connection, story_ids: Collection[int]) -> dict[int
         return {}
     marked = marks(connection)
     hidden = among(connection, events.c.id, [each for each, own in marked.items() if own.hidden])
-    weight = case((events.c.first_at > stories.c.last_at - DAY, events.c.originals), else_=0)
-    order = weight.desc(), events.c.first_at.desc().nulls_last(), events.c.id.desc()
-    place = func.row_number().over(partition_by=events.c.story_id, order_by=order).label("place")
-    own = select(*events.c["id", "story_id", "language", "central", "first_at"], place)
-    own = own.join_from(events, stories, stories.c.id == events.c.story_id)
-    ranked = own.where(among(connection, events.c.story_id, story_ids), events.c.articles > 0, ~hidden).subquery()
+    ranked = _RANKED_EVENTS.where(among(connection, events.c.story_id, story_ids), ~hidden).subquery()
     latest = connection.execute(select(ranked).where(ranked.c.place == 1)).all()
     ids, headlines = [row.id for row in latest], defaultdict[int, dict[int, str]](dict)
     members = select(*articles.c["event_id", "key", "headline"]).where(among(connection, articles.c.event_id, ids))

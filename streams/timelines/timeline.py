@@ -47,7 +47,8 @@ def timeline(
 ) -> Timeline:
     """With `linked`, the linked stories' events too: each story has its own tree, and its own key events."""
     story_id = stories.resolve(connection, "story", story_id)
-    story, links = stories.stories_by_id(connection, [story_id])[story_id], stories.links_of(connection, story_id)
+    story = stories.stories_by_id(connection, [story_id])[story_id]
+    links = stories.links_of(connection, story_id) if story.linked_story_ids else []
     others, marked = [each.story for each in links], marks(connection)
     shown: list[Event] = []
     hidden_count = 0
