@@ -76,8 +76,10 @@ class _Rjieba:
         return self._rows.of(self._cut(text))
 
     def _describe(self, word: str) -> tuple[str, int, int]:
-        alone = self._tag(word)  # which may cut it further
-        return _describe(alone[0] if len(alone) == 1 else (word, dict(self._tag(self._text))[word]))
+        tagged = self._tag(word)
+        if len(tagged) > 1:  # it is one word only in its sentence
+            tagged = self._tag("。".join(each for each in self._text.split("。") if word in each))
+        return _describe((word, dict(tagged)[word]))
 
 
 def _tokeniser(dictionary: Path | None) -> Tokeniser:

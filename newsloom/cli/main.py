@@ -55,3 +55,5 @@ def main() -> None:
         package, install = str(error.name).partition(".")[0], f"{sys.executable} -m pip install ."
         say(f"newsloom: this needs {package}, which is not installed: run `{install}` in the clone")
         sys.exit(FAILED)
+    finally:
+        gc.freeze()  # or Python would walk them once more as it exits

@@ -90,6 +90,8 @@ def _look_up(writer: Writer, items: list[Article | Refusal], prefetcher: Prefetc
 def _prepared(writer: Writer, batch: _Batch, prefetcher: Prefetcher | None) -> list[Incoming]:
     incoming = list(batch.incoming)
     with writer.stopwatch("profile"):
+        if batch.prefetched and not writer.caches:  # the first wait is as long as numba takes to start
+            writer.models.profiler(Article("", "Load"))
         done = prefetcher.result(batch.prefetched) if prefetcher else None
         for number, at in enumerate(batch.unseen):
             incoming[at] = incoming[at].completed(
