@@ -91,7 +91,7 @@ def main(feeds: tuple[str, ...], rivals: bool) -> None:
     feeds = feeds or ("zh-feed", "en-feed")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        timed(*NEWSLOOM, "demo", "--db", folder / "demo.db")  # the first run ever compiles the kernels
+        timed(*NEWSLOOM, "demo", "--db", folder / "demo.db")  # the first run fills the caches
         print_table(
             ["", *(each for feed in feeds for each in (f"{feed}, a second", "peak MB"))], rows(feeds, folder, rivals)
         )

@@ -111,6 +111,7 @@ contents = Table(
     Column("profile", LargeBinary),
     Column("text", Text, nullable=False),
     Column("mentions", Text),  # packed; if there are none, the consumer finds them in the text
+    info={"wide": True},  # see backends/sql.py
 )
 
 # Every version of an article ever seen, so that a replay reverts nothing.

@@ -74,9 +74,9 @@ def pairs_in(folded: str) -> str:
 
 
 def index_terms(title: str, text: str) -> str:
-    """Separated by spaces."""
+    """Separated by spaces, and in order, which spares Postgres a sort."""
     folded = folded_article(title, text)
-    return pairs_in(folded) + " ".join(stems_in(folded))
+    return " ".join([*sorted(stems_in(folded)), pairs_in(folded)])
 
 
 def _start_of(word: str, stem: str) -> str:

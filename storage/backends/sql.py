@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import BigInteger, ColumnElement, Connection, Row, Table, Text, any_, func, literal, select
@@ -31,22 +32,42 @@ def insert_into(connection: Connection, table: Table) -> postgresql.Insert | sql
     return postgresql.insert(table) if is_postgres(connection) else sqlite.insert(table)
 
 
-def upsert(connection: Connection, table: Table, rows: list[dict[str, Any]]) -> None:
-    """Insert rows, or overwrite the columns that they name."""
+def insert_all(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
+    """Each row names the same columns."""
     if rows:
-        statement = insert_into(connection, table)
-        changed = {name: statement.excluded[name] for name in rows[0] if not table.c[name].primary_key}
-        connection.execute(statement.on_conflict_do_update(index_elements=table.primary_key, set_=changed), rows)
+        _write(connection, table, rows, "")
 
 
-def upsert_tuples(connection: Connection, table: Table, rows: list[tuple[Any, ...]]) -> None:
-    """Whole rows of numbers and text, straight to the driver. For narrow ones, that halves the cost."""
+def upsert(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
+    """Insert rows, or overwrite the columns that they name. Of rows with one key, the last counts."""
     if rows:
-        marks = ", ".join(["%s" if is_postgres(connection) else "?"] * len(table.c))
-        keys = ", ".join(table.primary_key.columns.keys())
-        changed = ", ".join(f"{each.name} = excluded.{each.name}" for each in table.c if not each.primary_key)
-        inserted = f"INSERT INTO {table.name} ({', '.join(table.c.keys())}) VALUES ({marks})"
-        connection.exec_driver_sql(f"{inserted} ON CONFLICT ({keys}) DO UPDATE SET {changed}", rows)
+        keys = table.primary_key.columns.keys()
+        changed = ", ".join(f'"{name}" = excluded."{name}"' for name in rows[0] if name not in keys)
+        distinct = list(dict(zip(map(itemgetter(*keys), rows), rows, strict=True)).values())
+        _write(connection, table, distinct, f"ON CONFLICT ({_quoted(keys)}) DO UPDATE SET {changed}")
+
+
+def upsert_tuples(connection: Connection, table: Table, rows: Iterable[tuple[Any, ...]]) -> None:
+    """Whole rows."""
+    names = table.c.keys()
+    upsert(connection, table, [dict(zip(names, row, strict=True)) for row in rows])
+
+
+def _quoted(names: Iterable[str]) -> str:
+    return ", ".join(f'"{name}"' for name in names)
+
+
+def _write(connection: Connection, table: Table, rows: Sequence[dict[str, Any]], on_conflict: str) -> None:
+    """Postgres gets narrow rows as one JSON text, since its driver's work for each row costs more than storing it."""
+    names = _quoted(rows[0])
+    into = f"INSERT INTO {table.name} ({names})"
+    if is_postgres(connection) and not table.info.get("wide"):
+        source = f"SELECT {names} FROM json_populate_recordset(NULL::{table.name}, %s)"
+        text = json.dumps(rows, ensure_ascii=False, default=lambda data: rf"\x{data.hex()}")
+        connection.exec_driver_sql(f"{into} {source} {on_conflict}", (text,))
+    else:
+        marks = ", ".join(f"%({name})s" if is_postgres(connection) else f":{name}" for name in rows[0])
+        connection.exec_driver_sql(f"{into} VALUES ({marks}) {on_conflict}", rows)
 
 
 def among(connection: Connection, column: ColumnElement[Any], values: Collection[Any]) -> ColumnElement[bool]:

@@ -7,14 +7,14 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, func, insert, or_, select, union, update
+from sqlalchemy import Connection, func, or_, select, union, update
 
 from matcher.archive import Entry
 from matcher.article import Article
 from matcher.text.display import headline_of
 from matcher.text.profile import Profile
 from storage.backends import fulltext
-from storage.backends.sql import among, insert_into, storable, upsert
+from storage.backends.sql import among, insert_all, insert_into, storable, upsert
 from storage.outlets import outlet_id, outlet_name
 from storage.reading.profiles import MakeProfile, current_profiles
 from storage.records import pack_fields, unpack_fields
@@ -162,8 +162,7 @@ def save(connection: Connection, saved: Sequence[Version], placements: Sequence[
 
 
 def save_fingerprints(connection: Connection, seen: Iterable[tuple[int, str]]) -> None:
-    if rows := [{"key": key, "fingerprint": fingerprint} for key, fingerprint in seen]:
-        connection.execute(insert(versions), rows)
+    insert_all(connection, versions, [{"key": key, "fingerprint": fingerprint} for key, fingerprint in seen])
 
 
 def detach(connection: Connection, key: int) -> list[tuple[int, int | None]]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, select
 
 from matcher.article import Level
-from storage.backends.sql import upsert
+from storage.backends.sql import insert_all, upsert
 from storage.schema import LINK_CHANGES, changes, counters
 from storage.writing.locks import advance_counter
 
@@ -39,8 +39,7 @@ def append(connection: Connection, entries: Sequence[LogEntry]) -> int:
     """Call it last, and commit: other writers wait from here, so that numbers become visible in order."""
     numbers = advance_counter(connection, "changes", len(entries))
     rows = [{"seq": seq, **entry._asdict()} for seq, entry in zip(numbers, entries, strict=True)]
-    if rows:
-        connection.execute(insert(changes), rows)
+    insert_all(connection, changes, rows)
     return numbers.stop - 1
 
 

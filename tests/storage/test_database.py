@@ -10,6 +10,7 @@ from sqlalchemy import text
 
 from newsloom import Newsloom, NewsloomError
 from storage import migrations, schema
+from storage.backends.sql import upsert
 from storage.database import Database
 from storage.writing import locks
 from tests.support import SAMPLE
@@ -28,6 +29,22 @@ def test_the_migrations_build_the_declared_schema(database):
         assert compare_metadata(MigrationContext.configure(connection, opts=options), schema.metadata) == []
     scripts = ScriptDirectory(str(Path(migrations.__file__).parent))
     assert tuple(script.revision for script in scripts.walk_revisions())[::-1] == schema.REVISIONS
+
+
+def test_rows_written_at_once_come_back_as_they_were(database):
+    awkward = ['a "b" \\x41 \\u0041 %s :key', "null", "", "青岚\n\t\x01𠀀'"]
+    rows = [
+        {"key": 2**63 - 1 - at, "model": model, "arrival": -at, "links": bytes(range(256 * (at % 2)))}
+        for at, model in enumerate(awkward)
+    ]
+    link = {"chinese": 1, "english": 2, "score": 0.1 + 0.2, "reasons": "{}", "correction": None}
+    with database.writing() as connection:
+        upsert(connection, schema.pair_scores, [rows[0] | {"model": "stored"}])
+        upsert(connection, schema.pair_scores, [rows[1] | {"model": "given earlier"}, *rows])
+        upsert(connection, schema.story_links, [link])
+        stored = connection.execute(schema.pair_scores.select().order_by(schema.pair_scores.c.key.desc()))
+        assert stored.mappings().all() == rows
+        assert connection.execute(schema.story_links.select()).mappings().all() == [link]
 
 
 def test_a_database_from_a_newer_release_is_refused(db, database):
