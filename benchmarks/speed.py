@@ -3,8 +3,10 @@
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import chain
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -28,6 +30,7 @@ _OTHERS = {
     "textclust": ("river's TextClust", 1000),
 }
 _STAGED_ARTICLES = 3072
+_Run = tuple[float | None, int | None]  # articles a second, and peak megabytes
 
 
 def yardstick(feed: str) -> float | None:
@@ -49,29 +52,36 @@ def _textrank_rate(texts: list[str]) -> float:
     return len(texts) / (time.perf_counter() - started)
 
 
+def _own_rates(feed: str, db: Path, setup: Callable[[], Setup]) -> dict[str, _Run]:
+    def ingested(into: object) -> _Run:
+        seconds, megabytes = timed(*NEWSLOOM, "ingest", path_of(feed), "--db", into)
+        return len(load(feed).articles) / seconds, round(megabytes)
+
+    db.unlink(missing_ok=True)
+    return {
+        "`jieba.analyse.textrank` alone": (yardstick(feed), None),
+        "newsloom into SQLite": ingested(db),
+        "newsloom into Postgres": ingested(setup().settings.db),
+        "newsloom through Kafka, one worker": (throughput(setup(), feed), None),
+    }
+
+
+def _rival(name: str, feed: str) -> _Run:
+    count = len(load(feed).articles[: _OTHERS[name][1]])
+    seconds, megabytes = timed(sys.executable, "-m", "benchmarks.rivals", name, path_of(feed), count)
+    return count / seconds, round(megabytes)
+
+
 def rows(feeds: tuple[str, ...], folder: Path, rivals: bool) -> Iterator[list[object]]:
-    counts = {feed: len(load(feed).articles) for feed in feeds}
-
-    def row(name: str, runs: list[tuple[int, float, float]]) -> list[object]:
-        return [name, *(cell for run in runs for cell in (run[0] / run[1], round(run[2])))]
-
-    def ingested(feed: str, db: object) -> tuple[int, float, float]:
-        return counts[feed], *timed(*NEWSLOOM, "ingest", path_of(feed), "--db", db)
-
-    def other(name: str, feed: str) -> tuple[int, float, float]:
-        count = min(counts[feed], _OTHERS[name][1] or counts[feed])
-        command = sys.executable, "-m", "benchmarks.rivals", name, path_of(feed), count
-        return count, *timed(*command)
-
-    yield ["`jieba.analyse.textrank` alone", *(cell for feed in feeds for cell in (yardstick(feed), None))]
-    yield row("newsloom into SQLite", [ingested(feed, folder / f"{feed}.db") for feed in feeds])
-    with LocalServer("postgres") as postgres:
-        yield row("newsloom into Postgres", [ingested(feed, postgres.new_database(feed[:2])) for feed in feeds])
-        with LocalServer("kafka") as kafka:
-            rates = (throughput(Setup(postgres, kafka), feed) for feed in feeds)
-            yield ["newsloom through Kafka, one worker", *(cell for rate in rates for cell in (rate, None))]
+    """newsloom's and the yardstick's are the median of three turns, since a host's speed drifts."""
+    with LocalServer("postgres") as postgres, LocalServer("kafka") as kafka:
+        setup = partial(Setup, postgres, kafka)
+        turns = [[_own_rates(feed, folder / f"{feed}.db", setup) for _ in range(3)] for feed in feeds]
+    for name in turns[0][0]:
+        medians = (sorted((turn[name] for turn in own), key=lambda run: run[0] or 0)[1] for own in turns)
+        yield [name, *chain(*medians)]
     for name, (called, _) in _OTHERS.items() if rivals else ():
-        yield row(called, [other(name, feed) for feed in feeds])
+        yield [called, *chain(*(_rival(name, feed) for feed in feeds))]
 
 
 def stages(feed: str, db: Path) -> dict[str, float]:

@@ -47,10 +47,12 @@ def detect_language(title: str, text: str, declared: str | None = None) -> str:
     What a feed has `declared` counts only where the text is unclear: many leave their program's default in.
     """
     sample = _NOISE.sub(" ", f"{title[:_SAMPLE_CHARS]} {text[: 4 * _SAMPLE_CHARS]}")[:_SAMPLE_CHARS]
-    written = _LATIN_WORD.findall(sample)
+    rest, runs = (sample, 0) if sample.isascii() else _HAN.subn(" ", sample)  # of Chinese, little is left to scan
+    written = _LATIN_WORD.findall(rest)
     words = [word.lower() for word in written]
     if not sample.isascii():
-        han, kana, hangul = (sum(map(len, script.findall(sample))) for script in (_HAN, _KANA, _HANGUL))
+        han = len(sample) - len(rest) + runs
+        kana, hangul = (sum(map(len, script.findall(rest))) for script in (_KANA, _HANGUL))
         # Chinese headlines are full of English names, and English ones gloss a Chinese name in brackets.
         among_names = 2 * han >= len(words) and not any(map(str.islower, written)) and not _GLOSS.search(sample)
         as_declared = declared in _IN_HAN and not _GLOSS.search(sample) and han + kana + hangul > _english(words)

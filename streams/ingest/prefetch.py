@@ -48,7 +48,11 @@ class Prefetcher:
                 initargs=(os.getpid(), self._folder.name),
                 env={"OMP_NUM_THREADS": "1", "PYTHONSAFEPATH": "1"},
             )
-        self.submit([Article("", "Load the kernels while the files are read")])
+        self._loading = self.submit([Article("", "Load the kernels while the files are read")])
+
+    @property
+    def has_loaded(self) -> bool:
+        return self._loading is None or self._loading.done()
 
     def submit(self, articles: Sequence[Article]) -> Future[Path] | None:
         if self._executor:

@@ -69,7 +69,8 @@ class Profiling:
     def _prepared(self, articles: list[Article]) -> list[Prepared]:
         if self._may_prefetch and not self._prefetcher and len(articles) >= _BACKLOG:
             self._prefetcher = Prefetcher(self._models.settings)
-        done = self._prefetcher and self._prefetcher.result(self._prefetcher.submit(articles))
+        prefetcher = self._prefetcher
+        done = prefetcher.result(prefetcher.submit(articles)) if prefetcher and prefetcher.has_loaded else None
         return done or [prepare(self._models, article) for article in articles]
 
     def _read(self, received: Received) -> Article | Refusal:
