@@ -5,8 +5,8 @@ import re
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 _MONTH = rf"({'|'.join(_MONTHS)})[a-z]{{0,6}}(?: ?\.)?"
 _CHINESE = re.compile(r"(\d\d?)月(\d\d?)[日号]")
-_MONTH_FIRST = re.compile(rf"{_MONTH} (\d\d?)\b")
-_DAY_FIRST = re.compile(rf"(\d(?<!\w\d)\d?) {_MONTH}")  # as with \b in front, but found much sooner
+_ENGLISH = re.compile(rf"{_MONTH}(?: (\d\d?)\b)?")
+_DAY_BEFORE = re.compile(r"\b(\d\d?) \Z")
 
 MonthAndDay = tuple[int, int]
 
@@ -14,5 +14,8 @@ MonthAndDay = tuple[int, int]
 def days_mentioned(text: str) -> set[MonthAndDay]:
     if "月" in text:
         return {(int(month), int(day)) for month, day in _CHINESE.findall(text)}
-    found = [*_MONTH_FIRST.findall(text), *(each[::-1] for each in _DAY_FIRST.findall(text))]
-    return {(_MONTHS.index(month) + 1, int(day)) for month, day in found}
+    found = set()
+    for month in _ENGLISH.finditer(text):
+        before = _DAY_BEFORE.search(text, month.start() - 3, month.start())
+        found |= {(_MONTHS.index(month[1]) + 1, int(day)) for day in (month[2], before and before[1]) if day}
+    return found

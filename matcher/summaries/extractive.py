@@ -27,7 +27,8 @@ _FINISHED = re.compile(r"[.。!！][\"'”’」)）]*$")
 _DATELINE = re.compile(
     r"^[^。，,]{0,24}?(?:\d日[电讯]|[】\]])\s*(?:[(（][^)）]{0,30}[)）])?\s*(?:题[：:]\s*)?"
     r"|^[^。，,]{0,30}?[(（][^)）]{0,16}记者[^)）]{0,24}[)）]\s*|^[^。，,]{2,12}[报网闻]讯[ ，,：:]?"
-    r"|^.{0,160}?\b[A-Z]{3,}[\w., ]{0,24}\( ?[A-Z]\w+ ?\) ?(?:—|–|--?) "  # with the byline that was run into it
+    # With the byline that was run into it. Looking ahead for the bracket spares most sentences the search.
+    r"|^(?=[^)]*\)).{0,160}?\b[A-Z]{3,}[\w., ]{0,24}\( ?[A-Z]\w+ ?\) ?(?:—|–|--?) "
     r"|^[A-Z][A-Za-z.,' ]{2,40}(?:\([\w-]+\))? ?(?:—|–|--|- ) ?"
 )
 _LEANS_BACK = re.compile(

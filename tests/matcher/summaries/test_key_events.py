@@ -41,6 +41,7 @@ def test_across_stories_each_busy_day_gives_what_its_reports_share():
 
 def test_days_in_both_languages():
     assert days_mentioned("on Sept. 15, and again on 3 March; in May 2020") == {(9, 15), (3, 3)}
+    assert days_mentioned("5 May 6, but neither 123 June nor A4 July") == {(5, 5), (5, 6)}
     assert days_mentioned("2021年9月9日宣判") == {(9, 9)}
 
 
