@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, and_, delete, false, insert, o
 
 from matcher.article import Level
 from matcher.errors import ConflictError
-from storage.backends.sql import AnyRow, among, storable
+from storage.backends.sql import AnyRow, among, insert_all, storable
 from storage.schema import corrections, pins
 from storage.writing.locks import advance_counter
 
@@ -34,8 +34,7 @@ def record(
     facts = {name: storable(value) if isinstance(value, str) else value for name, value in facts.items()}
     packed = {"subjects": json.dumps(subjects), "retired": json.dumps(retired)}
     connection.execute(insert(corrections).values(id=number, made_at=int(time.time()), **facts, **packed))
-    if rows := [{"correction": number, **pin._asdict()} for pin in pinned]:
-        connection.execute(insert(pins), rows)
+    insert_all(connection, pins, [{"correction": number, **pin._asdict()} for pin in pinned])
     return number
 
 
