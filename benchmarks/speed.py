@@ -3,9 +3,9 @@
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+import uuid
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from itertools import chain
 from multiprocessing import get_context
 from pathlib import Path
@@ -52,7 +52,9 @@ def _textrank_rate(texts: list[str]) -> float:
     return len(texts) / (time.perf_counter() - started)
 
 
-def _own_rates(feed: str, db: Path, setup: Callable[[], Setup]) -> dict[str, _Run]:
+def _own_rates(feed: str, db: Path, postgres: LocalServer, kafka: LocalServer) -> dict[str, _Run]:
+    """Both databases start with no schema."""
+
     def ingested(into: object) -> _Run:
         seconds, megabytes = timed(*NEWSLOOM, "ingest", path_of(feed), "--db", into)
         return len(load(feed).articles) / seconds, round(megabytes)
@@ -61,8 +63,8 @@ def _own_rates(feed: str, db: Path, setup: Callable[[], Setup]) -> dict[str, _Ru
     return {
         "`jieba.analyse.textrank` alone": (yardstick(feed), None),
         "newsloom into SQLite": ingested(db),
-        "newsloom into Postgres": ingested(setup().settings.db),
-        "newsloom through Kafka, one worker": (throughput(setup(), feed), None),
+        "newsloom into Postgres": ingested(postgres.new_database(f"b{uuid.uuid4().hex[:8]}")),
+        "newsloom through Kafka, one worker": (throughput(Setup(postgres, kafka), feed), None),
     }
 
 
@@ -75,8 +77,7 @@ def _rival(name: str, feed: str) -> _Run:
 def rows(feeds: tuple[str, ...], folder: Path, rivals: bool) -> Iterator[list[object]]:
     """newsloom's and the yardstick's are the median of three turns, since a host's speed drifts."""
     with LocalServer("postgres") as postgres, LocalServer("kafka") as kafka:
-        setup = partial(Setup, postgres, kafka)
-        turns = [[_own_rates(feed, folder / f"{feed}.db", setup) for _ in range(3)] for feed in feeds]
+        turns = [[_own_rates(feed, folder / f"{feed}.db", postgres, kafka) for _ in range(3)] for feed in feeds]
     for name in turns[0][0]:
         medians = (sorted((turn[name] for turn in own), key=lambda run: run[0] or 0)[1] for own in turns)
         yield [name, *chain(*medians)]
