@@ -1,4 +1,3 @@
-import re
 import shutil
 import uuid
 from types import SimpleNamespace
@@ -8,6 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.serving import serving
 from newsloom import Newsloom
+from tests.browsing import browsing
 from tests.support import SAMPLE, of_event, unavailable
 
 expect.set_options(timeout=30_000)
@@ -60,25 +60,6 @@ def browser():
 
 @pytest.fixture
 def open_page(browser):
-    """A page fails its test if it logs an error, breaks the security policy or asks another host for anything."""
-    contexts, faults = [], []
-
-    def opened(url, **options):
-        contexts.append(browser.new_context(**options))
-        page, origin = contexts[-1].new_page(), re.match(r"http://[^/]+", url)[0]
-        page.set_default_timeout(60_000)
-        page.on(
-            "console",
-            lambda message: (
-                message.type == "error" and "status of 4" not in message.text and faults.append(message.text)
-            ),
-        )
-        page.on("pageerror", faults.append)
-        page.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
-        page.goto(url)
-        return page
-
-    yield opened
-    for context in contexts:
-        context.close()
-    assert faults == []
+    """For a server that outlives the test."""
+    with browsing(browser) as opened:
+        yield opened

@@ -8,6 +8,7 @@ from benchmarks.serving import serving
 from newsloom import Newsloom
 from newsloom.web.wording import CHINESE
 from tests.alerting import fresh
+from tests.browsing import browsing
 from tests.running import running
 from tests.streams.sources.writers import CLEAN, rss
 from tests.support import ROOT, of_event
@@ -95,9 +96,9 @@ def test_in_chinese_on_a_phone_in_the_dark(site, open_page):
     expect(page.locator(".timeline time").first).to_have_text("2025-03-03 15:10")
 
 
-def test_an_empty_page_says_what_to_do_notices_arrivals_and_marks_what_is_new(open_page, tmp_path):
+def test_an_empty_page_says_what_to_do_notices_arrivals_and_marks_what_is_new(browser, tmp_path):
     db = str(tmp_path / "news.db")
-    with serving(db) as url, Newsloom(db) as loom:
+    with serving(db) as url, Newsloom(db) as loom, browsing(browser) as open_page:
         page = open_page(url)
         expect(page.get_by_text("newsloom ingest")).to_be_visible()
         loom.ingest(of_event("ferry-aground"))
@@ -113,8 +114,8 @@ def test_an_empty_page_says_what_to_do_notices_arrivals_and_marks_what_is_new(op
         expect(page.locator(".timeline .badge").first).to_be_hidden()
 
 
-def test_one_paste_leads_to_stories_and_feeds_are_kept_on_a_phone_in_chinese(open_page, tmp_path):
-    with web_server() as web, running(allow_private=True) as desk:
+def test_one_paste_leads_to_stories_and_feeds_are_kept_on_a_phone_in_chinese(browser, tmp_path):
+    with web_server() as web, running(allow_private=True) as desk, browsing(browser) as open_page:
         web.routes |= {"/": '<html><link rel="alternate" type="text/xml" href="/news">', "/news": rss(CLEAN[:3])}
         page = open_page(desk.url)
         page.get_by_label("The address of a news site").fill(web.url)
@@ -133,9 +134,9 @@ def test_one_paste_leads_to_stories_and_feeds_are_kept_on_a_phone_in_chinese(ope
         expect(page.locator(".feeds > li")).to_have_count(1)
 
 
-def test_an_analyst_adds_a_watch_and_reads_its_alerts_and_briefing_on_a_phone(open_page):
+def test_an_analyst_adds_a_watch_and_reads_its_alerts_and_briefing_on_a_phone(browser):
     token, markup = "correct horse battery", "Ferry <script>window.hacked=1</script>"
-    with Newsloom("news.db") as loom, serving("news.db", token=token) as url:
+    with Newsloom("news.db") as loom, serving("news.db", token=token) as url, browsing(browser) as open_page:
         page = open_page(f"{url}/watches", viewport={"width": 390, "height": 800})
         page.get_by_role("link", name="Sign in to add a watch").click()
         page.get_by_label("Token").fill(token)

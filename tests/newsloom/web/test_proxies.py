@@ -9,6 +9,7 @@ from benchmarks.serving import serving
 from newsloom import Newsloom, NewsloomError
 from newsloom.web.access import Access
 from streams.settings import Settings
+from tests.browsing import browsing
 from tests.proxies import nginx
 from tests.support import SAMPLE, command
 
@@ -23,10 +24,14 @@ def db():
 
 
 @pytest.mark.parametrize("stripping", ["/", ""])
-def test_the_pages_work_under_a_prefix_behind_nginx(db, open_page, stripping):
+def test_the_pages_work_under_a_prefix_behind_nginx(db, browser, stripping):
     port = free_port()
     base = f"http://127.0.0.1:{port}/desk/news"
-    with serving(db, f"{TOKEN}\n", base_url=base) as url, nginx(port, "/desk/news", url + stripping):
+    with (
+        serving(db, f"{TOKEN}\n", base_url=base) as url,
+        nginx(port, "/desk/news", url + stripping),
+        browsing(browser) as open_page,
+    ):
         page = open_page(f"{base}/sign-in?next=/corrections")
         page.fill("[name=token]", TOKEN)
         page.press("[name=token]", "Enter")
