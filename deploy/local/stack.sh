@@ -44,7 +44,9 @@ start_postgres() {
 }
 
 stop_postgres() {
-  [ ! -f "$dir/postgres/postmaster.pid" ] || as_owner "$postgres_bin/pg_ctl" -D "$dir/postgres" -m fast -w stop >/dev/null
+  # On a busy disk, the last checkpoint can outlast pg_ctl's usual minute.
+  [ ! -f "$dir/postgres/postmaster.pid" ] ||
+    as_owner "$postgres_bin/pg_ctl" -D "$dir/postgres" -m fast -w -t 600 stop >/dev/null
 }
 
 check_kafka() {
