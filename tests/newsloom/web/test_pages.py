@@ -141,6 +141,7 @@ def test_an_analyst_adds_a_watch_and_reads_its_alerts_and_briefing_on_a_phone(br
         page.get_by_role("link", name="Sign in to add a watch").click()
         page.get_by_label("Token").fill(token)
         page.keyboard.press("Enter")
+        page.wait_for_url(f"{url}/watches")  # the sign-in form asks for a name too
         page.get_by_label("Name").first.fill("<b>ferry</b>")
         page.get_by_label("Query to watch").fill("ferry")
         page.keyboard.press("Enter")
