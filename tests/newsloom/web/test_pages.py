@@ -50,6 +50,7 @@ def test_by_keyboard(site, open_page):
     page.keyboard.type("地震")
     page.keyboard.press("Enter")
     expect(page.locator("mark").first).to_have_text("地震")
+    page.wait_for_load_state()
     for key in ("Tab", "Enter", "Tab", "Tab", "Enter"):  # skip to the content, pass the filters, open the first story
         page.keyboard.press(key)
     expect(page.locator(".timeline > li")).to_have_count(3)
@@ -129,6 +130,7 @@ def test_one_paste_leads_to_stories_and_feeds_are_kept_on_a_phone_in_chinese(bro
         page.get_by_role("button", name="导入").click()
         rows = [re.compile("<b>岚江.*出错.*服务器返回 404", re.S), re.compile("Wire.*正常.*累计 3 篇.*最近成功", re.S)]
         expect(page.locator(".feeds > li")).to_have_text(rows)
+        page.wait_for_load_state()  # the text is there before its stylesheet
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
         page.get_by_role("button", name="移除 Wire").click()
         expect(page.locator(".feeds > li")).to_have_count(1)
@@ -151,6 +153,7 @@ def test_an_analyst_adds_a_watch_and_reads_its_alerts_and_briefing_on_a_phone(br
         for link in (page.locator(".chips").get_by_text("Briefing"), page.get_by_role("link", name="Watches")):
             expect(page.locator("h1")).to_contain_text("<b>ferry</b>")
             expect(page.locator(".stories h2").first).to_contain_text("<script>")
+            page.wait_for_load_state()
             assert page.evaluate("[document.documentElement.scrollWidth, window.hacked]") == [390, None]
             link.click()
         page.get_by_role("link", name="<b>ferry</b>").click()
