@@ -1,16 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 # The build takes the pins too, since only the numba that compiled the kernels can load them.
 INSTALL := PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt $(BIN)/python -m pip install
 
-.PHONY: demo test lint stack stack-down model lexicons matcher-model link-model section-models parsers clean-kernels
+.PHONY: demo quick test lint stack stack-down model lexicons matcher-model link-model section-models parsers clean-kernels
 
 demo: $(BIN)/newsloom
 	$(BIN)/newsloom demo
 
+quick: $(READY)
+	$(PYTEST) -m 'not (kafka or browser or corpus or build or slow)' $(ARGS)
+
 test: lint
-	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+	$(PYTEST) $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

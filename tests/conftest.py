@@ -1,7 +1,12 @@
+import gc
 import os
+import sqlite3
+import subprocess
+import sys
 import uuid
 from contextlib import closing
 
+import psycopg
 import pytest
 
 from benchmarks.servers import LocalServer
@@ -11,8 +16,36 @@ from newsloom import Newsloom, NewsloomError
 from streams.models import Models
 from streams.settings import Settings
 from streams.sources.records import to_article
+from tests import support
 from tests.deployment import Deployment
-from tests.support import TEST_MODEL, unavailable, write_tiny_encoder
+from tests.support import SAMPLE, TEST_MODEL, unavailable, write_tiny_encoder
+
+MARKER_OF_FIXTURE = {"kafka": "kafka", "browser": "browser", "corpus_file": "corpus", "packager": "build"}
+MARKER_OF_FIXTURE |= {"tiny_encoder": "slow", "parsers": "slow"}
+
+
+def pytest_configure():
+    """Through the environment, which pytest's workers, the servers and the commands under test all inherit."""
+    # Two tests run at once, so a library's further threads would only spin on the other test's core.
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    # Tests kill processes and never the machine, so nothing has to reach the disk.
+    os.environ.setdefault("POSTGRES_OPTIONS", "-c fsync=off -c full_page_writes=off")
+    # Each of hundreds of processes would otherwise compile the same modules again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
+    gc.set_threshold(100_000, 20, 20)  # as the command does
+
+
+def pytest_generate_tests(metafunc):
+    if "backend" in metafunc.fixturenames and metafunc.definition.get_closest_marker("both_databases"):
+        metafunc.parametrize("backend", ["sqlite", "postgres"])
+
+
+def pytest_itemcollected(item):
+    """A marker follows from a fixture, so that it cannot be forgotten."""
+    for fixture in MARKER_OF_FIXTURE.keys() & item.fixturenames:
+        item.add_marker(MARKER_OF_FIXTURE[fixture])
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -55,15 +88,52 @@ def postgres_db(postgres):
     return postgres.new_database(f"test_{uuid.uuid4().hex}")
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
-def db(request, tmp_path):
-    return str(tmp_path / "news.db") if request.param == "sqlite" else request.getfixturevalue("postgres_db")
+@pytest.fixture
+def backend():
+    """A test marked `both_databases` runs a second time, with "postgres"."""
+    return "sqlite"
+
+
+@pytest.fixture
+def db(backend, request, tmp_path):
+    return str(tmp_path / "news.db") if backend == "sqlite" else request.getfixturevalue("postgres_db")
 
 
 @pytest.fixture
 def loom(db):
     with Newsloom(db) as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def sqlite_sample(tmp_path_factory):
+    return with_the_sample(str(tmp_path_factory.mktemp("sample") / "news.db"))
+
+
+@pytest.fixture(scope="session")
+def postgres_sample(postgres):
+    return with_the_sample(postgres.new_database("sample"))
+
+
+def with_the_sample(db):
+    with Newsloom(db, model=TEST_MODEL) as loom:
+        loom.ingest(SAMPLE)
+    return db
+
+
+@pytest.fixture
+def filled(loom, db, backend, request):
+    """`loom`, on a copy of a database that holds the sample, since copying is much quicker than ingesting."""
+    template = request.getfixturevalue(f"{backend}_sample")
+    if backend == "sqlite":
+        with closing(sqlite3.connect(template)) as source, closing(sqlite3.connect(db)) as copy:
+            source.backup(copy)
+    else:
+        server, _, name = db.rpartition("/")
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"DROP DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE sample")
+    return loom
 
 
 @pytest.fixture(scope="session")
@@ -92,6 +162,18 @@ def kafka():
 def deployment(kafka, postgres_db, tmp_path):
     with closing(Deployment(kafka.address, postgres_db, tmp_path)) as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def corpus_file():
+    """From a corpus's name and split to its file."""
+    return support.corpus_file
+
+
+@pytest.fixture(scope="session")
+def packager():
+    """Runs `pip` or `build`, which fetch from the package index, and returns whether that succeeded."""
+    return lambda *arguments: subprocess.run([sys.executable, "-m", *arguments]).returncode == 0
 
 
 @pytest.fixture(scope="session")

@@ -70,11 +70,15 @@ def groups(records, field):
     return {frozenset(group) for group in members.values()}
 
 
-def command(*arguments):
-    """In this process, which is quicker. Returns the output."""
+def invoke(*arguments):
+    """A command that succeeds, in this process, which saves the seconds that `run` spends on imports."""
     result = CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == 0, result.output
-    return result.stdout
+    return result
+
+
+def command(*arguments):
+    return invoke(*arguments).stdout
 
 
 def write_tiny_encoder(folder):

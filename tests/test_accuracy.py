@@ -8,13 +8,12 @@ from newsloom import Newsloom
 from storage.window import Window
 from streams.sources.labelled import read_corpus
 from streams.training.evaluation import cluster_in_stages
-from tests.support import corpus_file
 
 pytestmark = pytest.mark.usefixtures("shipped")
 
 
 @pytest.mark.parametrize(("name", "floors"), [("en-dense", (0.64, 0.73, 0.83)), ("zh-dense", (0.76, 0.81, 0.8))])
-def test_on_a_dense_feed_the_largest_stories_are_right_and_the_night_improves_them(shipped, name, floors):
+def test_on_a_dense_feed_the_largest_stories_are_right_and_the_night_improves_them(shipped, corpus_file, name, floors):
     corpus = read_corpus(corpus_file(name, "test"))
     gold = {level: [item.label(level) for item in corpus.articles] for level in LEVELS}
     arrival, night = (
@@ -37,7 +36,7 @@ def test_on_a_dense_feed_the_largest_stories_are_right_and_the_night_improves_th
         ("en-stories", "story", (0.83, 0.82)),
     ],
 )
-def test_b_cubed_f1_on_arrival_and_at_night(shipped, name, level, floors):
+def test_b_cubed_f1_on_arrival_and_at_night(shipped, corpus_file, name, level, floors):
     corpus = read_corpus(corpus_file(name, "test"))
     for (found, _), floor in zip(cluster_in_stages(shipped, corpus, [Window()]), floors, strict=True):
         assert b_cubed([item.label(level) for item in corpus.articles], found[level]).f1 >= floor

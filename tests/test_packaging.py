@@ -5,6 +5,8 @@ import sys
 import zipfile
 from importlib.metadata import version
 
+import pytest
+
 from tests.support import ROOT, SAMPLE_FILE
 
 
@@ -16,12 +18,14 @@ def run(site, *arguments, **environment):
     return shown
 
 
-def test_a_wheel_runs_outside_the_checkout_with_nothing_to_compile_and_where_no_cache_can_be_written(tmp_path, shipped):
+def test_a_wheel_runs_outside_the_checkout_with_nothing_to_compile_and_where_no_cache_can_be_written(
+    tmp_path, shipped, packager, monkeypatch
+):
     left_out = shutil.ignore_patterns(".*", "__pycache__", "precompiled", "*.egg-info", "*.db*")
     shutil.copytree(ROOT, tmp_path / "source", ignore=left_out)
     (tmp_path / "numba.txt").write_text(f"numba=={version('numba')}")
-    build = [sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, tmp_path / "source"]
-    subprocess.run(build, check=True, env=os.environ | {"PIP_CONSTRAINT": str(tmp_path / "numba.txt")})
+    monkeypatch.setenv("PIP_CONSTRAINT", str(tmp_path / "numba.txt"))
+    assert packager("build", "--wheel", "--outdir", tmp_path, tmp_path / "source")
     (wheel,) = tmp_path.glob("*.whl")
     site = tmp_path / "site"
     zipfile.ZipFile(wheel).extractall(site)
@@ -45,6 +49,7 @@ def test_the_trained_files_stay_small():
     assert 0 < sum(file.stat().st_size for file in ROOT.glob("matcher/trained/**/*.safetensors")) < 40e6
 
 
+@pytest.mark.slow
 def test_only_what_needs_torch_asks_for_it(tmp_path):
     """As after `make demo`."""
     script = "import sys; sys.modules['torch'] = None; from newsloom.cli.main import main; main()"

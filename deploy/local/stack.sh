@@ -5,6 +5,7 @@
 #
 # check only says whether the programs are there. STACK_DIR, POSTGRES_PORT and KAFKA_PORT change the defaults;
 # KAFKA_PROPERTIES holds further lines for the broker's configuration. With PRIMARY_PORT, a new Postgres is a standby.
+# POSTGRES_OPTIONS holds further options for Postgres, such as `-c fsync=off`.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -39,7 +40,8 @@ start_postgres() {
   fi
   as_owner "$postgres_bin/pg_ctl" -D "$data" status >/dev/null ||
     as_owner "$postgres_bin/pg_ctl" -D "$data" -l "$data/server.log" -w start \
-      -o "-p $postgres_port -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c shared_buffers=512MB" >/dev/null
+      -o "-p $postgres_port -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c shared_buffers=512MB" \
+      -o "${POSTGRES_OPTIONS:-}" >/dev/null
   echo "export NEWSLOOM_DB=postgresql://newsloom@127.0.0.1:$postgres_port/postgres"
 }
 

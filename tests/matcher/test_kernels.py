@@ -142,6 +142,7 @@ def test_a_classifier(models, level):
     )
 
 
+@pytest.mark.slow
 def test_every_kernel_gives_the_same_as_plain_python(tmp_path):
     """The whole pipeline, with compiling turned off."""
     script = """

@@ -6,12 +6,13 @@ from tests.support import SAMPLE, of_event
 
 
 @pytest.fixture
-def filled(loom):
-    loom.ingest(SAMPLE, {"title": "An undated note on beekeeping"})
-    return loom
+def filled(filled):
+    filled.ingest({"title": "An undated note on beekeeping"})
+    return filled
 
 
 @pytest.mark.parametrize("sort", ["size", "latest", "trending"])
+@pytest.mark.both_databases
 def test_pages_hold_every_story_once_and_in_order(filled, sort):
     found, cursor = [], None
     while True:
@@ -29,6 +30,7 @@ def test_pages_hold_every_story_once_and_in_order(filled, sort):
     assert ranks == sorted(ranks, reverse=True)
 
 
+@pytest.mark.both_databases
 def test_a_timeline_is_in_order_with_reposts_folded(filled):
     first, copy, *_ = of_event("ferry-aground")
     timeline = filled.timeline(filled.explain(first["id"]).story_id)
@@ -38,6 +40,7 @@ def test_a_timeline_is_in_order_with_reposts_folded(filled):
     assert timeline.events[0].title in [article.title for article in timeline.events[0].articles]
 
 
+@pytest.mark.both_databases
 def test_an_explanation_names_articles_scores_concepts_and_model(filled, models):
     first, copy, second, _ = of_event("ferry-aground")
     why = filled.explain(second["id"])
@@ -48,6 +51,7 @@ def test_an_explanation_names_articles_scores_concepts_and_model(filled, models)
     assert filled.explain(copy["id"]).duplicate_of == first["id"]
 
 
+@pytest.mark.both_databases
 def test_unknown_ids_and_bad_arguments(filled):
     for call in (lambda: filled.timeline(10**30), lambda: filled.timeline(999), lambda: filled.explain("\0")):
         with pytest.raises(NotFoundError):

@@ -7,17 +7,21 @@ import sys
 import pytest
 
 from benchmarks.servers import free_port
-from newsloom import Newsloom
-from tests.support import SAMPLE, SAMPLE_FILE, of_event, run, write_jsonl
+from tests.support import SAMPLE, SAMPLE_FILE, command, of_event, run, write_jsonl
 
 HOSTILE = {"id": "bad", "title": "=1+1 [bold]\x1b]0;x\x07\x9b2J :smile:", "source": "@x", "text": "中文,\n第二行"}
 
 
 @pytest.fixture
-def filled():
-    with Newsloom() as loom:
-        loom.ingest(SAMPLE, HOSTILE)
-        return loom.explain("bad").story_id
+def db():
+    """Where commands look when they are not told."""
+    return "newsloom.db"
+
+
+@pytest.fixture
+def filled(filled):
+    filled.ingest(HOSTILE)
+    return filled.explain("bad").story_id
 
 
 def test_a_malformed_line_is_refused_and_the_rest_stored(tmp_path):
@@ -59,7 +63,7 @@ def test_asking_for_a_missing_gpu_is_a_clear_error(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "command",
+    "arguments",
     [
         ["stories"],
         ["timeline", "1"],
@@ -70,20 +74,20 @@ def test_asking_for_a_missing_gpu_is_a_clear_error(monkeypatch):
         ["changes"],
     ],
 )
-def test_reading_commands_import_nothing_heavy(filled, command):
+def test_reading_commands_import_nothing_heavy(filled, arguments):
     python = [sys.executable, "-X", "importtime", "-m", "newsloom"]
-    result = subprocess.run([*python, *command], capture_output=True, text=True, check=True)
+    result = subprocess.run([*python, *arguments], capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert result.stdout
     assert "sqlalchemy" in imported
     assert not imported & {"torch", "faiss", "alembic"}
-    assert "numpy" not in imported or command[0] in ("timeline", "explain", "search")
-    assert "numba" not in imported or command[0] == "timeline"  # which ranks sentences
+    assert "numpy" not in imported or arguments[0] in ("timeline", "explain", "search")
+    assert "numba" not in imported or arguments[0] == "timeline"  # which ranks sentences
 
 
 def test_users_text_stays_text(filled):
-    for command in (["stories", "--limit", "99"], ["timeline", filled], ["explain", "bad"], ["export"]):
-        shown = run(*command).stdout
+    for arguments in (["stories", "--limit", "99"], ["timeline", filled], ["explain", "bad"], ["export"]):
+        shown = run(*arguments).stdout
         assert "[bold]" in shown
         assert ":smile:" in shown
         assert not set(shown) & set("\x1b\x07\x9b")
@@ -94,12 +98,12 @@ def test_users_text_stays_text(filled):
 
 
 def test_the_other_queries(filled, tmp_path):
-    assert "青岚" in run("search", "地震", "--language", "zh").stdout
-    assert run("timeline", 1, "--format", "markdown", "--key-events", 2).stdout.count("\n## ") == 2
-    assert "<entry>" in run("stories", "--format", "atom", "--since", "2025-03-20").stdout
-    assert json.loads(run("related", filled, "--json").stdout) == {"items": [], "next": None}
-    assert json.loads(run("changes", "--after", 3).stdout.partition("\n")[0])["seq"] == 4
-    assert "would be a repost in event 1 " in run("preview", write_jsonl(tmp_path / "a.json", SAMPLE[:1])).stdout
+    assert "青岚" in command("search", "地震", "--language", "zh")
+    assert command("timeline", 1, "--format", "markdown", "--key-events", 2).count("\n## ") == 2
+    assert "<entry>" in command("stories", "--format", "atom", "--since", "2025-03-20")
+    assert json.loads(command("related", filled, "--json")) == {"items": [], "next": None}
+    assert json.loads(command("changes", "--after", 3).partition("\n")[0])["seq"] == 4
+    assert "would be a repost in event 1 " in command("preview", write_jsonl(tmp_path / "a.json", SAMPLE[:1]))
     assert run("stories", "--since", "yesterday").returncode == 2
 
 
@@ -107,22 +111,22 @@ def test_match_reads_json_and_plain_text(tmp_path):
     a, b = of_event("strike-ends")
     write_jsonl(tmp_path / "a.json", [a])
     (tmp_path / "b.txt").write_text(f"{b['title']}\n\n{b['text']}")
-    shown = run("match", "a.json", "b.txt").stdout
+    shown = command("match", "a.json", "b.txt")
     assert shown.startswith("Same event: yes")
     assert "Velmouth" in shown
 
 
-@pytest.mark.parametrize("command", ["evaluate", "calibrate"])
-def test_labelled_files_take_the_same_columns_and_encodings_as_ingest(tmp_path, command):
+@pytest.mark.parametrize("name", ["evaluate", "calibrate"])
+def test_labelled_files_take_the_same_columns_and_encodings_as_ingest(tmp_path, name):
     renamed = [{"kopf": r["title"], "rumpf": r["text"], "event": r["event"]} for r in SAMPLE]
     file = tmp_path / "labelled.jsonl"
     file.write_text("\n".join(json.dumps(each, ensure_ascii=False) for each in renamed), "gb18030")
-    found = run(command, file, "--map", "title=kopf,text=rumpf", "--encoding", "gb18030", "--json")
-    assert [each["level"] for each in json.loads(found.stdout)] == ["event"]
+    found = command(name, file, "--map", "title=kopf,text=rumpf", "--encoding", "gb18030", "--json")
+    assert [each["level"] for each in json.loads(found)] == ["event"]
 
 
 def test_evaluate_scores_both_levels_and_writes_no_database(tmp_path):
-    results = json.loads(run("evaluate", SAMPLE_FILE, "--json").stdout)
+    results = json.loads(command("evaluate", SAMPLE_FILE, "--json"))
     assert [(each["level"], each["count"]) for each in results] == [("event", len(SAMPLE)), ("story", len(SAMPLE))]
     assert all(each["b_cubed"]["f1"] > 0.9 and each["pairwise"]["f1"] > 0.8 for each in results)
     assert not list(tmp_path.iterdir())

@@ -6,6 +6,8 @@ import pytest
 
 from tests.support import SAMPLE, command, of_event
 
+pytestmark = pytest.mark.both_databases
+
 FIRST, _, SECOND, _ = of_event("ferry-aground")
 
 

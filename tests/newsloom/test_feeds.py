@@ -68,6 +68,7 @@ def test_a_page_leads_to_its_feed(web, page, path, feed):
     assert all(headers["Authorization"] for _, headers in web.asked)
 
 
+@pytest.mark.both_databases
 def test_adding_listing_and_removing(loom, web):
     web.routes |= {"/a": FEED.replace("Wire", "<![CDATA[岚江 & Co]]>"), "/page": w.page(CLEAN[0]), "/list": LIST}
     web.routes |= {"/text": "Welcome, reader", "/api": '{"status": "up"}'}
@@ -126,6 +127,7 @@ def test_opml_goes_in_and_out_with_titles_and_without_passwords(encoding):
     assert "secret" not in result.stderr + command("feeds", "list") + command("feeds", "remove", 2, "--json")
 
 
+@pytest.mark.both_databases
 def test_a_list_that_would_pass_the_limit_adds_nothing(loom, monkeypatch):
     monkeypatch.setattr("streams.feeds.subscribing.MAX_FEEDS", 1)
     with pytest.raises(ConflictError, match="at most 1 feeds"):

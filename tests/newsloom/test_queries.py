@@ -12,13 +12,9 @@ from storage.backends.fulltext import BLOCK
 from tests.invariants import mirror
 from tests.support import SAMPLE, of_event
 
+pytestmark = pytest.mark.both_databases
+
 FERRY = of_event("ferry-aground")[0]
-
-
-@pytest.fixture
-def filled(loom):
-    loom.ingest(SAMPLE)
-    return loom
 
 
 def story_of(loom, label):

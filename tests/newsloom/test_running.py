@@ -51,6 +51,7 @@ def times(web, path):
     return [each for each, _ in web.asked].count(path)
 
 
+@pytest.mark.both_databases
 def test_feeds_are_polled_moved_and_marked(db, web, no_nightly):
     now = datetime.now(UTC)
     ages = (timedelta(days=days) for days in (30, 2, 1.5, 1, 0.5))
@@ -186,6 +187,7 @@ def test_the_last_night(zone, hour, now, night):
     assert datetime.fromtimestamp(found, UTC) == datetime.fromisoformat(night)
 
 
+@pytest.mark.both_databases
 def test_a_night_is_due_once_and_a_failure_is_reported(loom, db, caplog):
     database, now, stop = Database(db), time.time(), threading.Event()
     loom.migrate()

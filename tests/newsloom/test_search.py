@@ -223,6 +223,7 @@ def test_orders_and_passages(news):
     assert all("tannery" in hit.excerpt for hit in loom.articles("tannery -zeppelin"))
 
 
+@pytest.mark.both_databases
 def test_nothing_is_cut_at_two_thousand(loom):
     notice = {"title": "Harbour notice: the zeppelin mast is closed", "language": "en", "published_at": "2025-01-02"}
     loom.ingest({"id": "old", "title": "Otters chew a zeppelin tether", "published_at": "2020-01-01"})

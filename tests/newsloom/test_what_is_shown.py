@@ -9,6 +9,8 @@ from newsloom.formats.markdown import timeline_markdown
 from streams.settings import zone_named
 from tests.support import SAMPLE, command, of_event
 
+pytestmark = pytest.mark.both_databases
+
 FIRST, _, SECOND, THIRD = of_event("ferry-aground")
 
 

@@ -19,6 +19,8 @@ from tests.invariants import check
 from tests.releases.write import said_by, seen_in
 from tests.support import SAMPLE, TEST_MODEL, command, of_event
 
+pytestmark = pytest.mark.both_databases
+
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/expected.json"))
 EMPTY_SNAPSHOT = struct.pack("<IIII", 1, 0, 0, 0)
 # 0.1.0 showed a teaser as a title, and a section that only one of a story's two articles has.

@@ -15,6 +15,8 @@ from storage.database import Database
 from storage.writing import locks
 from tests.support import SAMPLE
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.fixture
 def database(db):

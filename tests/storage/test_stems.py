@@ -1,8 +1,6 @@
 """A database written with a real PyStemmer 3.0, which stems "international" as it does "intern"."""
 
 import os
-import subprocess
-import sys
 from contextlib import closing
 
 import pytest
@@ -15,16 +13,16 @@ from storage.schema import counters
 from tests.invariants import check
 from tests.support import SAMPLE, run, unavailable, write_jsonl
 
+pytestmark = pytest.mark.both_databases
+
 TEXT = "International inspectors say internal interference closed the interstate bridge at Velmouth."
 FIRST = {"id": "a", "title": "International inspectors close bridge", "text": TEXT, "published_at": "2025-01-01"}
 
 
 @pytest.fixture(scope="module")
-def older(tmp_path_factory):
+def older(tmp_path_factory, packager):
     folder = tmp_path_factory.mktemp("stemmer")
-    if subprocess.run(
-        [sys.executable, "-m", "pip", "install", "-q", "--target", folder, "PyStemmer==3.0.0"]
-    ).returncode:
+    if not packager("pip", "install", "-q", "--target", folder, "PyStemmer==3.0.0"):
         unavailable("PyStemmer 3.0 cannot be downloaded")
     return {"PYTHONPATH": os.pathsep.join([str(folder), os.environ.get("PYTHONPATH", "")])}
 

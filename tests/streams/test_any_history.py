@@ -10,6 +10,8 @@ from streams.recluster import steps
 from tests.invariants import check, mirror
 from tests.support import SAMPLE, places
 
+pytestmark = pytest.mark.both_databases
+
 ENGLISH = [record for record in SAMPLE if record["text"].isascii()]
 LEVELS = {"event": 0, "story": 1}
 
@@ -125,6 +127,7 @@ class History:
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_any_history_keeps_the_promises(db, seed, monkeypatch):
     monkeypatch.setattr(steps, "_WORK_PER_TRANSACTION", [1, 60, 1500][seed % 3])
     with (

@@ -7,6 +7,8 @@ from newsloom import BadQueryError, Newsloom, NotFoundError
 from streams.serialising import to_json
 from tests.support import SAMPLE, command, of_event
 
+pytestmark = pytest.mark.both_databases
+
 
 def titles(label):
     return {each["title"] for each in of_event(label)}

@@ -9,7 +9,7 @@ import pytest
 from benchmarks.serving import serving
 from newsloom import Newsloom
 from tests.invariants import check
-from tests.support import command, corpus_file, exported, write_jsonl
+from tests.support import command, exported, write_jsonl
 
 MATCH = {"id": "match", "title": "Corrin win the league final as coach hails striker's two goals"}
 SHARES = {
@@ -40,6 +40,7 @@ def made_up(count, labelled):
     ]
 
 
+@pytest.mark.both_databases
 def test_on_arrival(shipped, loom):
     chinese = {"id": "球", "title": "主教练赞前锋梅开二度 球队联赛主场三连胜"}
     given = SHARES | {"id": "given", "section": "Sports"}
@@ -58,6 +59,7 @@ def test_on_arrival(shipped, loom):
     assert loom.story(article.story_id).section == "finance"
 
 
+@pytest.mark.both_databases
 def test_the_filter(shipped, loom, db):
     loom.ingest(MATCH, SHARES)
     assert [each.title for each in loom.stories(section="财经")] == [SHARES["title"]]
@@ -89,6 +91,7 @@ def test_training_on_your_own_sections(tmp_path, from_file):
         assert loom.article("a").section == "boats"
 
 
+@pytest.mark.both_databases
 def test_at_night_tensor_gcn_takes_over_where_it_is_better(db, parsers):
     records = made_up(50, 40)
     with Newsloom(db) as loom:
@@ -117,7 +120,7 @@ def test_at_night_the_arrival_labels_stay_if_they_are_as_good(tmp_path, parsers)
 
 
 @pytest.mark.parametrize(("corpus", "floor"), [("zh-sections", 0.85), ("en-rss", 0.83)])
-def test_the_shipped_models_on_real_news(shipped, corpus, floor):
+def test_the_shipped_models_on_real_news(shipped, corpus_file, corpus, floor):
     from benchmarks.sections import parts
     from matcher.training.sections import accuracy
 

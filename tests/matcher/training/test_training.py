@@ -18,7 +18,7 @@ from matcher.training.streams import StreamMaker
 from matcher.training.synthetic_negatives import NegativeMaker
 from newsloom import Newsloom
 from streams.sources.records import to_article
-from tests.support import SAMPLE, SAMPLE_FILE, TEST_MODEL, command, corpus_file, of_event, run, write_jsonl
+from tests.support import SAMPLE, SAMPLE_FILE, TEST_MODEL, command, invoke, of_event, run, write_jsonl
 
 
 def item(event=None, story=None, day=0):
@@ -95,16 +95,16 @@ def test_training_on_a_dense_feed_with_vectors_from_a_teacher(tmp_path, tiny_enc
     ]
     file = write_jsonl(tmp_path / "feed.jsonl", feed)
     command("train", "lexicon", file, "--teacher", tiny_encoder, "--out", "own")
-    trained = run("train", "matcher", "--dense", file, "--epochs", 30, "--rounds", 2, "--out", "own")
+    trained = invoke("train", "matcher", "--dense", file, "--epochs", 30, "--rounds", 2, "--out", "own")
     assert "on arrival event LEA" in trained.stderr
     assert np.abs(Model(Path("own")).lexicon("en").vectors).max() == 127
     assert Newsloom(model="own").evaluate(SAMPLE_FILE)[1].b_cubed.f1 > 0.8
 
 
-def test_a_model_trained_from_scratch_clusters_and_is_recorded(models):
+def test_a_model_trained_from_scratch_clusters_and_is_recorded(models, corpus_file):
     file = corpus_file("en-lookalikes", "train")
-    assert run("train", "lexicon", file, "--out", "own").returncode == 0
-    trained = run("train", "matcher", file, "--feed", SAMPLE_FILE, "--epochs", 2, "--rounds", 1, "--out", "own")
+    command("train", "lexicon", file, "--out", "own")
+    trained = invoke("train", "matcher", file, "--feed", SAMPLE_FILE, "--epochs", 2, "--rounds", 1, "--out", "own")
     assert "epoch 2 of 2" in trained.stderr
     with Newsloom(model="own") as loom:
         assert loom.evaluate(corpus_file("en-lookalikes", "test"))[0].b_cubed.f1 > 0.7
@@ -121,15 +121,16 @@ def pair_file(tmp_path):
     return write_jsonl(tmp_path / "pairs.jsonl", pairs)
 
 
+@pytest.mark.slow
 def test_training_on_pairs_alone_with_both_views_and_communities(pair_file):
     shutil.copytree(TEST_MODEL, "own")  # for its lexicons
-    trained = run("train", "matcher", pair_file, "--siam", "dcnn", "--communities", "--epochs", 30, "--out", "own")
-    assert trained.returncode == 0, trained.stderr
+    command("train", "matcher", pair_file, "--siam", "dcnn", "--communities", "--epochs", 30, "--out", "own")
     assert Path("own/lexicon-zh.safetensors").exists()
     (result,) = Newsloom(model="own").evaluate(pair_file)
     assert (result.level, result.b_cubed, result.pairwise.f1 > 0.9) == ("story", None, True)
 
 
+@pytest.mark.slow
 def test_too_little_data_is_a_clear_error(tmp_path):
     result = run("train", "matcher", write_jsonl(tmp_path / "few.jsonl", SAMPLE[:3]), "--out", "own")
     assert (result.returncode, "too little labelled data" in result.stderr) == (1, True)
@@ -137,7 +138,7 @@ def test_too_little_data_is_a_clear_error(tmp_path):
 
 def test_calibrating_to_narrow_stories_writes_a_setting_that_is_then_used(tmp_path):
     file = write_jsonl(tmp_path / "narrow.jsonl", [record | {"story": record["event"]} for record in SAMPLE])
-    (result,) = json.loads(run("calibrate", file, "--level", "story", "--json").stdout)
+    (result,) = json.loads(command("calibrate", file, "--level", "story", "--json"))
     assert result["value"] < 0
     assert result["f1_after"] > result["f1_before"] + 0.05
     assert tomllib.loads(Path("newsloom.toml").read_text()) == {"story_breadth": result["value"]}

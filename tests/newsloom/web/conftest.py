@@ -26,11 +26,7 @@ def merge_two_stories(db):
     return absorbed
 
 
-@pytest.fixture(scope="session", params=["sqlite", "postgres"])
-def site(request, tmp_path_factory):
-    db = str(tmp_path_factory.mktemp("site") / "news.db")
-    if request.param == "postgres":
-        db = request.getfixturevalue("postgres").new_database(f"site_{uuid.uuid4().hex}")
+def serve_site(db):
     text = f"Zeppelin pilots circled the harbour twice before landing {MARKUP} on the quay."
     hostile = [
         {
@@ -49,6 +45,21 @@ def site(request, tmp_path_factory):
         yield SimpleNamespace(
             url=url, db=db, token=token, absorbed=absorbed, hostile_story=hostile_story, markup=MARKUP
         )
+
+
+@pytest.fixture(scope="session")
+def sqlite_site(tmp_path_factory):
+    yield from serve_site(str(tmp_path_factory.mktemp("site") / "news.db"))
+
+
+@pytest.fixture(scope="session")
+def postgres_site(postgres):
+    yield from serve_site(postgres.new_database(f"site_{uuid.uuid4().hex}"))
+
+
+@pytest.fixture
+def site(backend, request):
+    return request.getfixturevalue(f"{backend}_site")
 
 
 @pytest.fixture(scope="module")

@@ -3,6 +3,7 @@
 import re
 
 import httpx
+import pytest
 
 from benchmarks.serving import serving
 from newsloom import Newsloom
@@ -11,6 +12,7 @@ from tests.support import SAMPLE, places
 TOKEN = "correct horse battery"
 
 
+@pytest.mark.both_databases
 def test_correcting_undoing_and_deleting(db):
     with Newsloom(db) as loom, serving(db, token=TOKEN) as url:
         loom.ingest(SAMPLE)

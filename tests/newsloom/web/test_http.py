@@ -32,6 +32,7 @@ def bearer(token):
     return {"Authorization": f"Bearer {token}"}
 
 
+@pytest.mark.both_databases
 def test_following_cursors_gives_whole_lists(api):
     searches = ("search", {"q": "the"}), ("search", {"q": "the OR 的", "advanced": True}), ("articles", {"q": "-the"})
     for path, query in (("stories", {}), ("stories", {"sort": "size"}), *searches, ("changes", {})):
@@ -44,6 +45,7 @@ def test_following_cursors_gives_whole_lists(api):
         assert items == api.get(path, params=query | {"limit": 1000}).json()["items"]
 
 
+@pytest.mark.both_databases
 def test_the_id_of_a_merged_cluster_redirects_to_its_heir(api, site):
     heir = api.get("articles/old 0").json()
     for path in (
@@ -59,12 +61,14 @@ def test_the_id_of_a_merged_cluster_redirects_to_its_heir(api, site):
     assert httpx.get(f"{site.url}/stories/{site.absorbed}").headers["location"] == f"/stories/{heir['story_id']}"
 
 
+@pytest.mark.both_databases
 def test_an_article_id_may_hold_anything(api, site):
     article_id = f"a/b?{site.markup[:20]}"
     assert api.get(f"articles/{quote(article_id, safe='')}").json()["id"] == article_id
     assert api.get(f"explanations/{quote(article_id, safe='')}").json()["story_id"] == site.hostile_story
 
 
+@pytest.mark.both_databases
 def test_feeds_and_downloads_keep_text_as_text(api, site):
     timeline = f"stories/{site.hostile_story}/timeline"
     searches = ((path, {"q": "zeppelin"}) for path in ("search", "articles", "timeline"))
@@ -101,6 +105,7 @@ def test_feeds_and_downloads_keep_text_as_text(api, site):
     ],
     ids=range(16),
 )
+@pytest.mark.both_databases
 def test_errors_are_problems(api, site, method, path, body, status):
     answer = api.request(method, path, content=body, headers=bearer(site.token))
     assert (answer.status_code, answer.headers["content-type"]) == (status, "application/problem+json")
@@ -180,6 +185,8 @@ def test_posting_while_a_worker_runs(deployment):
     assert len({deployment.loom.article(record["id"]).event_id for record in of_event("ferry-aground")}) == 1
 
 
+@pytest.mark.both_databases
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error(db):
     with Newsloom(db) as loom:
         loom.ingest(SAMPLE)

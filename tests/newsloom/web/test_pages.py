@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.serving import serving
@@ -15,6 +16,7 @@ from tests.support import ROOT, of_event
 from tests.web_server import web_server
 
 
+@pytest.mark.both_databases
 def test_from_the_front_page_to_why_two_articles_belong_together(site, open_page):
     page = open_page(f"{site.url}/?sort=size&since=2025-01-01&language=en")
     expect(page.locator(".sparkline rect").first).to_be_visible()

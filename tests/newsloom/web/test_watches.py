@@ -4,6 +4,7 @@ import re
 from contextlib import contextmanager
 
 import feedparser
+import pytest
 from fastapi.testclient import TestClient
 
 from newsloom import Newsloom
@@ -25,6 +26,7 @@ def desk(db, **settings):
         yield loom, TestClient(app, "http://127.0.0.1")
 
 
+@pytest.mark.both_databases
 def test_from_adding_a_watch_to_removing_it(db):
     name, path = "地震/a?b", "/api/v1/watches/地震/a%3Fb"
     with desk(db, allow_private=True) as (loom, client), web_server() as server:

@@ -20,6 +20,7 @@ def told(loom, name=None):
     return [[article.id[-2:] for article in alert.articles] for alert in found(loom, name)]
 
 
+@pytest.mark.both_databases
 def test_each_grain_alerts_once_and_nothing_that_follows_raises_a_second(loom, db):
     for grain in ("story", "event", "article"):
         loom.watches.add(grain, FERRY, on=grain)
@@ -56,6 +57,7 @@ def test_each_grain_alerts_once_and_nothing_that_follows_raises_a_second(loom, d
     assert len(set(ids)) == 8
 
 
+@pytest.mark.both_databases
 def test_an_event_that_was_split_off_has_been_told_of(loom):
     loom.watches.add("ferry", FERRY)
     first, _, second, third = fresh("ferry-aground")
@@ -65,6 +67,7 @@ def test_an_event_that_was_split_off_has_been_told_of(loom):
     assert len(found(loom)) == 1
 
 
+@pytest.mark.both_databases
 def test_a_watch_starts_with_the_next_arrival_and_shows_last_week(loom):
     earlier = [*fresh("ferry-inquiry", 24 * 9), *fresh("ferry-aground", 30)]
     loom.ingest(earlier)
@@ -87,6 +90,7 @@ def test_an_archive_raises_nothing_but_an_undated_article_does(loom):
     assert sorted(told(loom)) == [["05"], ["08"]]
 
 
+@pytest.mark.both_databases
 def test_fields_chinese_and_exclusions(loom):
     queries = {
         "quake": "青岚 地震 -直击",
@@ -112,6 +116,7 @@ def test_a_teaser_that_is_completed_may_match_and_a_digest_is_no_event(loom):
     assert (told(loom, "owner"), sorted(told(loom, "every"))) == ([["01"]], [["01"], ["st"]])
 
 
+@pytest.mark.both_databases
 def test_alerts_are_paged_rebuilt_with_their_ids_and_deleted_with_their_articles(loom, db):
     for name in "ab":
         loom.watches.add(name, "ferry OR tram", on="article")
@@ -159,6 +164,7 @@ def test_a_wrong_watch_is_refused_with_its_cause(asked, words):
     assert "hunter2" not in str(caught.value)
 
 
+@pytest.mark.both_databases
 def test_names_are_unique_and_a_briefing_keeps_its_watches(loom, server):
     loom.watches.add("ferry", "ferry")
     loom.watches.add_briefing("morning", notify=server.url, watches="ferry")

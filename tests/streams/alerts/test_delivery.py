@@ -51,6 +51,7 @@ def delivering(loom):
         thread.join()
 
 
+@pytest.mark.both_databases
 def test_a_webhook_is_signed_and_outlasts_an_outage(loom, server, debug_log):
     receiver = hook(server, "/hook/hunter2?key=hunter2")
     secret = loom.watches.add("ferry", "ferry OR tram", notify=receiver.url.replace("//", "//ada:hunter2@")).secret
@@ -75,6 +76,7 @@ def test_a_webhook_is_signed_and_outlasts_an_outage(loom, server, debug_log):
     assert post.headers["webhook-signature"] == f"v1,{base64.b64encode(signature).decode()}"
 
 
+@pytest.mark.both_databases
 def test_a_kill_during_a_delivery_loses_nothing(loom, db, server):
     killed = threading.Event()
     receiver = hook(server, before=killed.wait)
@@ -90,6 +92,7 @@ def test_a_kill_during_a_delivery_loses_nothing(loom, db, server):
     assert receiver.ids == [loom.alerts().items[0].id] * 2
 
 
+@pytest.mark.both_databases
 def test_a_receiver_that_hangs_delays_no_other(loom, server, monkeypatch):
     monkeypatch.setattr(delivery, "_TICK_SECONDS", 0.05)
     revived = threading.Event()
@@ -135,6 +138,7 @@ def test_one_alert_that_is_always_refused_does_not_block_the_rest(server):
     assert (sum(each.sent for each in reports), reports[-1].waiting) == (1, 1)
 
 
+@pytest.mark.both_databases
 def test_mail_singly_and_gathered(loom, smtp, server, later):
     receiver = hook(server)
     loom.watches.add("地震", "地震", notify=smtp.url)
@@ -225,6 +229,7 @@ def test_a_long_message_reaches_wecom_whole_in_parts_that_fit(chat, narrow):
     assert all(story.title in "".join(parts) for story in briefing.new)
 
 
+@pytest.mark.both_databases
 def test_a_daily_briefing_catches_up_on_missed_days(loom, server, smtp, later):
     receiver, now = hook(server), datetime.now(UTC) + timedelta(hours=8)
     loom.watches.add("ferry", "ferry")

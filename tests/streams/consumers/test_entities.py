@@ -33,6 +33,7 @@ def everything(loom):
     return [(each.name, each.kind, each.mention_count, each.spellings) for each in loom.entities(limit=1000)]
 
 
+@pytest.mark.both_databases
 def test_one_entity_has_its_short_long_near_traditional_and_translated_spellings(loom):
     for article in headlines(
         "President Oleg Darkovsky opens a bridge",
@@ -60,6 +61,7 @@ def test_namesakes_and_short_look_alikes_stay_apart(loom):
 
 
 @on_sqlite
+@pytest.mark.both_databases
 def test_the_dictionary_and_glosses_answer_in_a_language_that_no_article_has(loom):
     loom.ingest(headlines("特斯拉公司发布机器人擎天柱（Optimus）", "美国下调利率", "微软(MSFT)股价上涨"))
     for english, chinese in (("Tesla", "特斯拉"), ("Optimus", "擎天柱"), ("U.S.", "美国"), ("Microsoft", "微软")):
@@ -69,6 +71,7 @@ def test_the_dictionary_and_glosses_answer_in_a_language_that_no_article_has(loo
         loom.entity("Nobody")
 
 
+@pytest.mark.both_databases
 def test_lists_and_profiles(loom):
     loom.ingest(NEWS)
     (norway,) = loom.entities("挪威")
@@ -86,6 +89,7 @@ def test_lists_and_profiles(loom):
     assert {each.name for each in loom.timeline(story).entities} == {"Norway", "Oleg Darkovsky", "Brightkeel Group"}
 
 
+@pytest.mark.both_databases
 def test_editors_join_and_part_spellings_and_can_take_that_back(loom):
     loom.ingest(NEWS)
     before = everything(loom)
@@ -126,6 +130,7 @@ def test_a_desks_list_is_one_correction(loom, tmp_path, encoding):
         loom.alias(file=file)
 
 
+@pytest.mark.both_databases
 def test_names_follow_updates_and_go_with_their_articles(loom, db):
     loom.ingest(FERRY_EN)
     loom.ingest(FERRY_EN | {"text": FERRY_EN["text"].replace("Brightkeel", "Greywake")})
@@ -138,6 +143,7 @@ def test_names_follow_updates_and_go_with_their_articles(loom, db):
         assert not any(name in Path(db).read_bytes() for name in (b"Darkovsky", b"Greywake", b"Norway"))
 
 
+@pytest.mark.both_databases
 def test_followers_at_once_count_nothing_twice(loom, db, models):
     with closing(Database(db)) as database:
         ingest(Writer(database, models), list(map(to_article, NEWS)))
@@ -151,6 +157,7 @@ def test_followers_at_once_count_nothing_twice(loom, db, models):
     assert everything(loom) == counted and counted[0][:3] == ("Norway", "place", 3)
 
 
+@pytest.mark.both_databases
 def test_a_released_database_needs_no_manual_step(db):
     release = ROOT / "tests" / "releases" / "0.1.0"
     if "://" in db:

@@ -11,6 +11,7 @@ pytestmark = pytest.mark.usefixtures("narrow")
 on_sqlite = pytest.mark.parametrize("db", ["sqlite"], indirect=True)
 
 
+@pytest.mark.both_databases
 def test_a_link_has_reasons_teaches_a_name_and_is_logged_once(loom, db):
     loom.ingest(each for each in NEWS if each["id"].endswith("en"))
     loom.ingest(NEWS)
@@ -33,6 +34,7 @@ def test_time_parts_stories_unless_it_is_unknown(loom):
     assert linked(loom) == {VOLCANO}
 
 
+@pytest.mark.both_databases
 def test_a_link_follows_merges_and_splits_and_goes_when_it_no_longer_holds(loom, db):
     loom.ingest(NEWS)
     chess, ferry = story_of(loom, CHESS_EN), story_of(loom, FERRY_EN)
@@ -47,6 +49,7 @@ def test_a_link_follows_merges_and_splits_and_goes_when_it_no_longer_holds(loom,
     check(db)
 
 
+@pytest.mark.both_databases
 def test_editors_outrank_the_model_until_they_take_it_back(loom, db):
     loom.ingest(NEWS)
     tea, chess, ferry = (story_of(loom, each) for each in (TEA_ZH, CHESS_EN, FERRY_EN))
@@ -67,6 +70,7 @@ def test_editors_outrank_the_model_until_they_take_it_back(loom, db):
     check(db)
 
 
+@pytest.mark.both_databases
 def test_timelines_show_both_languages_and_lists_fold(loom):
     loom.ingest(NEWS)
     story = story_of(loom, VOLCANO_EN)

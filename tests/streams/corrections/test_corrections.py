@@ -6,17 +6,16 @@ import pytest
 
 from newsloom import BadQueryError, ConflictError, Newsloom, NotFoundError
 from tests.invariants import check
-from tests.support import SAMPLE, of_event, places, run
+from tests.support import SAMPLE, command, of_event, places
 
 FERRY, COPY, SECOND, THIRD = (record["id"] for record in of_event("ferry-aground"))
 STRIKE, REFLOATED, TEA = (of_event(label)[0]["id"] for label in ("strike-begins", "ferry-refloated", "tea"))
 
 
 @pytest.fixture
-def filled(loom):
-    loom.ingest(SAMPLE)
-    loom.recluster(all=True)
-    return loom
+def filled(filled):
+    filled.recluster(all=True)
+    return filled
 
 
 def event(loom, article):
@@ -39,6 +38,7 @@ CORRECTIONS = {
 
 
 @pytest.mark.parametrize("name", CORRECTIONS)
+@pytest.mark.both_databases
 def test_a_correction_is_undone_exactly_and_otherwise_outranks_the_model(db, filled, name):
     make, cluster, other, together = CORRECTIONS[name]
     before = places(filled)
@@ -88,6 +88,7 @@ def test_a_contradiction_is_refused_with_the_earlier_correction_named(filled):
         filled.undo(split.id)
 
 
+@pytest.mark.both_databases
 def test_undoing_a_merge_restores_the_id_and_those_that_redirected_to_it(db, filled):
     small, middle, large = story(filled, of_event("orvane")[0]["id"]), story(filled, STRIKE), story(filled, FERRY)
     first = filled.merge("story", [small, middle])
@@ -98,6 +99,7 @@ def test_undoing_a_merge_restores_the_id_and_those_that_redirected_to_it(db, fil
     check(db)
 
 
+@pytest.mark.both_databases
 def test_a_title_lasts_and_two_titled_stories_are_not_merged(db, filled):
     old = filled.story(story(filled, FERRY)).title
     renamed = filled.rename("story", story(filled, FERRY), " The ferry\naffair ")
@@ -146,16 +148,16 @@ def test_from_the_command_line_to_labelled_pairs(tmp_path):
             ("rename", "story", story(loom, FERRY), "Ships"),
             ("undo", 3),
         ):
-            assert run("correct", *arguments).returncode == 0
-        listed = json.loads(run("correct", "list", "--json").stdout)["items"]
+            command("correct", *arguments)
+        listed = json.loads(command("correct", "list", "--json"))["items"]
         assert [(c["kind"], bool(c["undone_at"])) for c in listed] == [
             ("rename", 0),
             ("move", 1),
             ("merge", 0),
             ("split", 0),
         ]
-        assert "another ship" in run("correct", "list").stdout
-        (tmp_path / "pairs.jsonl").write_text(run("correct", "export").stdout, "utf-8")
+        assert "another ship" in command("correct", "list")
+        (tmp_path / "pairs.jsonl").write_text(command("correct", "export"), "utf-8")
         pairs = list(loom.correction_pairs())
         assert [(pair["correction"], pair["same_event"]) for pair in pairs] == [(1, 0)] * 2 + [(2, 1)] * 4
         assert loom.evaluate("pairs.jsonl")[0].count == 6

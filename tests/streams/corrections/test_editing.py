@@ -15,13 +15,14 @@ STRIKE, REFLOATED = (of_event(label)[0]["id"] for label in ("strike-begins", "fe
 
 
 @pytest.fixture
-def desk(loom):
-    loom.ingest(SAMPLE)
+def desk(filled):
+    loom = filled
     loom.event_of = lambda article: loom.article(article).event_id
     loom.story_of = lambda article: loom.article(article).story_id
     return loom
 
 
+@pytest.mark.both_databases
 def test_pin_hide_and_lead_last_and_can_be_undone(desk, db):
     story, before = desk.story_of(FERRY), desk.timeline(desk.story_of(FERRY))
     first, middle, last = (event.id for event in before.events)
@@ -84,6 +85,7 @@ def test_a_later_correction_refines_a_merge(desk, db, refine):
     check(db)
 
 
+@pytest.mark.both_databases
 def test_a_repost_is_unfolded_moved_and_folded_again(desk, db):
     before = places(desk)
     with pytest.raises(BadQueryError, match="is a repost"):
@@ -110,6 +112,7 @@ def test_the_reason_has_the_numbers_that_decided_and_returns_after_an_undo(desk)
     assert desk.explain(THIRD) == why
 
 
+@pytest.mark.both_databases
 def test_the_runner_up_is_the_best_cluster_not_joined(db):
     with Newsloom(db, event_breadth=-10, story_breadth=-10) as narrow:
         narrow.ingest(of_event("ferry-aground"))
@@ -118,6 +121,7 @@ def test_the_runner_up_is_the_best_cluster_not_joined(db):
     assert f"the runner-up was the story “{SAMPLE[0]['title']}”" in reason(why)
 
 
+@pytest.mark.both_databases
 def test_the_review_queue_finds_both_faults_and_forgets_what_is_settled(loom, db):
     news = of_event("ferry-inquiry")
     reports = [*of_event("ferry-aground"), *of_event("ferry-refloated"), *of_event("strike-begins"), *news]
@@ -143,6 +147,7 @@ def test_the_review_queue_finds_both_faults_and_forgets_what_is_settled(loom, db
     assert json.loads(command("correct", "list", "--json", "--db", db))["items"][-1]["editor"] == "Desk 1"
 
 
+@pytest.mark.both_databases
 def test_corrections_become_labelled_clusters(desk, db):
     desk.split_story(desk.story_of(FERRY), [desk.event_of(REFLOATED)])
     pairs, clusters = corrected(db)

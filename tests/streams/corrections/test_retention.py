@@ -15,7 +15,9 @@ from storage import schema
 from storage.database import Database
 from streams.serialising import to_json
 from tests.invariants import check, mirror
-from tests.support import ROOT, SAMPLE, of_event, places, run, unavailable
+from tests.support import ROOT, SAMPLE, command, of_event, places, run, unavailable
+
+pytestmark = pytest.mark.both_databases
 
 FERRY, COPY, SECOND, THIRD = of_event("ferry-aground")
 
@@ -70,7 +72,7 @@ def test_pruning_keeps_timelines_and_ids_and_old_stories_can_still_be_joined(db,
     loom.ingest(untitled, (record for record in SAMPLE if record not in later))
     before, story = places(loom), loom.article(FERRY["id"]).story_id
     titles = [event.title for event in loom.timeline(story).events]
-    assert f"Pruned {len(before)} articles" in run("prune", "--before", "2025-03-12", "--db", db).stdout
+    assert f"Pruned {len(before)} articles" in command("prune", "--before", "2025-03-12", "--db", db)
     assert loom.prune("2025-03-12") == 0
     assert [(event.title, event.summary) for event in loom.timeline(story).events] == [(title, []) for title in titles]
     assert (loom.article(FERRY["id"]).text, loom.article(FERRY["id"]).pruned) == ("", True)

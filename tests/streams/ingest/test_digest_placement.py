@@ -45,6 +45,7 @@ def test_an_editor_may_put_one_in_an_event(loom):
     assert loom.article("digest").event_id == loom.article(FIRST["id"]).event_id
 
 
+@pytest.mark.both_databases
 def test_an_article_revised_into_a_digest_leaves_its_story(loom):
     loom.ingest(SAMPLE)
     assert companions(loom, FIRST["id"])

@@ -144,6 +144,7 @@ def test_an_id_that_changes_at_each_poll_adds_nothing(quick, kind):
     assert found == [(3, 0, 0), (0, 3, 0), (0, 3, 0)]
 
 
+@pytest.mark.both_databases
 def test_an_edit_under_a_new_guid_is_an_update_and_a_deleted_article_stays_deleted(loom, db):
     loom.ingest(feed([item(0, guid="a"), item(1, guid="b")]))
     loom.delete("b", namespace="coast.example")
@@ -202,7 +203,7 @@ def test_kafkas_messages_carry_all_that_the_rule_needs(db, models):
                     messages.profiled_message(Topics.named("t"), received, prepare(models, received)).value
                 )
             )
-        return counts(commit(writer, batch, [], replace=True))
+        return counts(commit(writer, batch, [], collisions="replace"))
 
     with closing(Database(db)) as database:
         database.prepare()

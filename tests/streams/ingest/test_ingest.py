@@ -11,7 +11,7 @@ from matcher.metrics import b_cubed
 from newsloom import Newsloom, NewsloomError
 from storage.writing import log
 from tests.invariants import check
-from tests.support import COMMAND, SAMPLE, corpus_file, exported, groups, of_event, wait_for
+from tests.support import COMMAND, SAMPLE, exported, groups, of_event, wait_for
 
 FERRY, COPY, SECOND, THIRD = of_event("ferry-aground")
 STRIKE = of_event("strike-begins")[0]
@@ -21,6 +21,7 @@ def counts(report):
     return report.new, report.repeated, report.updated, report.refused
 
 
+@pytest.mark.both_databases
 def test_the_sample_falls_into_its_events_and_stories(db, loom):
     assert counts(loom.ingest(SAMPLE)) == (len(SAMPLE), 0, 0, 0)
     found = list(loom.export())
@@ -40,6 +41,7 @@ def test_labels_in_the_records_are_not_read(loom, tmp_path):
         assert groups(other.export(), "event_id") == groups(loom.export(), "event_id")
 
 
+@pytest.mark.both_databases
 def test_taking_articles_twice_changes_nothing(loom):
     records = [*SAMPLE, {"title": "No id, no link"}, {"title": "No id", "url": "https://news.example/x"}, {"id": 1}]
     loom.ingest(records)
@@ -49,6 +51,7 @@ def test_taking_articles_twice_changes_nothing(loom):
     assert (loom.status(), list(loom.export())) == before
 
 
+@pytest.mark.both_databases
 def test_an_update_keeps_its_place_and_a_replay_does_not_revert_it(db, loom):
     loom.ingest(FERRY, SECOND)
     before = exported(loom)[FERRY["id"]]
@@ -59,6 +62,7 @@ def test_an_update_keeps_its_place_and_a_replay_does_not_revert_it(db, loom):
     check(db)
 
 
+@pytest.mark.both_databases
 def test_two_versions_in_one_batch(loom):
     revised = FERRY | {"text": FERRY["text"] + " Divers are inspecting the hull."}
     assert counts(loom.ingest(FERRY, revised, FERRY)) == (1, 1, 1, 0)
@@ -75,6 +79,7 @@ def test_an_article_replaced_by_an_unrelated_one_moves_and_its_repost_takes_over
     check(db)
 
 
+@pytest.mark.both_databases
 def test_the_id_of_an_emptied_story_never_comes_to_mean_another(loom):
     loom.ingest(FERRY)
     story = loom.stories().items[0].id
@@ -83,6 +88,7 @@ def test_the_id_of_an_emptied_story_never_comes_to_mean_another(loom):
     assert [each.id != story for each in loom.stories()] == [True]
 
 
+@pytest.mark.both_databases
 def test_colliding_ids_stop_the_ingestion_until_told_what_they_mean(db, loom):
     first, second = ([record | {"id": at} for at, record in enumerate(part)] for part in (SAMPLE[:9], SAMPLE[-9:]))
     loom.ingest(first)
@@ -96,6 +102,7 @@ def test_colliding_ids_stop_the_ingestion_until_told_what_they_mean(db, loom):
     check(db)
 
 
+@pytest.mark.both_databases
 def test_a_new_process_and_another_writer_carry_on_alike(db, tmp_path):
     batches = [SAMPLE[start : start + 4] for start in range(0, len(SAMPLE), 4)]
     with Newsloom(tmp_path / "alone.db") as alone, Newsloom(db) as first, Newsloom(db) as second:
@@ -107,6 +114,7 @@ def test_a_new_process_and_another_writer_carry_on_alike(db, tmp_path):
             assert groups(first.export(), field) == groups(alone.export(), field)
 
 
+@pytest.mark.both_databases
 def test_concurrent_writers_store_each_article_once(db):
     def write(seed):
         with Newsloom(db, batch_size=3) as loom:
@@ -117,6 +125,7 @@ def test_concurrent_writers_store_each_article_once(db):
     assert len(check(db)) == len(SAMPLE)
 
 
+@pytest.mark.both_databases
 def test_a_failure_just_before_the_commit_leaves_nothing_behind(db, loom, monkeypatch):
     loom.ingest(FERRY)
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
@@ -128,6 +137,7 @@ def test_a_failure_just_before_the_commit_leaves_nothing_behind(db, loom, monkey
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.both_databases
 def test_any_mix_of_arrivals_and_updates_keeps_the_invariants(db, seed):
     rng = random.Random(seed)
     with Newsloom(db, event_breadth=3) as first, Newsloom(db, story_breadth=3) as second:
@@ -138,6 +148,7 @@ def test_any_mix_of_arrivals_and_updates_keeps_the_invariants(db, seed):
             assert check(db)
 
 
+@pytest.mark.both_databases
 def test_odd_text_comes_back_as_it_went_in(loom):
     record = {"id": "'; --", "title": "NUL \0 and \ud800", "text": "a\u2028b %s", "source": "\0", "more": {"x": [1.5]}}
     loom.ingest(record)
@@ -145,7 +156,8 @@ def test_odd_text_comes_back_as_it_went_in(loom):
     assert {name: found[name] for name in record} == record
 
 
-def test_killed_and_run_again_gives_the_clusters_of_an_unbroken_run(db, loom, tmp_path):
+@pytest.mark.both_databases
+def test_killed_and_run_again_gives_the_clusters_of_an_unbroken_run(db, loom, tmp_path, corpus_file):
     file = corpus_file("zh-timelines", "test")  # long enough to cross an IDF snapshot, and with merges
     with Newsloom(tmp_path / "unbroken.db") as unbroken:
         total = unbroken.ingest(file).new

@@ -38,6 +38,7 @@ def test_a_second_process_changes_nothing_even_if_it_dies(monkeypatch, answers):
     check("helped.db")
 
 
+@pytest.mark.slow
 def test_a_script_without_a_main_guard_runs_once_and_quietly():
     Path("script.py").write_text(f"""
 import os, newsloom, streams.sources.source
@@ -64,6 +65,7 @@ os.kill(os.getpid(), 9)
 
 
 @pytest.mark.parametrize(("status", "devices"), [(100, 0), (0, 0), (0, 1)])
+@pytest.mark.slow
 def test_torch_is_imported_only_if_the_driver_has_a_device(status, devices):
     script = f"""
 import ctypes, sys, types, newsloom
@@ -79,6 +81,7 @@ print("torch" in sys.modules)
     assert subprocess.check_output([sys.executable, "-c", script, SAMPLE_FILE], text=True) == f"{devices > 0}\n"
 
 
+@pytest.mark.slow
 def test_ingesting_on_a_cpu_does_not_import_torch():
     script = "import sys, newsloom; newsloom.Newsloom(device='cpu').ingest(sys.argv[1]); print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script, SAMPLE_FILE], text=True) == "False\n"

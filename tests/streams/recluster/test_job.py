@@ -10,7 +10,7 @@ from newsloom import BadQueryError, ConflictError, Newsloom
 from storage.database import Database
 from streams.recluster import active, apply, steps
 from tests.invariants import check
-from tests.support import COMMAND, SAMPLE, command, corpus_file, groups, of_event, places, run, wait_for
+from tests.support import COMMAND, SAMPLE, command, groups, of_event, places, run, wait_for
 
 FERRY, COPY, SECOND, THIRD = of_event("ferry-aground")
 RECENT = {record["id"] for record in SAMPLE if record["published_at"] >= "2025-03-23T13"}
@@ -35,6 +35,7 @@ def right(tmp_path_factory):
 
 @pytest.mark.parametrize("breadth", [-10, 10])
 @pytest.mark.parametrize("work", [1, 1500])
+@pytest.mark.both_databases
 def test_it_repairs_keeps_ids_and_then_changes_nothing(db, loom, right, breadth, work, monkeypatch):
     monkeypatch.setattr(steps, "_WORK_PER_TRANSACTION", work)
     ingest_badly(db, SAMPLE, breadth)
@@ -74,16 +75,17 @@ def test_the_order_of_arrival_does_not_matter(loom, right):
 def test_a_dry_run_and_a_run_that_would_move_too_much_change_nothing(db, loom):
     ingest_badly(db, SAMPLE, -10)
     before = places(loom), loom.last_change()
-    shown = run("recluster", "--all", "--dry-run", "--db", db)
-    assert "would move" in shown.stdout and "joins" in shown.stdout and "Marlin Star" in shown.stdout
+    shown = command("recluster", "--all", "--dry-run", "--db", db)
+    assert "would move" in shown and "joins" in shown and "Marlin Star" in shown
     stopped = run("recluster", "--all", "--max-moved-share", 0.2, "--db", db)
     assert (stopped.returncode, "--force" in stopped.stderr) == (1, True)
     assert (places(loom), loom.last_change()) == before
-    assert "stopped" in run("status", "--db", db).stdout
+    assert "stopped" in command("status", "--db", db)
     with pytest.raises(BadQueryError):
         loom.recluster(all=True, since="2025-01-01")
 
 
+@pytest.mark.both_databases
 def test_stories_that_reach_out_of_a_given_window_stay_whole(db, loom):
     ingest_badly(db, SAMPLE, 10)
     before, report = partition(loom), loom.recluster(since="2025-03-10", until="2025-03-20", force=True)
@@ -116,6 +118,7 @@ def test_the_default_window_splits_the_stories_of_the_last_week_whatever_their_a
     check(db)
 
 
+@pytest.mark.both_databases
 def test_the_default_window_takes_in_the_older_stories_that_it_links_to(db, loom):
     ferry = [*of_event("ferry-aground"), *of_event("ferry-inquiry")]
     ingest_badly(db, SAMPLE, -10)
@@ -125,6 +128,7 @@ def test_the_default_window_takes_in_the_older_stories_that_it_links_to(db, loom
     assert report.older and changes_nothing(loom, report)
 
 
+@pytest.mark.both_databases
 def test_the_default_window_is_chosen_again_after_an_arrival_or_a_given_window(db, loom):
     ingest_badly(db, SAMPLE, 10)
     mixed = with_recent(partition(loom)[1])
@@ -168,6 +172,7 @@ def test_a_story_beyond_the_bound_can_still_be_joined(db, loom, monkeypatch):
     assert (report.older, len(partition(loom)[1])) == (0, 1) and changes_nothing(loom, report)
 
 
+@pytest.mark.both_databases
 def test_corrections_titles_and_pruned_articles_hold_in_the_older_part_of_the_default_window(db, loom):
     ingest_badly(db, SAMPLE, 10)
     mosaic, quake = of_event("mosaic-found")[0]["id"], of_event("quake-strikes")[0]["id"]
@@ -198,6 +203,7 @@ def meanwhile(monkeypatch, action):
     monkeypatch.setattr(apply.Applier, "store", lambda *given: (actions and actions.pop()(), store(*given)))
 
 
+@pytest.mark.both_databases
 def test_what_arrives_meanwhile_is_kept_and_writers_need_no_restart(db, loom, monkeypatch):
     ingest_badly(db, [FERRY, SECOND], -10)
     with Newsloom(db) as worker:
@@ -208,6 +214,7 @@ def test_what_arrives_meanwhile_is_kept_and_writers_need_no_restart(db, loom, mo
     check(db)
 
 
+@pytest.mark.both_databases
 def test_a_correction_made_meanwhile_is_not_undone(db, loom, monkeypatch):
     ingest_badly(db, [FERRY, SECOND, *of_event("strike-begins")], -10)
     strike = of_event("strike-begins")[0]["id"]
@@ -217,6 +224,7 @@ def test_a_correction_made_meanwhile_is_not_undone(db, loom, monkeypatch):
     check(db)
 
 
+@pytest.mark.both_databases
 def test_a_failure_between_any_two_transactions_leaves_a_valid_state(db, loom, right, monkeypatch):
     ingest_badly(db, SAMPLE[::2], 10)
     ingest_badly(db, SAMPLE[1::2], -10)
@@ -237,7 +245,8 @@ def test_a_failure_between_any_two_transactions_leaves_a_valid_state(db, loom, r
     assert failures > 3 and partition(loom) == right
 
 
-def test_two_cannot_run_at_once_and_a_killed_one_is_shown_and_harmless(db, loom):
+@pytest.mark.both_databases
+def test_two_cannot_run_at_once_and_a_killed_one_is_shown_and_harmless(db, loom, corpus_file):
     loom.ingest(corpus_file("en-stories", "test"))
     with subprocess.Popen([*COMMAND, "recluster", "--all", "--db", db]) as process:
         wait_for(lambda: loom.status().runs)
@@ -251,6 +260,7 @@ def test_two_cannot_run_at_once_and_a_killed_one_is_shown_and_harmless(db, loom)
     check(db)
 
 
+@pytest.mark.both_databases
 def test_after_a_change_of_dictionary_it_profiles_and_scores_again(db, loom, tmp_path):
     loom.ingest(SAMPLE)
     (tmp_path / "words.txt").write_text("青岚县地震 100 nz\n", "utf-8")

@@ -124,6 +124,7 @@ def test_a_map_outranks_the_usual_names_and_loses_nothing():
 
 
 @pytest.mark.parametrize(("date", "fault"), [("soon", "cannot be read"), ("2999-01-01", "far in the future")])
+@pytest.mark.both_databases
 def test_a_bad_date_is_reported_and_the_article_kept(loom, date, fault):
     report = loom.ingest({"id": "a", "title": "Tugs refloat the ferry", "date": date})
     assert (report.new, report.refused, loom.article("a").published_at) == (1, 0, None)
