@@ -39,7 +39,7 @@ def pytest_configure():
 
 def pytest_generate_tests(metafunc):
     if "backend" in metafunc.fixturenames and metafunc.definition.get_closest_marker("both_databases"):
-        metafunc.parametrize("backend", ["sqlite", "postgres"])
+        metafunc.parametrize("backend", ["sqlite", pytest.param("postgres", marks=pytest.mark.slow)])
 
 
 def pytest_itemcollected(item):
@@ -90,7 +90,7 @@ def postgres_db(postgres):
 
 @pytest.fixture
 def backend():
-    """A test marked `both_databases` runs a second time, with "postgres"."""
+    """A test marked `both_databases` runs a second time, with "postgres", which `make quick` leaves out."""
     return "sqlite"
 
 

@@ -8,6 +8,7 @@ import time
 from contextlib import closing
 
 import pandas
+import pytest
 
 from benchmarks.serving import serving
 from newsloom import Newsloom
@@ -60,6 +61,7 @@ def test_cluster_a_spreadsheet():
     assert list(sheet["story_id"].factorize()[0]) == [0, 0, 0, 1, 1, 1, 1]
 
 
+@pytest.mark.slow
 def test_mirror_stories_into_another_application(monkeypatch):
     with Newsloom("news.db") as loom, serving("news.db") as url:
         monkeypatch.setenv("SITE", url)

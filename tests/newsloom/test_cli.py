@@ -24,6 +24,7 @@ def filled(filled):
     return filled.explain("bad").story_id
 
 
+@pytest.mark.slow
 def test_a_malformed_line_is_refused_and_the_rest_stored(tmp_path):
     lines = SAMPLE_FILE.read_text("utf-8").splitlines()
     (tmp_path / "news.jsonl").write_text("\n".join([lines[0], "{oops", lines[2]]), "utf-8")
@@ -48,6 +49,7 @@ def test_a_malformed_line_is_refused_and_the_rest_stored(tmp_path):
         (["ingest", SAMPLE_FILE, "--batch-size", "0"], 2, "batch_size must be"),
     ],
 )
+@pytest.mark.slow
 def test_failures_are_one_line_with_no_password(arguments, status, message):
     result = run(*(str(argument).format(port=free_port()) for argument in arguments))
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (status, "", 1)
@@ -55,6 +57,7 @@ def test_failures_are_one_line_with_no_password(arguments, status, message):
     assert "hunter2" not in result.stderr
 
 
+@pytest.mark.slow
 def test_asking_for_a_missing_gpu_is_a_clear_error(monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     result = run("ingest", SAMPLE_FILE, "--device", "cuda")
@@ -74,6 +77,7 @@ def test_asking_for_a_missing_gpu_is_a_clear_error(monkeypatch):
         ["changes"],
     ],
 )
+@pytest.mark.slow
 def test_reading_commands_import_nothing_heavy(filled, arguments):
     python = [sys.executable, "-X", "importtime", "-m", "newsloom"]
     result = subprocess.run([*python, *arguments], capture_output=True, text=True, check=True)
@@ -85,6 +89,7 @@ def test_reading_commands_import_nothing_heavy(filled, arguments):
     assert "numba" not in imported or arguments[0] == "timeline"  # which ranks sentences
 
 
+@pytest.mark.slow
 def test_users_text_stays_text(filled):
     for arguments in (["stories", "--limit", "99"], ["timeline", filled], ["explain", "bad"], ["export"]):
         shown = run(*arguments).stdout

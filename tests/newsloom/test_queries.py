@@ -170,6 +170,7 @@ def test_a_preview_stores_nothing_and_agrees_with_ingesting(db, loom):
     assert loom.article(last["id"]).event_id == preview.event_id
 
 
+@pytest.mark.slow
 def test_a_client_keeps_an_exact_mirror_while_writers_run(db, loom):
     def write(records):
         with Newsloom(db, batch_size=1, event_breadth=3, story_breadth=3) as writer:

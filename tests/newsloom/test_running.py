@@ -206,6 +206,7 @@ def test_a_night_is_due_once_and_a_failure_is_reported(loom, db, caplog):
     database.close()
 
 
+@pytest.mark.slow
 def test_the_command_catches_up_on_a_missed_night_and_stops_on_sigterm(web):
     web.routes["/hangs"] = lambda _: web.closing.wait()
     web.routes["/teasers"] = w.rss([CLEAN[0] | {"url": f"{web.url}/hangs"}])

@@ -104,6 +104,7 @@ def random_query(rng, depth):
     return "title:" * (len(fields) == 1) + text, lambda article: any(wanted in article[name] for name in fields)
 
 
+@pytest.mark.slow
 def test_the_index_and_the_test_in_memory_agree_with_a_plain_scan(noise):
     (loom, db), rng, sizes = noise, random.Random(1), set()
     database = Database(db)
@@ -179,6 +180,7 @@ def test_a_malformed_query_is_told_where(query, position, says):
     assert f"第 {position + 1} 个字符" in caught.value.message("zh") and str(caught.value).isprintable()
 
 
+@pytest.mark.slow
 def test_any_text_is_a_query_or_a_syntax_error(news):
     rng, parts = (
         random.Random(2),
@@ -224,6 +226,7 @@ def test_orders_and_passages(news):
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_nothing_is_cut_at_two_thousand(loom):
     notice = {"title": "Harbour notice: the zeppelin mast is closed", "language": "en", "published_at": "2025-01-02"}
     loom.ingest({"id": "old", "title": "Otters chew a zeppelin tether", "published_at": "2020-01-01"})

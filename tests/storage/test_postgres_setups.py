@@ -122,6 +122,7 @@ def test_everything_works_through_pgbouncer(postgres, postgres_db, kafka, tmp_pa
         check(db)
 
 
+@pytest.mark.slow
 def test_a_backlog_leaves_little_of_the_search_index_pending(postgres_db):
     with Newsloom(postgres_db, batch_size=800) as loom, psycopg.connect(postgres_db) as connection:
         loom.ingest({"id": at, "title": f"Buoy{at} drifts off reef{at}"} for at in range(800))

@@ -42,6 +42,7 @@ def test_text_level_message_passing_in_torch_and_compiled(text):
     assert labeller.probabilities(words) == pytest.approx(np.exp(odds) / np.exp(odds).sum(), abs=0.01)
 
 
+@pytest.mark.slow
 def test_a_stopped_training_ends_as_an_unbroken_one(tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoints, "SAVE_EVERY_SECONDS", 0.05)
     texts, said = [np.arange(at % 5, at % 5 + 4, dtype=np.uint32) for at in range(20)], []

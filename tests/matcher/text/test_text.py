@@ -121,6 +121,7 @@ def test_an_untitled_article_is_headed_by_its_first_sentence():
     assert headline_of("", text, profile(text)) == "Tugs & lifeboats arrived."
 
 
+@pytest.mark.slow
 def test_a_user_dictionary_keeps_its_words_whole(tmp_path):
     (tmp_path / "words.txt").write_text("石鼓坪镇 100 ns\n", "utf-8")
     article = Article("x", "", "震中位于石鼓坪镇。", "zh")

@@ -13,6 +13,7 @@ TOKEN = "correct horse battery"
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_correcting_undoing_and_deleting(db):
     with Newsloom(db) as loom, serving(db, token=TOKEN) as url:
         loom.ingest(SAMPLE)
@@ -38,6 +39,7 @@ def test_correcting_undoing_and_deleting(db):
         assert api.get("articles/sample-01").status_code == 404
 
 
+@pytest.mark.slow
 def test_a_form_needs_both_the_cookie_and_the_key_from_its_own_page(tmp_path):
     db = str(tmp_path / "news.db")
     with Newsloom(db) as loom, serving(db, token=TOKEN) as url, httpx.Client(base_url=url, timeout=120) as browser:

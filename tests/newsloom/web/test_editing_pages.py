@@ -173,6 +173,7 @@ def test_no_page_breaks_a_rule_of_axe_on_a_phone(desk, editor, options):
     ).inner_text()
 
 
+@pytest.mark.slow
 def test_with_no_token_there_is_no_form_and_a_hanging_broker_is_a_trouble(monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         monkeypatch.setenv("NEWSLOOM_BROKERS", f"127.0.0.1:{silent.getsockname()[1]}")

@@ -164,6 +164,7 @@ def test_with_no_token_writes_are_off_and_only_public_serves_beyond_loopback(sit
             in_process(site, host="0.0.0.0", token=token)
 
 
+@pytest.mark.slow
 def test_a_database_outage_is_a_503(postgres, postgres_db):
     with serving(postgres_db) as url:
         postgres.stop()

@@ -55,6 +55,7 @@ def test_the_pages_work_under_a_prefix_behind_nginx(db, browser, stripping):
         assert page.context.cookies() == []
 
 
+@pytest.mark.slow
 def test_links_the_cookie_and_the_host_follow_the_base_url(db, monkeypatch):
     base = "https://news.example/desk"
     with (

@@ -77,6 +77,7 @@ def test_a_webhook_is_signed_and_outlasts_an_outage(loom, server, debug_log):
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_a_kill_during_a_delivery_loses_nothing(loom, db, server):
     killed = threading.Event()
     receiver = hook(server, before=killed.wait)

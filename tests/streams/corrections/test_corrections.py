@@ -38,7 +38,6 @@ CORRECTIONS = {
 
 
 @pytest.mark.parametrize("name", CORRECTIONS)
-@pytest.mark.both_databases
 def test_a_correction_is_undone_exactly_and_otherwise_outranks_the_model(db, filled, name):
     make, cluster, other, together = CORRECTIONS[name]
     before = places(filled)

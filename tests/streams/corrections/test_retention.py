@@ -15,7 +15,7 @@ from storage import schema
 from storage.database import Database
 from streams.serialising import to_json
 from tests.invariants import check, mirror
-from tests.support import ROOT, SAMPLE, command, of_event, places, run, unavailable
+from tests.support import ROOT, SAMPLE, command, invoke, of_event, places, unavailable
 
 pytestmark = pytest.mark.both_databases
 
@@ -53,7 +53,7 @@ def test_a_deleted_article_leaves_no_text_and_does_not_come_back(db, loom):
 def test_a_repost_takes_over_and_an_emptied_story_still_resolves(db, loom):
     loom.ingest(FERRY, COPY)
     story = loom.article(FERRY["id"]).story_id
-    assert COPY["id"] in run("delete", FERRY["id"], "--db", db).stderr
+    assert COPY["id"] in invoke("delete", FERRY["id"], "--db", db).stderr
     assert loom.article(COPY["id"]).duplicate_of is None
     loom.delete(COPY["id"])
     assert (loom.story(story).title, loom.timeline(story).events, loom.related(story)) == ("", [], [])

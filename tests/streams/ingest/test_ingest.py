@@ -103,6 +103,7 @@ def test_colliding_ids_stop_the_ingestion_until_told_what_they_mean(db, loom):
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_a_new_process_and_another_writer_carry_on_alike(db, tmp_path):
     batches = [SAMPLE[start : start + 4] for start in range(0, len(SAMPLE), 4)]
     with Newsloom(tmp_path / "alone.db") as alone, Newsloom(db) as first, Newsloom(db) as second:
@@ -138,6 +139,7 @@ def test_a_failure_just_before_the_commit_leaves_nothing_behind(db, loom, monkey
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_any_mix_of_arrivals_and_updates_keeps_the_invariants(db, seed):
     rng = random.Random(seed)
     with Newsloom(db, event_breadth=3) as first, Newsloom(db, story_breadth=3) as second:

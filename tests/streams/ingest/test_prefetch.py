@@ -13,6 +13,7 @@ from tests.support import SAMPLE, SAMPLE_FILE
 
 
 @pytest.mark.parametrize("answers", [99, 2])
+@pytest.mark.slow
 def test_a_second_process_changes_nothing_even_if_it_dies(monkeypatch, answers):
     with Newsloom("alone.db", batch_size=8) as loom:
         loom.ingest(SAMPLE_FILE)
@@ -49,6 +50,7 @@ print(newsloom.Newsloom().ingest({str(SAMPLE_FILE)!r}).new)
     assert (result.stdout, result.stderr) == (f"{len(SAMPLE)}\n", "")
 
 
+@pytest.mark.slow
 def test_the_second_process_ends_and_tidies_up_when_the_first_is_killed(tmp_path):
     script = """
 import os

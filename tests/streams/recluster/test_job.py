@@ -72,6 +72,7 @@ def test_the_order_of_arrival_does_not_matter(loom, right):
     assert partition(loom) == right
 
 
+@pytest.mark.slow
 def test_a_dry_run_and_a_run_that_would_move_too_much_change_nothing(db, loom):
     ingest_badly(db, SAMPLE, -10)
     before = places(loom), loom.last_change()
@@ -188,6 +189,7 @@ def test_corrections_titles_and_pruned_articles_hold_in_the_older_part_of_the_de
     check(db)
 
 
+@pytest.mark.slow
 def test_a_refusal_names_a_changed_model_only_where_there_is_one(db, tmp_path):
     ingest_badly(db, SAMPLE, -10)
     (tmp_path / "words.txt").write_text("青岚县地震 100 nz\n", "utf-8")
@@ -225,6 +227,7 @@ def test_a_correction_made_meanwhile_is_not_undone(db, loom, monkeypatch):
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_a_failure_between_any_two_transactions_leaves_a_valid_state(db, loom, right, monkeypatch):
     ingest_badly(db, SAMPLE[::2], 10)
     ingest_badly(db, SAMPLE[1::2], -10)
@@ -261,6 +264,7 @@ def test_two_cannot_run_at_once_and_a_killed_one_is_shown_and_harmless(db, loom,
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_after_a_change_of_dictionary_it_profiles_and_scores_again(db, loom, tmp_path):
     loom.ingest(SAMPLE)
     (tmp_path / "words.txt").write_text("青岚县地震 100 nz\n", "utf-8")

@@ -59,6 +59,7 @@ def test_a_list_of_feeds_with_some_dead(loom, web):
     assert web.asked[-1][1]["Authorization"] == "Basic cmVhZGVyOnNlY3JldA=="
 
 
+@pytest.mark.slow
 def test_watching(web):
     served = [CLEAN[:3]]
 
@@ -306,6 +307,7 @@ def test_a_post_passes_the_guard_and_follows_no_redirect(web):
     assert bodies == [b"{}"]
 
 
+@pytest.mark.slow
 def test_a_pipe_that_stays_open_is_clustered_as_it_comes():
     with (
         Newsloom() as loom,

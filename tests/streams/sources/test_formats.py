@@ -123,6 +123,7 @@ def test_legacy_encodings(tmp_path, encoding, count):
     assert facts(read(save(tmp_path, "a.csv", w.table(records).encode(encoding)))) == expected(records)
 
 
+@pytest.mark.slow
 def test_the_first_accent_may_come_late_and_a_bad_byte_spoils_one_record(tmp_path):
     late = read(
         save(
