@@ -79,6 +79,7 @@ def test_the_filter(shipped, loom, db):
 
 
 @pytest.mark.parametrize("from_file", [True, False])
+@pytest.mark.slow
 def test_training_on_your_own_sections(tmp_path, from_file):
     records = made_up(30, 30)
     if not from_file:
