@@ -37,17 +37,6 @@ class Clusterer:
         self._classifiers = classifiers
         self._options = options
 
-    def pairs(self, archive: Archive, entries: Sequence[Entry]) -> Pairs:
-        """What `cluster` would score now. The entries are not remembered."""
-        candidates, documents = self.retriever.retrieve(archive, entries, remember=False), self.documents
-        pairs = [
-            (documents[entry.key], documents[key])
-            for entry, found in zip(entries, candidates, strict=True)
-            for key in found.keys
-        ]
-        documents.forget(entry.key for entry in entries)
-        return pairs
-
     def cluster(
         self,
         archive: Archive,

@@ -126,11 +126,12 @@ class Newsloom:
         full_text: bool = False,
         watch: bool | threading.Event = False,
         rate: float | None = None,
+        replace: bool = False,
         progress: Callable[[PublishReport], None] | None = None,
     ) -> PublishReport:
         """Send what `ingest` takes to Kafka, at most `rate` articles a second, and wait until the brokers have them."""
         source = self._source(sources, namespace, map, encoding, full_text, watch)
-        return lazy.publishing.publish(self._settings, source, rate, progress)
+        return lazy.publishing.publish(self._settings, source, rate, replace, progress)
 
     def run(self, stop: threading.Event | None = None, *, progress: Callable[[str], None] = lambda _: None) -> None:
         """Poll feeds, serve the page, send alerts and re-cluster nightly, until `stop` is set. Failures are logged."""

@@ -9,7 +9,7 @@ import urllib.request
 import uuid
 from contextlib import closing, suppress
 
-from kafka import KafkaConsumer, TopicPartition
+from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition
 
 from benchmarks.servers import free_port
 from newsloom import Newsloom, NewsloomError
@@ -68,12 +68,15 @@ class Deployment:
         self.workers.append(RunningWorker([*command, "worker", *arguments], self.environment(**settings), log))
         return self.workers[-1]
 
+    def admin(self):
+        return closing(KafkaAdminClient(bootstrap_servers=self.settings["brokers"]))
+
     def members(self):
         return {name for owners in self.brokers.owners().values() for name in owners.values()}
 
     def send(self, *values, topic=None, **options):
         self.brokers.create_topics()
-        assert self.brokers.send(Outgoing(topic or self.topics.articles, value, **options) for value in values) == []
+        self.brokers.send(Outgoing(topic or self.topics.articles, value, **options) for value in values)
 
     def read(self, topic):
         with closing(KafkaConsumer(bootstrap_servers=self.settings["brokers"])) as consumer:

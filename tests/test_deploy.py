@@ -75,7 +75,7 @@ def test_the_commands_and_probes_work_as_written(deployment, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     for arguments in (SERVICES["migrate"]["command"], container("migrate")["args"]):
         assert run(*arguments, env=deployment.environment()).returncode == 0
-    assert "finds no GPU" in run(*container("gpu-scorers")["args"], env=deployment.environment()).stderr
+    assert "finds no GPU" in run(*container("gpu-placers")["args"], env=deployment.environment()).stderr
 
     workers = [
         deployment.start(*arguments[1:]) for arguments in (SERVICES["worker"]["command"], container("workers")["args"])

@@ -10,20 +10,21 @@ from newsloom.cli import options
 from newsloom.cli.ingesting import run_on_sources
 from streams.settings import Settings
 
-_ROLES = ("profile", "score", "place")
+_ROLES = ("profile", "place")
 
 
 @click.command()
 @options.sources
 @click.option("--rate", type=float, help="At most this many articles a second.")
+@click.option("--replace", is_flag=True, help="Let articles replace unrelated ones that have the same id.")
 @options.together(options.kafka, options.as_json)
-def publish(rate: float | None, **given: Any) -> None:
+def publish(rate: float | None, replace: bool, **given: Any) -> None:
     """Send articles to Kafka. Takes what `ingest` takes."""
-    run_on_sources(Newsloom.publish, "publishing", given, rate=rate)
+    run_on_sources(Newsloom.publish, "publishing", given, rate=rate, replace=replace)
 
 
 @click.command()
-@click.option("--role", "roles", multiple=True, type=click.Choice(_ROLES), help="Repeatable.  [default: all three]")
+@click.option("--role", "roles", multiple=True, type=click.Choice(_ROLES), help="Repeatable.  [default: both]")
 @click.option("--metrics-address", metavar="HOST:PORT", help="For /healthz and /metrics.  [default: 127.0.0.1:9464]")
 @options.together(options.db, options.kafka, options.group, options.namespace, options.dates, options.clustering)
 def worker(roles: tuple[str, ...], **given: Any) -> None:

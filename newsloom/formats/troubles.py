@@ -21,6 +21,11 @@ _WORDS = {
     "feed_failing": ("The feed {subject} fails: {cause}", "订阅源 {subject} 出错：{cause}"),
     "feed_gone": ("The feed {subject} is gone, and no longer polled.", "订阅源 {subject} 已下线，不再抓取。"),
     "delivery_failing": ("Alerts of {subject} cannot be sent: {cause}", "“{subject}”的提醒无法发送：{cause}"),
+    "records_expired": (
+        "Kafka removed up to {cause} records before they were read ({subject}). "
+        "Send them again, and raise the topic's retention.",
+        "Kafka 在读取之前删除了最多 {cause} 条记录（{subject}）。请重新发送，并延长该主题的保留时间。",
+    ),
     "brokers_away": ("Kafka does not answer.", "Kafka 没有响应。"),
 }
 

@@ -6,10 +6,13 @@ from sqlalchemy import Connection, func, select
 
 from matcher.article import DAY
 from storage.reading.views import Run, Trouble, moment
-from storage.schema import articles, feeds, receivers, runs, watches
+from storage.schema import articles, feeds, receivers, refusals, runs, watches
 
 _LONGEST_NIGHT_GAP = DAY + 3 * 3600
 _OF_A_KIND = 20
+_EXPIRED_SHOWN_FOR = 7 * DAY
+# The reason of a refusal that stands for a gap in a Kafka topic. Its content is the number of offsets in the gap.
+EXPIRED = "Kafka's retention removed these records before they were read"
 
 
 def troubles(connection: Connection, latest_runs: Sequence[Run], now: int) -> list[Trouble]:
@@ -24,6 +27,9 @@ def troubles(connection: Connection, latest_runs: Sequence[Run], now: int) -> li
         unsent.where(receivers.c.failures > 0).order_by(watches.c.name).limit(_OF_A_KIND)
     ):
         found.append(Trouble("delivery_failing", name, error or ""))
+    gaps = select(refusals).where(refusals.c.reason == EXPIRED, refusals.c.refused_at > now - _EXPIRED_SHOWN_FOR)
+    for gap in connection.execute(gaps.order_by(refusals.c.refused_at.desc(), refusals.c.origin).limit(_OF_A_KIND)):
+        found.append(Trouble("records_expired", gap.origin, gap.content.decode(), moment(gap.refused_at)))
     return found
 
 

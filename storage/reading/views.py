@@ -352,8 +352,9 @@ class Run:
 
 @dataclass(frozen=True, slots=True)
 class Trouble:
-    kind: str  # feed_failing, feed_gone, delivery_failing, run_stopped, run_failed, night_missed or brokers_away
-    subject: str = ""  # the feed's address, or the watch's name
+    # feed_failing, feed_gone, delivery_failing, run_stopped, run_failed, night_missed, records_expired or brokers_away
+    kind: str
+    subject: str = ""  # the feed's address, the watch's name, or the offsets in a topic
     cause: str = ""
     at: datetime | None = None
 

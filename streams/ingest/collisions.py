@@ -1,6 +1,7 @@
 """Keeps an update from destroying a stored article: by an id that collides, or by a placeholder for its text."""
 
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -16,6 +17,9 @@ from streams.sources.placeholders import PLACEHOLDER_FIELD, may_be_notice
 _RELATED = 0.4
 _MANY = 3
 
+# What to do with updates that are unrelated to the articles that they would replace.
+Collisions = Literal["replace", "stop at many", "refuse many", "refuse each"]
+
 
 def are_related(old: Profile, new: Profile) -> bool:
     """Measured against the shorter version, so that a teaser and its full text are related."""
@@ -24,23 +28,27 @@ def are_related(old: Profile, new: Profile) -> bool:
 
 
 def colliding(
-    batch: Sequence[Incoming], known: Mapping[Identity, Stored], profiles: Mapping[int, Profile]
+    batch: Sequence[Incoming], known: Mapping[Identity, Stored], profiles: Mapping[int, Profile], rule: Collisions
 ) -> list[int]:
-    """The positions of updates that are unrelated to what they replace, if they are many, and most.
+    """The positions of the updates that the rule does not allow.
 
-    That is what two exports numbered from 1 do.
+    Two exports numbered from 1 give "many": at least three updates, and most of the batch's, are unrelated.
     """
+    if rule == "replace":
+        return []
     current = {identity: profiles[stored.key] for identity, stored in known.items() if stored.key in profiles}
     updates, unrelated = 0, []
     for at, incoming in enumerate(batch):
         if incoming.profile is None or incoming.is_among(known) or has_weak_id(incoming.article):
             continue
-        if incoming.identity in current:
+        if incoming.identity in current and not incoming.may_replace:
             updates += 1
             if not are_related(current[incoming.identity], incoming.profile):
                 unrelated.append(at)
+                continue
         current[incoming.identity] = incoming.profile
-    return unrelated if len(unrelated) >= _MANY and 2 * len(unrelated) > updates else []
+    many = len(unrelated) >= _MANY and 2 * len(unrelated) > updates
+    return unrelated if many or rule == "refuse each" else []
 
 
 def emptying(connection: Connection, batch: Sequence[Incoming], known: Mapping[Identity, Stored]) -> list[int]:

@@ -1,15 +1,14 @@
 """Takes one prepared batch into the database, in one transaction."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
 from matcher.archive import Entry
-from matcher.clusterer import Score
 from matcher.errors import ConflictError
 from storage.errors import WriteConflictError
 from storage.writing import articles, clusters, locks
-from streams.ingest.collisions import colliding, emptying
+from streams.ingest.collisions import Collisions, colliding, emptying
 from streams.ingest.identity import identified
 from streams.ingest.triage import Arrival, Incoming, triage, turn_away
 from streams.ingest.updates import apply_updates
@@ -22,27 +21,22 @@ from streams.transaction import Fence, Writer, WriteTransaction
 _CONFLICT_RETRIES = 3
 _ASK = "Give this source its own --namespace, or pass --replace if that is meant"
 
-# Stands in for the writer's own scorer, where the work was done beforehand.
-ScoreFor = Callable[[locks.LanguageLock], Score]
-
 
 def commit(
     writer: Writer,
     batch: Sequence[Incoming],
     refusals: Sequence[Refusal],
     *,
-    replace: bool,
-    may_stop: bool = True,
+    collisions: Collisions,
     fence: Fence | None = None,
-    score_for: ScoreFor | None = None,
 ) -> IngestReport:
     """When this returns, the whole batch is durable. Only then may its source be told that it was taken.
 
-    Unless `replace` is given, ids that collide raise ConflictError or, without `may_stop`, are refused.
+    The report lists every refusal: first those that were given, and then the batch's own.
     """
     if any(each.profile for each in batch):
         _ = writer.models.scorer, writer.models.headlines  # loading can take seconds, which no writer should wait for
-    attempt = partial(_commit, writer, batch, refusals, replace, may_stop, fence, score_for)
+    attempt = partial(_commit, writer, batch, refusals, collisions, fence)
     for _retry in range(_CONFLICT_RETRIES):
         with suppress(WriteConflictError):
             return attempt()
@@ -53,10 +47,8 @@ def _commit(
     writer: Writer,
     batch: Sequence[Incoming],
     refusals: Sequence[Refusal],
-    replace: bool,
-    may_stop: bool,
+    collisions: Collisions,
     fence: Fence | None,
-    score_for: ScoreFor | None,
 ) -> IngestReport:
     """The one place that orders a batch's steps."""
     report = IngestReport()
@@ -76,8 +68,8 @@ def _commit(
         batch = [each for each in batch if each.identity not in deleted]
         updated = {known[each.identity].key for each in batch if each.identity in known and not each.is_among(known)}
         old_profiles = articles.profiles(connection, updated, writer.models.profiler)
-        collided = [] if replace else colliding(batch, known, old_profiles)
-        if collided and may_stop:
+        collided = colliding(batch, known, old_profiles, collisions)
+        if collided and collisions == "stop at many":
             ids = ", ".join(batch[at].article.id for at in collided[:3])
             raise ConflictError(
                 f"stopped: {len(collided)} articles (ids {ids}, ...) would replace unrelated ones "
@@ -90,7 +82,7 @@ def _commit(
         refusals += [
             Row(f"article {batch[at].article.id}", batch[at].article.record).refused(reasons[at]) for at in reasons
         ]
-        report.refuse(refusals)
+        report.refused, report.refusals = len(refusals), refusals
         arrivals = triage([each for at, each in enumerate(batch) if at not in reasons], known, report)
         for arrival, fresh_id in zip(arrivals, locks.fresh_ids(connection, len(arrivals)), strict=True):
             arrival.key, arrival.fresh_id = arrival.stored.key if arrival.stored else fresh_id, fresh_id
@@ -98,7 +90,7 @@ def _commit(
         unplaced = apply_updates(transaction, arrivals, old_profiles)
         for language in transaction.locked:
             if own := [arrival for arrival in unplaced if arrival.article.language == language]:
-                _place(writer, transaction, language, own, score_for)
+                _place(writer, transaction, language, own)
         # 4. Note the versions and refusals. Leaving the transaction appends the change log and commits.
         articles.save_fingerprints(connection, ((a.key, each) for a in arrivals for each in a.fingerprints))
         articles.save_refusals(connection, ((each.origin, each.reason, each.content) for each in refusals))
@@ -106,17 +98,10 @@ def _commit(
     return report
 
 
-def _place(
-    writer: Writer,
-    transaction: WriteTransaction,
-    language: str,
-    arrivals: Sequence[Arrival],
-    score_for: ScoreFor | None,
-) -> None:
+def _place(writer: Writer, transaction: WriteTransaction, language: str, arrivals: Sequence[Arrival]) -> None:
     models, connection, locked = writer.models, transaction.connection, transaction.locked[language]
     entries = [Entry(a.key, locked.lock.next_arrival(), a.article.published_at, a.profile) for a in arrivals]
-    scorer = score_for(locked.lock) if score_for else models.scorer
-    score = partial(score_links, models, connection, {a.key: a.article for a in arrivals}, scorer)
+    score = partial(score_links, models, connection, {a.key: a.article for a in arrivals}, models.scorer)
     outcome = locked.clusterer.cluster(
         locked.archive, entries, [a.fresh_id for a in arrivals], score, timed=writer.stopwatch
     )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from matcher.article import Article
 from storage.writing import articles
+from streams.ingest.collisions import Collisions
 from streams.ingest.commit import commit
 from streams.ingest.prefetch import Prefetcher
 from streams.ingest.prepare import prepare
@@ -39,11 +40,12 @@ def ingest(
 ) -> IngestReport:
     """`catch_up` runs the consumers: at the end, and before that now and then, or when the source pauses."""
     report, caught_up_at, behind = IngestReport(), monotonic(), False
+    watched = isinstance(source, Source) and source.is_watched
+    collisions: Collisions = "replace" if replace else "refuse many" if watched else "stop at many"
     for batch in _read(writer, source, prefetcher):
         if batch.incoming or batch.refusals:
             incoming = _prepared(writer, batch, prefetcher)
-            watched = isinstance(source, Source) and source.is_watched
-            report.add(commit(writer, incoming, batch.refusals, replace=replace, may_stop=not watched))
+            report.add(commit(writer, incoming, batch.refusals, collisions=collisions))
             behind = True
         idle = len(batch.incoming) + len(batch.refusals) < writer.models.settings.batch_size  # a pause cut it short
         if catch_up and behind and (idle or monotonic() > caught_up_at + _CATCH_UP_SECONDS):

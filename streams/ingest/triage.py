@@ -19,6 +19,7 @@ class Incoming(NamedTuple):
     profile: Profile | None = None  # left out for a version that is known to be stored
     search_terms: str | None = None
     mentions: str | None = None
+    may_replace: bool = False  # its sender says that it replaces what has its id, however unrelated
 
     @classmethod
     def of(cls, article: Article) -> "Incoming":
@@ -26,7 +27,9 @@ class Incoming(NamedTuple):
 
     def completed(self, prepared: Prepared) -> "Incoming":
         article = replace(self.article, guessed_section=prepared.section)
-        return Incoming(article, self.fingerprint, prepared.profile, prepared.search_terms, prepared.mentions)
+        return self._replace(
+            article=article, profile=prepared.profile, search_terms=prepared.search_terms, mentions=prepared.mentions
+        )
 
     def is_among(self, known: Mapping[Identity, Stored]) -> bool:
         return self.identity in known and self.fingerprint in known[self.identity].fingerprints

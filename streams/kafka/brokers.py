@@ -1,19 +1,21 @@
 """Talking to Kafka with kafka-python: topics, lag, who owns what, and sending."""
 
+import gc
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from kafka import IsolationLevel, KafkaAdminClient, KafkaConsumer, KafkaProducer, TopicPartition
+from kafka import IsolationLevel, KafkaAdminClient, KafkaProducer, TopicPartition
 from kafka.admin import OffsetSpec
-from kafka.errors import CoordinatorNotAvailableError, KafkaError, MessageSizeTooLargeError, TopicAlreadyExistsError
+from kafka.errors import CoordinatorNotAvailableError, KafkaError, TopicAlreadyExistsError
+from kafka.net.compat import KafkaNetClient
 
 from matcher.errors import NewsloomError
 from streams.kafka.connecting import check_credentials, connection_options
-from streams.kafka.errors import classified
+from streams.kafka.errors import TOO_LARGE, BrokersRefuseError, classified
 from streams.kafka.topics import MAX_MESSAGE_BYTES, Topics
 from streams.settings import SettingError, Settings
 
@@ -26,7 +28,7 @@ class Outgoing(NamedTuple):
     value: bytes
     key: bytes | None = None
     headers: list[tuple[str, bytes]] | None = None
-    partition: int | None = None
+    partition: int | None = None  # modulo the number of partitions that the topic has
 
 
 class Brokers:
@@ -45,7 +47,7 @@ class Brokers:
         }
 
     def close(self) -> None:
-        for name, arguments in (("_admin", {}), ("_producer", {"timeout": 1}), ("_replies", {})):
+        for name, arguments in (("_admin", {}), ("_producer", {"timeout": 1})):
             if client := self.__dict__.pop(name, None):
                 with suppress(KafkaError):
                     client.close(**arguments)
@@ -95,38 +97,62 @@ class Brokers:
                 owners[assigned["topic"]] |= dict.fromkeys(assigned["partitions"], member["client_id"])
         return owners
 
-    def send(self, messages: Iterable[Outgoing]) -> list[int]:
-        """Returns when all replicas in sync have the messages, with the positions of any too large for the topic."""
-        futures, too_large = {}, []
-        with self._using():
-            for at, message in enumerate(messages):
-                try:
-                    futures[at] = self._producer.send(**message._asdict())
-                except MessageSizeTooLargeError:
-                    too_large.append(at)
-            self._producer.flush(3 * _TIMEOUT_SECONDS)
-            for at, future in futures.items():
-                try:
-                    future.get(_TIMEOUT_SECONDS)
-                except MessageSizeTooLargeError:
-                    too_large.append(at)
-        return sorted(too_large)
+    def send(self, messages: Iterable[Outgoing]) -> None:
+        """Returns when all replicas in sync have every message."""
+        messages = list(messages)
+        if too_large := self.send_what_fits(messages):
+            raise BrokersRefuseError(f"raise max.message.bytes of the topic {messages[too_large[0]].topic}")
 
-    def replies(self, seconds: float) -> list[tuple[bytes, bytes]]:
-        """Keys and values that reached the scores topic since the previous call."""
+    def send_what_fits(self, messages: Sequence[Outgoing]) -> list[int]:
+        """Like `send`, but returns the positions of the messages that are too large for their topic.
+
+        One such message breaks the producer and fails the others with the same error. So the failed ones are sent
+        again in their order, the largest by itself, and only a message that fails alone counts as too large.
+        """
+        too_large, groups = [], [list(range(len(messages)))]
+        while groups:
+            group = groups.pop()
+            failed = [group[at] for at in self._attempt([messages[at] for at in group])] if group else []
+            if len(group) == 1:
+                too_large += failed
+            elif failed:
+                largest = max(range(len(failed)), key=lambda at: len(messages[failed[at]].value or b""))
+                groups += [failed[largest + 1 :], [failed[largest]], failed[:largest]]
+        return too_large
+
+    def _attempt(self, messages: Sequence[Outgoing]) -> list[int]:
+        """The positions of the messages that did not arrive because some message was too large."""
+        futures, arrived = [], set()
         with self._using():
-            found = self._replies.poll(timeout_ms=int(1000 * seconds))
-        return [(record.key, record.value) for records in found.values() for record in records]
+            counts = {topic: len(self._producer.partitions_for(topic)) for topic in {each.topic for each in messages}}
+            try:
+                for each in messages:
+                    partition = None if each.partition is None else each.partition % counts[each.topic]
+                    futures.append(self._producer.send(**each._replace(partition=partition)._asdict()))
+                errors = []
+            except KafkaError as error:
+                errors = [error]
+            self._producer.flush(3 * _TIMEOUT_SECONDS)
+            for at, future in enumerate(futures):
+                if future.succeeded():
+                    arrived.add(at)
+                else:
+                    errors.append(future.exception or TimeoutError("no answer from the brokers"))
+            if errors and not any(getattr(error, "errno", 0) in TOO_LARGE for error in errors):
+                raise errors[0]
+        if errors:
+            self.close()
+        return [at for at in range(len(messages)) if at not in arrived]
 
     @cached_property
     def _admin(self) -> Any:
         check_credentials(self._settings, self._timeout)
-        return KafkaAdminClient(**self._config)
+        return self._open(KafkaAdminClient)
 
     @cached_property
     def _producer(self) -> Any:
-        return KafkaProducer(
-            **self._config,
+        return self._open(
+            KafkaProducer,
             acks="all",
             enable_idempotence=True,
             linger_ms=50,
@@ -136,12 +162,17 @@ class Brokers:
             delivery_timeout_ms=2500 * _TIMEOUT_SECONDS,
         )
 
-    @cached_property
-    def _replies(self) -> Any:
-        consumer, partition = KafkaConsumer(**self._config), TopicPartition(self.topics.scores, 0)
-        consumer.assign([partition])
-        consumer.seek(partition, consumer.end_offsets([partition])[partition])
-        return consumer
+    def _open(self, kind: Any, **options: Any) -> Any:
+        """When kafka-python fails to connect, it leaves a thread and its sockets open, so they are closed here."""
+        with ExitStack() as on_failure:
+            on_failure.callback(gc.collect)  # the sockets of its refused connections are left in reference cycles
+
+            def network(**config: Any) -> Any:
+                return on_failure.enter_context(closing(KafkaNetClient(**config)))
+
+            client = kind(**self._config, **options, kafka_client=network)
+            on_failure.pop_all()
+        return client
 
     @contextmanager
     def _using(self) -> Iterator[None]:

@@ -5,9 +5,10 @@ import ssl
 from matcher.errors import NewsloomError
 
 _MOST_QUOTED = 200  # the client quotes whole requests
-# By the protocol's error codes, which both clients keep in `errno`.
+# These are the protocol's error codes, which both clients keep in `errno`.
+TOO_LARGE = (10, 18)
 _PERMANENT = {
-    **dict.fromkeys((10, 18), "a record is too large for the topic"),
+    **dict.fromkeys(TOO_LARGE, "a record is too large for the topic"),
     17: "the topic's name is not allowed",
     26: "the brokers do not allow this session_seconds",
     29: "this user lacks a right to a topic",

@@ -31,5 +31,5 @@ def log_as_json() -> None:
     logging.captureWarnings(True)
     logging.getLogger("streams").setLevel(logging.INFO)
     # In an outage these repeat every attempt; the worker reports it once per retry.
-    for name in ("kafka", "aiokafka"):
+    for name in ("kafka", "aiokafka", "faust", "mode", "streams.kafka.transport", "streams.kafka.agents"):
         logging.getLogger(name).setLevel(logging.CRITICAL)

@@ -3,15 +3,12 @@
 import base64
 import json
 import struct
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from matcher.arrays import Array
 from matcher.article import Article
 from matcher.errors import refuse_newer
 from matcher.text.profile import Profile, is_outdated
+from storage.reading.troubles import EXPIRED
 from streams.ingest.prepare import Prepared
 from streams.ingest.triage import Incoming
 from streams.kafka.brokers import Outgoing
@@ -22,6 +19,7 @@ from streams.sources.refusals import Refusal, UnreadableError
 FORMAT = 1
 NAMESPACE_HEADER = "namespace"
 TIMEZONE_HEADER = "timezone"
+REPLACE_HEADER = "replace"
 REFUSED_HEADER = "newsloom-refused"
 _MAGIC = b"newsloom"
 _FRAME = struct.Struct("<8sHI")
@@ -31,13 +29,20 @@ class Received(NamedTuple):
     topic: str
     partition: int
     offset: int
-    key: bytes | None
     value: bytes
     headers: dict[str, bytes]
+    expired: int = 0  # if not 0, this is no message: so many offsets from here were removed before they were read
 
     @property
     def origin(self) -> str:
         return f"{self.topic}[{self.partition}]@{self.offset}"
+
+    @property
+    def asks_to_replace(self) -> bool:
+        return (self.headers.get(REPLACE_HEADER) or b"").strip().lower() in (b"true", b"1", b"yes")
+
+    def gap(self) -> Refusal:
+        return Refusal(f"{self.origin}-{self.offset + self.expired - 1}", EXPIRED, str(self.expired).encode())
 
 
 def _frame(header: dict[str, Any], *parts: bytes) -> bytes:
@@ -58,11 +63,12 @@ def _unframe(value: bytes) -> tuple[dict[str, Any], list[bytes]]:
     return header, parts
 
 
-def article_message(topics: Topics, article: Article) -> Outgoing:
+def article_message(topics: Topics, article: Article, replace: bool = False) -> Outgoing:
     """Keyed by id, so that an article's versions stay in order."""
     headers = [
         (TIMEZONE_HEADER, b"UTC"),
         *([(NAMESPACE_HEADER, article.namespace.encode())] if article.namespace else []),
+        *([(REPLACE_HEADER, b"true")] if replace else []),
     ]
     return Outgoing(topics.articles, _content(article), article.id.encode(), headers)
 
@@ -71,9 +77,11 @@ def _content(article: Article) -> bytes:
     return json.dumps(article.record, ensure_ascii=False).encode(errors="backslashreplace")
 
 
-def profiled_message(topics: Topics, article: Article, prepared: Prepared) -> Outgoing:
+def profiled_message(topics: Topics, article: Article, prepared: Prepared, replace: bool = False) -> Outgoing:
     header = {"namespace": article.namespace, "section": prepared.section, "mentions": prepared.mentions}
-    value = _frame(header, _content(article), prepared.profile.to_bytes(), prepared.search_terms.encode())
+    value = _frame(
+        header | {"replace": replace}, _content(article), prepared.profile.to_bytes(), prepared.search_terms.encode()
+    )
     return Outgoing(topics.profiles, value, partition=partition_for(article.language))
 
 
@@ -84,13 +92,14 @@ def _letter(refusal: Refusal) -> bytes:
     ).encode()
 
 
-def refusal_messages(topics: Topics, refusal: Refusal) -> list[Outgoing]:
-    """The dead letter, and the note that has a placing worker store the refusal."""
+def dead_letter(topics: Topics, refusal: Refusal) -> Outgoing:
+    return Outgoing(topics.dead_letters, _letter(refusal))
+
+
+def refusal_note(topics: Topics, refusal: Refusal) -> Outgoing:
+    """Has a placing worker store the refusal."""
     note = _frame({"origin": refusal.origin, "reason": refusal.reason}, refusal.content)
-    return [
-        Outgoing(topics.dead_letters, _letter(refusal)),
-        Outgoing(topics.profiles, note, partition=partition_for(None)),
-    ]
+    return Outgoing(topics.profiles, note, partition=0)
 
 
 def relayed_refusal(topics: Topics, refusal: Refusal) -> Outgoing:
@@ -115,39 +124,10 @@ def read_profiled(value: bytes) -> Incoming | Refusal:
         if "reason" in header:
             return Refusal(header["origin"], header["reason"], parts[0])
         article = build_article(json.loads(parts[0]), Reading(header["namespace"]))
+        incoming = Incoming.of(article)._replace(may_replace=header.get("replace", False))
         if len(parts) < 3 or is_outdated(parts[1]):
-            return Incoming.of(article)
+            return incoming
         prepared = Prepared(Profile.from_bytes(parts[1]), parts[2].decode(), header["section"], header.get("mentions"))
-        return Incoming.of(article).completed(prepared)
+        return incoming.completed(prepared)
     except (ValueError, LookupError, TypeError, AttributeError, struct.error) as error:
         raise UnreadableError(str(error)) from None
-
-
-class PairRequest(NamedTuple):
-    """Pairs to score. They are vectorised again where they are scored, which is cheaper than sending the weights."""
-
-    model: str
-    language: str
-    snapshot: int
-    articles: Sequence[tuple[Profile, int | None]]  # with their times
-    pairs: Sequence[Sequence[int]]  # positions in `articles`
-
-    def to_bytes(self) -> bytes:
-        header = self._asdict() | {"articles": [time for _, time in self.articles]}
-        return _frame(header, *(profile.to_bytes() for profile, _ in self.articles))
-
-    @classmethod
-    def from_bytes(cls, value: bytes) -> "PairRequest":
-        header, parts = _unframe(value)
-        articles = list(zip(map(Profile.from_bytes, parts), header["articles"], strict=True))
-        return cls(header["model"], header["language"], header["snapshot"], articles, header["pairs"])
-
-
-def scores_to_bytes(scores: Array | None) -> bytes:
-    """None declines the request."""
-    return _frame({}) if scores is None else _frame({}, scores.astype("<f4").tobytes())
-
-
-def scores_from_bytes(value: bytes) -> Array | None:
-    _, parts = _unframe(value)
-    return np.frombuffer(parts[0], "<f4").reshape(-1, 3) if parts else None

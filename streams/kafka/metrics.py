@@ -16,7 +16,7 @@ class Metrics:
         ProcessCollector(registry=self.registry)
         self.articles = self._counter("articles", "Articles taken into the database", "outcome")
         self.messages = self._counter("messages", "Messages handled", "stage")
-        self.pairs = self._counter("pairs", "Pairs scored", "whose")
+        self.expired = self._counter("expired_messages", "Messages that retention removed before they were read")
         self.refusals = self._counter("refusals", "Messages sent to the dead-letter topic")
         self.retries = self._counter("retries", "Attempts that met an outage or a rebalance", "stage")
         self.seconds = self._counter("stage_seconds", "Time spent", "stage")

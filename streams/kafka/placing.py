@@ -5,18 +5,15 @@ from collections.abc import Sequence
 from functools import partial
 
 from matcher.errors import NewsloomError
-from matcher.retrieval.retriever import NEAR_ARTICLES
 from storage.backends import fencing
 from storage.database import Connection, Database
 from streams.ingest.commit import commit
 from streams.ingest.prepare import prepare
-from streams.ingest.prescoring import Prescored
 from streams.ingest.triage import Incoming
 from streams.kafka.brokers import Brokers
+from streams.kafka.dead_letters import refuse
 from streams.kafka.messages import Received, read_profiled
 from streams.kafka.metrics import Metrics
-from streams.kafka.profiling import dead_letter
-from streams.kafka.scoring import SharedScorer
 from streams.models import Models
 from streams.sources.refusals import Refusal, UnreadableError
 from streams.transaction import Writer
@@ -35,29 +32,27 @@ def lock_names(brokers: Brokers, partitions: set[int]) -> list[str]:
 class Placing:
     def __init__(self, name: str, models: Models, database: Database, brokers: Brokers, metrics: Metrics) -> None:
         self._name, self._brokers, self._metrics = name, brokers, metrics
-        self._scorer = SharedScorer(name, models, brokers, metrics)
         self._writer = Writer(database, models)
 
     def __call__(self, batch: Sequence[Received]) -> None:
         items, unreadable = [], []
         for received in batch:
+            if received.expired:
+                unreadable.append(received.gap())
+                continue
             try:
                 items.append(read_profiled(received.value))
             except UnreadableError as error:
                 unreadable.append(Refusal.of(received.origin, str(error), received.value))
-        incoming = [self._prepared(item) for item in items if isinstance(item, Incoming)]
-        scores = Prescored(self._scorer.score_here)
-        if self._scorer.would_share(NEAR_ARTICLES * len(incoming)):  # alone, it would only retrieve twice
-            scores.add(self._writer, incoming, self._scorer)
+        passed_on = [item for item in items if isinstance(item, Refusal)]  # these are dead letters already
         report = commit(
             self._writer,
-            incoming,
-            [item for item in items if isinstance(item, Refusal)],
-            replace=True,  # a stream cannot stop and ask
+            [self._prepared(item) for item in items if isinstance(item, Incoming)],
+            [*passed_on, *unreadable],
+            collisions="refuse each",  # batches close by the clock, so one may hold a single collision of many
             fence=partial(self._fence, {received.partition for received in batch}),
-            score_for=lambda lock: partial(scores, lock),
         )
-        dead_letter(self._brokers, self._metrics, unreadable)
+        refuse(self._brokers, self._metrics, report.refusals[len(passed_on) :], stored=True)
         self._metrics.note_batch(report, self._writer)
         log.info("stored a batch", extra=report.counts())
 
@@ -70,4 +65,3 @@ class Placing:
         owners, topics = self._brokers.owners(), self._brokers.topics
         if any(owners[topics.profiles].get(partition) != self._name for partition in partitions):
             raise NotOwnerError(f"this worker is not now the owner of {topics.profiles} {sorted(partitions)}")
-        self._scorer.scorers = {worker: partition for partition, worker in owners[topics.pairs].items()}

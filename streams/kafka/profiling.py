@@ -9,6 +9,7 @@ from matcher.article import Article
 from streams.ingest.prefetch import Prefetcher
 from streams.ingest.prepare import Prepared, prepare
 from streams.kafka.brokers import Brokers
+from streams.kafka.dead_letters import refuse
 from streams.kafka.envelopes import unwrapped
 from streams.kafka.messages import (
     NAMESPACE_HEADER,
@@ -17,7 +18,6 @@ from streams.kafka.messages import (
     Received,
     profiled_message,
     read_relayed,
-    refusal_messages,
 )
 from streams.kafka.metrics import Metrics
 from streams.models import Models
@@ -28,14 +28,6 @@ from streams.sources.refusals import Refusal, UnreadableError
 log = logging.getLogger(__name__)
 
 _BACKLOG = 200  # articles in one batch
-
-
-def dead_letter(brokers: Brokers, metrics: Metrics, refusals: Sequence[Refusal]) -> None:
-    if refusals:
-        brokers.send(message for refusal in refusals for message in refusal_messages(brokers.topics, refusal))
-    for refusal in refusals:
-        metrics.refusals.inc()
-        log.warning("refused", extra={"origin": refusal.origin, "reason": refusal.reason})
 
 
 class Profiling:
@@ -56,11 +48,14 @@ class Profiling:
                 else:
                     sources.append(received)
                     articles.append(article)
-            prepared = zip(articles, self._prepared(articles), strict=True)
-            messages = [profiled_message(self._brokers.topics, *each) for each in prepared]
+            messages = [
+                profiled_message(self._brokers.topics, article, prepared, source.asks_to_replace)
+                for article, prepared, source in zip(articles, self._prepared(articles), sources, strict=True)
+            ]
         reason = f"with its profile, larger than max.message.bytes of {self._brokers.topics.profiles}"
-        refusals += [Refusal.of(sources[at].origin, reason, sources[at].value) for at in self._brokers.send(messages)]
-        dead_letter(self._brokers, self._metrics, refusals)
+        too_large = [sources[at] for at in self._brokers.send_what_fits(messages)]
+        refusals += [Refusal.of(source.origin, reason, source.value) for source in too_large]
+        refuse(self._brokers, self._metrics, refusals)
 
     def close(self) -> None:
         if self._prefetcher:
@@ -74,6 +69,8 @@ class Profiling:
         return done or [prepare(self._models, article) for article in articles]
 
     def _read(self, received: Received) -> Article | Refusal:
+        if received.expired:
+            return received.gap()
         reading = self._reading
         namespace, zone = (received.headers.get(name) or b"" for name in (NAMESPACE_HEADER, TIMEZONE_HEADER))
         try:

@@ -8,8 +8,9 @@ from typing import TypeVar
 
 from matcher.article import Article
 from streams.kafka.brokers import Brokers
+from streams.kafka.dead_letters import send_refusals
 from streams.kafka.errors import BrokersRefuseError, BrokersUnavailableError
-from streams.kafka.messages import article_message, refusal_messages, relayed_refusal
+from streams.kafka.messages import article_message, dead_letter, refusal_note, relayed_refusal
 from streams.report import PublishReport
 from streams.settings import SettingError, Settings
 from streams.sources.batching import batches
@@ -23,7 +24,11 @@ _Result = TypeVar("_Result")
 
 
 def publish(
-    settings: Settings, source: Source, rate: float | None, progress: Callable[[PublishReport], None] | None
+    settings: Settings,
+    source: Source,
+    rate: float | None,
+    replace: bool,
+    progress: Callable[[PublishReport], None] | None,
 ) -> PublishReport:
     if rate is not None and not rate > 0:
         raise SettingError(f"rate must be above 0, not {rate}")
@@ -54,8 +59,8 @@ def publish(
             if rate:
                 time.sleep(max(0, started + report.published / rate - time.monotonic()))
             articles = [item for item in batch if isinstance(item, Article)]
-            messages = [article_message(brokers.topics, article) for article in articles]
-            too_large = patiently(partial(brokers.send, messages)) if messages else []
+            messages = [article_message(brokers.topics, article, replace) for article in articles]
+            too_large = patiently(partial(brokers.send_what_fits, messages))
             refusals = [item for item in batch if isinstance(item, Refusal)] + [
                 Refusal.of(
                     f"article {articles[at].id}", "larger than the topic's max.message.bytes", messages[at].value
@@ -74,6 +79,6 @@ def _send_refusals(brokers: Brokers, refusals: Sequence[Refusal]) -> None:
     topics = brokers.topics
     try:
         brokers.create_topics(topics.dead_letters, topics.profiles)
-        brokers.send(message for refusal in refusals for message in refusal_messages(topics, refusal))
+        send_refusals(brokers, refusals, dead_letter, refusal_note)
     except BrokersRefuseError:
-        brokers.send(relayed_refusal(topics, refusal) for refusal in refusals)
+        send_refusals(brokers, refusals, relayed_refusal)

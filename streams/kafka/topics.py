@@ -1,21 +1,20 @@
 """The topics, and what they are created with."""
 
 import re
+import zlib
 from typing import Any, NamedTuple
 
 from streams.settings import SettingError
 from streams.sources.records import MAX_RECORD_BYTES
 
 MAX_MESSAGE_BYTES = MAX_RECORD_BYTES + 2 * 2**20  # a record with its profile, or a record a little over the limit
-_PARTITION_OF = {"zh": 0, "en": 1}
-_SHORT_LIVED = {"retention.ms": "600000", "segment.ms": "600000"}
+# Widely published languages, so that these share a partition only when there are too few.
+_COMMON_LANGUAGES = "zh en es fr de ru pt ar ja it pl ko".split()
 
 
 class Topics(NamedTuple):
     articles: str
     profiles: str
-    pairs: str
-    scores: str
     changes: str
     dead_letters: str
 
@@ -26,17 +25,15 @@ class Topics(NamedTuple):
         return cls(*(f"{prefix}.{name.replace('_', '-')}" for name in cls._fields))
 
     def layouts(self, partitions: int) -> dict[str, dict[str, Any]]:
-        counts = {self.articles: partitions, self.pairs: partitions, self.profiles: len(_PARTITION_OF) + 1}
         return {
             topic: {
-                "num_partitions": counts.get(topic, 1),
-                "configs": {"max.message.bytes": str(MAX_MESSAGE_BYTES)}
-                | (_SHORT_LIVED if topic in (self.pairs, self.scores) else {}),
+                "num_partitions": partitions if topic in (self.articles, self.profiles) else 1,
+                "configs": {"max.message.bytes": str(MAX_MESSAGE_BYTES)},
             }
             for topic in self
         }
 
 
-def partition_for(language: str | None) -> int:
-    """Of the profiles topic. One worker owns each partition, which is what makes placing serial per language."""
-    return _PARTITION_OF.get(language or "", len(_PARTITION_OF))
+def partition_for(language: str) -> int:
+    """Of the profiles topic, modulo its partitions. One worker owns each, so a language is placed in order."""
+    return _COMMON_LANGUAGES.index(language) if language in _COMMON_LANGUAGES else zlib.crc32(language.encode())

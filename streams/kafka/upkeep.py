@@ -1,7 +1,6 @@
 """What a worker does beside its stages: it publishes the change log, evicts stalled owners and measures lag."""
 
 import logging
-import time
 from collections.abc import Collection
 
 from storage.backends import fencing
@@ -19,23 +18,24 @@ log = logging.getLogger(__name__)
 
 _CHANGES_AT_ONCE = 2000
 _EVICT_AFTER_SECONDS = 3  # a worker that only lost a rebalance ends its transaction by itself before then
-_LAG_EVERY_SECONDS = 5
+
+
+def measure_lag(name: str, reads: Collection[str], brokers: Brokers, metrics: Metrics, health: Health) -> None:
+    """It needs no database, so it stays true in an outage. `reads` are the topics of this worker's roles."""
+    owners = brokers.owners()
+    for topic, waiting in brokers.lag_by_partition().items():
+        metrics.lag.labels(topic).set(sum(waiting.values()))
+        # What nobody owns counts too: a worker that keeps falling out of the group owns nothing.
+        ours = (count for at, count in waiting.items() if owners[topic].get(at, name) == name)
+        health.note_waiting(topic, topic in reads and any(ours))
 
 
 class Upkeep:
-    def __init__(
-        self,
-        name: str,
-        reads: Collection[str],
-        database: Database | None,
-        brokers: Brokers,
-        metrics: Metrics,
-        health: Health,
-    ) -> None:
-        """`reads` are the topics of its roles. Only a placing worker gives a database."""
+    """A placing worker's chores in the database."""
+
+    def __init__(self, name: str, database: Database, brokers: Brokers, metrics: Metrics, health: Health) -> None:
         self._name, self._database, self._brokers = name, database, brokers
-        self._reads, self._metrics, self._health = reads, metrics, health
-        self._lag_measured = 0.0
+        self._metrics, self._health = metrics, health
         self.leads = False  # this worker publishes the change log, and runs its consumers
 
     def __call__(self) -> None:
@@ -43,20 +43,13 @@ class Upkeep:
         placing = {
             partition for partition, worker in owners[self._brokers.topics.profiles].items() if worker == self._name
         }
-        if self._database and self._health.busy_for("place") > _EVICT_AFTER_SECONDS:
+        if self._health.busy_for("place") > _EVICT_AFTER_SECONDS:
             with self._database.reading() as connection:
                 if fencing.evict_others(connection, self._name, lock_names(self._brokers, placing)):
                     log.warning("ended a stalled former owner's transaction")
         self.leads = 0 in placing
-        if self._database and self.leads:  # one worker does it, so that the order holds
+        if self.leads:  # one worker does it, so that the order holds
             self._publish_changes(self._database)
-        if time.monotonic() > self._lag_measured + _LAG_EVERY_SECONDS:
-            self._lag_measured = time.monotonic()
-            for topic, waiting in self._brokers.lag_by_partition().items():
-                self._metrics.lag.labels(topic).set(sum(waiting.values()))
-                # What nobody owns counts too: a worker that keeps falling out of the group owns nothing.
-                ours = (count for at, count in waiting.items() if owners[topic].get(at, self._name) == self._name)
-                self._health.note_waiting(topic, topic in self._reads and any(ours))
 
     def _publish_changes(self, database: Database) -> None:
         topic = self._brokers.topics.changes

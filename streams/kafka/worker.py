@@ -8,21 +8,21 @@ import uuid
 from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
 
 from matcher.article import Article
 from storage.database import Database
 from storage.errors import DatabaseUnavailableError
 from streams.consumers.follower import Follower
+from streams.kafka.agents import Agents, Stage
 from streams.kafka.brokers import Brokers
-from streams.kafka.consuming import Consumer, Stage
 from streams.kafka.errors import BrokersRefuseError, BrokersUnavailableError, classified
 from streams.kafka.health import Health
 from streams.kafka.messages import Received
 from streams.kafka.metrics import Metrics
 from streams.kafka.placing import NotOwnerError, Placing
 from streams.kafka.profiling import Profiling
-from streams.kafka.scoring import Scoring
-from streams.kafka.upkeep import Upkeep
+from streams.kafka.upkeep import Upkeep, measure_lag
 from streams.models import Models
 from streams.settings import Settings
 
@@ -33,6 +33,7 @@ _PASSING = (DatabaseUnavailableError, BrokersUnavailableError, NotOwnerError)
 _FIRST_WAIT, _LONGEST_WAIT = 0.2, 5.0
 _UPKEEP_SECONDS = 0.5
 _CONSUMER_SECONDS = 2
+_LAG_SECONDS = 3
 
 
 class Worker:
@@ -45,6 +46,7 @@ class Worker:
         self._database = Database(settings.db)
         self._stopping = threading.Event()
         self._resources = ExitStack()
+        self._chores: list[threading.Thread] = []
         self._failure: Exception | None = None
 
     def stop(self) -> None:
@@ -52,32 +54,35 @@ class Worker:
         self._stopping.set()
 
     def run(self) -> None:
+        log.info("starting", extra={"worker": self.name, "roles": ",".join(self._roles)})
         with self._resources, closing(self._database):
-            brokers = self._brokers()
-            places = "place" in self._roles
-            log.info("starting", extra={"worker": self.name, "roles": ",".join(self._roles)})
-            started = self._persist("start", brokers.create_topics) and (
-                not places or self._persist("start", self._database.prepare)
-            )
-            if not started:
-                return
-            self._warm_up()
-            stages = self._stages(brokers)
-            reads = [stage.topic for stage in stages]
-            upkeep = Upkeep(self.name, reads, self._database if places else None, brokers, self.metrics, self.health)
-            chores = [("upkeep", upkeep, _UPKEEP_SECONDS), *([self._following(upkeep)] if places else [])]
-            threads = [threading.Thread(target=self._keep_up, args=chore, daemon=True) for chore in chores]
-            for thread in threads:
-                thread.start()
             try:
-                self._consume(stages)
+                self._run()
             finally:
                 self.stop()
-                for thread in threads:
+                for thread in self._chores:
                     thread.join(_LONGEST_WAIT)
-            if self._failure:
-                raise self._failure
+        if self._failure:
+            raise self._failure
         log.info("stopped")
+
+    def _run(self) -> None:
+        brokers, places = self._brokers(), "place" in self._roles
+        if not self._persist("start", brokers.create_topics):
+            return
+        topics = {"profile": brokers.topics.articles, "place": brokers.topics.profiles}
+        reads = [topics[role] for role in self._roles]
+        self._repeat("lag", partial(measure_lag, self.name, reads, brokers, self.metrics, self.health), _LAG_SECONDS)
+        if places and not self._persist("start", self._database.prepare):
+            return
+        self._warm_up()
+        if places:
+            upkeep = Upkeep(self.name, self._database, self._brokers(), self.metrics, self.health)
+            # With models of its own, since a tokeniser may not be shared between threads.
+            follower = Follower(self._database, Models(replace(self._settings, device="cpu")))
+            self._repeat("upkeep", upkeep, _UPKEEP_SECONDS)
+            self._repeat("consumers", lambda: follower.step() if upkeep.leads else None, _CONSUMER_SECONDS)
+        self._consume([self._stage(role, topics[role]) for role in self._roles])
 
     def _brokers(self) -> Brokers:
         return self._resources.enter_context(closing(Brokers(self._settings)))
@@ -86,22 +91,19 @@ class Worker:
         """Load and compile before taking partitions, so that nobody waits for it."""
         for language in ("en", "zh"):
             profile = self._models.profiler(Article("", "warm up", "预热", language))
-            if {"score", "place"} & set(self._roles):
+            if "place" in self._roles:
                 document = self._models.vectoriser(language)(profile, None)
                 self._models.scorer([(document, document)])
 
-    def _stages(self, brokers: Brokers) -> list[Stage]:
-        models, database, metrics, topics = self._models, self._database, self.metrics, brokers.topics
-        size = self._settings.batch_size
-        profiling = Profiling(models, self._brokers(), metrics, alone=len(self._roles) == 1)
-        stages: dict[str, tuple[str, int, Work]] = {
-            "profile": (topics.articles, size, self._resources.enter_context(closing(profiling))),
-            "score": (topics.pairs, 1, Scoring(models, database, self._brokers(), metrics)),
-            "place": (topics.profiles, size, Placing(self.name, models, database, self._brokers(), metrics)),
-        }
-        return [self._stage(role, *stages[role]) for role in self._roles]
+    def _work(self, role: str) -> Work:
+        if role == "place":
+            return Placing(self.name, self._models, self._database, self._brokers(), self.metrics)
+        profiling = Profiling(self._models, self._brokers(), self.metrics, alone=len(self._roles) == 1)
+        return self._resources.enter_context(closing(profiling))
 
-    def _stage(self, role: str, topic: str, size: int, work: Work) -> Stage:
+    def _stage(self, role: str, topic: str) -> Stage:
+        work = self._work(role)
+
         def handle(batch: Sequence[Received], still_ours: Callable[[], bool]) -> bool:
             done = self._persist(role, lambda: work(batch), still_ours)
             if done:
@@ -109,7 +111,7 @@ class Worker:
                 self.health.note_progress(topic)
             return done
 
-        return Stage(topic, size, handle)
+        return Stage(topic, handle)
 
     def _persist(self, task: str, attempt: Callable[[], None], wanted: Callable[[], bool] = lambda: True) -> bool:
         """Retries through an outage, with backoff. False if the work stopped being wanted before it was done."""
@@ -128,22 +130,21 @@ class Worker:
                 wait = min(2 * wait, _LONGEST_WAIT)
         return False
 
-    def _following(self, upkeep: Upkeep) -> tuple[str, Callable[[], None], float]:
-        """With models of its own, since a tokeniser may not be shared between threads."""
-        follower = Follower(self._database, Models(replace(self._settings, device="cpu")))
-        return "consumers", lambda: follower.step() if upkeep.leads else None, _CONSUMER_SECONDS
+    def _repeat(self, task: str, chore: Callable[[], None], seconds: float) -> None:
+        def repeat() -> None:
+            try:
+                while not self._stopping.wait(seconds):
+                    self._persist(task, chore)
+            except Exception as error:
+                self._failure = error
+                self.stop()
 
-    def _keep_up(self, task: str, chore: Callable[[], None], seconds: float) -> None:
-        try:
-            while not self._stopping.wait(seconds):
-                self._persist(task, chore)
-        except Exception as error:
-            self._failure = error
-            self.stop()
+        self._chores.append(threading.Thread(target=repeat, daemon=True))
+        self._chores[-1].start()
 
     def _consume(self, stages: list[Stage]) -> None:
         while not self._stopping.is_set():
-            reason = asyncio.run(Consumer(self.name, self._settings, stages, self._stopping).run())
+            reason = asyncio.run(Agents(self.name, self._settings, stages, self._stopping).run())
             if reason and isinstance(refusal := classified(reason, self._settings.brokers), BrokersRefuseError):
                 raise refusal
             if not self._stopping.is_set():

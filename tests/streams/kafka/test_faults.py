@@ -2,15 +2,22 @@
 
 import base64
 import json
+import os
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
+from kafka import KafkaProducer, TopicPartition
 
+from benchmarks.servers import free_port
 from newsloom import Newsloom
+from streams.kafka.brokers import Brokers, Outgoing
+from streams.kafka.errors import BrokersUnavailableError
+from streams.settings import Settings
 from streams.sources.records import MAX_RECORD_BYTES
-from tests.support import SAMPLE, wait_for, write_jsonl
+from tests.support import SAMPLE, run, wait_for, write_jsonl
 
 RECORDS = [record | {"id": f"{record['id']}.{copy}"} for copy in range(4) for record in SAMPLE]
 
@@ -79,7 +86,7 @@ def test_a_worker_is_paused_past_its_session_and_resumed(deployment, fault):
 
 
 @pytest.mark.parametrize("server", ["postgres", "kafka"])
-def test_a_server_is_restarted(deployment, server, request):
+def test_a_server_is_restarted(deployment, server, postgres, request):
     server = request.getfixturevalue(server)
     worker = deployment.start(stuck_seconds=3, batch_size=2)
     deployment.loom.publish(RECORDS)
@@ -88,9 +95,12 @@ def test_a_server_is_restarted(deployment, server, request):
     try:
         wait_for(lambda: worker.get("/healthz")[0] == 503)
         wait_for(lambda: worker.logged("will retry"))
+        if server is postgres:
+            deployment.loom.publish(SAMPLE)
+            wait_for(lambda: len(SAMPLE) < worker.metric("lag_messages") == sum(deployment.brokers.lag().values()), 30)
     finally:
         server.start()
-    wait_for(lambda: deployment.stored() == len(RECORDS))
+    wait_for(lambda: deployment.stored() >= len(RECORDS))
     deployment.loom.publish(SAMPLE)
     deployment.settle(RECORDS + SAMPLE)
     wait_for(lambda: worker.get("/healthz") == (200, "ok\n"))
@@ -138,7 +148,6 @@ def test_garbage_empty_and_oversized_messages_arrive(deployment):
     deployment.send(*bad, partition=0)
     deployment.send(None, key=b"tombstone", partition=0)
     deployment.send(b"junk", topic=deployment.topics.profiles, partition=1)
-    deployment.send(b"junk", topic=deployment.topics.pairs)
     deployment.send(*(json.dumps(record).encode() for record in [large, *SAMPLE]), partition=0)
     deployment.start()
     deployment.settle([large, *SAMPLE], dead_letters=7)
@@ -147,3 +156,68 @@ def test_garbage_empty_and_oversized_messages_arrive(deployment):
     for offset, reason in enumerate(reasons):
         assert reason in letters[f"{deployment.topics.articles}[0]@{offset}"]["reason"]
     assert base64.b64decode(letters[f"{deployment.topics.articles}[0]@0"]["content"]) == bad[0]
+
+
+def test_the_operators_topics_have_one_partition_and_kafkas_default_size_limit(deployment):
+    with deployment.admin() as admin:
+        admin.create_topics({topic: {"num_partitions": 1} for topic in deployment.topics}, wait_for_metadata=True)
+    large = SAMPLE[0] | {"id": "large", "text": "Tugs arrived. " * 121_000}
+    report = deployment.loom.publish(RECORDS[:7], large, RECORDS[7:70])
+    assert (report.published, report.refused) == (70, 1)
+    # Compressed, it fits the articles topic, and it is the profiles topic that refuses it.
+    options = {"compression_type": "gzip", "max_request_size": 2**22}
+    with closing(KafkaProducer(bootstrap_servers=deployment.settings["brokers"], **options)) as sender:
+        for record in [*RECORDS[70:77], large, *RECORDS[77:]]:
+            sender.send(deployment.topics.articles, json.dumps(record).encode())
+        sender.flush()
+    deployment.start()
+    deployment.settle(RECORDS, dead_letters=2)
+    assert all("max.message.bytes" in refusal.reason for refusal in deployment.loom.refused())
+
+
+def test_a_producer_reuses_ids_for_unrelated_news(deployment):
+    old = SAMPLE[:10]
+    new = [
+        {"id": each["id"], "title": f"Orchid {at} blooms", "text": "Gardeners queue."} for at, each in enumerate(old)
+    ]
+
+    def titles():
+        return {record["title"] for record in deployment.loom.export()}
+
+    deployment.loom.publish(old)
+    deployment.start(batch_size=1)
+    deployment.settle(old)
+    deployment.loom.publish(new)
+    wait_for(lambda: deployment.loom.status().refused == 10)
+    deployment.settle(old, dead_letters=10)
+    assert titles() == {record["title"] for record in old}
+    letters = deployment.read(deployment.topics.dead_letters)
+    assert {json.loads(base64.b64decode(each["content"]))["title"] for each in letters} == {r["title"] for r in new}
+    deployment.loom.publish(new, replace=True)
+    wait_for(lambda: titles() == {record["title"] for record in new})
+
+
+def test_retention_removes_records_that_were_never_read(deployment):
+    deployment.send(*(json.dumps(record).encode() for record in SAMPLE), partition=0)
+    with deployment.admin() as admin:
+        admin.delete_records({TopicPartition(deployment.topics.articles, 0): 12})
+    worker = deployment.start()
+    deployment.settle(SAMPLE[12:], dead_letters=1)
+    assert worker.metric("expired_messages_total") == 12
+    assert worker.logged("records expired unread")
+    said = " ".join(run("status", env=deployment.environment()).stdout.split())
+    assert f"up to 12 records before they were read ({deployment.topics.articles}[0]@0-11)" in said
+
+
+def test_failing_to_reach_the_brokers_leaks_no_file_and_no_thread(caplog):
+    caplog.set_level("CRITICAL", "kafka")  # a captured error would keep its socket alive
+    brokers = Brokers(Settings(brokers=f"127.0.0.1:{free_port()}"), timeout=0.05)
+
+    def held_after(rounds):
+        for attempt in rounds * (brokers.owners, lambda: brokers.send([Outgoing("topic", b"")])):
+            with pytest.raises(BrokersUnavailableError):
+                attempt()
+        return len(os.listdir("/dev/fd")), threading.active_count()  # noqa: PTH208
+
+    before, after = held_after(1), held_after(8)
+    assert after[0] <= before[0] + 2 and after[1] <= before[1]

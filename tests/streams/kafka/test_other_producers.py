@@ -63,6 +63,42 @@ def test_only_committed_transactions_are_stored_and_the_lag_reaches_zero(deploym
     assert worker.get("/healthz") == (200, "ok\n")
 
 
+def test_an_aborted_transaction_follows_offset_0_and_five_transactions_come_between_two_commits(deployment):
+    topic = deployment.topics.articles
+    deployment.send(encoded(SAMPLE[0]), partition=0)
+    with producer(deployment, transactional_id=topic) as sender:
+        sender.init_transactions()
+
+        def transact(records, end, partition):
+            sender.begin_transaction()
+            for record in records:
+                sender.send(topic, encoded(record), partition=partition)
+            sender.flush()
+            end()
+
+        transact([{"id": "aborted", "title": "Never mind"}] * 3, sender.abort_transaction, 0)
+        transact(SAMPLE[1:3], sender.commit_transaction, 0)
+        for start in range(3, 13, 2):
+            transact(SAMPLE[start : start + 2], sender.commit_transaction, 1)
+    deployment.start()
+    deployment.settle(SAMPLE[:13])
+
+
+def test_a_header_key_that_is_not_utf8_blocks_nothing(deployment):
+    class Latin1(str):
+        def encode(self, *_):
+            return super().encode("latin-1")
+
+    for partition, codec in enumerate((None, "gzip")):
+        with producer(deployment, compression_type=codec, linger_ms=1000) as sender:
+            for at, record in enumerate(SAMPLE[partition::2]):
+                headers = [(Latin1("clé"), b"1")] if at == 3 else []
+                sender.send(deployment.topics.articles, encoded(record), headers=headers, partition=partition)
+            sender.flush()
+    deployment.start()
+    deployment.settle(SAMPLE)
+
+
 def test_a_worker_that_cannot_read_turns_red_and_says_why(deployment, tmp_path, monkeypatch):
     with producer(deployment, compression_type="zstd") as sender:
         sender.send(deployment.topics.articles, encoded(SAMPLE[0])).get(30)

@@ -3,10 +3,9 @@ import json
 import pytest
 
 from benchmarks.servers import free_port
-from matcher.metrics import b_cubed
-from newsloom import Newsloom
 from streams.kafka.health import Health
-from tests.support import SAMPLE, SAMPLE_FILE, corpus_file, of_event, run, wait_for
+from streams.kafka.topics import partition_for
+from tests.support import SAMPLE, SAMPLE_FILE, of_event, run, wait_for
 
 
 def test_publish_worker_and_status_as_a_user_runs_them(deployment, tmp_path):
@@ -49,23 +48,9 @@ def test_two_reports_that_reach_different_workers_end_in_one_event(deployment):
     assert deployment.loom.status().events == 1
 
 
-def test_scoring_on_another_worker_gives_the_clusters_of_ingest(deployment, tmp_path):
-    file = corpus_file("en-leads", "test")
-    deployment.settings |= {"partitions": 1, "batch_size": 256}
-    placer, scorer = deployment.start("--role", "profile", "--role", "place"), deployment.start("--role", "score")
-    wait_for(lambda: placer.logged("starting") and len(deployment.members()) == 2)
-    assert run("publish", file, env=deployment.environment()).returncode == 0
-    with Newsloom(tmp_path / "ingested.db") as ingested:
-        ingested.ingest(file)
-        expected = {record["id"]: record for record in ingested.export()}
-    deployment.settle(list(expected.values()))
-    assert scorer.metric('pairs_total{whose="for_others"}') > placer.metric('pairs_total{whose="own"}')
-    found = list(deployment.loom.export())
-    assert b_cubed([expected[each["id"]]["event_id"] for each in found], [each["event_id"] for each in found]).f1 > 0.95
-
-    scorer.kill()
-    deployment.loom.publish(record | {"id": f"again {record['id']}", "text": ""} for record in found[:300])
-    wait_for(lambda: deployment.stored() == len(found) + 300)
+def test_languages_are_spread_over_the_partitions():
+    assert len({partition_for(language) % 12 for language in ("zh", "en", "fr", "pl", "ru", "de", "es", "ja")}) == 8
+    assert len({partition_for(language) % 12 for language in ("fi", "sv", "th", "uk", "tr", "nl", "cs", "he")}) > 3
 
 
 @pytest.mark.parametrize(

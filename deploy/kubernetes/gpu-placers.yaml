@@ -1,15 +1,15 @@
-# To score on GPUs, raise replicas, and give the other workers --role profile --role place.
+# To score on GPUs, raise replicas, and give the other workers --role profile.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: newsloom-scorer
+  name: newsloom-placer
 spec:
   replicas: 0
   selector:
-    matchLabels: {app: newsloom-scorer}
+    matchLabels: {app: newsloom-placer}
   template:
     metadata:
-      labels: {app: newsloom-scorer}
+      labels: {app: newsloom-placer}
       annotations: {prometheus.io/scrape: "true", prometheus.io/port: "9464"}
     spec:
       terminationGracePeriodSeconds: 60
@@ -17,9 +17,9 @@ spec:
       enableServiceLinks: false
       securityContext: {runAsNonRoot: true, runAsUser: 10001, seccompProfile: {type: RuntimeDefault}}
       containers:
-        - name: scorer
+        - name: placer
           image: newsloom:0.1.0-cuda
-          args: [worker, --role, score, --device, cuda]
+          args: [worker, --role, place, --device, cuda]
           envFrom: [{configMapRef: {name: newsloom}}, {secretRef: {name: newsloom}}]
           securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
           ports: [{name: metrics, containerPort: 9464}]
