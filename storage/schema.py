@@ -20,8 +20,8 @@ from sqlalchemy import (
 
 from matcher.article import Level
 
-REVISIONS = ("0001", "0002", "0003", "0004", "0005")  # every schema version, oldest first
-QUICK_REVISIONS = {"0002", "0003", "0004", "0005"}  # they add, so whoever opens an older database applies them
+REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008")  # every schema version, oldest first
+QUICK_REVISIONS = set(REVISIONS[1:])  # they take little time, so whoever opens an older database applies them
 LINK_CHANGES = ("story.linked", "story.unlinked")  # the entries of the change log that change no cluster
 VERSION_TABLE = "newsloom_version"
 FULL_TEXT = "full_text"  # differs between the databases, so only the migration declares it
@@ -382,6 +382,8 @@ receivers = Table(
     Column("retry_at", BigInteger, nullable=False, server_default="0"),
     Column("last_error", Text),
     Column("last_sent_at", BigInteger),
+    Column("gone_at", BigInteger),  # when it answered that it wants no more
+    Column("dropped", BigInteger, nullable=False, server_default="0"),  # items that were given up unsent
     Index("receivers_watch", "watch"),
 )
 
@@ -415,5 +417,14 @@ outbox = Table(
     _key("item"),  # an alert's seq, or the ordinal of a briefing's day
     Column("due_at", BigInteger, nullable=False),
     Column("attempts", Integer, nullable=False),
+    Column("accepted", Text),  # JSON: the recipients or parts that have it already
     sqlite_with_rowid=False,
+)
+
+# Sessions that were signed out, until their cookies would have expired anyway.
+ended_sessions = Table(
+    "ended_sessions",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("expires_at", BigInteger, nullable=False),
 )
