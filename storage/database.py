@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from sqlalchemy import Connection, column, func, inspect, select, table
 from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from matcher.errors import ConflictError, NewsloomError
 from storage import stems
@@ -199,6 +200,8 @@ class Database:
         try:
             with self._engine.connect() as connection:
                 yield connection
+        except PoolTimeoutError:
+            raise DatabaseUnavailableError(f"cannot use the database {self.name}: all connections are busy") from None
         except DBAPIError as error:
             cause = str(error.orig).strip().partition("\n")[0]
             kind = NewsloomError
