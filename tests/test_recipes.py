@@ -7,6 +7,7 @@ import sqlite3
 import time
 from contextlib import closing
 
+import openpyxl
 import pandas
 import pytest
 
@@ -55,7 +56,12 @@ def test_cluster_a_spreadsheet():
     rows = [*of_event("strike-begins"), *of_event("ferry-aground")]
     cells = [{"Headline": each["title"], "Story": each["text"], "Day": each["published_at"]} for each in rows]
     pandas.DataFrame(cells).to_excel("news.xlsx", index=False)
+    book = openpyxl.load_workbook("news.xlsx")
+    rows[0] = rows[0] | {"title": f'=HYPERLINK("https://example.com") {rows[0]["title"]}'}
+    book.active["A2"].value, book.active["A2"].data_type = rows[0]["title"], "s"
+    book.save("news.xlsx")
     follow("Cluster a spreadsheet")
+    assert "f" not in {cell.data_type for row in openpyxl.load_workbook("clustered.xlsx").active for cell in row}
     sheet = pandas.read_excel("clustered.xlsx")
     assert list(sheet["Headline"]) == [each["title"] for each in rows]
     assert list(sheet["story_id"].factorize()[0]) == [0, 0, 0, 1, 1, 1, 1]

@@ -8,12 +8,14 @@ from newsloom.formats.languages import LANGUAGES, is_bilingual, language_mark
 from newsloom.formats.links import safe_link
 from newsloom.formats.times import date_alone
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!]")
+_LIST_OR_RULE = re.compile(r"^ *(?:(?=[-+=])|\d+(?=[.)]))")
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", _CONTROL.sub(" ", text))
+    spaced = re.sub(" {2,}", " ", _CONTROL.sub(" ", text))  # four spaces would start a block of code
+    return _LIST_OR_RULE.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", spaced))
 
 
 def linked(label: str, article: ArticleSummary) -> str:

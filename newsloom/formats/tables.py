@@ -9,19 +9,18 @@ from typing import IO, Any
 
 from newsloom import Timeline
 from newsloom.formats.languages import is_bilingual
+from streams.formulas import guarded
 from streams.serialising import plain, to_json
 
 _UNWRITABLE_IN_CSV = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
-_FORMULA = re.compile(r"'*+(?:\s*[=+\-@＝＋－＠]|[\t\r])")  # with any quotes, so that reading can take one off
 
 
 def _cell(value: Any) -> str:
     if value is None:
         return ""
-    if not isinstance(value, str):
+    if isinstance(value, int | float):
         return to_json(value)
-    text = _UNWRITABLE_IN_CSV.sub("\ufffd", value)
-    return f"'{text}" if _FORMULA.match(text) else text
+    return guarded(_UNWRITABLE_IN_CSV.sub("\ufffd", value if isinstance(value, str) else to_json(value)))
 
 
 def write_csv(records: Iterable[dict[str, Any]], out: IO[str]) -> None:

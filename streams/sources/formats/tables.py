@@ -10,7 +10,6 @@ from streams.sources.refusals import Refusal
 
 HEADER_REACH = 50  # rows
 _PAIR_COLUMNS = {"a", "b"}
-_GUARDED_FORMULA = re.compile(r"'(?='*(?:\s*[=+\-@＝＋－＠]|[\t\r]))")
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')  # how exports keep a long number whole
 
 
@@ -44,7 +43,7 @@ class Header:
         self.width = len(cells)
         self._names: dict[str, None] = {}
         for number, name in enumerate(self._cells, 1):
-            name = _GUARDED_FORMULA.sub("", name, 1) if name.startswith("'") else name
+            name = unguarded(name)
             self._names[name if name and name not in self._names else f"{name or 'column'} #{number}"] = None
 
     def row(self, origin: str, cells: Sequence[Any]) -> Row | Refusal | None:
@@ -63,4 +62,4 @@ def _value(cell: Any) -> Any:
         return cell
     if found := _TEXT_FORMULA.fullmatch(cell):
         return found[1]
-    return (cell[1:] if _GUARDED_FORMULA.match(cell) else cell).replace("\r\n", "\n").replace("\r", "\n") or None
+    return unguarded(cell).replace("\r\n", "\n").replace("\r", "\n") or None
