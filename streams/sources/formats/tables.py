@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from streams.formulas import unguarded
 from streams.sources.fields import FieldMap, columns_for, is_blank
 from streams.sources.formats.rows import Row
 from streams.sources.refusals import Refusal

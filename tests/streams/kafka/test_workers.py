@@ -56,6 +56,7 @@ def test_languages_are_spread_over_the_partitions():
 @pytest.mark.parametrize(
     ("given", "status", "message"), [(False, 2, "no brokers are set"), (True, 1, "cannot use Kafka")]
 )
+@pytest.mark.slow
 def test_publishing_without_a_broker_is_one_clear_line(given, status, message):
     result = run("publish", SAMPLE_FILE, *(["--brokers", f"127.0.0.1:{free_port()}"] if given else []))
     assert (result.returncode, result.stderr.count("\n"), message in result.stderr) == (status, 1, True)
