@@ -18,16 +18,22 @@ from storage.reading import alerts, entities, watches
 from storage.reading.matches import Named
 from storage.reading.views import Page, moment
 from storage.reading.watch_views import BRIEFING, BRIEFING_STORIES, Alert, Briefing, DeliveryReport, WatchPreview
+from storage.writing import outbox
 from streams.alerts import listing
 from streams.alerts.delivery import Delivery, send_now
+from streams.alerts.message import Message
 from streams.alerts.queries import parsed
-from streams.alerts.receivers import Message, new_secret
+from streams.alerts.receivers import new_secret
 from streams.alerts.schedule import next_briefing_day
 from streams.alerts.watchlist import watch_views
 from streams.consumers.alerts import AlertConsumer
 from streams.settings import Settings, zone_named
 
 _PREVIEWED = 10
+
+
+def _report(failures: list[str | None]) -> DeliveryReport:
+    return DeliveryReport(failures.count(None), 0, list(filter(None, failures)))
 
 
 class Alerting:
@@ -73,18 +79,23 @@ class Alerting:
     def test(self, name: str) -> DeliveryReport:
         with self._database.reading() as connection:
             watch = watches.named(connection, name)
-            addresses = [(each.url, each.guarded) for each in watches.receivers_of(connection, [watch.id])[watch.id]]
+            receivers = watches.receivers_of(connection, [watch.id])[watch.id]
         message_id = f"test-{secrets.token_hex(8)}"
         if watch.grain == BRIEFING:
             message = self._daily(message_id, watch, next_briefing_day(watch, int(time())) - 1)
             message = message._replace(payload=message.payload | {"test": True})
         else:
             message = sample_message(message_id, watch.name, self.preview(name).alerts, watch.language)
-        return send_now(self._settings, addresses, message, watch.secret)
+        failures = send_now(self._settings, [(each.url, each.guarded) for each in receivers], message, watch.secret)
+        reached = [each for each, failure in zip(receivers, failures, strict=True) if not failure]
+        if mended := [each.id for each in reached if each.last_error or each.dropped]:
+            with self._database.writing() as connection:
+                outbox.note_mended(connection, mended)
+        return _report(failures)
 
     def send(self, briefing: Briefing, urls: list[str], language: str, secret: str | None) -> DeliveryReport:
         message = briefing_message(f"briefing-{secrets.token_hex(8)}", None, briefing, language)
-        return send_now(self._settings, [(url, False) for url in urls], message, secret or new_secret())
+        return _report(send_now(self._settings, [(url, False) for url in urls], message, secret or new_secret()))
 
     def _finder(self) -> Callable[[], None]:
         consumer = AlertConsumer(self._database, self._same_as)

@@ -174,8 +174,8 @@ class Watches:
         when = {"hour": arguments.within("hour", hour, 0, 23), "timezone": self._timezone(timezone)}
         lazy.watchlist.check_receivers(self._settings, urls, secret, guarded=guarded)
         columns = columns | when | {"name": name, "language": language}
-        made_up = lazy.watchlist.add(self._database, columns, urls, secret, guarded=guarded)
-        return replace(self.preview(name), secret=made_up)
+        shown = lazy.watchlist.add(self._database, columns, urls, secret, guarded=guarded)
+        return replace(self.preview(name), secret=shown)
 
     def _timezone(self, given: str | None) -> str:
         try:

@@ -38,10 +38,17 @@ def hook(server, path="/hook", before=lambda: None):
 
 @contextmanager
 def mail_server():
-    mails = []
+    """It answers a recipient with that one's `replies`, and lists in `reached` each who was given a mail."""
+    mails, replies, reached = [], {}, []
 
     class Handler:
+        async def handle_RCPT(self, _server, _session, envelope, address, _options):
+            if address not in replies:
+                envelope.rcpt_tos.append(address)
+            return replies.get(address, "250 OK")
+
         async def handle_DATA(self, _server, _session, envelope):
+            reached.extend(envelope.rcpt_tos)
             mails.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
             return "250 OK"
 
@@ -50,7 +57,8 @@ def mail_server():
     controller = Controller(Handler(), "127.0.0.1", port, ready_timeout=60, server_hostname="localhost")
     controller.start()
     try:
-        yield SimpleNamespace(url=f"mailto://127.0.0.1:{port}?from=desk@news.example&to=ada@news.example", mails=mails)
+        url = f"mailto://127.0.0.1:{port}?from=desk@news.example&to=ada@news.example"
+        yield SimpleNamespace(url=url, mails=mails, replies=replies, reached=reached)
     finally:
         controller.stop()
 

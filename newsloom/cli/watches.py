@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 import click
 
-from newsloom import Alert, DeliveryReport, Newsloom, Page, Watch, WatchPreview
+from newsloom import Alert, DeliveryReport, Newsloom, Page, Watch, WatchPreview, lazy
 from newsloom.cli import options
 from newsloom.cli.terminal import day, line, minute, progress_line, say, show, table
 from newsloom.formats.briefings import Format, briefing_as
@@ -66,11 +66,12 @@ def _watches(watches: Page[Watch]) -> None:
         (
             *(each.name, each.query or ", ".join(each.watches), each.on, _schedule(each), each.alert_count),
             sum(receiver.waiting for receiver in each.receivers),
+            sum(receiver.dropped for receiver in each.receivers),
             ", ".join(to.address + (f" ({to.last_error})" if to.last_error else "") for to in each.receivers),
         )
         for each in watches
     ]
-    return table(("name", "query", "on", "sent", ">alerts", ">waiting", "to"), rows)
+    return table(("name", "query", "on", "sent", ">alerts", ">waiting", ">dropped", "to"), rows)
 
 
 def _tell(report: DeliveryReport) -> None:
@@ -169,6 +170,8 @@ def briefing(
         language = wording_language(asked["language"], "".join(watches))
         show(made, as_json or form == "json", lambda _: click.echo(briefing_as(form, made, language), nl=False))
         if asked["notify"]:
+            if (own := asked["secret"]) and (standard := lazy.watchlist.secret_to_show(asked["notify"], own, own)):
+                say(f"Its webhooks are signed with {standard}")
             _tell_or_fail(loom.watches.send_briefing(made, asked["notify"], language=language, secret=asked["secret"]))
 
 

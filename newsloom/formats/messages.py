@@ -10,13 +10,14 @@ from newsloom.formats.blocks import Block, Span, as_html, as_text, one_line
 from newsloom.formats.briefings import briefing_blocks, briefing_title, sources_note
 from newsloom.web.wording import counted, say
 from storage.reading.watch_views import Alert, Briefing
-from streams.alerts.receivers import Message
+from streams.alerts.message import Message, fingerprint
 from streams.serialising import plain
 
 
 def _message(message_id: str, payload: dict[str, Any], subject: str, blocks: list[Block], language: str) -> Message:
     text = as_text([block for block in blocks if block.kind != "title"])
-    return Message(message_id, payload, one_line(subject), text, as_html(blocks, subject, language))
+    paragraphs = {fingerprint(each): each for each in text.split("\n\n")}
+    return Message(message_id, payload, one_line(subject), paragraphs, as_html(blocks, subject, language))
 
 
 def _status(alert: Alert, language: str) -> str:
@@ -35,8 +36,9 @@ def alerts_message(alerts: Sequence[Alert], language: str) -> Message:
     """Of one watch. A webhook is given one alert at a time."""
     first = alerts[0]
     subject = f"[{first.watch}] {first.title if len(alerts) == 1 else counted(language, len(alerts), 'alert')}"
-    blocks = [block for alert in alerts for block in _blocks(alert, language)]
-    return _message(first.id, plain(first), subject, blocks, language)
+    blocks = {alert.id: list(_blocks(alert, language)) for alert in alerts}
+    html = as_html([block for own in blocks.values() for block in own], subject, language)
+    return Message(first.id, plain(first), one_line(subject), {key: as_text(own) for key, own in blocks.items()}, html)
 
 
 def briefing_message(message_id: str, name: str | None, briefing: Briefing, language: str) -> Message:

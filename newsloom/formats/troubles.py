@@ -21,6 +21,12 @@ _WORDS = {
     "feed_failing": ("The feed {subject} fails: {cause}", "订阅源 {subject} 出错：{cause}"),
     "feed_gone": ("The feed {subject} is gone, and no longer polled.", "订阅源 {subject} 已下线，不再抓取。"),
     "delivery_failing": ("Alerts of {subject} cannot be sent: {cause}", "“{subject}”的提醒无法发送：{cause}"),
+    "alerts_dropped": (
+        "Messages of {subject} that were given up for a recipient: {cause}. `newsloom alerts` still lists the alerts. "
+        "Mend the address; a `newsloom watch test` that gets through clears this count.",
+        "“{subject}”有 {cause} 条消息未能送达，已放弃发送。`newsloom alerts` 仍会列出这些提醒。"
+        "请修复接收地址；`newsloom watch test` 发送成功后，此计数清零。",
+    ),
     "records_expired": (
         "Kafka removed up to {cause} records before they were read ({subject}). "
         "Send them again, and raise the topic's retention.",

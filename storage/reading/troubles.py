@@ -20,17 +20,20 @@ def troubles(connection: Connection, latest_runs: Sequence[Run], now: int) -> li
     failing = select(feeds).where(feeds.c.state.in_(("failing", "gone"))).order_by(feeds.c.id).limit(_OF_A_KIND)
     for feed in connection.execute(failing):
         found.append(Trouble(f"feed_{feed.state}", feed.url, feed.last_error or "", moment(feed.last_error_at)))
-    unsent = select(watches.c.name, receivers.c.last_error).join_from(
-        receivers, watches, watches.c.id == receivers.c.watch
-    )
-    for name, error in connection.execute(
-        unsent.where(receivers.c.failures > 0).order_by(watches.c.name).limit(_OF_A_KIND)
-    ):
-        found.append(Trouble("delivery_failing", name, error or ""))
+    found += _of_receivers(connection)
     gaps = select(refusals).where(refusals.c.reason == EXPIRED, refusals.c.refused_at > now - _EXPIRED_SHOWN_FOR)
     for gap in connection.execute(gaps.order_by(refusals.c.refused_at.desc(), refusals.c.origin).limit(_OF_A_KIND)):
         found.append(Trouble("records_expired", gap.origin, gap.content.decode(), moment(gap.refused_at)))
     return found
+
+
+def _of_receivers(connection: Connection) -> Iterator[Trouble]:
+    query = select(watches.c.name, receivers).join_from(receivers, watches, watches.c.id == receivers.c.watch)
+    query = query.order_by(watches.c.name, receivers.c.id).limit(_OF_A_KIND)
+    for each in connection.execute(query.where(receivers.c.last_error.is_not(None))):
+        yield Trouble("delivery_failing", each.name, each.last_error, moment(each.gone_at))
+    for each in connection.execute(query.where(receivers.c.dropped > 0)):
+        yield Trouble("alerts_dropped", each.name, str(each.dropped))
 
 
 def _of_nights(connection: Connection, latest_runs: Sequence[Run], now: int) -> Iterator[Trouble]:

@@ -19,6 +19,8 @@ class Receiver:
     waiting: int  # messages in its outbox
     last_sent_at: datetime | None
     last_error: str | None  # None again after a success
+    gone_at: datetime | None = None  # when it answered 410; nothing is sent until a test message gets through
+    dropped: int = 0  # messages given up, for it or one of its recipients, since a test message last got through
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +66,7 @@ class WatchPreview:
     until: datetime | None
     total: int
     alerts: list[Alert]  # the latest few
-    secret: str | None = None  # the key of its webhooks' signatures, only when it was just made up
+    secret: str | None = None  # the key of its webhooks' signatures, only when it was just added
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,22 +1,29 @@
 """Empties the outbox. A message leaves it only after its receiver has accepted it, so one may be sent twice."""
 
+import json
 import logging
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
+from math import ceil
 from time import time
 from typing import NamedTuple
 
+from tenacity import Retrying, retry_if_exception_type, stop_after_delay, stop_when_event_set, wait_fixed
+
 from storage.backends.sql import AnyRow
-from storage.database import Database
+from storage.database import Connection, Database
+from storage.errors import DatabaseUnavailableError
 from storage.reading import watches
 from storage.reading.watch_views import BRIEFING, DeliveryReport
 from storage.writing import outbox
-from streams.alerts.receivers import Message, Sender, is_webhook, shown
+from streams.alerts.message import Message
+from streams.alerts.receivers import Sender, is_webhook, shown
 from streams.alerts.schedule import briefing_due_at
 from streams.settings import Settings
-from streams.sources.fetching.guard import FetchError
+from streams.sources.fetching.guard import FetchError, GoneError
 
 log = logging.getLogger(__name__)
 
@@ -27,28 +34,38 @@ _TICK_SECONDS = 1
 _LOCK_PATIENCE_SECONDS = 3
 _GATHERED = 50  # alerts in one message
 _FIRST_WAIT, _LONGEST_WAIT, _LONGEST_ASKED = 5, 300, 3600
+_READERS = 4  # threads that hold a connection at once
+_RECORD_PATIENCE_SECONDS = 3600
 
 
 class _Turn(NamedTuple):
     sent: int
-    failure: str | None
+    failures: list[str]  # these will be tried again
+    refusals: list[str]  # and these will not
+
+
+class _Batch(NamedTuple):
+    """The items of one message."""
+
+    watch: AnyRow
+    items: list[int]
+    accepted: set[str]  # the recipients or parts that have it
 
 
 def send_now(
     settings: Settings, addresses: Sequence[tuple[str, bool]], message: Message, secret: str
-) -> DeliveryReport:
-    """Past the outbox, with no second try. Each address comes with whether it is guarded."""
+) -> list[str | None]:
+    """Past the outbox, with no second try. Each address comes with whether it is guarded. Gives each one's failure."""
 
     def send(url: str, guarded: bool) -> str | None:
         try:
-            Sender(url, settings, guarded=guarded).send(message, secret)
+            cause = Sender(url, settings, guarded=guarded).send(message, secret, set())
         except FetchError as error:
-            return f"{shown(url)}: {error}"
-        return None
+            cause = str(error)
+        return cause and f"{shown(url)}: {cause}"
 
     with ThreadPoolExecutor(_THREADS) as pool:
-        failures = list(filter(None, pool.map(lambda address: send(*address), addresses)))
-    return DeliveryReport(len(addresses) - len(failures), 0, failures)
+        return list(pool.map(lambda address: send(*address), addresses))
 
 
 class Delivery:
@@ -56,22 +73,24 @@ class Delivery:
 
     def __init__(self, database: Database, settings: Settings, compose: Compose) -> None:
         self._database, self._settings, self._compose = database, settings, compose
+        self._readers, self._writer = threading.Semaphore(_READERS), threading.Lock()
 
     def once(self) -> DeliveryReport:
-        """Tries every address, however lately it failed."""
-        turns, stop = [_Turn(0, "another process is delivering")], threading.Event()
+        """Tries every address, however lately it failed, unless it asked for a pause or is gone."""
+        turns, stop = [_Turn(0, ["another process is delivering"], [])], threading.Event()
         with self._database.process_lock("delivery", _LOCK_PATIENCE_SECONDS) as held:
             if held:
                 with ThreadPoolExecutor(_THREADS) as pool:
                     try:
-                        turns = list(pool.map(lambda own: self._turn(own, stop), self._due(patient=False).values()))
+                        started = [pool.submit(self._turn, own, stop) for own in self._due(patient=False).values()]
+                        wait(started)
                     finally:
                         stop.set()
+                turns = [each.result() for each in started]
         with self._database.reading() as connection:
             waiting = outbox.count_due(connection, int(time()))
-        return DeliveryReport(
-            sum(each.sent for each in turns), waiting, [each.failure for each in turns if each.failure]
-        )
+        failures = [failure for each in turns for failure in (*each.refusals, *each.failures)]
+        return DeliveryReport(sum(each.sent for each in turns), waiting, list(dict.fromkeys(failures)))
 
     def keep_up(self, find: Callable[[], None], stop: threading.Event) -> None:
         """Holds the lock only while messages are on their way."""
@@ -87,8 +106,11 @@ class Delivery:
         busy: dict[str, Future[_Turn]] = {}
         with ThreadPoolExecutor(_THREADS) as pool:
             while not stop.is_set():
-                for url in [url for url, turn in busy.items() if turn.done()]:
-                    if failure := busy.pop(url).result().failure:
+                for url in [url for url, started in busy.items() if started.done()]:
+                    turn = busy.pop(url).result()
+                    for refusal in dict.fromkeys(turn.refusals):
+                        log.warning("%s", refusal)
+                    for failure in turn.failures:
                         log.warning("%s; it will be tried again", failure)
                 for url, own in self._due(patient=True).items():
                     if url not in busy:
@@ -101,42 +123,72 @@ class Delivery:
         """By address, since many watches may share one."""
         now, found = int(time()), defaultdict(list)
         with self._database.reading() as connection:
+            paused = outbox.paused_addresses(connection, now)
             for receiver in outbox.receivers_due(connection, now):
-                if not patient or receiver.retry_at <= now:
+                if receiver.url not in paused and (not patient or receiver.retry_at <= now):
                     found[receiver.url].append(receiver)
         return found
 
     def _turn(self, receivers: list[AnyRow], stop: threading.Event) -> _Turn:
-        """Sends to one address, up to its first failure."""
-        sent = 0
+        """Sends to one address, until a message reaches nobody there."""
+        sent, failures = 0, {}
+        refusals: list[str] = []
         for receiver in receivers:
-            sender = None
-            while not stop.is_set() and (due := self._next(receiver)):
-                watch, items = due
+            label, streak, only_new = f"{receiver.name}: {shown(receiver.url)}", receiver.failures, False
+            while not stop.is_set() and (batch := self._next(receiver, only_new=only_new)):
                 try:
-                    if message := self._compose(watch, items):
-                        sender = sender or Sender(receiver.url, self._settings, guarded=receiver.guarded)
-                        sender.send(message, watch.secret)
-                        sent += 1
+                    with self._readers:
+                        message = self._compose(batch.watch, batch.items)
+                    sender = Sender(receiver.url, self._settings, guarded=receiver.guarded)
+                    refusal = sender.send(message, batch.watch.secret, batch.accepted) if message else None
+                except GoneError as error:
+                    cause = f"{error}, so delivery has stopped until a test message gets through"
+                    self._record(partial(outbox.note_gone, url=receiver.url, cause=cause, now=int(time())), stop)
+                    return _Turn(sent, [], [*refusals, f"{label}: {cause}"])
                 except FetchError as error:
-                    self._note_failure(receiver, items, error, after_success=sent > 0)
-                    return _Turn(sent, f"{receiver.name}: {shown(receiver.url)}: {error}")
-                with self._database.writing() as connection:
-                    outbox.note_sent(connection, receiver.id, items, int(time()))
-                    if watch.grain == BRIEFING:
-                        outbox.enqueue(connection, [(receiver.id, items[0] + 1, briefing_due_at(watch, items[0] + 1))])
-        return _Turn(sent, None)
+                    self._record(partial(_note_failure, receiver.id, batch, error, streak), stop)
+                    failures[receiver.id] = f"{label}: {error}"
+                    if not batch.accepted or error.retry_after is not None:
+                        return _Turn(sent, list(failures.values()), refusals)
+                    only_new = True  # one recipient's trouble must not keep later messages from the others
+                    continue
+                self._record(partial(_note_sent, receiver.id, batch, refusal), stop)
+                sent, streak = sent + bool(message), 0
+                refusals += [f"{label}: {refusal}"] if refusal else []
+        return _Turn(sent, list(failures.values()), refusals)
 
-    def _next(self, receiver: AnyRow) -> tuple[AnyRow, list[int]] | None:
-        with self._database.reading() as connection:
-            if not (rows := outbox.due(connection, receiver.id, int(time()), _GATHERED)):
+    def _next(self, receiver: AnyRow, *, only_new: bool) -> _Batch | None:
+        with self._readers, self._database.reading() as connection:
+            if not (rows := outbox.due(connection, receiver.id, int(time()), _GATHERED, only_new=only_new)):
                 return None
             watch = watches.named(connection, receiver.name)
-        gathers = watch.every and watch.grain != BRIEFING and not is_webhook(receiver.url)
-        return watch, [row.item for row in rows if row.due_at == rows[0].due_at] if gathers else [rows[0].item]
+        first, gathers = rows[0], watch.every and watch.grain != BRIEFING and not is_webhook(receiver.url)
+        alike = [row.item for row in rows if (row.due_at, row.accepted) == (first.due_at, first.accepted)]
+        return _Batch(watch, alike if gathers else [first.item], set(json.loads(first.accepted or "[]")))
 
-    def _note_failure(self, receiver: AnyRow, items: list[int], error: FetchError, *, after_success: bool) -> None:
-        wait = min(_FIRST_WAIT * 2 ** (0 if after_success else min(receiver.failures, 10)), _LONGEST_WAIT)
-        wait = max(wait, min(int(error.retry_after or 0), _LONGEST_ASKED))
-        with self._database.writing() as connection:
-            outbox.note_failure(connection, receiver.id, items, str(error), int(time() + wait))
+    def _record(self, note: Callable[[Connection], None], stop: threading.Event) -> None:
+        """What is not recorded would be sent again, so this outwaits a locked database, on one connection in all."""
+        for attempt in Retrying(
+            retry=retry_if_exception_type(DatabaseUnavailableError),
+            wait=wait_fixed(_TICK_SECONDS),
+            stop=stop_when_event_set(stop) | stop_after_delay(_RECORD_PATIENCE_SECONDS),
+            reraise=True,
+        ):
+            with attempt, self._writer, self._database.writing() as connection:
+                note(connection)
+
+
+def _note_sent(receiver: int, batch: _Batch, refusal: str | None, connection: Connection) -> None:
+    outbox.note_sent(connection, receiver, batch.items, int(time()), refusal)
+    if batch.watch.grain == BRIEFING:
+        day = batch.items[0] + 1
+        outbox.enqueue(connection, [(receiver, day, briefing_due_at(batch.watch, day))])
+
+
+def _note_failure(receiver: int, batch: _Batch, error: FetchError, streak: int, connection: Connection) -> None:
+    outbox.note_accepted(connection, receiver, batch.items, batch.accepted)
+    if (asked := min(error.retry_after or 0, _LONGEST_ASKED)) > 0:
+        outbox.note_pause(connection, receiver, str(error), ceil(time() + asked))
+    else:
+        pause = min(_FIRST_WAIT * 2 ** min(streak, 10), _LONGEST_WAIT)
+        outbox.note_failure(connection, receiver, batch.items, str(error), int(time() + pause))

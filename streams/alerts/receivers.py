@@ -1,18 +1,19 @@
 """Where messages go: a signed webhook, or a service of Apprise. An address is a secret, so no error repeats one."""
 
 import base64
-import binascii
 import hmac
 import logging
 import re
 import secrets
+from contextlib import suppress
 from time import time
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from matcher.errors import BadQueryError
+from streams.alerts.message import Message
 from streams.serialising import to_json
 from streams.settings import Settings
-from streams.sources.fetching.guard import FetchError, addresses_of
+from streams.sources.fetching.guard import FetchError, GoneError, addresses_of
 
 if TYPE_CHECKING:
     from apprise import NotifyBase
@@ -33,19 +34,9 @@ _CHAT_HOOKS = {
     "https://oapi.dingtalk.com/robot/send?access_token=": "dingtalk://",
     "https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key=": "wecombot://",
 }
-# Chat services take <...> for a mention or a link.
-_NO_TAGS = str.maketrans("<>", "‹›")
 
 for _library in ("apprise", "urllib3"):  # their messages quote addresses and replies
     logging.getLogger(_library).propagate = False
-
-
-class Message(NamedTuple):
-    id: str
-    payload: Any  # for a webhook
-    subject: str
-    text: str
-    html: str
 
 
 def _scheme(url: str) -> str:
@@ -67,15 +58,21 @@ def new_secret() -> str:
     return _SECRET_PREFIX + base64.b64encode(secrets.token_bytes(24)).decode()
 
 
+def standard_secret(secret: str) -> str:
+    """The same key, in the form that the libraries of Standard Webhooks take."""
+    return _SECRET_PREFIX + base64.b64encode(signing_key(secret)).decode()
+
+
 def signing_key(secret: str) -> bytes:
     if not secret.isprintable() or len(secret) > MAX_URL_CHARS:
         raise BadQueryError("the secret must be one short line of text")
     if not secret.startswith(_SECRET_PREFIX):
         return secret.encode()
-    try:
-        return base64.b64decode(secret.removeprefix(_SECRET_PREFIX), validate=True)
-    except (binascii.Error, ValueError):
-        raise BadQueryError(f"a secret that starts with {_SECRET_PREFIX} must go on in base64") from None
+    written = secret.removeprefix(_SECRET_PREFIX)
+    with suppress(ValueError):
+        if key := base64.b64decode(written + "=" * (-len(written) % 4), validate=True):
+            return key
+    raise BadQueryError(f"a secret that starts with {_SECRET_PREFIX} must go on in base64")
 
 
 class Sender:
@@ -104,12 +101,21 @@ class Sender:
             if mail.secure_mode == "insecure":  # with TLS, the certificate binds the name
                 mail.smtp_host = address
 
-    def send(self, message: Message, secret: str) -> None:
+    def send(self, message: Message, secret: str, accepted: set[str]) -> str | None:
+        """Leaves out the recipients and parts in `accepted`, and adds those that take it now, even if it then fails.
+
+        Returns who refused it for good, if all other recipients have it.
+        """
         if self._service is None:
             self._post(message, secret)
-        else:
-            self.check()
-            self._notify(self._service, message)
+            return None
+        from streams.alerts import chats, mail
+
+        self.check()
+        if _as_mail(self._service):
+            return mail.send(self._service, message, accepted, self._seconds)
+        chats.send(self._service, message, accepted, self._seconds)
+        return None
 
     def _post(self, message: Message, secret: str) -> None:
         """Signed as Standard Webhooks says."""
@@ -123,42 +129,28 @@ class Sender:
             "webhook-timestamp": str(now),
             "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
         }
-        post(self._url, body, headers, allow_private=self._allow_private, seconds=self._seconds)
-
-    def _notify(self, service: "NotifyBase", message: Message) -> None:
-        from apprise import Apprise
-
-        from streams.alerts import group_robots
-
-        service.socket_connect_timeout = service.socket_read_timeout = self._seconds
-        subject, body, form = message.subject.translate(_NO_TAGS), message.text.translate(_NO_TAGS), "text"
-        if group_robots.is_robot(service):
-            group_robots.send(service, f"{subject}\n{body}", self._seconds)
-            return
-        if mail := _as_mail(service):
-            mail.headers["X-Newsloom-Id"] = message.id
-            mail.request_rate_per_sec = 0
-            subject, body, form = message.subject, message.html, "html"
-        else:
-            service.overflow_mode = type(service.overflow_mode)("split")
-        with Apprise(service).notify(body, subject, body_format=form) as result:
-            if not result:
-                raise FetchError(f"{service.service_name} could not be reached, or refused the message")
+        try:
+            post(self._url, body, headers, allow_private=self._allow_private, seconds=self._seconds)
+        except FetchError as error:
+            raise GoneError(str(error)) if str(error) == "the server answered 410" else error from None
 
 
 def _as_mail(service: "NotifyBase") -> Any:
     from apprise.plugins.email import NotifyEmail
 
-    return service if isinstance(service, NotifyEmail) else None
+    return service if type(service) is NotifyEmail else None
 
 
 def _service(url: str, *, guarded: bool) -> "NotifyBase":
     from apprise import Apprise
     from apprise.utils.parse import parse_url
 
+    from streams.alerts import chats
+
+    options = (parse_url(url, verify_host=False) or {}).get("qsd", {})
     if guarded and _scheme(url) not in _GUARDED_SERVICES:
         raise FetchError(f"over HTTP, an address must be one of http, https, {', '.join(_GUARDED_SERVICES)}")
-    if guarded and set((parse_url(url, verify_host=False) or {}).get("qsd", ())) - set(_GUARDED_OPTIONS):
+    if guarded and set(options) - set(_GUARDED_OPTIONS):
         raise FetchError(f"over HTTP, an address may have only the options {', '.join(_GUARDED_OPTIONS)}")
     try:
         service = Apprise.instantiate(url)
@@ -166,4 +158,5 @@ def _service(url: str, *, guarded: bool) -> "NotifyBase":
         service = None
     if service is None:
         raise FetchError("Apprise does not know this service, or a part of its address is missing")
+    chats.check(service, options)
     return service

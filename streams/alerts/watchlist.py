@@ -11,7 +11,7 @@ from storage.reading import watches as saved
 from storage.reading.views import moment
 from storage.reading.watch_views import BRIEFING, Receiver, Watch
 from storage.writing import outbox, watches
-from streams.alerts.receivers import Sender, is_webhook, new_secret, shown, signing_key
+from streams.alerts.receivers import Sender, is_webhook, new_secret, shown, signing_key, standard_secret
 from streams.alerts.schedule import briefing_due_at, next_briefing_day
 from streams.settings import Settings
 from streams.sources.fetching.guard import FetchError
@@ -29,14 +29,19 @@ def check_receivers(settings: Settings, urls: Sequence[str], secret: str | None,
 def add(
     database: Database, columns: dict[str, Any], urls: Sequence[str], secret: str | None, *, guarded: bool
 ) -> str | None:
-    """Returns the secret if it was made up here, and a webhook needs it."""
+    """Returns the secret in its standard form, if a webhook needs it and the caller does not have it so."""
     key = secret or new_secret()
     with database.writing() as connection:
         receivers = watches.add(connection, columns | {"secret": key}, urls, guarded=guarded)
         if (watch := saved.named(connection, columns["name"])).grain == BRIEFING:
             day = next_briefing_day(watch, watch.created_at)
             outbox.enqueue(connection, [(each, day, briefing_due_at(watch, day)) for each in receivers])
-    return key if not secret and any(map(is_webhook, urls)) else None
+    return secret_to_show(urls, secret, key)
+
+
+def secret_to_show(urls: Sequence[str], given: str | None, used: str) -> str | None:
+    standard = standard_secret(used)
+    return standard if standard != given and any(map(is_webhook, urls)) else None
 
 
 def watch_views(connection: Connection, rows: Sequence[AnyRow]) -> list[Watch]:
@@ -54,10 +59,12 @@ def watch_views(connection: Connection, rows: Sequence[AnyRow]) -> list[Watch]:
             language=row.language,
             created_at=moment(row.created_at),
             alert_count=counts.get(row.id, 0),
-            receivers=[
-                Receiver(shown(each.url), each.waiting, moment(each.last_sent_at), each.last_error)
-                for each in receivers[row.id]
-            ],
+            receivers=[_receiver_view(each) for each in receivers[row.id]],
         )
         for row in rows
     ]
+
+
+def _receiver_view(row: AnyRow) -> Receiver:
+    sent_at, gone_at = moment(row.last_sent_at), moment(row.gone_at)
+    return Receiver(shown(row.url), row.waiting, sent_at, row.last_error, gone_at, row.dropped)

@@ -1,10 +1,12 @@
 """Tests the articles that arrive against the watches, and raises alerts into the outbox."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from time import time
 from typing import TYPE_CHECKING, NamedTuple
 
+from matcher.article import DAY
 from storage.backends.sql import AnyRow
 from storage.database import Connection, Database
 from storage.reading import entities, watches
@@ -17,7 +19,11 @@ from streams.alerts.schedule import due_at
 if TYPE_CHECKING:
     from streams.alerts.queries import QueryIndex
 
+log = logging.getLogger(__name__)
+
 _ENTRIES_AT_ONCE = 4096
+_KEPT_DAYS = 30  # in the outbox, after an alert was due
+_SWEEP_SECONDS = 3600
 
 
 class _Found(NamedTuple):
@@ -30,6 +36,7 @@ class AlertConsumer:
         self._database, self._same_as = database, same_as
         self._watches: dict[int, AnyRow] = {}
         self._index: QueryIndex | None = None
+        self._next_sweep = 0.0
 
     def catch_up(self) -> bool:
         """With what is committed now. False if a watch names an entity, and entities are behind."""
@@ -42,6 +49,7 @@ class AlertConsumer:
 
     def step(self) -> int | None:
         """Returns how far it has come. Articles are read with no lock, so that ingestion waits only for the writing."""
+        self._sweep()
         with self._database.reading() as connection:
             cursor, last = consumers.cursor(connection, "alerts"), last_seq(connection)
             if cursor == last or not (index := self._current_index(connection)):
@@ -60,6 +68,19 @@ class AlertConsumer:
             self._save(connection, found)
             consumers.move_cursor(connection, "alerts", end)
         return end
+
+    def _sweep(self) -> None:
+        """The outbox is bounded here, where it is filled, since there may be no process that delivers."""
+        if (now := time()) < self._next_sweep:
+            return
+        before = int(now) - _KEPT_DAYS * DAY
+        with self._database.reading() as connection:
+            late = outbox.overdue(connection, before)
+        for receiver in late:
+            with self._database.writing() as connection:
+                count = outbox.give_up(connection, receiver.id, before)
+            log.warning("%s: alerts given up after %d days unsent: %d", receiver.name, _KEPT_DAYS, count)
+        self._next_sweep = now + _SWEEP_SECONDS
 
     def _current_index(self, connection: Connection) -> "QueryIndex | None":
         if watches.query_ids(connection) != self._watches.keys():

@@ -20,6 +20,7 @@ CHINESE = {
     "Time zone": "时区",
     "Send to": "发送到",
     "Waiting": "待发送",
+    "Given up": "已放弃",
     "Last sent": "上次发送",
     "Delivery is failing": "发送失败",
     "Send a test": "发送测试消息",

@@ -5,19 +5,23 @@ import hmac
 import io
 import json
 import logging
+import sqlite3
 import subprocess
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
 import pytest
 from requests.adapters import HTTPAdapter
+from standardwebhooks import Webhook
 
 from newsloom import BadQueryError, Newsloom
-from streams.alerts import delivery, group_robots
+from storage.backends import engines
+from streams.alerts import chats, delivery
 from streams.alerts.schedule import due_at
+from streams.consumers import alerts as consumer
 from streams.serialising import to_json
 from tests.alerting import fresh, hook, html_of
 from tests.support import COMMAND, SAMPLE, command, wait_for
@@ -71,9 +75,7 @@ def test_a_webhook_is_signed_and_outlasts_an_outage(loom, server, debug_log):
     post = receiver.posts[1]
     assert post.json == json.loads(to_json(first))
     assert (post.json["watch"], post.json["articles"][0]["id"]) == ("ferry", "sample-01")
-    signed = f"{post.headers['webhook-id']}.{post.headers['webhook-timestamp']}.".encode() + post.body
-    signature = hmac.digest(base64.b64decode(secret.removeprefix("whsec_")), signed, "sha256")
-    assert post.headers["webhook-signature"] == f"v1,{base64.b64encode(signature).decode()}"
+    assert Webhook(secret).verify(post.body, dict(post.headers)) == post.json
 
 
 @pytest.mark.both_databases
@@ -181,8 +183,8 @@ def test_other_services_get_plain_text_in_which_nobody_is_mentioned(server):
 
 @pytest.fixture
 def chat(server, monkeypatch):
-    """Stands in for every chat service, and answers with its `reply`."""
-    own, send = SimpleNamespace(urls=[], bodies=[], reply="ok"), HTTPAdapter.send
+    """Stands in for every chat service. It answers with its `reply`, or with what its `script` has next."""
+    own, send = SimpleNamespace(urls=[], bodies=[], sizes=[], reply="ok", script=[], waits=[]), HTTPAdapter.send
 
     def divert(adapter, request, **options):
         own.urls.append(request.url)
@@ -190,12 +192,17 @@ def chat(server, monkeypatch):
         return send(adapter, request, **options | {"proxies": {}})
 
     def receive(request):
-        own.bodies.append(json.loads(request.rfile.read(int(request.headers["Content-Length"]))))
-        request.answer(200, own.reply)
+        own.sizes.append(int(request.headers["Content-Length"]))
+        own.bodies.append(json.loads(request.rfile.read(own.sizes[-1])))
+        status, reply, headers = own.script.pop(0) if own.script else (200, own.reply, {})
+        request.answer(status, reply, **headers)
 
     server.routes["/hunter2"] = receive
     monkeypatch.setattr(HTTPAdapter, "send", divert)
-    monkeypatch.setattr(group_robots, "_PAUSE_SECONDS", 0)
+    # The throttle's clock moves only while it waits.
+    monkeypatch.setattr(chats, "sleep", own.waits.append)
+    monkeypatch.setattr(chats, "monotonic", lambda: sum(own.waits))
+    monkeypatch.setattr(chats, "_next_turns", {})
     return own
 
 
@@ -228,6 +235,157 @@ def test_a_long_message_reaches_wecom_whole_in_parts_that_fit(chat, narrow):
     parts = [body["text"]["content"] for body in chat.bodies]
     assert len(parts) > 1 and all(len(part.encode()) <= 2048 for part in parts)
     assert all(story.title in "".join(parts) for story in briefing.new)
+
+
+@pytest.mark.parametrize("address", ["dingtalk://SEC1@key", "feishu://SEC1@key", "lark://key"])
+def test_a_digest_is_split_by_the_bytes_sent_and_no_part_comes_twice(chat, later, address):
+    chat.reply = '{"errcode": 0, "code": 0}'
+    chat.script = [(200, chat.reply, {}), (503, "", {})]
+    # Quotation marks take two bytes in JSON, and these characters three.
+    titles = ["地震" + "".join(f'{chr(0x4E00 + 150 * at + each)}"' for each in range(150)) for at in range(30)]
+    with Newsloom("news.db") as loom:
+        loom.watches.add("地震", "地震", notify=address, on="article", every="hour")
+        loom.ingest({"title": title, "text": f"地震{title[::-1]}"} for title in titles)
+        later(1)
+        assert [loom.watches.deliver().waiting for _ in range(2)] == [30, 0]
+        titles = [alert.title for alert in loom.alerts()]
+    del chat.bodies[1]
+    texts = [body["text"]["content"] if "text" in body else body["content"]["text"] for body in chat.bodies]
+    assert 18_000 < max(chat.sizes) <= 20_000
+    assert ["\n".join(texts).split("\n").count(title) for title in titles] == [1] * 30
+
+
+def test_feishu_is_signed_and_a_secret_that_cannot_be_used_is_refused(chat):
+    chat.reply = '{"code": 0}'
+    with Newsloom("news.db") as loom:
+        loom.watches.add("news", "ferry", notify=["feishu://s%2B1@key", "lark://s%2B1@key", "lark://key?secret=s%2B1"])
+        assert loom.watches.test("news").sent == 3
+        for address, cause in {"wecombot://s@key": "no secret", "feishu://a:b@key": "no password"}.items():
+            with pytest.raises(BadQueryError, match=cause):
+                loom.watches.add("other", "ferry", notify=address)
+    for body in chat.bodies:
+        assert base64.b64decode(body["sign"]) == hmac.digest(f"{body['timestamp']}\ns+1".encode(), b"", "sha256")
+
+
+@pytest.mark.both_databases
+def test_watches_that_share_an_address_share_its_throttle_and_its_pause(loom, chat, later):
+    for number in range(12):
+        loom.watches.add(f"ferry {number}", "ferry", notify="slack://T1/B2/key")
+    loom.ingest(fresh("ferry-aground"))
+    chat.script = [(429, "rate_limited", {"Retry_After": 600})]
+    assert [loom.watches.deliver().waiting for _ in range(2)] == [12, 12]
+    assert len(chat.bodies) == 1
+    later(0.2)
+    assert loom.watches.deliver().sent == 12
+    assert chat.waits == pytest.approx([0] + [1.2] * 12)
+
+
+def test_a_slack_channel_that_refuses_brings_the_other_no_second_copy(chat):
+    chat.script = [(404, "channel_not_found", {}), (200, "ok", {}), (404, "channel_not_found", {})]
+    with Newsloom("news.db") as loom:
+        loom.watches.add("ferry", "ferry", notify="slack://T1/B2/key/#bad/#good")
+        loom.ingest(fresh("ferry-aground"))
+        assert [loom.watches.deliver().waiting for _ in range(3)] == [1, 1, 0]
+    assert [body["channel"] for body in chat.bodies] == ["#bad", "#good", "#bad", "#bad"]
+
+
+@pytest.mark.parametrize("others", [",bob@news.example&cc=cy@news.example", ",cy@news.example&bcc=bob@news.example"])
+def test_a_recipient_who_is_refused_is_named_and_the_others_get_one_copy(smtp, others):
+    smtp.replies["bob@news.example"] = "550 No such user"
+    with Newsloom("news.db") as loom:
+        loom.watches.add("ferry", "ferry", notify=smtp.url + others)
+        loom.ingest(fresh("ferry-aground"))
+        first, second = loom.watches.deliver(), loom.watches.deliver()
+        (state,) = loom.watches.get("ferry").receivers
+    assert sorted(smtp.reached) == ["ada@news.example", "cy@news.example"]
+    assert (first.sent, first.waiting, second.failures, state.dropped) == (1, 0, [], 1)
+    assert (
+        state.last_error == "the mail server refused bob@news.example (550)" and state.last_error in first.failures[0]
+    )
+
+
+@pytest.mark.both_databases
+def test_a_recipient_who_is_put_off_gets_mail_later_and_delays_nobody(loom, smtp):
+    loom.watches.add("news", "ferry OR tram", notify=f"{smtp.url},bob@news.example")
+    loom.ingest(fresh("ferry-aground"), fresh("strike-begins"))
+    smtp.replies |= dict.fromkeys(["ada@news.example", "bob@news.example"], "550 Relaying denied")
+    assert loom.watches.deliver().waiting == 2
+    smtp.replies.pop("ada@news.example")
+    smtp.replies["bob@news.example"] = "452 Mailbox full"
+    assert [loom.watches.deliver().waiting for _ in range(2)] == [2, 2]
+    assert smtp.reached == ["ada@news.example"] * 2
+    smtp.replies.clear()
+    assert loom.watches.deliver().waiting == 0
+    assert smtp.reached[2:] == ["bob@news.example"] * 2
+
+
+def test_each_alert_is_sent_once_while_the_database_is_locked(server, monkeypatch):
+    monkeypatch.setattr(engines, "BUSY_SECONDS", 0.01)
+    hooks, timeouts = [hook(server, f"/{number}") for number in range(20)], []
+
+    def note_timeout(state):
+        timeouts.append(state)
+        return 0.01
+
+    monkeypatch.setattr(delivery, "_TICK_SECONDS", 0.05)
+    monkeypatch.setattr(delivery, "wait_fixed", lambda _: note_timeout)
+    with Newsloom("news.db") as loom, closing(sqlite3.connect("news.db", isolation_level=None)) as other:
+        loom.watches.add("ferry", "ferry", notify=[each.url for each in hooks])
+        loom.ingest(fresh("ferry-aground"))
+        other.execute("BEGIN IMMEDIATE")
+        with delivering(loom):
+            try:
+                wait_for(lambda: all(each.ids for each in hooks) and len(timeouts) > 20)
+            finally:
+                other.execute("ROLLBACK")
+            wait_for(lambda: not any(each.waiting for each in loom.watches.get("ferry").receivers))
+    assert [len(each.ids) for each in hooks] == [1] * 20
+
+
+@pytest.mark.parametrize("own", ["correct horse", "abcd1234", "密钥", "whsec_YWJjZA"])
+def test_a_secret_of_ones_own_is_given_back_in_the_form_that_verifies(server, own):
+    receiver = hook(server)
+    with Newsloom("news.db") as loom:
+        secret = loom.watches.add("ferry", "ferry", notify=receiver.url, secret=own).secret
+        loom.watches.test("ferry")
+    assert Webhook(secret).verify(receiver.posts[0].body, dict(receiver.posts[0].headers))["test"]
+
+
+@pytest.mark.both_databases
+def test_a_410_stops_delivery_until_a_test_gets_through(loom, server):
+    receiver = hook(server)
+    receiver.status = 410
+    for name in ("ferry", "tram"):
+        loom.watches.add(name, name, notify=receiver.url)
+    loom.ingest(fresh("ferry-aground"))
+    assert "delivery has stopped" in loom.watches.deliver().failures[0]
+    loom.ingest(fresh("strike-begins"))
+    assert (loom.watches.deliver().waiting, len(receiver.ids)) == (2, 1)
+    assert loom.watches.get("tram").receivers[0].gone_at
+    receiver.status = 200
+    assert (loom.watches.test("ferry").sent, loom.watches.deliver().sent) == (1, 2)
+
+
+@pytest.mark.both_databases
+def test_alerts_unsent_for_a_month_are_given_up_and_counted(loom, server, monkeypatch, caplog):
+    receiver = hook(server)
+    receiver.status = 503
+    loom.watches.add("ferry", "ferry", notify=receiver.url)
+    loom.watches.add_briefing("morning", notify=receiver.url)
+    loom.ingest(fresh("ferry-aground"))
+    for days, expected in {29: (1, 0), 40: (0, 1)}.items():
+        monkeypatch.setattr(consumer, "time", lambda days=days: time.time() + 86_400 * days)
+        loom.watches.deliver()
+        (state,) = loom.watches.get("ferry").receivers
+        assert (state.waiting, state.dropped) == expected
+    assert len(loom.alerts().items) == 1 and loom.watches.get("morning").receivers[0].waiting == 1
+    assert "ferry: alerts given up" in caplog.text
+    assert ("alerts_dropped", "ferry", "1") in [
+        (each.kind, each.subject, each.cause) for each in loom.status().troubles
+    ]
+    receiver.status = 200
+    loom.watches.test("ferry")
+    assert loom.status().troubles == []
 
 
 @pytest.mark.both_databases
