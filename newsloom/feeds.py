@@ -20,8 +20,11 @@ class Feeds:
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database, self._settings = database, settings
 
-    def add(self, url: str, *, full_text: bool = False, trusted: bool = True) -> Feed:
-        """A feed, or a page that offers one. An address that does not answer now is stored with its error."""
+    def add(self, url: str, *, full_text: bool | None = None, trusted: bool = True) -> Feed:
+        """A feed, or a page that offers one. An address that does not answer now is stored with its error.
+
+        A stored feed keeps its password and its `full_text`, unless new ones are given.
+        """
         return lazy.subscribing.add(self._database, self._settings, url, full_text=full_text, trusted=trusted)
 
     def list(self, *, limit: int = MAX_FEEDS, cursor: str | None = None) -> Page[Feed]:
@@ -32,7 +35,7 @@ class Feeds:
     def remove(self, feed: int | str) -> Feed:
         """By its id or its address. Its articles stay."""
         with self._database.reading() as connection:
-            found = feeds.feed(connection, lazy.client.shown_url(feed.strip()) if isinstance(feed, str) else feed)
+            found = feeds.feed(connection, feed.strip() if isinstance(feed, str) else feed)
         with self._database.writing() as connection:
             feeds.lock(connection)
             feeds.remove(connection, found.id)
@@ -46,5 +49,5 @@ class Feeds:
         return lazy.subscribing.import_list(self._database, given, full_text=full_text, trusted=trusted)
 
     def export_opml(self) -> str:
-        """Without passwords."""
+        """Without passwords, but with any tokens in the addresses."""
         return opml(self.list())

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
 from matcher.article import DAY
 from matcher.errors import NotFoundError
 from storage.backends.sql import AnyRow, among, storable
+from storage.feed_addresses import public_url, without_password
 from storage.reading import cursors
 from storage.reading.views import Page, moment
 from storage.schema import feed_items, feeds
@@ -24,7 +25,7 @@ _MAX_TEXT_CHARS = 300
 @dataclass(frozen=True, slots=True)
 class Feed:
     id: int
-    url: str  # without a password
+    url: str  # without a password; over HTTP, also without what may be a token
     title: str
     state: Literal["waiting", "ok", "failing", "gone"]
     full_text: bool
@@ -37,8 +38,7 @@ class Feed:
 
 
 class Location(NamedTuple):
-    url: str  # without a password
-    address: str  # with it
+    address: str  # with its password
     trusted: bool  # the operator named this host, so it may be private
 
 
@@ -61,31 +61,39 @@ def count(connection: Connection) -> int:
     return connection.execute(select(func.count()).select_from(feeds)).scalar_one()
 
 
-def id_at(connection: Connection, url: str) -> int | None:
-    """By the address that it has, or that it was added with."""
-    found = select(feeds.c.id).where(or_(feeds.c.url == storable(url), feeds.c.name == storable(url)))
-    return connection.scalar(found.order_by(feeds.c.id))
+def ids_by_url(connection: Connection) -> dict[str, int]:
+    """By the address that each has, that readers are shown, and that it was added with; all without passwords."""
+    rows = connection.execute(select(*feeds.c["id", "name", "url", "address"]).order_by(feeds.c.id.desc())).all()
+    first = {row.name: row.id for row in rows}
+    return first | {url: row.id for row in rows for url in (row.url, without_password(row.address))}
+
+
+def location_of(connection: Connection, feed_id: int) -> Location:
+    return Location(*connection.execute(select(feeds.c.address, feeds.c.trusted).where(feeds.c.id == feed_id)).one())
 
 
 def add(connection: Connection, location: Location, title: str, *, full_text: bool) -> int:
     (feed_id,) = advance_counter(connection, "feeds", 1)
-    fresh = {"id": feed_id, "name": location.url, "state": "waiting", "added_at": int(time.time()), "articles": 0}
-    connection.execute(insert(feeds).values(title=_text(title), full_text=full_text, **fresh, **location._asdict()))
+    fresh = {"id": feed_id, "name": without_password(location.address), "state": "waiting", "articles": 0}
+    fresh |= {"added_at": int(time.time()), "title": _title(title), "full_text": full_text}
+    connection.execute(insert(feeds).values(fresh | _columns(feed_id, location)))
     return feed_id
 
 
-def renew(connection: Connection, feed_id: int, location: Location, *, full_text: bool) -> None:
+def renew(connection: Connection, feed_id: int, location: Location, *, full_text: bool | None) -> None:
     """It was added again. One that was failing or gone is tried again at once."""
-    _set(connection, feed_id, full_text=full_text, **location._asdict())
+    setting = feeds.c.full_text if full_text is None else full_text
+    _set(connection, feed_id, full_text=setting, **_columns(feed_id, location))
     connection.execute(update(feeds).where(feeds.c.id == feed_id, feeds.c.state != "ok").values(state="waiting"))
 
 
 def move(connection: Connection, feed_id: int, location: Location) -> None:
     """If another feed is there already, this one goes."""
-    if connection.scalar(select(feeds.c.id).where(feeds.c.url == location.url, feeds.c.id != feed_id)):
+    others = connection.scalars(select(feeds.c.address).where(feeds.c.id != feed_id)).all()
+    if without_password(location.address) in map(without_password, others):
         remove(connection, feed_id)
     else:
-        _set(connection, feed_id, **location._asdict())
+        _set(connection, feed_id, **_columns(feed_id, location))
 
 
 def remove(connection: Connection, feed_id: int) -> None:
@@ -95,7 +103,7 @@ def remove(connection: Connection, feed_id: int) -> None:
 
 def note_success(connection: Connection, feed_id: int, title: str) -> None:
     """A title that it has, perhaps the user's own from an OPML list, stays."""
-    kept = func.coalesce(func.nullif(feeds.c.title, ""), _text(title))
+    kept = func.coalesce(func.nullif(feeds.c.title, ""), _title(title))
     _set(connection, feed_id, state="ok", last_success_at=int(time.time()), title=kept)
 
 
@@ -122,10 +130,10 @@ def to_poll(connection: Connection) -> dict[Polled, bool]:
 
 
 def feed(connection: Connection, id_or_url: int | str) -> Feed:
-    feed_id = id_at(connection, id_or_url) if isinstance(id_or_url, str) else id_or_url
+    feed_id = ids_by_url(connection).get(without_password(id_or_url)) if isinstance(id_or_url, str) else id_or_url
     found = _views(connection, feeds.c.id == feed_id, 1) if feed_id and abs(feed_id) <= cursors.MAX_INTEGER else []
     if not found:
-        raise NotFoundError(f"there is no feed {id_or_url}")
+        raise NotFoundError(f"there is no feed {public_url(str(id_or_url))}")
     return found[0]
 
 
@@ -151,10 +159,21 @@ def _views(connection: Connection, condition: ColumnElement[bool], limit: int) -
         values: dict[str, Any] = {"articles_per_day": round((row.recent or 0) * DAY / max(DAY, now - known_since), 1)}
         values |= {name: value for name, value in row._asdict().items() if name in Feed.__dataclass_fields__}
         values |= {name: moment(values[name]) for name in _TIMES}
+        values["url"] = without_password(row.address)
         return Feed(**values)
 
     query = select(feeds, recent).outerjoin(recent, recent.c.feed == feeds.c.id).where(condition)
     return list(map(view, connection.execute(query.order_by(feeds.c.id).limit(limit))))
+
+
+def _columns(feed_id: int, location: Location) -> dict[str, object]:
+    """The column `url` is what readers may see."""
+    return {"url": public_url(location.address, feed_id), **location._asdict()}
+
+
+def _title(title: str) -> str:
+    """Many lists and some feeds give the address as the title, token and all."""
+    return "" if "://" in title else _text(title)
 
 
 def _set(connection: Connection, feed_id: int, **values: object) -> bool:

@@ -18,9 +18,10 @@ def feeds() -> None:
 
 @feeds.command()
 @click.argument("urls", nargs=-1, required=True, metavar="URL...")
-@options.together(options.full_text, options.fetching, options.db, options.as_json)
-def add(urls: tuple[str, ...], full_text: bool, as_json: bool, **settings: Any) -> None:
-    """Add a feed, or the one that a site's page offers. Adding it again replaces its password and --full-text."""
+@click.option("--full-text/--no-full-text", default=None, help="Replace teasers with the articles that they link to.")
+@options.together(options.fetching, options.db, options.as_json)
+def add(urls: tuple[str, ...], full_text: bool | None, as_json: bool, **settings: Any) -> None:
+    """Add a feed, or the one that a site's page offers. A stored feed changes only in what is given anew."""
     added = []
     with Newsloom(**settings) as loom:
         for url in urls:

@@ -1,6 +1,8 @@
 """Feeds over HTTP: the routes under /api/v1, and the pages. No address that comes this way is trusted."""
 
 import email
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -8,18 +10,23 @@ from fastapi.responses import RedirectResponse
 
 from newsloom import BadQueryError, ConflictError, Feed, FeedImport, Newsloom, Page
 from newsloom.arguments import MAX_PAGE
+from newsloom.formats.opml import opml
 from newsloom.web.api import WRITING, Limit, api_router, parsed_object, takes
 from newsloom.web.common import Body, Loom, json_response
 from newsloom.web.forms import Form
 from newsloom.web.rendering import render
 from newsloom.web.wording.feeds import cause
+from storage.feed_addresses import public_url
 
 _OPML = "text/x-opml"
 _NEW_FEED = {
     "type": "object",
     "properties": {
         "url": {"type": "string", "description": "Of a feed, or of a page that offers one."},
-        "full_text": {"type": "boolean", "default": False},
+        "full_text": {
+            "type": "boolean",
+            "description": "If it is left out, a new feed has false, and a stored one stays.",
+        },
     },
     "required": ["url"],
 }
@@ -29,9 +36,18 @@ api = api_router()
 pages = APIRouter(include_in_schema=False)
 
 
+def _public(feed: Feed) -> Feed:
+    return replace(feed, url=public_url(feed.url, feed.id))
+
+
+def _download(listed: Iterable[Feed]) -> Response:
+    return Response(opml(listed), 200, {"Content-Disposition": 'attachment; filename="feeds.opml"'}, _OPML)
+
+
 @api.get("/feeds", response_model=Page[Feed])
 def feeds(loom: Loom, limit: Limit = MAX_PAGE, cursor: Annotated[str | None, Query(max_length=200)] = None) -> Response:
-    return json_response(loom.feeds.list(limit=limit, cursor=cursor))
+    page = loom.feeds.list(limit=limit, cursor=cursor)
+    return json_response(Page(list(map(_public, page)), page.next))
 
 
 @api.post(
@@ -44,16 +60,16 @@ def feeds(loom: Loom, limit: Limit = MAX_PAGE, cursor: Annotated[str | None, Que
 def add_feed(loom: Loom, body: Body) -> Response:
     """422 if the address is not public, or its page offers no feed."""
     asked = parsed_object(body)
-    url, full_text = asked.get("url"), asked.get("full_text", False)
-    if not (isinstance(url, str) and "://" in url and isinstance(full_text, bool)):
+    url, full_text = asked.get("url"), asked.get("full_text")
+    if not (isinstance(url, str) and "://" in url and isinstance(full_text, bool | None)):
         raise BadQueryError("url must be an http or https URL, and full_text true or false")
-    return json_response(loom.feeds.add(url, full_text=full_text, trusted=False), 201)
+    return json_response(_public(loom.feeds.add(url, full_text=full_text, trusted=False)), 201)
 
 
 @api.delete("/feeds/{feed_id}", response_model=Feed, **WRITING)
 def remove_feed(loom: Loom, feed_id: int) -> Response:
     """Its articles stay."""
-    return json_response(loom.feeds.remove(feed_id))
+    return json_response(_public(loom.feeds.remove(feed_id)))
 
 
 @api.post(
@@ -69,12 +85,12 @@ def import_feeds(loom: Loom, body: Body, full_text: bool = False) -> Response:
 
 @api.get("/feeds/export", response_class=Response, responses={200: {"content": {_OPML: {}}}})
 def export_feeds(loom: Loom) -> Response:
-    """As OPML, without passwords."""
-    return Response(loom.feeds.export_opml(), 200, {"Content-Disposition": 'attachment; filename="feeds.opml"'}, _OPML)
+    """As OPML, without passwords, and without what may be tokens."""
+    return _download(map(_public, loom.feeds.list()))
 
 
 def _page(request: Request, loom: Newsloom, *problems: str, code: int = 200, typed: str = "") -> Response:
-    listed = sorted(loom.feeds.list(), key=lambda feed: feed.state not in ("failing", "gone"))
+    listed = sorted(map(_public, loom.feeds.list()), key=lambda feed: feed.state not in ("failing", "gone"))
     return render(request, "feeds.html", code, feeds=listed, problems=problems, typed=typed, cause=cause)
 
 
@@ -106,7 +122,7 @@ def waiting_page(request: Request, loom: Loom, first: bool = False) -> Response:
 def add_from_page(request: Request, loom: Loom, form: Form) -> Response:
     url, onward = form.get("url", [""])[0], _to_waiting(loom)
     try:
-        loom.feeds.add(url, full_text="full_text" in form, trusted=False)
+        loom.feeds.add(url, full_text="full_text" in form or None, trusted=False)
     except (BadQueryError, ConflictError) as error:
         return _page(request, loom, str(error), code=422, typed="" if "@" in url else url)
     return onward
@@ -127,6 +143,12 @@ def import_from_page(request: Request, loom: Loom, body: Body) -> Response:
     except (BadQueryError, ConflictError) as error:
         return _page(request, loom, str(error), code=422)
     return _page(request, loom, *refusals) if refusals else onward
+
+
+@pages.post("/feeds/export")
+def export_from_page(loom: Loom, _: Form) -> Response:
+    """An editor gets addresses that another reader can poll."""
+    return _download(loom.feeds.list())
 
 
 @pages.post("/feeds/{feed_id}/remove")

@@ -10,6 +10,7 @@ from matcher.article import Article
 from matcher.errors import ConflictError, NewsloomError
 from storage import feeds
 from storage.database import Connection, Database
+from storage.feed_addresses import public_url
 from storage.feeds import Polled
 from streams.consumers.follower import Follower
 from streams.feeds.subscribing import location
@@ -120,7 +121,7 @@ class Collector:
             connection, feed.id, {short_hash(a.title or a.text, a.published_at): a.published_at for a in articles}
         )
         if poll.failure:
-            log.warning("%s: %s", feed.name, poll.failure)
+            log.warning("%s: %s", public_url(feed.name, feed.id), poll.failure)
             feeds.note_failure(connection, feed.id, poll.failure, gone=poll.is_gone)
         else:
             feeds.note_success(connection, feed.id, poll.title)

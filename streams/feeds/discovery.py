@@ -11,10 +11,11 @@ from urllib.parse import urljoin
 
 from matcher.article import Article
 from matcher.errors import BadQueryError, NewsloomError
+from storage.feed_addresses import public_url
 from streams.settings import Settings
-from streams.sources.fetching.client import Response, fetch, parsed_url, shown_url, with_password_of
+from streams.sources.fetching.client import Response, fetch, parsed_url, with_password_of
 from streams.sources.fetching.feed_reader import rows_of, text_in, title_of
-from streams.sources.fetching.guard import FetchError, PrivateAddressError
+from streams.sources.fetching.guard import FetchError, PrivateAddressError, UnknownHostError
 from streams.sources.formats.feeds import root_of
 from streams.sources.formats.rows import Subscription
 from streams.sources.limits import MAX_FEED_BYTES
@@ -67,11 +68,14 @@ def discover(given: str, settings: Settings, *, trusted: bool) -> Found:
         try:
             return _feed_at(address, settings, trusted)
         except (PrivateAddressError, NewsloomError) as error:
-            raise BadQueryError(f"{shown_url(address)}: {error}") from None
+            raise BadQueryError(f"{public_url(address)}: {error}") from None
         except FetchError as error:
             failure = str(error)
+            is_unchecked = isinstance(error, UnknownHostError) and not (trusted or settings.allow_private)
     if guessed:
-        raise BadQueryError(f"{shown_url(address).partition('//')[2]}: {failure}")
+        raise BadQueryError(f"{public_url(address).partition('//')[2]}: {failure}")
+    if is_unchecked:
+        raise BadQueryError(f"{public_url(address)}: {failure}")
     return Found(given, trusted, failure=failure)
 
 
@@ -110,7 +114,7 @@ def _offered_by(
                     return url, response
         except (FetchError, NewsloomError, ValueError) as error:
             if href in declared:
-                causes.append(f"its feed {shown_url(href)[:200]} cannot be had: {error}")
+                causes.append(f"its feed {public_url(href)[:200]} cannot be had: {error}")
     raise NewsloomError(causes[0] if causes else "this is a web page, and it offers no feed")
 
 

@@ -1,16 +1,18 @@
 """Adds feeds to the database, from an address or from an OPML list."""
 
 import io
+import re
 from pathlib import Path
 
 from matcher.errors import BadQueryError, ConflictError
 from storage import feeds
 from storage.database import Connection, Database
+from storage.feed_addresses import HIDDEN, public_url, without_password
 from storage.feeds import Feed, Location
-from streams.feeds.discovery import discover
+from streams.feeds.discovery import Found, discover
 from streams.feeds.report import FeedImport
 from streams.settings import Settings
-from streams.sources.fetching.client import parsed_url, shown_url
+from streams.sources.fetching.client import parsed_url, with_password_of
 from streams.sources.fetching.guard import FetchError
 from streams.sources.files import display_name, opened
 from streams.sources.formats.feeds import opml_rows, root_of
@@ -20,31 +22,59 @@ from streams.sources.refusals import BrokenFileError
 from streams.sources.text import Text
 
 _MAX_URL_CHARS = 2000
+_AS_READERS_SEE_IT = re.compile(rf"{HIDDEN}[^#]*#\d+$")
 
 
 def location(address: str, *, trusted: bool) -> Location:
     parsed_url(address)
     if len(address) > _MAX_URL_CHARS or not address.isprintable():
         raise FetchError(f"an address must be at most {_MAX_URL_CHARS:,} printable characters")
-    return Location(shown_url(address), address, trusted)
+    if _AS_READERS_SEE_IT.search(address):
+        raise FetchError("a part of this address is hidden; `newsloom feeds list` shows all of it")
+    return Location(address, trusted)
 
 
-def add(database: Database, settings: Settings, given: str, *, full_text: bool, trusted: bool) -> Feed:
-    found = discover(given, settings, trusted=trusted)
+def add(database: Database, settings: Settings, given: str, *, full_text: bool | None, trusted: bool) -> Feed:
+    """A feed that is stored already keeps its password and its `full_text`, unless new ones are given."""
+    given = given.strip()
+    with database.writing() as connection:  # which creates a new database, as reading would not
+        feeds.lock(connection)
+        feed_id = feeds.ids_by_url(connection).get(given)
+        if feed_id and _is_listed_as(given, feed_id, stored := feeds.location_of(connection, feed_id)):
+            feeds.renew(connection, feed_id, stored._replace(trusted=stored.trusted or trusted), full_text=full_text)
+            return feeds.feed(connection, feed_id)
+    found = Found(given, trusted) if _AS_READERS_SEE_IT.search(given) else discover(given, settings, trusted=trusted)
     try:
         where = location(found.address, trusted=found.trusted)
     except FetchError as error:
         raise BadQueryError(f"cannot add the feed: {error}") from None
     with database.writing() as connection:
         feeds.lock(connection)
-        if feed_id := feeds.id_at(connection, where.url):
+        failure = found.failure
+        if feed_id := feeds.ids_by_url(connection).get(without_password(where.address)):
+            stored = feeds.location_of(connection, feed_id)
+            if _has_password(stored) and not _has_password(where):
+                where = where._replace(address=_with_password(stored.address, where.address))
+                failure = None  # it was asked without its password
             feeds.renew(connection, feed_id, where, full_text=full_text)
         else:
-            feed_id = feeds.add(connection, where, found.title, full_text=full_text)
+            feed_id = feeds.add(connection, where, found.title, full_text=bool(full_text))
             _check_count(connection)
-        if found.failure:
-            feeds.note_failure(connection, feed_id, found.failure)
+        if failure:
+            feeds.note_failure(connection, feed_id, failure)
         return feeds.feed(connection, feed_id)
+
+
+def _is_listed_as(given: str, feed_id: int, stored: Location) -> bool:
+    return given in (without_password(stored.address), public_url(stored.address, feed_id))
+
+
+def _has_password(where: Location) -> bool:
+    return without_password(where.address) != where.address
+
+
+def _with_password(stored: str, address: str) -> str:
+    return stored if without_password(stored) == address else with_password_of(stored, address)
 
 
 def import_list(database: Database, opml: Path | bytes, *, full_text: bool, trusted: bool) -> FeedImport:
@@ -52,17 +82,18 @@ def import_list(database: Database, opml: Path | bytes, *, full_text: bool, trus
     listed, report = _listed(opml), FeedImport()
     with database.writing() as connection:
         feeds.lock(connection)
+        known = set(feeds.ids_by_url(connection))
         for each in listed:
-            try:
-                where = location(each.url, trusted=trusted)
-            except FetchError as error:
-                report.refusals.append(f"{each.url.rpartition('@')[2][:200]}: {error}")
-                continue
-            if feeds.id_at(connection, where.url):
+            if (url := without_password(each.url)) in known:
                 report.repeated += 1
-            else:
-                feeds.add(connection, where, each.title.removeprefix(where.url), full_text=full_text)
-                report.added += 1
+                continue
+            try:
+                feeds.add(connection, location(each.url, trusted=trusted), each.title, full_text=full_text)
+            except FetchError as error:
+                report.refusals.append(f"{public_url(each.url).rpartition('@')[2][:200]}: {error}")
+                continue
+            known.add(url)
+            report.added += 1
         _check_count(connection)
     return report
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from matcher.article import Article
 from matcher.errors import NewsloomError
+from storage.feed_addresses import public_url
 from streams.settings import Settings
 from streams.sources.batching import PAUSE, Item
 from streams.sources.bursts import bursts
@@ -198,7 +199,7 @@ class Source:
             polls += self._poller.polls(0.05)
             yield PAUSE
         if all(poll.failure and not poll.items for poll in polls) and not self.read:
-            self._broken += [BrokenFileError(f"{poll.url}: {poll.failure}") for poll in polls]
+            self._broken += [BrokenFileError(f"{public_url(poll.url)}: {poll.failure}") for poll in polls]
         else:
             yield from _in_time_order(polls)
 
@@ -217,4 +218,4 @@ def _in_time_order(polls: list["Poll"]) -> Iterator[Article | Refusal]:
     polls.sort(key=lambda poll: poll.url)
     items = [item for poll in polls for item in poll.items]
     yield from sorted(items, key=lambda item: getattr(item, "published_at", None) or 0)
-    yield from (Refusal(poll.url, poll.failure, b"") for poll in polls if poll.failure)
+    yield from (Refusal(public_url(poll.url), poll.failure, b"") for poll in polls if poll.failure)

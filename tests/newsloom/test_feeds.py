@@ -1,22 +1,29 @@
 """The stored feeds, from Python, the command line and HTTP."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from fastapi.testclient import TestClient
+from sqlalchemy import text
 
 from newsloom import BadQueryError, ConflictError, Newsloom, NotFoundError
 from newsloom.cli.main import cli
 from newsloom.web.app import create_app
+from storage import feeds
+from storage.database import Database
+from storage.feed_addresses import public_url
 from streams.settings import Settings
+from tests.running import running
 from tests.streams.sources import writers as w
 from tests.streams.sources.writers import CLEAN
-from tests.support import command
+from tests.support import command, wait_for
 from tests.web_server import web_server
 
 FEED = w.rss(CLEAN[:2])
+TOKEN = "k7Qx92mZp4"
 LIST = """<?xml version="1.0" encoding="{}"?><opml><body><outline text="News">
 <outline text="岚江日报 &amp; 晚报" xmlUrl="https://lanjiang.example/rss?a=1&section=2"/>
 <outline xmlUrl="https://reader:secret@herald.example/feed"/><outline xmlUrl="gopher://reader:secret@old.example/"/>
@@ -147,6 +154,109 @@ def app_client(loom, *, under_run=False, **settings):
     return TestClient(create_app(loom, Settings(**settings), under_run=under_run), "http://localhost")
 
 
+def form_of(client):
+    return {"key": re.search(r'name="key" value="(\w+)"', client.get("/feeds").text)[1]}
+
+
+def test_a_feed_that_is_added_again_keeps_what_is_not_given_anew(db, web):
+    path = f"/{TOKEN}/feed"
+    web.routes[path] = lambda request: request.answer(200, FEED) if request.headers["Authorization"] else None
+    url = web.url + path
+    secret = url.replace("//", "//reader:secret@")
+
+    def stored():
+        with Database(db).reading() as connection:
+            return [(each.address, each.trusted, each.full_text) for each in feeds.to_poll(connection)]
+
+    with Newsloom(db) as loom:
+        client = app_client(loom, under_run=True)
+        assert loom.feeds.add(secret, full_text=True).url == url
+        for given in (url, f"feed:{url}"):
+            command("feeds", "add", given, "--db", db)
+        for given in (url, client.get("/api/v1/feeds").json()["items"][0]["url"]):
+            sent = client.post("/feeds", data=form_of(client) | {"url": given}, follow_redirects=False)
+            assert sent.status_code == 303
+        assert (stored(), loom.feeds.list().items[0].last_error) == ([(secret, True, True)], None)
+        command("feeds", "add", secret.replace("secret", "new"), "--no-full-text", "--db", db)
+        assert stored() == [(secret.replace("secret", "new"), True, False)]
+
+
+@pytest.mark.parametrize(
+    ("path", "shown"),
+    [
+        ("/news/world-news/rss.xml?feed=rss2&page=2", "/news/world-news/rss.xml?feed=rss2&page=2"),
+        (f"/feeds/{TOKEN}.xml", "/feeds/…#7"),
+        ("/83920174/rss?t=opensesame&lang=en", "/…/rss?t=…&lang=en#7"),
+        ("/key/butterfly/rss?pin=1234", "/key/…/rss?pin=…#7"),
+        ("/rss?c2VzYW1l==", "/rss?…#7"),
+    ],
+)
+def test_readers_are_shown_the_plain_words_of_an_address(path, shown):
+    assert public_url(f"https://reader:secret@news.example{path}", 7) == f"https://news.example{shown}"
+
+
+def test_a_token_in_an_address_reaches_no_reader(web, monkeypatch, caplog):
+    monkeypatch.setattr("newsloom.running.nightly._is_due", lambda *_: False)
+    links = ("story/1", "#post-2", f"{web.url}/story/3?token={TOKEN}")
+    items = [each | {"id": f"{TOKEN}-{at}", "url": links[at]} for at, each in enumerate(CLEAN[:3])]
+    empty = CLEAN[3] | {"title": "", "text": "", "url": "story/4"}
+    live, dead = f"/{TOKEN}/rss?token={TOKEN}", f"/dead?t={TOKEN}"
+    web.routes[live] = w.rss([*items, empty]).replace("Wire", web.url + live)
+    with running() as desk:
+        loom, client = desk.loom, app_client(desk.loom, under_run=True)
+        for path in (live, dead):
+            loom.feeds.add(web.url + path)
+        wait_for(lambda: [feed.state for feed in loom.feeds.list()] == ["ok", "failing"])
+        seen = [repr([*loom.export(), *loom.refused()]), caplog.text, *desk.said]
+        assert (loom.status().articles, len(list(loom.refused()))) == (3, 1)
+        for path in ("/feeds", "/status", "/api/v1/feeds", "/api/v1/feeds/export", "/api/v1/status"):
+            seen.append(client.get(path).text)
+            assert "/dead?t=…#2" in seen[-1]
+        assert [each for each in seen if TOKEN in each] == []
+        assert web.url + dead in client.post("/feeds/export", data=form_of(client)).text
+        masked = client.get("/api/v1/feeds/export").content
+        assert loom.feeds.import_opml(masked).repeated == 2
+    with Newsloom("other.db") as other:
+        assert ["is hidden" in each for each in other.feeds.import_opml(masked).refusals] == [True] * 2
+
+
+@pytest.mark.both_databases
+def test_tokens_that_were_stored_are_taken_out_on_opening(db, web):
+    path = f"/{TOKEN}/rss"
+    web.routes[path] = w.rss([CLEAN[0] | {"id": f"{TOKEN}-1", "url": "story/1"}])
+    with Newsloom(db) as loom:
+        loom.feeds.add(web.url + path)
+        Path("leaked.xml").write_text(web.routes[path].replace("story/1", f"{web.url}/{TOKEN}/story/1"), "utf-8")
+        loom.ingest("leaked.xml", [CLEAN[1]])
+    database = Database(db)
+    with database.writing() as connection:
+        connection.execute(text("UPDATE feeds SET url = name, title = name, state = 'failing'"))
+        connection.execute(
+            text(
+                "INSERT INTO refusals (digest, refused_at, origin, reason, content) VALUES ('a', 1, :at, 'bad', :row)"
+            ),
+            {"at": f"{web.url}{path}, item 2", "row": f"{web.url}/{TOKEN}/story/2".encode()},
+        )
+        connection.execute(text("UPDATE newsloom_version SET version_num = '0007'"))
+    database.close()
+    with Newsloom(db) as loom:
+        assert {each["url"] for each in loom.export()} == {f"{web.url}/story/1", CLEAN[1]["url"]}
+        assert [each.origin for each in loom.refused()] == [f"{web.url}/…/rss, item 2"]
+        assert TOKEN not in repr([*loom.export(), *loom.refused(), loom.status(), loom.feeds.list().items[0].title])
+        assert (loom.ingest(web.url + path).new, loom.status().articles) == (0, 2)
+
+
+def test_behind_a_proxy_the_page_refuses_what_cannot_be_checked(web, monkeypatch):
+    monkeypatch.setenv("HTTP_PROXY", web.url)
+    with Newsloom() as loom:
+        client = app_client(loom, under_run=True)
+        dotted = web.url.replace("127.0.0.1", "127.0.0.1.")
+        for url, cause in ((dotted, "not a public address"), ("http://unknown.invalid/", "cannot find the host")):
+            refused = client.post("/feeds", data=form_of(client) | {"url": url})
+            assert (refused.status_code, cause in refused.text) == (422, True)
+        assert (loom.feeds.list().items, web.asked) == ([], [])
+
+
 def test_the_routes(db, web):
     web.routes["/a"], new = FEED, {"url": f"{web.url}/a"}
     with Newsloom(db) as loom, Newsloom(db, allow_private=True) as open_loom:
@@ -184,9 +294,11 @@ def test_only_a_private_run_on_loopback_takes_forms_with_no_sign_in(under_run, s
         client = app_client(loom, under_run=under_run, **settings)
         loom.feeds.import_opml(LIST.encode())
         assert ('name="key"' in client.get("/feeds").text) == has_form
-        assert client.get("/feeds", headers={"Host": "rebound.example"}).status_code == 400 or not has_form
+        rebound = client.get("/feeds", headers={"Host": "rebound.example"})
+        assert (rebound.status_code, 'name="key"' in rebound.text) == (200 if "host" in settings else 400, False)
         for key in ("", "guess"):  # all that another site's page can send
-            assert {client.post(path, data={"key": key}).status_code for path in ("/feeds", "/feeds/1/remove")} == {403}
+            paths = ("/feeds", "/feeds/1/remove", "/feeds/export")
+            assert {client.post(path, data={"key": key}).status_code for path in paths} == {403}
             assert client.post("/feeds/import", data={"key": key}, files={"opml": LIST}).status_code == 403
         assert client.delete("/api/v1/feeds/1").status_code in (401, 403)
         assert len(loom.feeds.list().items) == 2

@@ -43,6 +43,7 @@ _CAUSES = {
     r"its feed (\S+) cannot be had: ": r"无法获取它的订阅源 \1：",
     "cannot add the feed: ": "",
     "only http and https links are followed": "只支持 http 和 https 网址",
+    "a part of this address is hidden; .*": "这个网址有一部分已隐藏；完整网址见 newsloom feeds list",
     "not a valid URL": "网址无效",
     "the list: not OPML": "这不是 OPML 文件",
 }

@@ -20,13 +20,14 @@ import aiohttp
 from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
-from streams.sources.fetching.guard import FetchError, GoneError, UnknownHostError, addresses_of
+from streams.sources.fetching.guard import BusyError, FetchError, GoneError, UnknownHostError, addresses_of
 from streams.sources.limits import MIB
 
 AT_ONCE = 128
 _MAX_REDIRECTS = 8
 _MAX_HEADER_BYTES = 2**16
 _PERMANENT = (301, 308)
+_BUSY = (429, 503)
 _HEADERS = {"User-Agent": "newsloom", "Accept": "*/*", "Accept-Encoding": "gzip"}
 # aiohttp's own messages quote the URL, which may hold a secret.
 _CAUSES: dict[type[Exception], str] = {
@@ -61,14 +62,6 @@ def parsed_url(url: str) -> URL:
     if parts.scheme not in ("http", "https") or not host:
         raise FetchError("only http and https links are followed")
     return URL(f"{parts.scheme}://{parts.raw_authority}{target}", encoded=True)
-
-
-def shown_url(url: str) -> str:
-    """Without a password."""
-    with suppress(FetchError):
-        if "@" in (parts := parsed_url(url)).raw_authority:
-            return str(parts.with_user(None))
-    return url
 
 
 def with_password_of(known: str, url: str) -> str:
@@ -136,9 +129,10 @@ class _Guard(AbstractResolver):
     async def check(self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
         request.url = parsed_url(str(request.url))  # a redirect may name it in raw UTF-8
         request.headers["Host"] = str(request.url.host_port_subcomponent)
-        proxy = _proxy_for(request.url)
-        with suppress(*([UnknownHostError] if proxy else [])):  # behind a proxy, often only the proxy knows names
-            await self._look_up(request.url, allow_private=self._may_be_private(str(request.url.host)))
+        proxy, allow_private = _proxy_for(request.url), self._may_be_private(str(request.url.host))
+        # A name that only the proxy knows cannot be checked, so it passes only where any address would.
+        with suppress(*([UnknownHostError] if proxy and allow_private else [])):
+            await self._look_up(request.url, allow_private=allow_private)
         if proxy:
             await self._look_up(proxy, allow_private=True)
             request.update_proxy(proxy, None, None)
@@ -211,4 +205,4 @@ def _refusal(answer: aiohttp.ClientResponse, kind: type[FetchError]) -> FetchErr
     wait, value = None, answer.headers.get("Retry-After", "")
     with suppress(ValueError, TypeError, OverflowError):
         wait = float(value) if value.isdigit() else parsedate_to_datetime(value).timestamp() - time.time()
-    return kind(f"the server answered {answer.status}", wait)
+    return (BusyError if answer.status in _BUSY else kind)(f"the server answered {answer.status}", wait)

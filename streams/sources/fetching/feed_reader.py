@@ -2,14 +2,17 @@
 
 import io
 import json
+import random
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from matcher.article import Article
 from matcher.errors import NewsloomError
+from storage.feed_addresses import field_without, public_url, tokens_in
 from streams.settings import Settings
 from streams.sources.fetching.client import MayBePrivate, Response, fetch
 from streams.sources.fetching.full_text import with_full_text
@@ -20,10 +23,11 @@ from streams.sources.formats.pages import without_markup
 from streams.sources.formats.rows import Row, Rows, Subscription
 from streams.sources.limits import MAX_FEED_BYTES
 from streams.sources.ordering import Spool
-from streams.sources.records import Notify, Reading, fingerprint
+from streams.sources.records import Notify, Reading, feed_facts, fingerprint
 from streams.sources.refusals import BrokenFileError, Refusal
 from streams.sources.text import Text
 
+_MOST_POSTPONED = 1000
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _FIRST_ITEM = re.compile(r"<(?:item|entry)[\s>]")
 _TITLE = re.compile(r"<title\b[^<>]{0,200}>\s*+(?:<!\[CDATA\[)?(.{0,500}?)(?:\]\]>)?\s*+</title>", re.S)
@@ -52,13 +56,15 @@ class FeedReader:
         full_text: bool,
         on_listed: Callable[[str], None] | None = None,
     ) -> None:
-        """`name` is its first address, on which ids can depend. `on_listed` gets the feeds that an OPML list names."""
-        self.name, self._url = name, url
+        """`name` is its first address, and may hold a token. `on_listed` gets the feeds that an OPML list names."""
+        self.name, self.shown, self._url = name, public_url(name), url
         self._settings, self._reading, self._notify = settings, reading, notify
         self._full_text, self._on_listed = full_text, on_listed
         self._fetch = partial(
             fetch, may_be_private=may_be_private, seconds=settings.fetch_seconds, limit=MAX_FEED_BYTES
         )
+        self._postponed: list[Article] = []  # teasers whose hosts were busy
+        self._pages: dict[str, str] = {}  # from an article's URL to its link, if that has a secret
         self.forget()
 
     def forget(self) -> None:
@@ -66,7 +72,16 @@ class FeedReader:
         self._conditions: dict[str, str] = {}
         self._seen: set[object] = set()
 
-    def poll(self) -> Poll:
+    def poll(self, *, is_last: bool) -> Poll:
+        """The last poll waits for the pages of a busy host. Any other leaves them to the next."""
+        try:
+            poll = self._fetched()
+            return poll._replace(items=self._completed(poll.items, is_last)) if self._full_text else poll
+        except Exception as error:  # a parser's bug on one stranger's feed must not end the others
+            self.forget()
+            return Poll(self.name, [], f"cannot be read: {type(error).__name__}: {error}")
+
+    def _fetched(self) -> Poll:
         try:
             response = self._fetch(self._url, headers=self._conditions)
             poll = self._new_in(response) if response.status == 200 else Poll(self.name, [], None)
@@ -75,10 +90,29 @@ class FeedReader:
                 return poll._replace(moved_to=response.moved_to)
         except FetchError as error:
             return Poll(self.name, [], str(error), is_gone=isinstance(error, GoneError), retry_after=error.retry_after)
-        except Exception as error:  # a parser's bug on one stranger's feed must not end the others
-            self.forget()
-            return Poll(self.name, [], f"cannot be read: {type(error).__name__}: {error}")
         return poll
+
+    def _completed(self, items: list[Article | Refusal], is_last: bool) -> list[Article | Refusal]:
+        """With their full texts, and with the postponed teasers whose pages have now been had."""
+        newer = {(item.namespace, item.id) for item in items if isinstance(item, Article)}
+        earlier = [each for each in self._postponed if (each.namespace, each.id) not in newer]
+        random.shuffle(earlier)  # so that a page that is always refused does not keep the others waiting
+        busy: list[Article] = []
+        done = list(
+            with_full_text(
+                [*items, *earlier],
+                self._settings,
+                self._notify,
+                page_of=lambda url: self._pages.get(url, url),
+                postpone=None if is_last else busy.append,
+            )
+        )
+        if busy and not self._postponed:
+            self._notify(f"{self.shown}: a server is busy, so {len(busy):,} of its pages will be fetched later")
+        self._postponed = busy[:_MOST_POSTPONED]
+        self._pages = {each.url: self._pages[each.url] for each in busy if each.url and each.url in self._pages}
+        retried = zip(earlier, done[len(items) :], strict=True)
+        return done[: len(items)] + [full for teaser, full in retried if full is not teaser]
 
     def _works(self, url: str) -> bool:
         """A new address may need a cookie that only the old one sets, or be another at each request."""
@@ -92,33 +126,48 @@ class FeedReader:
     def _new_in(self, response: Response) -> Poll:
         spool, failure = Spool(self._reading, self._notify), None
         try:
-            for _ in spool.add(self.name, self._records(response)):
+            for _ in spool.add(self.shown, self._records(response)):
                 pass
         except NewsloomError as error:
-            failure = str(error).removeprefix(f"{self.name}: ")
+            failure = str(error).removeprefix(f"{self.shown}: ")
         if not failure:
             self._conditions = {ask: response.headers[h] for h, ask in _VALIDATORS.items() if h in response.headers}
         items = list(spool)
         title = "" if failure else title_of(response)
         before, self._seen = self._seen, set(map(_version, items)) | (self._seen if failure else set())
-        items = [item for item in items if _version(item) not in before]
-        if self._full_text:
-            items = list(with_full_text(items, self._settings, self._notify))
-        return Poll(self.name, items, failure, title)
+        return Poll(self.name, [item for item in items if _version(item) not in before], failure, title)
 
     def _records(self, response: Response) -> Iterator[Row | Refusal]:
+        tokens = tokens_in(self.name, self._url, response.url)
         for row in rows_of(self.name, response, self._reading):
-            if not isinstance(row, Subscription):
+            if isinstance(row, Refusal):
+                content = row.content
+                for token in tokens:
+                    content = content.replace(token.encode(), b"")
+                yield replace(row, content=content)
+            elif not isinstance(row, Subscription):
+                if isinstance(row.record, dict):
+                    self._hide(tokens, row.record)
                 yield row
             elif self._on_listed:
                 self._on_listed(row.url)
             else:
                 raise BrokenFileError("this is a list of feeds: import it")
 
+    def _hide(self, tokens: set[str], record: dict[str, Any]) -> None:
+        """Takes the tokens out of a record, and remembers the link that its page must be fetched by."""
+        link = feed_facts(record).pop("link", record.get("url"))
+        for name, value in record.items():
+            if isinstance(value, str):
+                record[name] = field_without(name, value, tokens)
+        if self._full_text and isinstance(link, str) and link != (url := record.get("url")):
+            self._pages[str(url).strip()] = link
 
-def rows_of(name: str, response: Response, reading: Reading) -> Rows:
+
+def rows_of(url: str, response: Response, reading: Reading) -> Rows:
     # The name of a script says nothing of what it serves.
-    suffix = "jsonl" if suffix_of(name.partition("?")[0]) == "jsonl" else ""
+    suffix = "jsonl" if suffix_of(url.partition("?")[0]) == "jsonl" else ""
+    name = public_url(url)
     for row in read_rows(
         _unpacked(response), name, suffix, reading, lambda _: None, label=response.charset, base=response.url
     ):
@@ -128,7 +177,7 @@ def rows_of(name: str, response: Response, reading: Reading) -> Rows:
 
 
 def text_in(response: Response) -> Text:
-    return Text(_unpacked(response), response.url, label=response.charset)
+    return Text(_unpacked(response), public_url(response.url), label=response.charset)
 
 
 def title_of(response: Response) -> str:

@@ -1,11 +1,13 @@
 """Which addresses a stranger's link may lead to."""
 
+import re
 import socket
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 _GLOBAL_UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
 _PROTOCOL_USE = ip_network("192.0.0.0/24")  # which older versions of Python take for global
+_NUMBER_WITH_A_DOT = re.compile(r"(?:(?:\d+|0x[0-9a-f]*)\.+){1,4}", re.I)  # a name to the resolver, a number to others
 
 
 class FetchError(Exception):
@@ -18,6 +20,10 @@ class FetchError(Exception):
 
 class GoneError(FetchError):
     """The server says that the address is gone for good."""
+
+
+class BusyError(FetchError):
+    """The server asks to be tried later."""
 
 
 class UnknownHostError(FetchError):
@@ -38,6 +44,7 @@ def is_public(address: str) -> bool:
 
 def addresses_of(host: str, port: int, *, allow_private: bool) -> list[str]:
     """Connect to these, and not to the name, which could resolve differently a second time."""
+    host = host.rstrip(".") if _NUMBER_WITH_A_DOT.fullmatch(host) else host
     try:
         found = list(dict.fromkeys(str(each[4][0]) for each in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)))
     except (OSError, UnicodeError) as error:

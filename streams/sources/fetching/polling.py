@@ -7,21 +7,22 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
+from storage.feed_addresses import public_url
 from streams.settings import Settings
-from streams.sources.fetching.client import AT_ONCE, parsed_url, shown_url
+from streams.sources.fetching.client import AT_ONCE, parsed_url
 from streams.sources.fetching.feed_reader import FeedReader, Poll
 from streams.sources.fetching.guard import FetchError
+from streams.sources.fetching.hosts import LONGEST_RETRY_AFTER
 from streams.sources.limits import MAX_FEEDS
 from streams.sources.records import Notify, Reading
 from streams.sources.refusals import BrokenFileError
 
 _LONGEST_BACKOFF = 6 * 3600
-_LONGEST_RETRY_AFTER = 24 * 3600
 
 
 def delay_after(failures: int, interval: float, retry_after: float | None) -> float:
     backoff = max(interval, min(interval * 2 ** min(failures, 20), _LONGEST_BACKOFF))
-    return max(backoff, min(retry_after or 0, _LONGEST_RETRY_AFTER))
+    return max(backoff, min(retry_after or 0, LONGEST_RETRY_AFTER))
 
 
 class Poller:
@@ -62,11 +63,11 @@ class Poller:
                 with self._slots:
                     if dropped.is_set():
                         return
-                    poll = reader.poll()
+                    poll = reader.poll(is_last=not self._interval)
                 if poll.moved_to:
-                    self._notify(f"{reader.name}: it has moved to {shown_url(poll.moved_to)}")
+                    self._notify(f"{reader.shown}: it has moved to {public_url(poll.moved_to)}")
                 if poll.is_gone and self._interval:
-                    self._notify(f"{reader.name}: it is gone, and is polled no more")
+                    self._notify(f"{reader.shown}: it is gone, and is polled no more")
                 self._deliver(poll, dropped)
                 if poll.is_gone or not self._interval:
                     return
@@ -109,6 +110,6 @@ class ListPoller(Poller):
             if url in self._urls:
                 return
             if len(self._urls) > MAX_FEEDS:
-                raise BrokenFileError(f"{shown_url(url)}: over the limit of {MAX_FEEDS:,} feeds")
+                raise BrokenFileError(f"{public_url(url)}: over the limit of {MAX_FEEDS:,} feeds")
             self._urls.add(url)
-            self.follow(self._reader(shown_url(url), url))
+            self.follow(self._reader(url, url))

@@ -4,7 +4,9 @@ import html
 import io
 import re
 from typing import Any
+from urllib.parse import unquote
 
+from storage.feed_addresses import hidden_parts, link_without, tokens_in, without_password
 from storage.records import FEED_FIELD
 from streams.sources.formats.feed_ids import named_items
 from streams.sources.formats.pages import without_markup
@@ -66,7 +68,7 @@ def xml_feed_rows(text: str, name: str, address: str | None) -> Rows:
     source, site = _text(parsed.feed.get("title_detail")), parsed.feed.get("link", "")
     own = (link.get("href", "") for link in parsed.feed.get("links", []) if link.get("rel") == "self")
     records = [_entry(entry, source, parsed.feed.get("language")) for entry in entries]
-    yield from _rows(records, name, site or source, address or next(own, ""))
+    yield from _rows(records, name, site or source, address, next(own, ""))
     if not whole:
         raise BrokenFileError(f"{name}: the feed is cut short after {len(entries)} items")
 
@@ -145,17 +147,32 @@ def json_feed_rows(feed: dict[str, Any], name: str, address: str | None) -> Rows
 
     records = [entry(item if isinstance(item, dict) else {}) for item in feed["items"]]
     site = str(feed.get("home_page_url") or feed.get("title") or "")
-    return _rows(records, name, site, address or str(feed.get("feed_url") or ""))
+    return _rows(records, name, site, address, str(feed.get("feed_url") or ""))
 
 
-def _rows(records: list[dict[str, Any]], name: str, site: str, address: str) -> Rows:
-    base = next((each for each in (address, name, site) if host_of(each)), "")
+def _secrets(base: str, site: str) -> set[str]:
+    """What a relative link must not inherit. A folder of the site's own page is public, unless it is a token."""
+    folders = set() if site.partition("?")[0] == base.partition("?")[0] else set(unquote(site).split("/"))
+    return hidden_parts(base) - (folders - tokens_in(base))
+
+
+def _rows(records: list[dict[str, Any]], name: str, site: str, address: str | None, own_address: str) -> Rows:
+    """`address` is where the feed was fetched, if it was, and `own_address` where it says that it is."""
+    base = next((each for each in (address or own_address, name, site) if host_of(each)), "")
+    secrets = _secrets(base, site)
     namespace = host_of(site) or host_of(name) or short_hash(site)
     records = [{field: value for field, value in record.items() if value not in (None, "")} for record in records]
+    public_links = {}
     for record in records:
-        if isinstance(record.get("url"), str):
-            record["url"] = absolute(record["url"], base)
+        if isinstance(written := record.get("url"), str):
+            record["url"] = link = absolute(written, base)
+            inherited = {each for each in secrets if each not in re.split("[/?&=#]", unquote(written))}
+            public_links[link] = link if link == written else without_password(link_without(link, inherited))
     for number, (record, is_local, shares_link) in enumerate(named_items(records), 1):
         record[FEED_FIELD] = {"site": namespace, "language": record.pop("language", None), "shares_link": shares_link}
+        if isinstance(url := record.get("url"), str) and url != public_links[url]:
+            record["url"] = public_links[url]
+            if address:
+                record[FEED_FIELD]["link"] = url  # for FeedReader, which takes it out again
         row = Row(f"{name}, item {number}", record, namespace if is_local else "", has_own_names=False)
         yield row if sum(len(str(value)) for value in record.values()) <= MAX_RECORD_BYTES else row.refused(TOO_LONG)

@@ -6,15 +6,22 @@ import signal
 import socket
 import subprocess
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from html import escape
 from pathlib import Path
-from urllib.parse import quote
+from types import SimpleNamespace
+from urllib.parse import quote, urljoin
 
 import pytest
 
 from newsloom import Newsloom, NewsloomError
-from streams.sources.fetching import client, guard
+from streams.settings import Settings
+from streams.sources.fetching import client, guard, hosts
+from streams.sources.fetching.feed_reader import FeedReader
 from streams.sources.fetching.guard import FetchError
 from streams.sources.fetching.polling import delay_after
+from streams.sources.records import Reading
 from tests.streams.sources import writers as w
 from tests.streams.sources.writers import CLEAN
 from tests.support import COMMAND, wait_for
@@ -123,6 +130,96 @@ def test_full_text(web):
         assert loom.ingest(f"{web.url}/feed", full_text=True).repeated == 1
         (stored,) = loom.export()
     assert (stored["text"], stored["teaser"]) == (CLEAN[0]["text"], teaser["text"])
+
+
+def teasers(web, paths):
+    return w.rss([CLEAN[0] | {"id": path, "text": "A ferry is aground.", "url": web.url + path} for path in paths])
+
+
+def reader_of(url):
+    return FeedReader(url, url, lambda _: True, Settings(allow_private=True), Reading(), print, full_text=True)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """The time that hosts are paused by. It stands still until a test moves it."""
+    hosts._host_at.cache_clear()
+    now = SimpleNamespace(seconds=1.0)
+    monkeypatch.setattr(hosts, "time", SimpleNamespace(monotonic=lambda: now.seconds))
+    yield now
+    hosts._host_at.cache_clear()
+
+
+def test_a_busy_host_is_left_alone_and_its_pages_are_fetched_at_a_later_poll(web, clock):
+    paths = [f"/story/{number}" for number in range(12)]
+    web.routes |= dict.fromkeys(paths, lambda request: request.answer(429, Retry_After="600"))
+    web.routes["/feed"] = teasers(web, paths)
+    reader = reader_of(f"{web.url}/feed")
+    assert [each.text for each in reader.poll(is_last=False).items] == ["A ferry is aground."] * 12
+    assert 1 < (asked := len(web.asked)) <= 1 + hosts.AT_ONCE_PER_HOST
+
+    web.routes |= dict.fromkeys(paths, w.page(CLEAN[0])) | {"/feed": lambda request: request.answer(304)}
+    clock.seconds += 599
+    assert (reader.poll(is_last=False).items, len(web.asked)) == ([], asked + 1)
+    clock.seconds += 1
+    assert [each.text for each in reader.poll(is_last=False).items] == [CLEAN[0]["text"]] * 12
+    assert reader.poll(is_last=False).items == []
+
+
+def test_one_ingest_sits_out_a_short_pause_and_not_a_long_one(web):
+    def once(request):
+        web.routes["/story/1"] = w.page(CLEAN[0])
+        request.answer(503, Retry_After="1")
+
+    web.routes |= {"/feed": teasers(web, ["/story/1"]), "/story/1": once}
+    with Newsloom(allow_private=True) as loom:
+        loom.ingest(f"{web.url}/feed", full_text=True)
+        assert [each["text"] for each in loom.export()] == [CLEAN[0]["text"]]
+        web.routes["/story/1"] = lambda request: request.answer(429, Retry_After="3600")
+        assert "kept the teaser: the server is busy" in loom.ingest(f"{web.url}/feed", full_text=True).notes[0]
+    hosts._host_at.cache_clear()
+
+
+def test_many_feeds_share_the_few_requests_that_a_host_gets(web):
+    under_way, counts = [], []
+
+    def page(request):
+        under_way.append(request)
+        counts.append(len(under_way))
+        time.sleep(0.03)
+        under_way.remove(request)
+        request.answer(404)
+
+    for feed in range(6):
+        paths = [f"/story/{feed}-{number}" for number in range(4)]
+        web.routes |= dict.fromkeys(paths, page) | {f"/{feed}": teasers(web, paths)}
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda feed: reader_of(f"{web.url}/{feed}").poll(is_last=True), range(6)))
+    assert len(counts) == 24
+    assert max(counts) <= hosts.AT_ONCE_PER_HOST
+
+
+@pytest.mark.parametrize(
+    ("feed", "written", "stored"),
+    [
+        ("/f/k7Qx92mZp4/rss.xml", "story/1", "/f/story/1"),
+        ("/f/k7Qx92mZp4/rss.xml", "../story/1", "/f/story/1"),
+        ("/f/k7Qx92mZp4/rss.xml", "/k7Qx92mZp4/story/1", "/story/1"),
+        ("/f/tok123", "?id=1", "/f?id=1"),
+        ("/feed?t=opensesame&page=2", "#post-1", "/feed?page=2#post-1"),
+        ("/feed?token=opensesame", "{}/story?id=1&token=opensesame", "/story?id=1"),
+        ("/politik/world-news/rss.xml", "1.html", "/politik/world-news/1.html"),
+        ("/col12345/rss.xml", "{}/col12345/1.html", "/col12345/1.html"),
+        ("/col12345/rss.xml", "/col12345/1.html", "/col12345/1.html"),
+    ],
+)
+def test_a_link_loses_the_token_of_its_feed_and_its_page_is_fetched_with_it(web, feed, written, stored):
+    written = written.format(web.url)
+    web.routes[feed] = w.rss([CLEAN[0] | {"text": "A ferry is aground.", "url": escape(written)}])
+    (article,) = reader_of(web.url + feed).poll(is_last=True).items
+    assert (article.url, article.record["url"]) == (web.url + stored,) * 2
+    assert "link" not in article.record["newsloom.feed"]
+    assert web.url + web.asked[-1][0] == urljoin(web.url + feed, written).partition("#")[0]
 
 
 def test_a_slow_drip_a_huge_answer_and_a_short_one_fail(web):
@@ -277,19 +374,32 @@ def test_proxies(web, names, monkeypatch):
     names |= {"inner.example": ["127.0.0.1"], "direct.example": ["127.0.0.1"]}
     web.routes["/feed"] = "direct"
     with web_server() as proxy:
-        proxy.routes["http://outer.example/feed"] = "through the proxy"
+        proxy.routes["http://outer.invalid/feed"] = "through the proxy"
         for scheme in ("HTTP", "HTTPS"):
             monkeypatch.setenv(f"{scheme}_PROXY", proxy.url.replace("//", "//desk:secret@"))
         monkeypatch.setenv("NO_PROXY", "other.example, direct.example")
-        assert get("http://outer.example/feed", lambda _: False).body == b"through the proxy"
+        assert get("http://outer.invalid/feed").body == b"through the proxy"
         assert get(web.url.replace("127.0.0.1", "direct.example") + "/feed").body == b"direct"
         with pytest.raises(FetchError, match=r"^the proxy answered 404$"):
-            get("https://outer.example/feed", lambda _: False)
+            get("https://outer.invalid/feed")
         with pytest.raises(FetchError, match="not a public address"):
             get("https://inner.example/feed", lambda _: False)
-    assert [path for path, _ in proxy.asked] == ["http://outer.example/feed", "outer.example:443"]
+    assert [path for path, _ in proxy.asked] == ["http://outer.invalid/feed", "outer.invalid:443"]
     assert {headers["Proxy-Authorization"] for _, headers in proxy.asked} == {"Basic ZGVzazpzZWNyZXQ="}
     assert "Proxy-Authorization" not in web.asked[0][1]
+
+
+def test_a_proxy_gets_no_guarded_request_that_could_not_be_checked(web, names, monkeypatch):
+    """Here the server's address passes for public."""
+    monkeypatch.setattr(guard, "is_public", lambda address: address == "127.0.0.1")
+    monkeypatch.setenv("HTTP_PROXY", web.url)
+    names["public.invalid"] = ["127.0.0.1"]
+    web.routes["http://public.invalid/"] = lambda request: request.answer(302, Location="http://unknown.invalid/")
+    with pytest.raises(FetchError, match=r"cannot find the host unknown\.invalid"):
+        get("http://public.invalid/", lambda _: False)
+    with pytest.raises(FetchError, match="cannot find the host"):
+        client.post("http://unknown.invalid/", b"{}", {}, allow_private=False, seconds=60)
+    assert [path for path, _ in web.asked] == ["http://public.invalid/"]
 
 
 def test_a_post_passes_the_guard_and_follows_no_redirect(web):
