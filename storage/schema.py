@@ -93,6 +93,8 @@ articles = Table(
     Column("model", Text),  # that made its profile
     Column("snapshot", BigInteger),
     Column("pruned", Boolean, nullable=False, server_default=false()),
+    # Pruned of its body in every field. Before this column, pruning emptied only the text.
+    Column("stripped", Boolean, nullable=False, server_default=false()),
     Index("articles_identity", "id", "namespace", unique=True),
     Index("articles_time", "published_at"),
     Index("articles_ingested", "ingested_at"),
@@ -111,10 +113,11 @@ contents = Table(
     Column("profile", LargeBinary),
     Column("text", Text, nullable=False),
     Column("mentions", Text),  # packed; if there are none, the consumer finds them in the text
+    Column("feed", Text),  # JSON: the site and host of the feed that brought this version
     info={"wide": True},  # see backends/sql.py
 )
 
-# Every version of an article ever seen, so that a replay reverts nothing.
+# The versions of an article that were seen, so that a replay reverts nothing.
 versions = Table(
     "versions",
     metadata,
@@ -210,7 +213,11 @@ tombstones = Table(
     Column("namespace", Text, nullable=False),
     Column("id", Text, nullable=False),
     Column("deleted_at", BigInteger, nullable=False),
+    # Hashes, by which its updates are known; see streams/ingest/traits.py. Older tombstones have none.
+    *(Column(name, Text) for name in ("page", "wording", "traits")),
     Index("tombstones_identity", "namespace", "id", unique=True),
+    Index("tombstones_page", "page"),
+    Index("tombstones_wording", "wording"),
 )
 
 corrections = Table(

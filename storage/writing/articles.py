@@ -1,8 +1,9 @@
 """Finds, stores and rewrites articles."""
 
 import hashlib
+import json
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -17,12 +18,14 @@ from storage.backends import fulltext
 from storage.backends.sql import among, insert_all, insert_into, storable, upsert
 from storage.outlets import outlet_id, outlet_name
 from storage.reading.profiles import MakeProfile, current_profiles
-from storage.records import pack_fields, unpack_fields
+from storage.records import FEED_FIELD, pack_fields, unpack_fields
 from storage.schema import articles, contents, refusals, tombstones, versions
 from storage.sections import section_columns
+from storage.writing.bounds import trim_refusals
 
 Identity = tuple[str, str]  # namespace and id
 _RECENT_KEYS = 10_000
+_LATEST_OF_A_KIND = 20
 
 
 @dataclass(slots=True)
@@ -42,6 +45,13 @@ class Version(NamedTuple):
     entry: Entry
     search_terms: str
     mentions: str | None
+
+
+class Tombstone(NamedTuple):
+    identity: Identity
+    deleted_at: int
+    traits: str | None  # packed
+    fingerprints: set[str]
 
 
 def _by_namespace(identities: Iterable[Identity]) -> dict[str, set[str]]:
@@ -74,46 +84,75 @@ def deleted(connection: Connection, identities: Iterable[Identity]) -> dict[Iden
     return dict(found)
 
 
-def deleted_versions(connection: Connection, fingerprints: Collection[str]) -> list[tuple[Identity, str]]:
-    query = select(tombstones.c.namespace, tombstones.c.id, versions.c.fingerprint).where(
-        versions.c.key == tombstones.c.key,
+def tombstones_alike(
+    connection: Connection,
+    identities: Collection[Identity],
+    fingerprints: Collection[str],
+    pages: Collection[str],
+    wordings: Collection[str],
+) -> list[Tombstone]:
+    """Those with any of these, in any namespace, in order of first arrival."""
+    with_version = select(versions.c.key).where(
         versions.c.key.in_(select(tombstones.c.key)),  # or SQLite may read every version
         among(connection, versions.c.fingerprint, fingerprints),
     )
-    return [((namespace, article_id), found) for namespace, article_id, found in connection.execute(query)]
+    wanted = {"id": {article_id for _, article_id in identities}, "page": pages, "wording": wordings}
+    others = (select(tombstones.c.key).where(among(connection, tombstones.c[name], wanted[name])) for name in wanted)
+    query = select(tombstones).where(tombstones.c.key.in_(union(with_version, *others)))
+    rows = connection.execute(query.order_by(tombstones.c.key)).all()
+    seen = _fingerprints(connection, [row.key for row in rows])
+    return [Tombstone((row.namespace, row.id), row.deleted_at, row.traits, seen[row.key]) for row in rows]
 
 
-def alike(connection: Connection, wanted: Collection[Article], headlines: Collection[str]) -> set[int]:
-    """The keys of those with one of these headlines or links, among the latest and those of the same dates."""
+def alike(
+    connection: Connection, wanted: Collection[Article], headlines: Collection[str], fingerprints: Collection[str]
+) -> set[int]:
+    """The keys of those with one of these headlines or links, among the latest and those of the same dates.
+
+    Where many share a link, it gives those that have had one of these versions, and the latest few of the others.
+    """
     dates = {each.published_at for each in wanted if each.published_at is not None}
+    headlines = set(map(storable, headlines))
     same = or_(
-        among(connection, articles.c.headline, set(map(storable, headlines))),
+        among(connection, articles.c.headline, headlines),
         among(connection, articles.c.url, {storable(each.url) for each in wanted if each.url}),
     )
     latest = connection.scalar(select(func.max(articles.c.key))) or 0
     places = among(connection, articles.c.published_at, dates), articles.c.key > latest - _RECENT_KEYS
-    return set(connection.scalars(union(*(select(articles.c.key).where(place, same) for place in places))))
+    columns = articles.c["key", "url", "headline", "published_at"]
+    rows = connection.execute(union(*(select(*columns).where(place, same) for place in places))).all()
+    keys, ranks = set(), Counter[object]()
+    for key, url, headline, date in sorted(map(tuple, rows), reverse=True):
+        kinds: list[object] = [url]
+        if headline in headlines:
+            kinds += [(url, headline), (url, headline, date)] if date in dates else [(url, headline)]
+        ranks.update(kinds)
+        if any(ranks[kind] <= _LATEST_OF_A_KIND for kind in kinds):
+            keys.add(key)
+    others = _fingerprints(connection, {row.key for row in rows} - keys)
+    return keys | {key for key, seen in others.items() if any(each in fingerprints for each in seen)}
+
+
+def _fingerprints(connection: Connection, keys: Collection[int]) -> dict[int, set[str]]:
+    seen = defaultdict(set)
+    if keys:
+        for key, fingerprint in connection.execute(select(versions).where(among(connection, versions.c.key, keys))):
+            seen[key].add(fingerprint)
+    return seen
 
 
 def load(connection: Connection, keys: Collection[int]) -> list[tuple[Article, set[str]]]:
     """Each with the fingerprints of its versions, in order of first arrival."""
     if not keys:
         return []
-    seen = defaultdict(set)
-    for key, fingerprint in connection.execute(select(versions).where(among(connection, versions.c.key, keys))):
-        seen[key].add(fingerprint)
+    seen, found = _fingerprints(connection, keys), []
     names = ("id", "language", "published_at", "source", "url", "namespace")
-    query = select(articles.c.key, contents.c.title, contents.c.text, contents.c.fields, *articles.c[names])
+    query = select(articles.c.key, *contents.c["title", "text", "fields", "feed"], *articles.c[names])
     query = query.join(contents, contents.c.key == articles.c.key).where(among(connection, articles.c.key, keys))
-    return [
-        (
-            Article(
-                title=title, text=text, record=unpack_fields(fields, title, text), **dict(zip(names, row, strict=True))
-            ),
-            seen[key],
-        )
-        for key, title, text, fields, *row in map(list, connection.execute(query.order_by(articles.c.key)))
-    ]
+    for key, title, text, fields, feed, *row in map(list, connection.execute(query.order_by(articles.c.key))):
+        record = unpack_fields(fields, title, text) | ({FEED_FIELD: json.loads(feed)} if feed else {})
+        found.append((Article(title=title, text=text, record=record, **dict(zip(names, row, strict=True))), seen[key]))
+    return found
 
 
 def profiles(connection: Connection, keys: Collection[int], profiler: MakeProfile) -> dict[int, Profile]:
@@ -138,6 +177,7 @@ def save(connection: Connection, saved: Sequence[Version], placements: Sequence[
                 "arrival": entry.arrival,
                 "ingested_at": now,
                 "pruned": False,
+                "stripped": False,
                 "published_at": article.published_at,
                 "headline": headline_of(stored["title"], stored["text"], entry.profile),
                 "outlet": outlet_id(outlet) if (outlet := outlet_name(article.source, article.url)) else None,
@@ -152,6 +192,7 @@ def save(connection: Connection, saved: Sequence[Version], placements: Sequence[
                 "fields": pack_fields(article.record, stored),
                 "profile": entry.profile.to_bytes(),
                 "mentions": mentions,
+                "feed": _packed_feed(article.record.get(FEED_FIELD)),
                 **stored,
             }
         )
@@ -159,6 +200,10 @@ def save(connection: Connection, saved: Sequence[Version], placements: Sequence[
     fulltext.add(connection, {each.entry.key: each.search_terms for each in saved})
     upsert(connection, articles, rows)
     upsert(connection, contents, texts)
+
+
+def _packed_feed(facts: object) -> str | None:
+    return json.dumps({name: facts.get(name) for name in ("site", "host")}) if isinstance(facts, dict) else None
 
 
 def save_fingerprints(connection: Connection, seen: Iterable[tuple[int, str]]) -> None:
@@ -179,6 +224,11 @@ def detach(connection: Connection, key: int) -> list[tuple[int, int | None]]:
     return [(first, None), *((other, first) for other in others)]
 
 
+def refusal_origin(article_id: str) -> str:
+    """Of an update that was refused."""
+    return f"article {article_id}"
+
+
 def save_refusals(connection: Connection, refused: Iterable[tuple[str, str, bytes]]) -> None:
     """Each is an origin, a reason and the record's content."""
     rows = [
@@ -193,3 +243,4 @@ def save_refusals(connection: Connection, refused: Iterable[tuple[str, str, byte
     ]
     if rows:
         connection.execute(insert_into(connection, refusals).on_conflict_do_nothing(), rows)
+        trim_refusals(connection)

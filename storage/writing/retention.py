@@ -1,7 +1,9 @@
 """Removes articles, or their bodies."""
 
+import re
 import time
 from collections.abc import Sequence
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
@@ -9,17 +11,18 @@ from matcher.article import Article
 from matcher.text.profile import Profile
 from matcher.text.search_terms import index_terms
 from storage.backends import fulltext
-from storage.backends.sql import AnyRow, among
-from storage.records import pack_fields, unpack_fields
+from storage.backends.sql import among
+from storage.reading.troubles import EXPIRED
+from storage.records import pack_fields
 from storage.schema import articles, contents, events, pair_scores, pins, refusals, tombstones
+from storage.writing.articles import refusal_origin
 
 
-def erase(connection: Connection, key: int) -> None:
-    """Leaves its id and the hashes of its versions, so that a replay is recognised."""
+def erase(connection: Connection, key: int, *, page: str | None, wording: str, traits: str) -> None:
+    """Leaves its id, these hashes and those of its versions, so that a replay or an update is recognised."""
     identity = select(articles.c.key, articles.c.namespace, articles.c.id).where(articles.c.key == key)
-    connection.execute(
-        insert(tombstones).values(deleted_at=int(time.time()), **connection.execute(identity).one()._mapping)
-    )
+    left = {"deleted_at": int(time.time()), "page": page, "wording": wording, "traits": traits}
+    connection.execute(insert(tombstones).values(**left, **connection.execute(identity).one()._mapping))
     fulltext.remove(connection, [key])
     for column in (articles.c.key, contents.c.key, pair_scores.c.key, pins.c.article):
         connection.execute(delete(column.table).where(column == key))
@@ -28,33 +31,35 @@ def erase(connection: Connection, key: int) -> None:
 def prunable(connection: Connection, before: int) -> list[tuple[str, int]]:
     """Language and key. An undated article is as old as its arrival."""
     old = func.coalesce(articles.c.published_at, articles.c.ingested_at) < before
-    query = select(articles.c.language, articles.c.key).where(old, ~articles.c.pruned)
+    query = select(articles.c.language, articles.c.key).where(old, ~articles.c.stripped)
     return [(language, key) for language, key in connection.execute(query.order_by(*query.selected_columns))]
 
 
-def headlines(connection: Connection, language: str, keys: Sequence[int], before: int) -> list[AnyRow]:
-    """Of those that are still to be pruned."""
+def headlines(connection: Connection, language: str, keys: Sequence[int], before: int) -> dict[int, str]:
+    """Of those that are still to be pruned, in order of first arrival."""
     old = func.coalesce(articles.c.published_at, articles.c.ingested_at) < before
-    query = select(articles.c.key, articles.c.language, articles.c.headline, contents.c.title, contents.c.fields)
-    query = query.join(contents, contents.c.key == articles.c.key).where(among(connection, articles.c.key, keys), old)
-    return [row for row in connection.execute(query) if row.language == language]
+    query = select(*articles.c["key", "language", "headline"]).where(among(connection, articles.c.key, keys), old)
+    rows = connection.execute(query.order_by(articles.c.key))
+    return {row.key: row.headline for row in rows if row.language == language}
 
 
-def strip(connection: Connection, stripped: Sequence[tuple[AnyRow, Article, Profile]]) -> None:
-    """Replace each body and profile by those given, and drop its scores."""
-    keys, rows = [row.key for row, _, _ in stripped], []
-    for row, article, profile in stripped:
-        record = unpack_fields(row.fields, article.title, article.text)
-        record.pop("teaser", None)
-        record |= {"text": article.text} if "text" in record else {}
-        fields = pack_fields(record, {"title": article.title, "text": article.text})
+def strip(connection: Connection, stripped: dict[int, tuple[Article, Profile]]) -> None:
+    """Replace each body, record and profile by those given. Drop its scores, and the text of its refused updates."""
+    keys = list(stripped)
+    rows: list[dict[str, Any]] = []
+    for key, (article, profile) in stripped.items():
+        fields = pack_fields(article.record, {"title": article.title, "text": article.text})
         rows.append(
-            {"own": row.key, "text": article.text, "profile": profile.to_bytes(), "fields": fields, "mentions": None}
+            {"own": key, "text": article.text, "profile": profile.to_bytes(), "fields": fields, "mentions": None}
         )
     fulltext.remove(connection, keys)
-    fulltext.add(connection, {row.key: index_terms(article.title, article.text) for row, article, _ in stripped})
+    fulltext.add(connection, {key: index_terms(each.title, each.text) for key, (each, _) in stripped.items()})
+    origins = [refusal_origin(article.id) for article, _ in stripped.values()]
+    connection.execute(update(refusals).where(among(connection, refusals.c.origin, origins)).values(content=b""))
     connection.execute(update(contents).where(contents.c.key == bindparam("own")), rows)
-    connection.execute(update(articles).where(among(connection, articles.c.key, keys)).values(pruned=True))
+    connection.execute(
+        update(articles).where(among(connection, articles.c.key, keys)).values(pruned=True, stripped=True)
+    )
     connection.execute(delete(pair_scores).where(among(connection, pair_scores.c.key, keys)))
 
 
@@ -64,5 +69,9 @@ def drop_event_centroids(connection: Connection, keys: Sequence[int], before: in
     connection.execute(update(events).where(events.c.id.in_(own), events.c.last_at < before).values(centroid=None))
 
 
-def empty_refusals(connection: Connection, before: int) -> None:
-    connection.execute(update(refusals).where(refusals.c.refused_at < before).values(content=b""))
+def empty_refusals(connection: Connection, article_id: str, marks: re.Pattern[bytes]) -> None:
+    """Of this article's refused updates, and of the other records that `marks` matches. Origin and reason stay."""
+    query = select(*refusals.c["digest", "origin", "content"]).where(refusals.c.reason != EXPIRED)
+    rows = connection.execute(query.execution_options(yield_per=100))
+    found = [row.digest for row in rows if row.origin == refusal_origin(article_id) or marks.search(row.content)]
+    connection.execute(update(refusals).where(among(connection, refusals.c.digest, found)).values(content=b""))

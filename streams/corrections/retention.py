@@ -1,6 +1,7 @@
 """Deletes articles, and prunes old ones down to their headlines."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import groupby
 
 from matcher.article import Article
@@ -8,8 +9,10 @@ from storage.backends.scrubbing import scrub
 from storage.reading import articles
 from storage.reading.views import ArticleSummary
 from storage.writing import articles as article_rows
-from storage.writing import moves, retention
+from storage.writing import bounds, moves, retention
 from storage.writing.log import LogEntry
+from streams.corrections.bodies import marks_of, without_body
+from streams.ingest.traits import Traits
 from streams.transaction import Writer
 
 _PRUNED_AT_ONCE = 200
@@ -25,7 +28,10 @@ def delete(writer: Writer, article_id: str, namespace: str, catch_up: Callable[[
         key = articles.key_of(connection, article_id, namespace)
         event, story, _ = moves.with_reposts(connection, [key])[key]
         reposts = dict(article_rows.detach(connection, key))
-        retention.erase(connection, key)
+        ((article, _),) = article_rows.load(connection, [key])
+        traits = Traits.of(article)
+        retention.erase(connection, key, page=traits.page, wording=traits.wording, traits=traits.packed())
+        retention.empty_refusals(connection, article.id, marks_of(article))
         transaction.entries.append(LogEntry("article.deleted", language, key))
         transaction.entries += [
             LogEntry("article.placed", language, *repost, event, story) for repost in reposts.items()
@@ -48,7 +54,8 @@ def prune(writer: Writer, before: int, report: Callable[[str], None], catch_up: 
             done += _prune(writer, language, [key for _, key in own], before)
         report(f"pruned {done:,} of {len(old):,} articles")
     with writer.database.writing() as connection:
-        retention.empty_refusals(connection, before)
+        bounds.drop_refusals(connection, before)
+        bounds.trim(connection)
     catch_up()
     scrub(writer.database)
     return done
@@ -57,11 +64,12 @@ def prune(writer: Writer, before: int, report: Callable[[str], None], catch_up: 
 def _prune(writer: Writer, language: str, keys: list[int], before: int) -> int:
     with writer.transaction() as transaction:
         transaction.lock([language])
-        stripped = []
-        for row in retention.headlines(transaction.connection, language, keys, before):
-            article = Article("", row.title, "" if row.title.strip() else row.headline, language)
-            stripped.append((row, article, writer.models.profiler(article)))
-        if keys := [row.key for row, _, _ in stripped]:
+        headlines, stripped = retention.headlines(transaction.connection, language, keys, before), {}
+        for key, (whole, _) in zip(headlines, article_rows.load(transaction.connection, headlines), strict=True):
+            bare = Article(whole.id, whole.title, "" if whole.title.strip() else headlines[key], language)
+            record = without_body(whole) | ({"text": bare.text} if "text" in whole.record else {})
+            stripped[key] = replace(bare, record=record), writer.models.profiler(bare)
+        if keys := list(stripped):
             retention.strip(transaction.connection, stripped)
             retention.drop_event_centroids(transaction.connection, keys, before)
             transaction.entries += [LogEntry("article.pruned", language, key) for key in keys]

@@ -10,11 +10,12 @@ from storage.errors import WriteConflictError
 from storage.writing import articles, clusters, locks
 from streams.ingest.collisions import Collisions, colliding, emptying
 from streams.ingest.identity import identified
-from streams.ingest.triage import Arrival, Incoming, triage, turn_away
+from streams.ingest.triage import MAX_VERSIONS, Arrival, Incoming, triage, turn_away
 from streams.ingest.updates import apply_updates
 from streams.report import IngestReport
 from streams.second_opinions import score_links
 from streams.sources.formats.rows import Row
+from streams.sources.records import fingerprint
 from streams.sources.refusals import Refusal
 from streams.transaction import Fence, Writer, WriteTransaction
 
@@ -80,10 +81,15 @@ def _commit(
             emptying(connection, batch, known), "its text is a placeholder or a site's notice, so the stored one stays"
         )
         refusals += [
-            Row(f"article {batch[at].article.id}", batch[at].article.record).refused(reasons[at]) for at in reasons
+            Row(articles.refusal_origin(batch[at].article.id), batch[at].article.record).refused(reasons[at])
+            for at in reasons
         ]
         report.refused, report.refusals = len(refusals), refusals
-        arrivals = triage([each for at, each in enumerate(batch) if at not in reasons], known, report)
+        full = articles.load(
+            connection, [each.key for each in known.values() if len(each.fingerprints) >= MAX_VERSIONS]
+        )
+        current = {(each.namespace, each.id): fingerprint(each.record) for each, _ in full}
+        arrivals = triage([each for at, each in enumerate(batch) if at not in reasons], known, current, report)
         for arrival, fresh_id in zip(arrivals, locks.fresh_ids(connection, len(arrivals)), strict=True):
             arrival.key, arrival.fresh_id = arrival.stored.key if arrival.stored else fresh_id, fresh_id
         # 3. Apply updates, then place what has no place.

@@ -1,4 +1,4 @@
-"""Decides which stored article, if any, an arrival is a version of. docs/input.md gives the rule.
+"""Decides which stored or deleted article, if any, an arrival is a version of. docs/input.md gives the rule.
 
 An id that the user gives is taken at its word. A feed's guid and a link are not: they are reused, and they change.
 """
@@ -12,15 +12,15 @@ from matcher.text.display import headline_of
 from storage.database import Connection
 from storage.writing import articles
 from storage.writing.articles import Identity
+from streams.ingest.traits import Traits, wording_of
 from streams.ingest.triage import Incoming
 from streams.sources.records import feed_facts, has_id, short_hash
-from streams.sources.urls import Address, address_of, canonical_url
-from streams.sources.words import overlap, words_of
+from streams.sources.urls import Address, canonical_url
+from streams.sources.words import words_of
 
 _RELATED, _NEARLY_ALL = 0.4, 0.9
 _NEXT_EDITION = 0.75 * DAY
 _TOO_MANY_FOR_CHANCE = 12  # words
-_GUID_CHARS = 5  # a shorter one may be a year
 
 
 def has_weak_id(article: Article) -> bool:
@@ -29,33 +29,41 @@ def has_weak_id(article: Article) -> bool:
 
 def identified(connection: Connection, batch: Sequence[Incoming]) -> list[Incoming]:
     """The batch, with each article under the id that it is stored with, or is to be."""
-    weak = [each for each in batch if each.profile and has_weak_id(each.article)]
+    weak = {at: each for at, each in enumerate(batch) if each.profile and has_weak_id(each.article)}
     if not weak:
         return list(batch)
-    known = _Known(connection, weak)
-    return [known.identify(each) if each.profile and has_weak_id(each.article) else each for each in batch]
+    traits = {at: Traits.of(each.article) for at, each in weak.items()}
+    known = _Known(connection, list(weak.values()), list(traits.values()))
+    return [known.identify(each, traits[at]) if at in weak else each for at, each in enumerate(batch)]
 
 
 class _Known:
-    """The stored articles that a batch may be versions of, and the batch's own as they are identified."""
+    """The stored and deleted articles that a batch may be versions of, and the batch's own as they are identified."""
 
-    def __init__(self, connection: Connection, batch: Sequence[Incoming]) -> None:
-        self._by_id: dict[Identity, Article] = {}
+    def __init__(self, connection: Connection, batch: Sequence[Incoming], traits: Sequence[Traits]) -> None:
+        self._by_id: dict[Identity, Traits] = {}
         self._versions: dict[Identity, set[str]] = defaultdict(set)
         self._by_feature: dict[object, dict[Identity, None]] = defaultdict(dict)
+        self._deleted_at: dict[Identity, int] = {}  # of those that left no traits
         headlines = {headline_of(each.article.title, each.article.text, each.profile) for each in batch if each.profile}
-        keys = articles.alike(connection, [each.article for each in batch], headlines)
-        keys |= {stored.key for stored in articles.find(connection, (each.identity for each in batch)).values()}
-        for article, fingerprints in articles.load(connection, keys):
-            self._add(article, fingerprints)
-        for identity, fingerprint in articles.deleted_versions(connection, {each.fingerprint for each in batch}):
-            self._by_feature[fingerprint][identity] = None
+        fingerprints = {each.fingerprint for each in batch}
+        names = {each.identity for each in batch}
+        names |= {_name_within_site(each.article, own) for each, own in zip(batch, traits, strict=True) if own.site}
+        pages, wordings = {each.page for each in traits if each.page}, {each.wording for each in traits}
+        for gone in articles.tombstones_alike(connection, names, fingerprints, pages, wordings):
+            self._add(gone.identity, Traits.unpacked(gone.traits) if gone.traits else None, gone.fingerprints)
+            if not gone.traits:
+                self._deleted_at[gone.identity] = gone.deleted_at
+        keys = articles.alike(connection, [each.article for each in batch], headlines, fingerprints)
+        keys |= {stored.key for stored in articles.find(connection, names).values()}
+        for article, seen in articles.load(connection, keys):
+            self._add((article.namespace, article.id), Traits.of(article), seen)
 
-    def _add(self, article: Article, fingerprints: set[str]) -> None:
-        identity, address = (article.namespace, article.id), address_of(article.url)
-        self._by_id[identity] = article
+    def _add(self, identity: Identity, traits: Traits | None, fingerprints: set[str]) -> None:
         self._versions[identity] |= fingerprints
-        for feature in (*fingerprints, _wording(article), *([address[:3]] if address else [])):
+        if traits:
+            self._by_id[identity] = traits
+        for feature in (*fingerprints, *([traits.wording, ("page", traits.page)] if traits else [])):
             self._by_feature[feature][identity] = None
 
     def _having(self, feature: object, new: Article) -> list[Identity]:
@@ -65,33 +73,47 @@ class _Known:
         namespaces = (new.namespace, outer, f"{outer}/{site}" if outer else site) if site else (new.namespace,)
         return [identity for identity in self._by_feature.get(feature, ()) if identity[0] in namespaces]
 
-    def identify(self, incoming: Incoming) -> Incoming:
-        new, holder = incoming.article, self._by_id.get(incoming.identity)
-        if incoming.fingerprint in self._versions[incoming.identity]:
+    def identify(self, incoming: Incoming, new: Traits) -> Incoming:
+        article, name = incoming.article, incoming.identity
+        if incoming.fingerprint in self._versions[name]:
             return incoming
-        if not (holder and _wording(holder) == _wording(new)):
-            if repeat := self._as_repeat(incoming):
+        holder = self._by_id.get(name)
+        if holder and not _may_update(name, holder, new):
+            if holder.wording == new.wording:
+                return self._repeating(incoming, name)
+            name = _name_within_site(article, new)
+            holder = self._by_id.get(name)
+        is_taken = bool(self._versions[name])
+        if holder and not _may_update(name, holder, new):
+            holder = None
+        if not (holder and holder.wording == new.wording):
+            if repeat := self._as_repeat(incoming, new):
                 return repeat
-            if not (holder and _keeps_its_id(holder, new)):
-                incoming = _renamed(incoming, self._other_identity(new, is_taken=holder is not None))
-        self._add(incoming.article, {incoming.fingerprint})
-        return incoming
+            if name in self._deleted_at and not _is_later_edition(self._deleted_at[name], new, article):
+                return _renamed(incoming, name)
+            if not (holder and _keeps_its_id(holder, new, article)):
+                fresh = short_hash(name[1], article.url, article.published_at, wording_of(article))
+                name = self._revised(new, article) or (name[0], fresh if is_taken else name[1])
+        self._add(name, new, {incoming.fingerprint})
+        return _renamed(incoming, name)
 
-    def _as_repeat(self, incoming: Incoming) -> Incoming | None:
-        new = incoming.article
-        if seen := self._having(incoming.fingerprint, new):
+    def _repeating(self, incoming: Incoming, identity: Identity) -> Incoming:
+        return _renamed(incoming, identity)._replace(fingerprint=min(self._versions[identity]))
+
+    def _as_repeat(self, incoming: Incoming, new: Traits) -> Incoming | None:
+        if seen := self._having(incoming.fingerprint, incoming.article):
             return _renamed(incoming, seen[0])
-        for identity in self._having(_wording(new), new):
-            if _is_repeat(self._by_id[identity], new):
-                return _renamed(incoming, identity)._replace(fingerprint=min(self._versions[identity]))
+        for identity in self._having(new.wording, incoming.article):
+            if _is_repeat(self._by_id[identity], new, incoming.article):
+                return self._repeating(incoming, identity)
         return None
 
-    def _other_identity(self, new: Article, *, is_taken: bool) -> Identity:
-        address = address_of(new.url)
-        for identity in reversed(self._having(address[:3], new) if address else []):
-            if _is_revision(self._by_id[identity], new):
-                return identity
-        return new.namespace, short_hash(new.id, new.url, new.published_at, _wording(new)) if is_taken else new.id
+    def _revised(self, new: Traits, article: Article) -> Identity | None:
+        if new.page and not feed_facts(article.record).get("shares_link"):
+            for identity in reversed(self._having(("page", new.page), article)):
+                if _is_revision(self._by_id[identity], new) and _may_update(identity, self._by_id[identity], new):
+                    return identity
+        return None
 
 
 def _renamed(incoming: Incoming, identity: Identity) -> Incoming:
@@ -102,68 +124,88 @@ def _renamed(incoming: Incoming, identity: Identity) -> Incoming:
     return incoming._replace(article=replace(article, namespace=identity[0], id=identity[1], record=record))
 
 
-def _wording(article: Article) -> tuple[str, str]:
-    return " ".join(article.title.split()), " ".join(article.text.split())
+def _name_within_site(article: Article, traits: Traits) -> Identity:
+    """For an item whose own name is held by another site's article."""
+    return article.namespace, short_hash(article.id, traits.site, traits.host)
 
 
-def _overlap(old: Article, new: Article) -> float:
-    return overlap(f"{old.title} {old.text}", f"{new.title} {new.text}")
+def _is_one_site(first: str, second: str) -> bool:
+    """Whether one host is the other, or is under it."""
+    first, second = (f".{host.removeprefix('www.')}" for host in (first, second))
+    return first.endswith(second) or second.endswith(first)
 
 
-def _apart(old: Article, new: Article) -> int:
-    return abs(new.published_at - old.published_at) if new.published_at and old.published_at else 0
+def _may_update(name: Identity, old: Traits, new: Traits) -> bool:
+    """A feed updates only its own site's articles. It can claim any site, so where it is served from counts too."""
+    if not new.site:
+        return True
+    linked = [old.address.host] if old.address else []
+    if old.site:  # the sections of one site may have a host each, and link to the host above them
+        sites = [old.site, *(host for host in linked if _is_one_site(host, old.site))]
+    else:  # it came in the user's own records, or before feeds were noted
+        sites = [name[0].rpartition("/")[2], *linked]
+    claims, is_served_by = (any(_is_one_site(host, site) for site in sites) for host in (new.site, new.host))
+    if claims and (is_served_by or old.host == new.host):
+        return True
+    return not old.site and old.source == new.source and old.overlap(new) >= _RELATED
 
 
-def _keeps_its_id(old: Article, new: Article) -> bool:
+def _is_named_by_link(article: Article) -> bool:
+    return article.id == short_hash(canonical_url(article.url or ""))
+
+
+def _is_later_edition(deleted_at: int, new: Traits, article: Article) -> bool:
+    """Than a deleted article of which only the id is known."""
+    return _is_named_by_link(article) and not new.is_permalink and (new.published_at or 0) > deleted_at
+
+
+def _keeps_its_id(old: Traits, new: Traits, article: Article) -> bool:
     """Whether `new` is a version of the article that has its id."""
-    was, now = address_of(old.url), address_of(new.url)
+    was, now, apart = old.address, new.address, old.seconds_from(new)
     if was and now and not was.is_same_page(now):
         return _has_moved(old, new, was, now)
     # A forecast or a bulletin is worded much like the one before, on a page that shows the latest.
-    may_be_next = not (now and now.is_permalink) and _apart(old, new) > 0
+    may_be_next = not new.is_permalink and apart > 0
     same_title = bool(new.title) and old.title == new.title
-    if has_id(new.record):
-        guid_is_link = new.id == short_hash(canonical_url(new.url or ""))
-        if not (guid_is_link and may_be_next and same_title and _apart(old, new) >= _NEXT_EDITION):
-            return True
+    if has_id(article.record) and not (
+        _is_named_by_link(article) and may_be_next and same_title and apart >= _NEXT_EDITION
+    ):
+        return True
     if old.published_at == new.published_at and ((same_title and new.published_at) or not (old.text and new.text)):
         return True
-    return _overlap(old, new) >= (_NEARLY_ALL if may_be_next else _RELATED)
+    return old.overlap(new) >= (_NEARLY_ALL if may_be_next else _RELATED)
 
 
-def _has_moved(old: Article, new: Article, was: Address, now: Address) -> bool:
+def _has_moved(old: Traits, new: Traits, was: Address, now: Address) -> bool:
     """For one id with two links. A rewritten headline changes the slug, and leaves the number."""
-    if len(new.id) >= _GUID_CHARS and any(map(str.isdigit, new.id)) and new.id in was.path and new.id in now.path:
+    if old.link_holds_id and new.link_holds_id:
         return True
     if was.has_another_number_than(now):
         return False
-    return _overlap(old, new) >= (_NEARLY_ALL if _apart(old, new) >= _NEXT_EDITION else _RELATED)
+    return old.overlap(new) >= (_NEARLY_ALL if old.seconds_from(new) >= _NEXT_EDITION else _RELATED)
 
 
-def _is_repeat(old: Article, new: Article) -> bool:
+def _is_repeat(old: Traits, new: Traits, article: Article) -> bool:
     """For one with another id, and the same title and text."""
-    was, now = address_of(old.url), address_of(new.url)
+    was, now = old.address, new.address
     if old.source != new.source:
         return False
     if was and now and not (was.may_be_same_page(now) and (was.host == now.host or new.source)):
         return False
     if old.published_at == new.published_at:
         return bool((was and now) or new.source)
-    if feed_facts(new.record).get("shares_link") or (was is None) != (now is None):
+    if feed_facts(article.record).get("shares_link") or (was is None) != (now is None):
         return False
-    return bool(now and now.is_permalink) or len(words_of(new.text)) >= _TOO_MANY_FOR_CHANCE
+    return new.is_permalink or len(words_of(article.text)) >= _TOO_MANY_FOR_CHANCE
 
 
-def _is_revision(old: Article, new: Article) -> bool:
+def _is_revision(old: Traits, new: Traits) -> bool:
     """For one with another id. In doubt it is not, since a second article loses nothing."""
-    was, now = address_of(old.url), address_of(new.url)
-    if not (was and now and was.is_same_page(now)) or old.source != new.source:
-        return False
-    if feed_facts(new.record).get("shares_link"):
+    if not (old.address and new.address and old.address.is_same_page(new.address)) or old.source != new.source:
         return False
     same_date = new.published_at is not None and old.published_at == new.published_at
-    same_title, same_text = (bool(a) and a == b for a, b in zip(_wording(old), _wording(new), strict=True))
-    if now.is_permalink and same_title and _apart(old, new) < _NEXT_EDITION and _overlap(old, new) >= _NEARLY_ALL:
+    same_title, same_text = bool(new.title) and old.title == new.title, bool(new.text) and old.text == new.text
+    if new.is_permalink and same_title and old.seconds_from(new) < _NEXT_EDITION and old.overlap(new) >= _NEARLY_ALL:
         return True
-    enough = (same_date or same_text) if now.is_permalink else (same_date and same_title)
-    return enough and _overlap(old, new) >= _RELATED
+    enough = (same_date or same_text) if new.is_permalink else (same_date and same_title)
+    return enough and old.overlap(new) >= _RELATED

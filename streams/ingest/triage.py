@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 from matcher.article import Article
 from matcher.text.profile import Profile
-from storage.writing.articles import Identity, Stored
+from storage.writing.articles import Identity, Stored, refusal_origin
 from streams.ingest.prepare import Prepared
 from streams.report import IngestReport
 from streams.sources.records import fingerprint
 from streams.sources.refusals import Refusal
+
+# Later ones are not remembered. Forgetting the earliest instead would let a replay end on an old version.
+MAX_VERSIONS = 1000
 
 
 class Incoming(NamedTuple):
@@ -50,7 +53,7 @@ class Arrival:
 
     article: Article
     profile: Profile
-    fingerprints: list[str]  # of all its unseen versions in the batch
+    fingerprints: list[str]  # of its unseen versions in the batch, as far as they are to be remembered
     stored: Stored | None
     search_terms: str
     mentions: str | None
@@ -58,22 +61,31 @@ class Arrival:
     fresh_id: int = 0
 
 
-def triage(batch: Sequence[Incoming], known: dict[Identity, Stored], report: IngestReport) -> list[Arrival]:
+def triage(
+    batch: Sequence[Incoming], known: dict[Identity, Stored], current: dict[Identity, str], report: IngestReport
+) -> list[Arrival]:
+    """`current` has the fingerprints of the stored versions that may not be remembered."""
     arrivals: dict[Identity, Arrival] = {}
+    current = dict(current)
     for incoming in batch:
         stored, earlier = known.get(incoming.identity), arrivals.get(incoming.identity)
         unseen = earlier.fingerprints if earlier else []
-        if incoming.fingerprint in unseen or incoming.is_among(known):
+        if incoming.fingerprint in (*unseen, current.get(incoming.identity)) or incoming.is_among(known):
             report.repeated += 1
             continue
+        current[incoming.identity] = incoming.fingerprint
         if stored or earlier:
             report.updated += 1
         else:
             report.new += 1
         assert incoming.profile is not None and incoming.search_terms is not None
-        versions = {*unseen, incoming.fingerprint, *incoming.outdated()} - (stored.fingerprints if stored else set())
+        seen = stored.fingerprints if stored else set()
+        versions = [
+            each for each in dict.fromkeys([*unseen, incoming.fingerprint, *incoming.outdated()]) if each not in seen
+        ]
+        del versions[max(0, MAX_VERSIONS - len(seen)) :]
         arrivals[incoming.identity] = Arrival(
-            incoming.article, incoming.profile, sorted(versions), stored, incoming.search_terms, incoming.mentions
+            incoming.article, incoming.profile, versions, stored, incoming.search_terms, incoming.mentions
         )
     return list(arrivals.values())
 
@@ -83,4 +95,4 @@ def turn_away(batch: Sequence[Incoming], deleted: dict[Identity, set[str]], repo
     returning = [each for each in batch if each.identity in deleted]
     unseen = [each.article.id for each in returning if each.fingerprint not in deleted[each.identity]]
     report.repeated += len(returning) - len(unseen)
-    return [Refusal(f"article {article_id}", "an article with this id was deleted", b"") for article_id in unseen]
+    return [Refusal(refusal_origin(article_id), "an article with this id was deleted", b"") for article_id in unseen]

@@ -10,6 +10,7 @@ from storage import window as stored
 from storage.reading.changes import last_seq
 from storage.reading.views import moment
 from storage.window import Window
+from storage.writing import bounds
 from streams.recluster.apply import Applier
 from streams.recluster.plan import Plan, make_plan
 from streams.recluster.report import ReclusterReport
@@ -51,6 +52,7 @@ class Job:
         with self._database.sole_job():
             with self._database.writing() as connection:
                 run_id = runs.start(connection, self._writer.models.model_id, *self._window)
+                bounds.trim(connection)
             try:
                 seq, plans = self._plan(report)
                 if not force and (refusal := self._too_much(report)):

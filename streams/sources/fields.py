@@ -27,6 +27,10 @@ _USUAL = {
 FIELDS = tuple(_USUAL)
 _RANKS = {name: (field, rank) for field, names in _USUAL.items() for rank, name in enumerate(names.split())}
 _INNER_NAMES = ("name", "title", "main", "rendered", "text", "value", "href", "$date", "$oid")
+_TEXT_NAME = re.compile(
+    rf"(?:own|raw|full|clean|meta|og)*(?:{'|'.join(_USUAL['text'].split())}|desc|teaser|excerpt|html|paragraphs"
+    r"|lead|leadparagraph|standfirst|trailtext)(?:html|text|raw|content|snippet|placeholder)?"
+)
 _REMARK = re.compile(r"[(\[][^()\[\]]*[)\]]$")
 
 FieldMap = Mapping[str, str]  # from a field to the column that holds it, or to "" for none
@@ -45,6 +49,11 @@ def parse_map(pairs: Mapping[str, str]) -> dict[str, str]:
 
 def plain_name(name: str) -> str:
     return "".join(filter(str.isalnum, _REMARK.sub("", unicodedata.normalize("NFKC", name[:100]).strip()).casefold()))
+
+
+def is_text_name(name: str) -> bool:
+    """Whether a field of this name usually holds the body, or a part of it."""
+    return bool(_TEXT_NAME.fullmatch(plain_name(name)))
 
 
 @lru_cache(256)

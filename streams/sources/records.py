@@ -74,7 +74,10 @@ def has_id(record: dict[str, Any]) -> bool:
 
 
 def feed_facts(record: dict[str, Any]) -> dict[str, Any]:
-    """For an item of a feed: its `site`, its declared `language`, and whether it `shares_link` with another."""
+    """For an item of a feed: its `site`, its declared `language`, and whether it `shares_link` with another.
+
+    A feed that was fetched also has the `host` that served it.
+    """
     facts = record.get(FEED_FIELD)
     return facts if isinstance(facts, dict) else {}
 

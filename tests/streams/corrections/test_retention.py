@@ -4,15 +4,19 @@ import os
 import re
 import shutil
 import subprocess
+import time
 from contextlib import closing
 from pathlib import Path
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import insert, select, update
 
 from newsloom import Newsloom, NotFoundError
 from storage import schema
 from storage.database import Database
+from storage.reading.troubles import EXPIRED
+from storage.writing import bounds
+from storage.writing.articles import save_refusals
 from streams.serialising import to_json
 from tests.invariants import check, mirror
 from tests.support import ROOT, SAMPLE, command, invoke, of_event, places, unavailable
@@ -85,6 +89,68 @@ def test_pruning_keeps_timelines_and_ids_and_old_stories_can_still_be_joined(db,
     loom.recluster(all=True)
     assert {loom.article(each["id"]).story_id for each in SAMPLE if each["story"] == FERRY["story"]} == {story}
     check(db)
+
+
+def test_pruning_takes_the_body_from_every_field(db, loom):
+    body = "Zygomorph saw otters return to the Wend, where volunteers had cleared weirs and planted willows."
+    labels = {"author": "Ann Reed", "tags": ["otters"], "image": f"https://wend.example/{'a' * 400}.jpg"}
+    copies = {
+        "content": "Zygomorph, at length.",
+        "description": "Zygomorph, in short.",
+        "body_html": "<p>Zygomorph</p>",
+        "blocks": [{"kind": "p", "words": body}],
+        "translation": "Zygomorph vit des loutres. " * 20,
+    }
+    loom.ingest({"id": "otters", "title": "Otters return", "text": body, "date": "2025-03-01"} | labels | copies)
+    assert loom.ingest({"id": "otters", "title": "Otters: Zygomorph", "text": "[Removed]"}).refused == 1
+    assert loom.prune("2025-03-02") == 1
+    (kept,) = loom.export()
+    assert kept.items() >= (labels | {"blocks": [{"kind": "p"}]}).items()
+    assert b"ygomorph" not in everything_stored(db)
+    with closing(Database(db)) as database, database.writing() as connection:  # as an earlier release pruned it
+        connection.execute(update(schema.articles).values(stripped=False))
+        connection.execute(update(schema.contents).values(fields='{"title":true,"content":"Zygomorph"}'))
+    assert loom.prune("2025-03-02") == 1 and b"ygomorph" not in everything_stored(db)
+
+
+def test_deleting_leaves_no_text_in_refusals_or_in_the_tombstone(db, loom):
+    url = "https://wend.example/zygomorph-sees-otters?zygomorph-again#zygomorph"
+    secret = {"id": "otters", "title": "Zygomorph sees otters in the Wend", "text": FERRY["text"], "url": url}
+    loom.ingest(secret)
+    unreadable = {"title": secret["title"], "text": {"odd": 1}}
+    assert loom.ingest(secret | {"text": "[Removed]"}, unreadable, {"note": "another's"}).refused == 3
+    loom.delete("otters")
+    assert "another's" in to_json(loom.refused()) and len(loom.refused()) == 3
+    assert b"ygomorph" not in everything_stored(db)
+
+
+def test_refusals_are_bounded_and_a_gap_stays_for_a_week(db, loom, monkeypatch):
+    monkeypatch.setattr(bounds, "MAX_REFUSALS", 3)
+    monkeypatch.setattr(bounds, "MAX_REFUSED_BYTES", 1000)
+    loom.ingest({"junk": "the oldest"})
+    with closing(Database(db)) as database, database.writing() as connection:
+        save_refusals(connection, [("old gap", EXPIRED, b"5"), ("gap", EXPIRED, b"7")])
+        for days, which in ((6, schema.refusals.c.origin == "gap"), (8, schema.refusals.c.origin != "gap")):
+            connection.execute(update(schema.refusals).where(which).values(refused_at=int(time.time()) - days * 86400))
+    assert loom.ingest({"junk": n} for n in range(5)).refused == 5
+    assert len(loom.refused()) == 4 and not re.search("oldest|old gap", to_json(loom.refused()))
+    loom.ingest({"junk": str(n) * 600} for n in range(3))
+    assert len(to_json(loom.refused())) < 2000
+    loom.prune("2100-01-01")
+    assert [each.origin for each in loom.refused()] == ["gap"] and '"7"' in to_json(loom.refused())
+
+
+def test_the_nightly_job_bounds_each_feeds_items(db, loom, monkeypatch):
+    monkeypatch.setattr(bounds, "MAX_FEED_ITEMS", 2)
+    loom.ingest(FERRY)
+    ages = [(1, 1), (1, 2), (1, 3), (1, 9), (2, 10), (2, 20), (2, 30)]
+    rows = [{"feed": feed, "digest": str(age), "published_at": int(time.time()) - age * 86400} for feed, age in ages]
+    with closing(Database(db)) as database:
+        with database.writing() as connection:
+            connection.execute(insert(schema.feed_items), rows)
+        loom.recluster()
+        with database.reading() as connection:
+            assert set(connection.scalars(select(schema.feed_items.c.digest))) == {"1", "2", "3", "10", "20"}
 
 
 def test_backup_and_restore_as_documented(db, loom, request):

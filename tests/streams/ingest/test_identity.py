@@ -7,11 +7,17 @@ from html import escape
 from pathlib import Path
 
 import pytest
+from sqlalchemy import func, select, update
 
 from newsloom import Newsloom
+from storage import schema
 from storage.database import Database
+from streams.ingest import commit as committing
+from streams.ingest import triage
 from streams.ingest.commit import commit
+from streams.ingest.identity import identified
 from streams.ingest.prepare import prepare
+from streams.ingest.traits import Traits
 from streams.kafka import messages
 from streams.kafka.topics import Topics
 from streams.sources.records import Reading, read_message
@@ -42,12 +48,12 @@ def item(number, **changes):
     } | changes
 
 
-def feed(items):
+def feed(items, site=SITE):
     body = "".join(
         "<item>" + "".join(f"<{TAGS[n]}>{escape(value)}</{TAGS[n]}>" for n, value in each.items() if value) + "</item>"
         for each in items
     )
-    Path("feed.xml").write_text(f"<rss><channel><title>Coast</title><link>{SITE}</link>{body}</channel></rss>")
+    Path("feed.xml").write_text(f"<rss><channel><title>Coast</title><link>{site}</link>{body}</channel></rss>")
     return "feed.xml"
 
 
@@ -218,6 +224,96 @@ def test_under_watch_colliding_ids_are_refused_and_the_rest_taken(quick):
     stop.set()
     report = quick.ingest([{"id": n, "text": text} for n, text in enumerate([*FORECASTS, "Gales tonight"])], watch=stop)
     assert (report.new, report.refused, "--namespace" in report.refusals[0].reason) == (1, 3, True)
+
+
+@pytest.mark.parametrize("guid", [f"{SITE}/news/0", "tag:coast.example,2025:0", None])
+@pytest.mark.parametrize("sites", [(SITE, "https://hills.example"), ("https://hills.example", SITE)])
+def test_a_feed_updates_only_its_own_sites_articles(quick, guid, sites):
+    first, second = item(0, guid=guid), item(0, guid=guid, text=NEWS[1][1])
+    assert counts(quick.ingest(feed([first], sites[0]))) == (1, 0, 0)
+    assert counts(quick.ingest(feed([first | {"date": "2025-03-12"}], sites[1]))) == (0, 1, 0)
+    assert counts(quick.ingest(feed([second], sites[1]))) == (1, 0, 0)
+    edits = [each | {"text": f"{each['text']} More soon."} for each in (first, second)]
+    for edit, site in zip(edits, sites, strict=True):
+        assert counts(quick.ingest(feed([edit], site.replace("//", "//www.")))) == (0, 0, 1)
+    assert texts(quick) == sorted(each["text"] for each in edits)
+
+
+def test_a_feed_cannot_claim_the_site_of_another_host_or_the_users_own_record(quick):
+    def served(host, text, site="coast.example"):
+        facts = {"site": site, "host": host}
+        return counts(quick.ingest(item(0, id="tag:0", text=text) | {"newsloom.feed": facts}))
+
+    quick.ingest(item(0, id="tag:0"))
+    assert served("hills.example", FORECASTS[0]) == (1, 0, 0)
+    assert served("feeds.coast.example", NEWS[1][1]) == (0, 0, 1)
+    assert served("moor.example", NEWS[2][1], site="example") == (1, 0, 0)
+    assert texts(quick) == sorted([FORECASTS[0], NEWS[1][1], NEWS[2][1]])
+
+
+@pytest.mark.parametrize("kind", ["forecasts", "forecasts whose guid is the link", "forecasts with one guid"])
+def test_the_editions_after_a_deleted_one_are_stored(quick, kind):
+    first, *later = DIFFERENT[kind]
+    quick.ingest(feed([first]))
+    (stored,) = quick.export()
+    quick.delete(stored["id"], namespace=stored.get("id_namespace", ""))
+    assert [counts(quick.ingest(feed([each]))) for each in later] == [(1, 0, 0)] * 2
+    assert quick.ingest(feed([first | {"text": f"{first['text']} Gales."}])).refused == 1
+    assert texts(quick) == sorted(FORECASTS[1:])
+
+
+def test_a_tombstone_with_no_traits_lets_only_later_editions_through(loom, db):
+    first, second, _ = DIFFERENT["forecasts"]
+    loom.ingest(feed([first]))
+    loom.delete(next(iter(loom.export()))["id"])
+    with closing(Database(db)) as database, database.writing() as connection:
+        connection.execute(
+            update(schema.tombstones).values(page=None, wording=None, traits=None, deleted_at=1741600000)
+        )
+    assert loom.ingest(feed([first | {"text": "Gales."}])).refused == 1
+    assert counts(loom.ingest(feed([second]))) == (1, 0, 0)
+
+
+@pytest.mark.both_databases
+def test_what_would_have_updated_a_deleted_item_is_refused(loom, db):
+    loom.ingest(feed(three(guid="{w}")))
+    for guid in "abc":
+        loom.delete(guid, namespace="coast.example")
+    longer = [each | {"text": f"{each['text']} Updated"} for each in three(guid="new {w}")]
+    report = loom.ingest(feed(longer))
+    assert (report.refused, texts(loom)) == (3, [])
+    assert counts(loom.ingest(feed(three(guid="late {w}", date="2025-03-20")))) == (0, 3, 0)
+    check(db)
+
+
+@pytest.mark.parametrize("title", ["Notice {n}", "Notice"])
+def test_the_work_for_an_item_does_not_grow_with_those_that_share_its_link(loom, db, models, monkeypatch, title):
+    def notices(numbers, guid):
+        shared = {"link": f"{SITE}/latest", "date": "2025-03-11"}
+        return feed(
+            [shared | {"title": title.format(n=n), "text": f"Road {n}.", "guid": f"{guid}{n}"} for n in numbers]
+        )
+
+    loom.ingest(notices(range(100), "a"))
+    batch = [triage.Incoming.of(each).completed(prepare(models, each)) for each in Source([notices([0, 1, 100], "b")])]
+    compared, traits_of = [], Traits.of
+    monkeypatch.setattr(Traits, "of", lambda article: compared.append(article) or traits_of(article))
+    with closing(Database(db)) as database, database.reading() as connection:
+        assert {each.article.id for each in identified(connection, batch)} == {"a0", "a1", "b100"}
+    assert len(compared) <= 25
+
+
+def test_versions_are_bounded_and_a_replay_still_ends_on_the_last(loom, db, monkeypatch):
+    for module in (triage, committing):
+        monkeypatch.setattr(module, "MAX_VERSIONS", 3)
+    versions = [item(0, id="live", text=f"{NEWS[0][1]} Update {n}.") for n in range(6)]
+    for batches in ([versions[:2], versions[2:]], [versions], [[each] for each in versions]):
+        for batch in batches:
+            loom.ingest(batch)
+        assert texts(loom) == [versions[-1]["text"]]
+    assert counts(loom.ingest(versions[0], versions[-1])) == (0, 2, 0)
+    with closing(Database(db)) as database, database.reading() as connection:
+        assert connection.scalar(select(func.count()).select_from(schema.versions)) == 3
 
 
 def test_what_release_0_1_0_stored_is_a_repeat_when_its_feed_is_polled_again():
