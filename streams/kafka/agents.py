@@ -12,7 +12,7 @@ import faust
 from faust.tables import TableManager
 
 from streams.kafka.messages import Received
-from streams.kafka.transport import Expired, Transport
+from streams.kafka.transport import Batch, Transport
 from streams.settings import Settings
 
 _POLL_SECONDS = 0.05
@@ -44,8 +44,6 @@ class _App(faust.App):
             env={},  # or Faust would read variables such as BROKER_URL, which are other programs'
             broker_client_id=name,
             broker_commit_interval=0.25,
-            # The transport holds two batches at most. Faust's flow control must never start, as it can drop messages.
-            stream_buffer_maxsize=16 * (settings.batch_size + 1000),
             stream_wait_empty=False,
             stream_recovery_delay=0,
             topic_allow_declare=False,
@@ -74,7 +72,7 @@ class Agents:
         with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(len(self._stages)) as threads:
             app = _App(self._name, self._settings, folder)
             for stage in self._stages:
-                topic = app.topic(stage.topic, key_serializer="raw", value_serializer="raw", allow_empty=True)
+                topic = app.topic(stage.topic, key_serializer="raw", value_serializer="raw")
                 app.agent(topic, name=stage.topic)(self._agent(app, stage, threads))
             starting = asyncio.ensure_future(app.start())
             while not (self._stopping.is_set() or self._fatal or app.should_stop or _failure(starting)):
@@ -82,6 +80,7 @@ class Agents:
             self._leaving = True
             while self._batches:
                 await asyncio.sleep(_POLL_SECONDS)
+            await asyncio.sleep(_POLL_SECONDS)  # for the transport to note the last batches as handled
             reason = _failure(starting) or app.crash_reason
             starting.cancel()
             # Whatever fails from here on costs only a repeat of messages that were handled.
@@ -93,40 +92,27 @@ class Agents:
         return reason
 
     def _agent(self, app: _App, stage: Stage, threads: ThreadPoolExecutor) -> Callable[[Any], Any]:
-        async def agent(stream: Any) -> None:
-            # Not take(), which acknowledges a batch even when its handler fails.
-            async for taken in stream.noack_take(self._settings.batch_size, within=self._settings.batch_seconds):
-                events = [event for event in taken if app.consumer.awaits(event.message)]
-                if events and not (self._leaving or self._fatal or self._stopping.is_set()):
-                    await self._handle(app.consumer, stage, threads, events)
+        async def agent(batches: Any) -> None:
+            async for batch in batches:
+                if not (self._leaving or self._fatal or self._stopping.is_set()):
+                    await self._handle(app.consumer, stage, threads, batch)
 
         return agent
 
-    async def _handle(self, consumer: Any, stage: Stage, threads: ThreadPoolExecutor, events: list[Any]) -> None:
-        rebalances = consumer.rebalances
-
+    async def _handle(self, consumer: Any, stage: Stage, threads: ThreadPoolExecutor, batch: Batch) -> None:
         def still_ours() -> bool:
-            return consumer.rebalances == rebalances and not self._leaving
+            return consumer.rebalances == batch.rebalances and not self._leaving
 
         # In a thread, so that fetching, committing and rebalancing go on however long it takes.
-        batch = [_received(event.message) for event in events]
-        work = asyncio.get_running_loop().run_in_executor(threads, stage.handle, batch, still_ours)
+        work = asyncio.get_running_loop().run_in_executor(threads, stage.handle, batch.records(), still_ours)
         self._batches.add(work)
         try:
             if await work:
-                for event in events:
-                    event.ack()
+                batch.handled.set()
         except Exception as error:
             self._fatal = error
         finally:
             self._batches.discard(work)
-
-
-def _received(message: Any) -> Received:
-    place = message.topic, message.partition, message.offset
-    if isinstance(message.value, Expired):
-        return Received(*place, b"", {}, expired=message.value.records)
-    return Received(*place, message.value or b"", dict(message.headers or ()))
 
 
 def _failure(task: "asyncio.Future[Any]") -> BaseException | None:

@@ -29,6 +29,7 @@ class Received(NamedTuple):
     topic: str
     partition: int
     offset: int
+    timestamp: int
     value: bytes
     headers: dict[str, bytes]
     expired: int = 0  # if not 0, this is no message: so many offsets from here were removed before they were read

@@ -1,14 +1,18 @@
-"""Faust's transport, changed so that no offset is committed past a record that an agent has not acknowledged.
+"""Faust's transport, changed to give an agent whole batches, and to commit no record before its batch is handled.
 
 As it comes, Faust reads aborted transactions, passes one gap in offsets for each commit, stalls for good when an
-aborted transaction follows offset 0, and skips expired records in silence.
+aborted transaction follows offset 0, and skips expired records in silence. It also takes several turns of the event
+loop for each record, and each turn waits for the interpreter while a stage is computing.
 """
 
+import asyncio
 import heapq
+import time
 from collections import defaultdict
 from collections.abc import Awaitable, Iterable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 from aiokafka.consumer import fetcher
@@ -16,23 +20,31 @@ from aiokafka.errors import NoOffsetForPartitionError, OffsetOutOfRangeError
 from aiokafka.record.default_records import DefaultRecordBatch, _DefaultRecordBatchPy
 from aiokafka.record.memory_records import _MemoryRecordsPy
 from faust.transport.drivers import aiokafka as driver
-from faust.types import TP
+from faust.types import TP, ConsumerMessage
 from mode import Service
 
 from streams.kafka.connecting import connection_options
+from streams.kafka.messages import Received
 
-_POLL_SECONDS = 0.02
-
-
-class Expired(NamedTuple):
-    """Takes the place of records that retention removed before the group read them."""
-
-    records: int
+_POLL_SECONDS = 0.05
 
 
-class _Fetched(NamedTuple):
-    records: list[ConsumerRecord]
-    position: int  # after the records, and after any aborted records and transaction markers that follow them
+@dataclass(slots=True)
+class Batch:
+    """The value of each message that an agent gets. The agent sets `handled`, and only that acknowledges it."""
+
+    rebalances: int  # before it was read; after another, its records will come again, here or to another worker
+    by_partition: dict[TP, list[Received]] = field(default_factory=lambda: defaultdict(list))
+    # Each is after the records, and after any aborted records and transaction markers that follow them.
+    positions: dict[TP, int] = field(default_factory=dict)
+    handled: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def __len__(self) -> int:
+        return sum(map(len, self.by_partition.values()))
+
+    def records(self) -> list[Received]:
+        """Merged by time, so that a backlog is read in the order it was written."""
+        return list(heapq.merge(*self.by_partition.values(), key=lambda record: record.timestamp))
 
 
 class _Listener(driver.ConsumerRebalanceListener):
@@ -74,29 +86,26 @@ class _ClientThread(driver.AIOKafkaConsumerThread):
             with self._consumer._subscription.fetch_context():
                 pass
 
-    async def fetch(self, topic: str, wanted: int, rebalances: int) -> dict[TP, _Fetched]:
-        """Takes about `wanted` records that the client has at hand, evenly from the topic's partitions."""
-        subscriptions, found = self._consumer._subscription, {}
+    async def fill(self, batch: Batch, topic: str, size: int) -> None:
+        """Adds records that the client has at hand, evenly from the topic's partitions."""
+        subscriptions = self._consumer._subscription
         busy = [each for each in self._consumer.assignment() if each.topic == topic]
-        records: dict[TopicPartition, list[ConsumerRecord]] = {each: [] for each in busy}
-        while busy and wanted > 0:
-            share = max(wanted // len(busy), 1)
+        while busy and len(batch) < size:
+            share = max((size - len(batch)) // len(busy), 1)
             for partition in list(busy):
-                if self.consumer.rebalances != rebalances or subscriptions.reassignment_in_progress:
-                    return {}  # the client starts again from the committed offsets
+                if self.consumer.rebalances != batch.rebalances or subscriptions.reassignment_in_progress:
+                    return
                 state = subscriptions.subscription.assignment.state_value(partition)
-                records[partition] += (taken := await self._take(partition, share, state))
+                batch.by_partition[partition] += (taken := await self._take(partition, share, state))
                 if state.has_valid_position:
-                    found[TP(*partition)] = _Fetched(records[partition], state.position)
-                wanted -= len(taken)
+                    batch.positions[TP(*partition)] = state.position
                 if len(taken) < share:
                     busy.remove(partition)
-        return found
 
-    async def _take(self, partition: TopicPartition, most: int, state: Any) -> list[ConsumerRecord]:
+    async def _take(self, partition: TopicPartition, most: int, state: Any) -> list[Received]:
         client = self._consumer
         try:
-            return list((await client.getmany(partition, max_records=most)).get(partition, ()))
+            return list(map(_received, (await client.getmany(partition, max_records=most)).get(partition, ())))
         except NoOffsetForPartitionError:
             client.seek(partition, 0)
         except OffsetOutOfRangeError:
@@ -105,11 +114,16 @@ class _ClientThread(driver.AIOKafkaConsumerThread):
             if self.consumer.rebalances == rebalances:
                 client.seek(partition, first)
                 if first > position:
-                    return [ConsumerRecord(*partition, position, 0, 0, None, Expired(first - position), 0, 0, 0, ())]
+                    return [Received(partition.topic, partition.partition, position, 0, b"", {}, first - position)]
         return []
 
     def verify_event_path(self, now: float, tp: TP) -> None:
         """The worker's health check does this job."""
+
+
+def _received(record: ConsumerRecord) -> Received:
+    place = record.topic, record.partition, record.offset
+    return Received(*place, record.timestamp or 0, record.value or b"", dict(record.headers or ()))
 
 
 class _Consumer(driver.Consumer):
@@ -117,20 +131,11 @@ class _Consumer(driver.Consumer):
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         self.rebalances = 0
-        self._in_hand: dict[TP, dict[int, Any]] = defaultdict(dict)  # unacknowledged messages, by rising offset
-        self._positions: dict[TP, int] = {}
+        self._handled: dict[TP, int] = {}
         super().__init__(*arguments, **options)
 
-    def awaits(self, message: Any) -> bool:
-        """False after a rebalance, since the message will then come again, here or to another worker."""
-        return self._in_hand[message.tp].get(message.offset) is message
-
-    def ack(self, message: Any) -> bool:
-        return self.awaits(message) and bool(self._in_hand[message.tp].pop(message.offset))
-
     async def on_partitions_revoked(self, revoked: set[TP]) -> None:
-        self._in_hand.clear()
-        self._positions.clear()
+        self._handled.clear()
         await super().on_partitions_revoked(revoked)
 
     async def perform_seek(self) -> None:
@@ -140,33 +145,42 @@ class _Consumer(driver.Consumer):
         return _ClientThread(self, loop=self.loop, beacon=self.beacon)
 
     async def _drain_messages(self, fetcher: Any) -> None:
-        while not (self.should_stop or fetcher.should_stop):
-            if not sum([await self._deliver(topic) for topic in self.app.topics.acking_topics]):
-                await self.sleep(_POLL_SECONDS)
+        await asyncio.gather(*(self._deliver(topic, fetcher) for topic in self.app.topics.acking_topics))
 
-    async def _deliver(self, topic: str) -> int:
-        """Keeps one batch ahead of the topic's agent, which bounds memory and leaves the other agent running."""
-        size, rebalances = self.app.settings.batch_size, self.rebalances
-        if self.app.rebalancing or sum(len(held) for tp, held in self._in_hand.items() if tp.topic == topic) > size:
-            return 0
-        fetched = await self._thread.call_thread(self._thread.fetch, topic, size, rebalances)
-        if self.rebalances != rebalances:
-            return 0
-        messages = {tp: [self._to_message(tp, record) for record in each.records] for tp, each in fetched.items()}
-        for tp, each in fetched.items():
-            self._in_hand[tp].update((message.offset, message) for message in messages[tp])
-            self._positions[tp] = each.position
-        # Merged by time, so that a backlog is read in the order it was written.
-        for message in heapq.merge(*messages.values(), key=lambda message: message.timestamp or 0):
-            if self.awaits(message):
-                await self.callback(message)
-        return sum(map(len, messages.values()))
+    async def _deliver(self, topic: str, fetcher: Any) -> None:
+        """One batch at a time, which bounds memory. The client fetches ahead meanwhile."""
+        while not fetcher.should_stop:
+            batch = await self._next_batch(topic)
+            if batch and batch.rebalances == self.rebalances:
+                tp, generation = next(iter(batch.positions)), self.app.consumer_generation_id
+                await self.callback(ConsumerMessage(*tp, 0, 0, 0, None, None, batch, None, generation_id=generation))
+                while not (batch.handled.is_set() or batch.rebalances != self.rebalances or fetcher.should_stop):
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(batch.handled.wait(), _POLL_SECONDS)
+            if batch.rebalances == self.rebalances and (batch.handled.is_set() or not batch):
+                self._handled |= batch.positions
+            if not batch:
+                await asyncio.sleep(_POLL_SECONDS)
+
+    async def _next_batch(self, topic: str) -> Batch:
+        batch, settings = Batch(self.rebalances), self.app.settings
+        deadline = time.monotonic() + settings.batch_seconds
+        while not self.app.rebalancing:
+            await self._thread.call_thread(self._thread.fill, batch, topic, settings.batch_size)
+            if not 0 < len(batch) < settings.batch_size or time.monotonic() > deadline:
+                break
+            await asyncio.sleep(_POLL_SECONDS)
+        return batch
+
+    def ack(self, message: object) -> bool:
+        """Faust also calls this for messages that it skips, so it must not count."""
+        return True
 
     def _filter_tps_with_pending_acks(self, topics: object = None) -> list[TP]:
-        return list(self._positions)
+        return list(self._handled)
 
     def _new_offset(self, tp: TP) -> int:
-        return next(iter(self._in_hand[tp]), self._positions[tp])
+        return self._handled[tp]
 
     def _should_commit(self, tp: TP, offset: int) -> bool:
         return bool(offset != self._committed_offset[tp])
