@@ -15,6 +15,7 @@ x-newsloom: &newsloom
 services:
   postgres:
     image: postgres:15
+    shm_size: 1gb  # parallel searches share their work there, and Docker's 64 MB does not hold four of them
     profiles: *full
     restart: unless-stopped
     environment:

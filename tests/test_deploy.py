@@ -47,6 +47,10 @@ def test_each_profile_builds_the_image_once(profile):
     assert sum("build" in service for service in SERVICES.values() if profile in service["profiles"]) == 1
 
 
+def test_postgres_has_shared_memory_for_parallel_searches():
+    assert SERVICES["postgres"]["shm_size"] == "1gb"
+
+
 @pytest.mark.parametrize("name", MANIFESTS)
 def test_manifests_fit_the_kubernetes_schema(name):
     kubernetes_validate.validate(MANIFESTS[name], "1.32", strict=True)
