@@ -19,6 +19,7 @@ from newsloom import arguments, lazy
 from newsloom.arguments import MAX_PAGE, Order
 from newsloom.feeds import Feeds
 from newsloom.watches import Watches
+from storage import deadlines
 from storage.database import Connection, Database
 from storage.reading import articles, changes, correction_log, corrections, coverage, entities, status, stories
 from storage.reading.cursors import MAX_INTEGER
@@ -187,13 +188,13 @@ class Newsloom:
     def match(self, a: Mapping[str, Any] | Path | str, b: Mapping[str, Any] | Path | str) -> Match:
         """Compare two articles, each a dict or the path of a file. The database is not used."""
         first, second = self._article(a), self._article(b)
-        with self._busy:
+        with deadlines.shielded_by(self._busy):
             return lazy.match.match(self._models, first, second)
 
     def preview(self, article: Mapping[str, Any] | Path | str) -> Preview:
         """Which event and story an article, given as a dict or the path of a file, would join. Nothing is stored."""
         given = self._article(article)
-        with self._busy:
+        with deadlines.shielded_by(self._busy):
             return lazy.preview.preview(self._writer, given)
 
     def evaluate(

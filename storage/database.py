@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-from sqlalchemy import Connection, column, func, inspect, select, table
+from filelock import BaseFileLock, FileLock, Timeout
+from sqlalchemy import Connection, column, event, func, inspect, select, table
 from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from matcher.errors import ConflictError, NewsloomError
-from storage import stems
-from storage.backends.engines import BUSY_SECONDS, make_engine
+from storage import deadlines, stems
+from storage.backends import permissions
+from storage.backends.engines import BUSY_SECONDS, interrupt, make_engine
 from storage.backends.locations import display_name, parse_location
 from storage.errors import DatabaseUnavailableError, WriteConflictError
 from storage.schema import QUICK_REVISIONS, REVISIONS, VERSION_TABLE
@@ -51,12 +52,12 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        """One consistent view, which waits for no writer."""
+        """One consistent view, which waits for no writer. It ends at the current deadline, if there is one."""
         if self._file and not self._checked and not self._file.exists():
             raise NewsloomError(f"there is no database at {self.name}; `newsloom ingest` creates one")
         if not self._checked:
             self._check(create=False)
-        with self._connected() as connection:
+        with self._connected() as connection, _until(deadlines.current.get(), connection):
             if self._file:
                 connection.exec_driver_sql("BEGIN")
             else:
@@ -105,6 +106,7 @@ class Database:
             with self._connected() as connection, self._turnstile():
                 # In this mode readers are never blocked. It is kept in the file.
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+            permissions.restrict(self._file)
         with self._transaction() as connection:
             if not self._file:
                 connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
@@ -128,6 +130,8 @@ class Database:
                 advice = f"it has the older schema {revision}: run `newsloom migrate` as a user who may change it"
                 raise type(error)(f"{error}; {advice}") from None
         self._require_current(revision)
+        if self._file:  # only now, so that a file that was named by mistake is left as it is
+            permissions.restrict(self._file)
         self._check_stems()
         self._checked = True
 
@@ -174,7 +178,7 @@ class Database:
         with ExitStack() as stack:
             if self._file:
                 try:
-                    held = bool(stack.enter_context(FileLock(f"{self._file}-{name}", timeout=patience)))
+                    held = bool(stack.enter_context(self._file_lock(name).acquire(patience)))
                 except Timeout:
                     held = False
             else:
@@ -188,10 +192,13 @@ class Database:
                     held = bool(connection.scalar(take))
             yield held
 
+    def _file_lock(self, name: str) -> BaseFileLock:
+        return FileLock(f"{self._file}-{name}", mode=permissions.mode_of(Path(self.name)) | 0o600)
+
     def _turnstile(self) -> AbstractContextManager[object]:
         """SQLite's lock has no queue. A waiting writer holds this one, so a busy writer cannot cut in again."""
         try:
-            return FileLock(f"{self._file}-turn").acquire(poll_interval=0.005)
+            return self._file_lock("turn").acquire(poll_interval=0.005)
         except OSError as error:
             raise NewsloomError(f"cannot write beside {self.name}: {error.strerror}") from None
 
@@ -210,6 +217,24 @@ class Database:
             elif isinstance(error, OperationalError | InterfaceError) or error.connection_invalidated:
                 kind = DatabaseUnavailableError
             raise kind(f"cannot use the database {self.name}: {cause}") from None
+
+
+@contextmanager
+def _until(deadline: deadlines.Deadline | None, connection: Connection) -> Iterator[None]:
+    if deadline is None:
+        yield
+        return
+    driver = connection.connection.driver_connection
+    event.listen(connection, "before_cursor_execute", lambda *_: deadline.check())
+    try:
+        with deadline.interrupting(lambda: interrupt(driver)):
+            yield
+    except DBAPIError:
+        deadline.check()
+        raise
+    finally:
+        if deadline.has_passed:
+            connection.invalidate()  # an interrupt that is still on its way must not reach the next user
 
 
 def _unlock(connection: Connection) -> None:

@@ -9,3 +9,7 @@ class DatabaseUnavailableError(NewsloomError):
 
 class WriteConflictError(DatabaseUnavailableError):
     """Another writer got there first, and the transaction was rolled back."""
+
+
+class ReadTimeoutError(NewsloomError):
+    """A read was stopped, because it reached its time limit or its client left."""

@@ -28,6 +28,7 @@ _RANGES = {
     "headline_budget": (0, 100_000),
     "section_confidence": (0, 1),
     "nightly_hour": (0, 23),
+    "read_seconds": (0.01, 3600),
     "port": (0, 65_535),
     "partitions": (1, 1000),
     "batch_seconds": (0.01, 60),
@@ -71,6 +72,7 @@ class Settings:
     token: str = field(default="", repr=False)
     token_file: Path | None = None
     public: bool = False
+    read_seconds: float = 20
     base_url: str = ""  # where readers reach the pages, if not at `listening`
 
     brokers: str = ""

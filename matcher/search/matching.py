@@ -79,7 +79,8 @@ def spans(node: Node, text: str) -> list[tuple[int, int]]:
     texts = [leaf for leaf, wanted in leaves(node) if wanted and isinstance(leaf, Text)]
     patterns = [leaf.phrase.pattern for leaf in texts if leaf.phrase]
     patterns += [piece_pattern(piece) for leaf in texts if not leaf.phrase for piece in leaf.lookup.pieces]
-    return [found.span() for found in re.finditer("|".join(patterns), fold(text), re.I)] if patterns else []
+    either = "|".join(dict.fromkeys(patterns))
+    return [found.span() for found in re.finditer(either, fold(text), re.I)] if either else []
 
 
 def passage(node: Node, text: str) -> str:

@@ -16,7 +16,7 @@ from streams.settings import Settings
 _serving = options.together(
     click.option("--host", metavar="ADDRESS", help="Where to listen.  [default: 127.0.0.1]"),
     click.option("--port", type=int, help="[default: 8000]"),
-    click.option("--public", is_flag=True, default=None, help="Let anyone read, on an address other than loopback."),
+    click.option("--public", is_flag=True, default=None, help="Let anyone read, beyond loopback or through a proxy."),
     click.option("--token-file", type=options.PATH, metavar="FILE", help="Holds the token that editors sign in with."),
     *(options.db, options.namespace, options.dates),
 )

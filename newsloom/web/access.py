@@ -9,14 +9,23 @@ import time
 from urllib.parse import urlsplit
 
 from fastapi import HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
 
+from storage import sessions
+from storage.database import Database
 from streams.settings import SettingError, Settings
 
 COOKIE = "newsloom_session"
 EDITOR_COOKIE = "newsloom_editor"
-EDITING_IS_OFF = "editing is off: start the server with --token-file FILE, or with NEWSLOOM_TOKEN set"
+_EDITING_IS_OFF = "editing is off: start the server with --token-file FILE, or with NEWSLOOM_TOKEN set"
 SESSION_SECONDS = 30 * 86_400
 _LEAST_TOKEN_CHARS = 16
+_NEEDS_A_TOKEN = (
+    f"this request came through a proxy: start the server with a NEWSLOOM_TOKEN of at least {_LEAST_TOKEN_CHARS} "
+    "characters, or with --public to let anyone read"
+)
+_SESSION = re.compile(r"[0-9]{1,12}\.[0-9a-f]{32}")
+_PROXY_HEADER = re.compile(r"via|(?:x-)?(?:original-)?forwarded(?:-.*)?|.*-(?:real|client|connecting)-ip")
 _HOST_HEADER = re.compile(r"(?:\[([^\]]+)\]|([^:\[\]]+))(?::\d+)?")
 
 
@@ -33,21 +42,28 @@ def _same(a: str, b: str) -> bool:
     return hmac.compare_digest(first, second)
 
 
+def _is_forwarded(request: Request) -> bool:
+    """A bare `proxy_pass` in nginx adds no header, but it speaks HTTP/1.0, which no browser does."""
+    return request.scope["http_version"] == "1.0" or any(map(_PROXY_HEADER.fullmatch, request.headers))
+
+
 class Access:
-    def __init__(self, settings: Settings, *, trust_loopback: bool = False) -> None:
+    """A request is beyond loopback if the server listens there, if `base_url` is there, or if it was forwarded."""
+
+    def __init__(self, settings: Settings, database: Database, *, trust_loopback: bool = False) -> None:
         """With `trust_loopback`, a private server on loopback that has no token takes forms with no sign-in."""
-        self._token = settings.token
+        self._token, self._public, self._database = settings.token, settings.public, database
         self._local = is_loopback(settings.host)
         self._proxy = urlsplit(settings.base_url).hostname
-        private = self._local and is_loopback(self._proxy or "localhost")
-        trusting = trust_loopback and private and not (settings.token or settings.public)
+        self._private = self._local and is_loopback(self._proxy or "localhost")
+        trusting = trust_loopback and self._private and not (settings.token or settings.public)
         self._local_key = secrets.token_hex(32) if trusting else None
+        self._strong = len(self._token) >= _LEAST_TOKEN_CHARS
         self.has_token = bool(settings.token)
-        self.editable = bool(settings.token) or trusting
-        self.reads_need_token = not (self._local or settings.public)
-        if self.reads_need_token and not self._token:
-            raise SettingError(f"to listen on {settings.host}, set NEWSLOOM_TOKEN, or pass --public to let anyone read")
-        if self._token and not self._local and len(self._token) < _LEAST_TOKEN_CHARS:
+        if not (self._private or self._public or self._token):
+            wanted = f"serve at {settings.base_url}" if self._local else f"listen on {settings.host}"
+            raise SettingError(f"to {wanted}, set NEWSLOOM_TOKEN, or pass --public to let anyone read")
+        if self._token and not self._private and not self._strong:
             raise SettingError(f"beyond loopback the token must have at least {_LEAST_TOKEN_CHARS} characters")
 
     def allows_host(self, header: str) -> bool:
@@ -58,38 +74,81 @@ class Access:
         host = (parts[1] or parts[2]).lower()
         return not self._local or is_loopback(host) or host == self._proxy
 
-    def is_token(self, given: str) -> bool:
-        return bool(self._token) and _same(given, self._token)
+    def is_token(self, request: Request, given: str) -> bool:
+        return self._takes_token(request) and _same(given, self._token)
 
     def session(self, expires: int) -> str:
         """A cookie for the pages, until then. It does not hold the token, and ends when the token changes."""
-        return f"{expires}.{hmac.new(self._token.encode(), f'session {expires}'.encode(), 'sha256').hexdigest()}"
+        return self._signed(f"{expires}.{secrets.token_hex(16)}")
+
+    async def identify(self, request: Request) -> None:
+        """Note the request's session, if it has one that is still open. Only a genuine cookie costs a query."""
+        cookie = request.cookies.get(COOKIE, "")
+        parts = _SESSION.match(cookie)
+        genuine = parts and self._takes_token(request) and _same(cookie, self._signed(parts[0]))
+        live = genuine and _expiry(cookie) > time.time()
+        if live and not await run_in_threadpool(sessions.has_ended, self._database, cookie):
+            request.state.session = cookie
+
+    def end_session(self, request: Request) -> None:
+        if cookie := _session_of(request):
+            sessions.end(self._database, cookie, _expiry(cookie))
 
     def may_read(self, request: Request) -> bool:
-        return not self.reads_need_token or self._has_token(request) or self.form_key(request) is not None
+        return self._public or self._is_private(request) or self._has_token(request) or bool(_session_of(request))
+
+    def editable(self, request: Request) -> bool:
+        """Whether its sender may edit, at least after signing in."""
+        return self._takes_token(request) or self.form_key(request) is not None
 
     def form_key(self, request: Request) -> str | None:
         """For a browser that may edit: what its forms must send back, and a page of another site cannot know."""
-        cookie = request.cookies.get(COOKIE, "")
-        expires = re.match(r"[0-9]{1,12}", cookie)
-        if self._token and expires and int(expires[0]) > time.time() and _same(cookie, self.session(int(expires[0]))):
-            return hmac.new(self._token.encode(), f"form {cookie}".encode(), "sha256").hexdigest()
-        return self._local_key
+        if cookie := _session_of(request):
+            return self._mac(f"form {cookie}")
+        return self._local_key if self._is_private(request) else None
+
+    def proxy_refusal(self, request: Request) -> str | None:
+        """Why no token can help this request, if so. At the start, the server could not know of the proxy."""
+        return None if self._is_private(request) or self._strong else _NEEDS_A_TOKEN
 
     def require_editor(self, request: Request, key: str) -> None:
         wanted = self.form_key(request)
         if wanted is None or not _same(key, wanted):
-            if not self.editable:
-                raise HTTPException(403, EDITING_IS_OFF)
+            self.require_editable(request)
             first = "reload the page" if self._local_key else "sign in"
             raise HTTPException(403, f"{first}, and send the form again from its own page")
+
+    def require_editable(self, request: Request) -> None:
+        if not self.editable(request):
+            raise HTTPException(403, self.proxy_refusal(request) if self._token else _EDITING_IS_OFF)
 
     def require_write(self, request: Request) -> None:
         if not self._token:
             raise HTTPException(403, "writes are off: start the server with NEWSLOOM_TOKEN set")
+        self.require_editable(request)
         if not self._has_token(request):
             raise HTTPException(401, "send the token as `Authorization: Bearer TOKEN`", {"WWW-Authenticate": "Bearer"})
 
+    def _is_private(self, request: Request) -> bool:
+        return self._private and not _is_forwarded(request)
+
+    def _takes_token(self, request: Request) -> bool:
+        return self._strong or (self.has_token and self._is_private(request))
+
     def _has_token(self, request: Request) -> bool:
         scheme, _, given = request.headers.get("authorization", "").partition(" ")
-        return scheme.lower() == "bearer" and self.is_token(given.strip())
+        return scheme.lower() == "bearer" and self.is_token(request, given.strip())
+
+    def _signed(self, session: str) -> str:
+        return f"{session}.{self._mac(f'session {session}')}"
+
+    def _mac(self, message: str) -> str:
+        return hmac.new(self._token.encode(), message.encode(), "sha256").hexdigest()
+
+
+def _session_of(request: Request) -> str | None:
+    return getattr(request.state, "session", None)
+
+
+def _expiry(cookie: str) -> int:
+    return int(cookie.partition(".")[0])

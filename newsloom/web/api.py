@@ -25,9 +25,10 @@ from newsloom import (
 from newsloom.arguments import MAX_PAGE, MAX_QUERY_CHARS, Order
 from newsloom.formats.atom import articles_feed, search_feed, stories_feed
 from newsloom.formats.timelines import Format, timeline_as
-from newsloom.web.common import MAX_BODY_BYTES, Body, Filters, Loom, json_response, moved
+from newsloom.web.common import KEY_EVENTS, MAX_BODY_BYTES, Body, Filters, Loom, json_response, moved
 from newsloom.web.problems import MEDIA_TYPE
 from newsloom.web.proxying import site_of
+from newsloom.web.read_limits import LIMITED_POST
 from storage.reading.filters import SearchSort
 from storage.reading.stories import Sort
 from streams.sources.records import parse_json
@@ -159,13 +160,14 @@ def query_timeline(
     order: Order = "oldest",
     form: TimelineFormat = "json",
 ) -> Response:
-    """The events with an article that matches, across stories."""
-    return _timeline_response(
-        request,
-        loom.timeline(query=q, key_events=key_events, order=order, **filters.without_cursor()),
-        form,
-        "timeline",
-    )
+    """The events with a matching article, across stories. By default 40: the key ones or, in a feed, the latest."""
+    if form == "atom" and not key_events:
+        found = loom.timeline(query=q, **filters.without_cursor())
+        dated_last = sorted(found.events, key=lambda event: event.first_at is not None)
+        found = replace(found, events=dated_last[-KEY_EVENTS:])
+    else:
+        found = loom.timeline(query=q, key_events=key_events or KEY_EVENTS, order=order, **filters.without_cursor())
+    return _timeline_response(request, found, form, "timeline")
 
 
 def _timeline_response(request: Request, found: Timeline, form: Literal["json", Format], name: str) -> Response:
@@ -293,6 +295,7 @@ def post_articles(
 @router.post(
     "/match",
     response_model=Match,
+    dependencies=[LIMITED_POST],
     openapi_extra=takes({"type": "object", "properties": {"a": _ARTICLE, "b": _ARTICLE}, "required": ["a", "b"]}),
 )
 def match(loom: Loom, body: Body) -> Response:
@@ -301,7 +304,7 @@ def match(loom: Loom, body: Body) -> Response:
     return json_response(loom.match(_object(pair.get("a"), "a"), _object(pair.get("b"), "b")))
 
 
-@router.post("/preview", response_model=Preview, openapi_extra=takes(_ARTICLE))
+@router.post("/preview", response_model=Preview, dependencies=[LIMITED_POST], openapi_extra=takes(_ARTICLE))
 def preview(loom: Loom, body: Body) -> Response:
     """Which event and story an article would join. Nothing is stored."""
     return json_response(loom.preview(parsed_object(body)))

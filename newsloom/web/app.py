@@ -10,12 +10,13 @@ from fastapi.responses import PlainTextResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Histogram, ProcessCollector, generate_latest
 
-from newsloom import Newsloom
+from newsloom import Newsloom, NewsloomError
 from newsloom.web import api, correcting, editing, entities, feeds, pages, signing_in, watches
 from newsloom.web.access import Access
 from newsloom.web.common import Loom, json_response
-from newsloom.web.problems import MEDIA_TYPE, Problem, handle_errors, is_page, problem
+from newsloom.web.problems import MEDIA_TYPE, Problem, error_response, handle_errors, is_page, problem
 from newsloom.web.proxying import Proxied
+from newsloom.web.read_limits import LIMITED_GET, ReadLimits
 from streams.settings import Settings
 
 _HEADERS = {
@@ -25,17 +26,23 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "private, no-cache",
 }
-_OPEN_TO_ALL = ("/healthz", "/sign-in", "/sign-out")
 Next = Callable[[Request], Awaitable[Response]]
 
 
 def create_app(loom: Newsloom, settings: Settings, *, under_run: bool = False) -> FastAPI:
     # The interactive documentation is off, because it loads scripts from another host.
-    app = FastAPI(title="newsloom", version=version("newsloom"), docs_url=None, redoc_url=None, redirect_slashes=False)
-    access = Access(settings, trust_loopback=under_run)
+    app = FastAPI(
+        title="newsloom",
+        version=version("newsloom"),
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        dependencies=[LIMITED_GET],
+    )
+    access = Access(settings, loom._database, trust_loopback=under_run)
     app.state.loom, app.state.access, app.state.has_brokers = loom, access, bool(settings.brokers)
     app.state.under_run, app.state.zone, app.state.last_form = under_run, settings.zone, editing.LastForm()
-    app.state.settings = settings
+    app.state.settings, app.state.read_limits = settings, ReadLimits(settings.read_seconds)
     registry = CollectorRegistry()
     ProcessCollector(registry=registry)
     seconds = Histogram("newsloom_http_seconds", "Time to answer", ["route", "status"], registry=registry)
@@ -43,7 +50,7 @@ def create_app(loom: Newsloom, settings: Settings, *, under_run: bool = False) -
     @app.middleware("http")
     async def guard(request: Request, call_next: Next) -> Response:
         started = time.perf_counter()
-        response = _refusal(request, access) or await call_next(request)
+        response = await _refusal(request, access) or await call_next(request)
         response.headers.update(_HEADERS)
         route = getattr(request.scope.get("route"), "name", "none")
         seconds.labels(route, response.status_code).observe(time.perf_counter() - started)
@@ -73,12 +80,22 @@ def create_app(loom: Newsloom, settings: Settings, *, under_run: bool = False) -
     return app
 
 
-def _refusal(request: Request, access: Access) -> Response | None:
+async def _refusal(request: Request, access: Access) -> Response | None:
     path = request.scope["path"]
     if not access.allows_host(request.headers.get("host", "")):
         body = Problem("about:blank", "Bad Request", 400, "this server does not answer to that Host")
         return json_response(body, 400, MEDIA_TYPE)
-    if path in _OPEN_TO_ALL or path.startswith("/static/") or access.may_read(request):
+    if path == "/healthz" or path.startswith("/static/"):
+        return None
+    try:
+        await access.identify(request)
+    except NewsloomError as error:
+        return error_response(request, error)
+    if access.may_read(request):
+        return None
+    if cause := access.proxy_refusal(request):
+        return problem(request, 403, cause)
+    if path in ("/sign-in", "/sign-out"):
         return None
     if is_page(request):
         return RedirectResponse(signing_in.sign_in_address(request), 303)

@@ -13,11 +13,12 @@ from starlette.requests import ClientDisconnect
 from matcher.errors import BadQueryError, ConflictError, NewsloomError, NotFoundError
 from newsloom.web.common import json_response
 from newsloom.web.rendering import render
+from storage.errors import ReadTimeoutError
 
 log = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
-_STATUSES: dict[type, int] = {NotFoundError: 404, ConflictError: 409, BadQueryError: 422}
+_STATUSES: dict[type, int] = {NotFoundError: 404, ConflictError: 409, BadQueryError: 422, ReadTimeoutError: 503}
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def problem(request: Request, status: int, detail: str, headers: Mapping[str, st
     return response
 
 
-def _handle(request: Request, error: Exception) -> Response:
+def error_response(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return problem(request, error.status_code, error.detail, error.headers)
     if isinstance(error, RequestValidationError):
@@ -61,4 +62,4 @@ def _handle(request: Request, error: Exception) -> Response:
 
 def handle_errors(app: FastAPI) -> None:
     for kind in (HTTPException, RequestValidationError, ClientDisconnect, NewsloomError):
-        app.add_exception_handler(kind, _handle)
+        app.add_exception_handler(kind, error_response)

@@ -11,6 +11,7 @@ from fastapi import FastAPI
 
 from newsloom import Newsloom, NewsloomError
 from newsloom.web.app import create_app
+from newsloom.web.read_limits import ReadLimits
 from storage.database import Database
 from streams.settings import Settings
 
@@ -40,6 +41,7 @@ def serve_until(stop: threading.Event, app: FastAPI, listener: socket.socket) ->
         async def on_tick(self, counter: int) -> bool:
             return await super().on_tick(counter) or stop.is_set()
 
+    app.state.read_limits = ReadLimits(app.state.settings.read_seconds)  # its queues belong to one event loop
     with listener.dup() as copy:
         Server(_config(app)).run([copy])
 

@@ -8,8 +8,10 @@ from urllib.parse import parse_qs, quote, urlencode
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
-from newsloom.web.access import COOKIE, EDITING_IS_OFF, EDITOR_COOKIE, SESSION_SECONDS
+from newsloom import NewsloomError
+from newsloom.web.access import COOKIE, EDITOR_COOKIE, SESSION_SECONDS
 from newsloom.web.common import read_body
+from newsloom.web.problems import error_response
 from newsloom.web.proxying import is_https
 from newsloom.web.rendering import render
 from streams.corrections.signature import MAX_EDITOR_CHARS
@@ -23,8 +25,7 @@ pages = APIRouter(include_in_schema=False)
 def require_signed_in(request: Request) -> None:
     """For a page that only editors use."""
     access = request.app.state.access
-    if not access.editable:
-        raise HTTPException(403, EDITING_IS_OFF)
+    access.require_editable(request)
     if access.form_key(request) is None:
         raise HTTPException(303, "sign in first", {"Location": sign_in_address(request)})
 
@@ -42,7 +43,7 @@ def sign_in_form(request: Request) -> Response:
 @pages.post("/sign-in")
 async def sign_in(request: Request, wanted: Annotated[str, Query(alias="next")] = "/") -> Response:
     form, access = parse_qs((await read_body(request, _FORM_BYTES)).decode("latin-1")), request.app.state.access
-    if not access.is_token(form.get("token", [""])[0].strip()):
+    if not access.is_token(request, form.get("token", [""])[0].strip()):
         return render(request, "sign_in.html", 401, wrong=True)
     response = RedirectResponse(wanted if _LOCAL_PATH.fullmatch(wanted) else "/", 303)
     cookies = {
@@ -56,7 +57,11 @@ async def sign_in(request: Request, wanted: Annotated[str, Query(alias="next")] 
 
 @pages.post("/sign-out")
 def sign_out(request: Request) -> Response:
-    response = RedirectResponse("/", 303)
+    response: Response = RedirectResponse("/", 303)
+    try:
+        request.app.state.access.end_session(request)
+    except NewsloomError as error:  # the browser should still forget its cookie
+        response = error_response(request, error)
     for name in (COOKIE, EDITOR_COOKIE):
         response.delete_cookie(name, **_cookie_options(request))
     return response

@@ -1,6 +1,8 @@
 """Engines, and what each new connection needs."""
 
 import sqlite3
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Engine, create_engine, event
@@ -8,9 +10,11 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError
 
 from matcher.errors import NewsloomError
+from storage.backends.permissions import create_privately
 
 BUSY_SECONDS = 300
 _LEAST_SQLITE = (3, 35)  # for RETURNING
+_CANCEL_SECONDS = 5
 _READ_ONLY = "25006"
 _POSTGRES_DEFAULTS = {
     "connect_timeout": 10,
@@ -26,6 +30,18 @@ _POSTGRES_DEFAULTS = {
 
 def make_engine(url: URL) -> Engine:
     return _sqlite(url) if url.drivername == "sqlite" else _postgres(url)
+
+
+def interrupt(driver: Any) -> None:
+    """Stop the statement that a driver's connection is running, from another thread."""
+    if isinstance(driver, sqlite3.Connection):
+        with suppress(sqlite3.Error):
+            driver.interrupt()
+        return
+    from psycopg import Error
+
+    with suppress(Error):  # if the server is gone, so is the statement
+        driver.cancel_safe(timeout=_CANCEL_SECONDS)
 
 
 def _postgres(url: URL) -> Engine:
@@ -58,8 +74,10 @@ def _sqlite(url: URL) -> Engine:
     if sqlite3.sqlite_version_info < _LEAST_SQLITE:
         found, least = (".".join(map(str, each)) for each in (sqlite3.sqlite_version_info, _LEAST_SQLITE))
         raise NewsloomError(f"this Python has SQLite {found}, and newsloom needs {least}: use a newer one, or Postgres")
+    file = Path(str(url.database)).absolute()
     # With no isolation level the driver leaves BEGIN to us, so that writers can ask for the lock at once.
     engine = create_engine(url, connect_args={"timeout": BUSY_SECONDS, "isolation_level": None}, hide_parameters=True)
+    event.listen(engine, "do_connect", lambda *_: create_privately(file))
     event.listen(engine, "connect", _tune_sqlite)
     return engine
 

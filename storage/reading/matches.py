@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Select, and_, false, func, not
 from matcher.search.matching import Searchable, matches
 from matcher.search.tree import And, Field, FieldName, Node, Not, Or, Period, Text, leaves
 from matcher.text.search_terms import Lookup
+from storage import deadlines
 from storage.backends import fulltext
 from storage.backends.sql import AnyRow, among, is_postgres
 from storage.reading import entities
@@ -94,6 +95,7 @@ def searchables(connection: Connection, keys: Collection[int], named: Named) -> 
         for key, entity in entities.mentioned(connection, chunk, names) if names else ():
             mentioned[key] += names[entity]
         for key, title, text, at, *values in connection.execute(whole.where(among(connection, articles.c.key, chunk))):
+            deadlines.check()
             yield key, Searchable(title, text, at, {*map(Field, _COLUMNS, values), *mentioned[key]})
 
 

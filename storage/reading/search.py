@@ -20,8 +20,9 @@ from sqlalchemy import (
 )
 
 from matcher.search.matching import passage
-from matcher.search.tree import And, Node, Or, Text
+from matcher.search.tree import And, Node, Or, Text, leaves
 from matcher.text.profile import MAX_TEXT_CHARS
+from storage import deadlines
 from storage.backends.sql import AnyRow, among, ascii_lower
 from storage.reading import cursors
 from storage.reading.articles import SUMMARY, summary_fields
@@ -33,6 +34,7 @@ from storage.schema import articles, contents
 
 _HITS_SHOWN = 3
 _SHORT_WORD = 4
+_PIECES_RANKED = 400  # each gives up to two conditions, and SQLite joins at most 1,000
 _TIME = func.coalesce(articles.c.published_at, articles.c.ingested_at)  # an undated article is as new as its arrival
 _ORIGINAL = articles.c.duplicate_of.is_(None)
 
@@ -41,7 +43,8 @@ class Search:
     def __init__(self, connection: Connection, query: Node, named: Named, filters: Filters) -> None:
         self._connection, self._query = connection, query
         self.found = matching(connection, query, named, *filters.on_articles())
-        in_headline = _in_headline(query, ascii_lower(connection, articles.c.headline))
+        most = _PIECES_RANKED // len(list(leaves(query)))
+        in_headline = _in_headline(query, ascii_lower(connection, articles.c.headline), most)
         self._in_headline = false() if in_headline is None else in_headline
 
     def articles(self, sort: SearchSort, limit: int, cursor: str | None) -> Results[Hit]:
@@ -97,7 +100,7 @@ class Search:
         return {
             row.key: Hit(
                 *summary_fields(row),
-                passage(self._query, row.text),
+                self._passage(row.text),
                 row.language,
                 row.event_id,
                 row.story_id,
@@ -106,15 +109,23 @@ class Search:
             for row in self._connection.execute(query.where(among(self._connection, articles.c.key, keys)))
         }
 
+    def _passage(self, text: str) -> str:
+        deadlines.check()
+        return passage(self._query, text)
 
-def _in_headline(node: Node, headline: ColumnElement[str]) -> ColumnElement[bool] | None:
-    """That the headline alone seems to have the words asked for; None if none are. Good enough for ranking."""
+
+def _in_headline(node: Node, headline: ColumnElement[str], most: int) -> ColumnElement[bool] | None:
+    """That the headline alone seems to have the words asked for; None if none are. Good enough for ranking.
+
+    Of each word or phrase, only the first `most` pieces count.
+    """
     if isinstance(node, Text):
-        held: list[ColumnElement[bool]] = [headline.contains(piece) for piece in node.lookup.pieces]
-        short = (piece for piece in node.lookup.pieces if piece.isascii() and len(piece) < _SHORT_WORD)
+        pieces = list(dict.fromkeys(node.lookup.pieces))[:most]
+        held: list[ColumnElement[bool]] = [headline.contains(piece) for piece in pieces]
+        short = (piece for piece in pieces if piece.isascii() and len(piece) < _SHORT_WORD)
         held += [headline.regexp_match(f"(^|[^a-z0-9]){piece}") for piece in short]  # "ai" is not in "said"
         return and_(*held) if held else None
     if not isinstance(node, And | Or):
         return None
-    parts = [each for part in node.parts if (each := _in_headline(part, headline)) is not None]
+    parts = [each for part in node.parts if (each := _in_headline(part, headline, most)) is not None]
     return (and_ if isinstance(node, And) else or_)(*parts) if parts else None

@@ -10,6 +10,7 @@ from matcher.model import Model
 from matcher.summaries.extractive import EventSummary, Text, summarise_event
 from matcher.text.profile import Profile
 from matcher.text.profiler import Profiler
+from storage import deadlines
 from storage.database import Connection
 from storage.reading.events import texts_of
 from storage.reading.profiles import current_profiles
@@ -46,6 +47,7 @@ class Summariser:
         profiles = current_profiles(connection, {key: row.profile for key, row in rows.items()}, self.profiler)
 
         def text(key: int) -> Text:
+            deadlines.check()
             return Text(rows[key].title, rows[key].text, vectoriser(profiles[key], None))
 
         made = [found[subject] or summarise_event([text(key) for key in subject.keys]) for subject in subjects]

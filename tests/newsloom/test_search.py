@@ -204,6 +204,16 @@ def test_the_largest_queries_run(news):
         assert sum(each.match_count for each in news[0].search(query, advanced=True)) == len(ids(news[0], same))
 
 
+@pytest.mark.both_databases
+def test_a_query_of_many_short_pieces_is_answered(news):
+    pieces = [*"abcdefghijklmnopqrstuvwxyz0123456789", *map(chr, range(0x4E00, 0x4E00 + 900))]
+    many_words = " ".join("-".join(pieces[at % 27 :][:9]) for at in range(MAX_TERMS - 1))
+    for query in ("-".join("a" * 900), "-".join(pieces), f'"{" ".join(pieces)}"', many_words):
+        found = news[0].articles(f"tugs OR {query}", sort="relevance", limit=100)
+        assert {hit.id for hit in found} == set(ids(news[0], "tugs")) != set()
+        assert news[0].search(f"tugs OR {query}", advanced=True).items
+
+
 @pytest.mark.parametrize("sort", ["relevance", "newest"])
 def test_pages_add_up_to_the_total(news, sort):
     loom, _ = news
@@ -219,10 +229,10 @@ def test_pages_add_up_to_the_total(news, sort):
 def test_orders_and_passages(news):
     loom, _ = news
     times = [hit.published_at for hit in loom.articles("the")]
-    assert times == sorted(times, reverse=True)
+    assert times == sorted(times, reverse=True) and len(set(times)) > 1
     in_title = ["ferry" in hit.title.lower() for hit in loom.articles("ferry", sort="relevance") if not hit.repost]
     assert in_title == sorted(in_title, reverse=True) and len(set(in_title)) == 2
-    assert all("tannery" in hit.excerpt for hit in loom.articles("tannery -zeppelin"))
+    assert {"tannery" in hit.excerpt for hit in loom.articles("tannery -zeppelin")} == {True}
 
 
 @pytest.mark.both_databases

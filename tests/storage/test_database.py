@@ -1,5 +1,5 @@
 import threading
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
@@ -12,6 +12,7 @@ from newsloom import Newsloom, NewsloomError
 from storage import migrations, schema
 from storage.backends.sql import upsert
 from storage.database import Database
+from storage.errors import DatabaseUnavailableError
 from storage.writing import locks
 from tests.support import SAMPLE
 
@@ -92,6 +93,14 @@ def test_writers_take_turns(db):
     assert [arrival for _, arrival in order] == list(range(16))
     turns = "".join(name for name, _ in order)
     assert turns.count("ab") + turns.count("ba") >= 8
+
+
+def test_an_exhausted_pool_is_an_unavailable_database(database, monkeypatch):
+    database.prepare()
+    monkeypatch.setattr(database._engine.pool, "_timeout", 0.01)
+    with ExitStack() as stack, pytest.raises(DatabaseUnavailableError, match="all connections are busy"):
+        for _ in range(100):
+            stack.enter_context(database.reading())
 
 
 def test_an_old_sqlite_is_refused_by_name(monkeypatch):

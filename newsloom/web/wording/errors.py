@@ -34,6 +34,9 @@ _CHINESE = {
     r"this contradicts correction (\d+).*": r"这与第 \1 号更正相反，请先撤销它。",
     r"correction (\d+) .* builds on this one.*": r"第 \1 号更正以它为基础，请先撤销第 \1 号。",
     ".* no longer has any articles": "其中已没有报道。",
+    r"this took longer than the server's limit of (\S+) seconds.*": r"查询超过了 \1 秒的时限，请缩小范围。",
+    "the server is busy.*": "服务器正忙，请稍后再试。",
+    "this request came through a proxy.*": "请求经过了代理。请为服务器设置至少 16 个字符的 NEWSLOOM_TOKEN。",
     "the database or the model cannot be used now.*": "数据库或模型暂时不可用，原因见服务器日志。",
 }
 

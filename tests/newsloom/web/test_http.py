@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import subprocess
 import sys
 import time
@@ -13,7 +14,7 @@ from fastapi.testclient import TestClient
 
 from benchmarks.serving import serving
 from newsloom import Newsloom
-from newsloom.web.access import COOKIE, Access
+from newsloom.web.access import COOKIE
 from newsloom.web.app import create_app
 from newsloom.web.common import MAX_BODY_BYTES
 from streams.settings import SettingError, Settings
@@ -148,10 +149,22 @@ def test_beyond_loopback_reads_need_the_token_or_a_sign_in(site):
         )
     assert {client.get(path).status_code for path in paths} == {200}
     assert client.post("/api/v1/articles", json=SAMPLE[0]).status_code == 401  # a cookie never writes
-    access = Access(Settings(token=site.token))
+    access = client.app.state.access
     for cookie in (access.session(int(time.time()) - 1), f"9{access.session(1)}", "x"):
         client.cookies = {COOKIE: cookie}
         assert client.get("/api/v1/stories").status_code == 401
+
+
+@pytest.mark.both_databases
+def test_every_server_refuses_a_cookie_that_was_signed_out(site):
+    leaving, staying, thief = (in_process(site, host="0.0.0.0", token=site.token) for _ in range(3))
+    for client in (leaving, staying):
+        client.post("/sign-in", data={"token": site.token})
+    thief.cookies = {COOKIE: leaving.cookies[COOKIE]}
+    key = re.search(r'name="key" value="(\w+)"', thief.get("/feeds").text)[1]
+    leaving.post("/sign-out")
+    assert [each.get("/api/v1/stories").status_code for each in (leaving, staying, thief)] == [401, 200, 401]
+    assert thief.post("/feeds/1/remove", data={"key": key}).headers["location"].startswith("/sign-in")
 
 
 def test_with_no_token_writes_are_off_and_only_public_serves_beyond_loopback(site):

@@ -2,15 +2,17 @@ import re
 
 import httpx
 import pytest
+from fastapi.testclient import TestClient
 from playwright.sync_api import expect
 
 from benchmarks.servers import free_port
 from benchmarks.serving import serving
 from newsloom import Newsloom, NewsloomError
-from newsloom.web.access import Access
+from newsloom.web.app import create_app
 from streams.settings import Settings
 from tests.browsing import browsing
 from tests.proxies import nginx
+from tests.running import running
 from tests.support import SAMPLE, command
 
 TOKEN = "correct horse battery"
@@ -51,7 +53,7 @@ def test_the_pages_work_under_a_prefix_behind_nginx(db, browser, stripping):
         page.get_by_role("link", name="Edit", exact=True).click()
         expect(page).to_have_url(re.compile(rf"^{base}/stories/\d+/edit$"))
         page.get_by_role("button", name="Sign out").click()
-        expect(page).to_have_url(f"{base}/")
+        expect(page).to_have_url(f"{base}/sign-in?next=%2F")
         assert page.context.cookies() == []
 
 
@@ -62,7 +64,9 @@ def test_links_the_cookie_and_the_host_follow_the_base_url(db, monkeypatch):
         serving(db, TOKEN, base_url=base) as url,
         httpx.Client(base_url=url, headers={"Host": "news.example"}) as client,
     ):
-        links = re.findall(r'href="([^"]*)"', client.get("/api/v1/stories?format=atom").text)
+        assert client.get("/api/v1/stories").status_code == 401
+        feed = client.get("/api/v1/stories?format=atom", headers={"Authorization": f"Bearer {TOKEN}"})
+        links = re.findall(r'href="([^"]*)"', feed.text)
         assert links and all(link.startswith(f"{base}/") for link in links)
         cookie = client.post("/desk/sign-in", data={"token": TOKEN}).headers["set-cookie"]
         assert ("Secure" in cookie, "Path=/desk" in cookie) == (True, True)
@@ -82,9 +86,37 @@ def test_head_and_a_forwarded_scheme(site):
         assert ("Secure" in answer.headers["set-cookie"]) == secure
 
 
-def test_loopback_is_not_trusted_behind_a_proxy():
-    assert Access(Settings(), trust_loopback=True).editable
-    assert not Access(Settings(base_url="https://news.example"), trust_loopback=True).editable
+def test_run_on_loopback_trusts_no_forwarded_request():
+    port = free_port()
+    with running("news.db") as server, nginx(port, "", server.url):
+        key = re.search(r'name="key" value="(\w+)"', httpx.get(f"{server.url}/feeds").text)[1]
+        assert httpx.post(f"{server.url}/feeds/1/remove", data={"key": key}).status_code == 404
+        ways = [(server.url, {name: "1"}) for name in ("X-Forwarded-For", "Forwarded", "X-Real-IP", "Via")]
+        for url, headers in [*ways, (f"http://127.0.0.1:{port}", {})]:
+            with httpx.Client(base_url=url, headers=headers) as client:
+                assert "came through a proxy" in client.get("/feeds").text
+                assert client.post("/feeds/1/remove", data={"key": key}).status_code == 403
+                assert client.get("/healthz").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("token", "public", "statuses"),
+    [(TOKEN, False, [401, 200, 404, 303]), ("t", False, [403, 403, 403, 403]), ("t", True, [200, 200, 403, 401])],
+)
+def test_a_forwarded_request_needs_a_long_token(token, public, statuses):
+    with Newsloom("news.db") as loom:
+        loom.migrate()
+        app, bearer = create_app(loom, Settings(token=token, public=public)), {"Authorization": f"Bearer {token}"}
+        client = TestClient(app, "http://localhost", headers={"X-Forwarded-For": "1"}, follow_redirects=False)
+        answers = [client.get("/api/v1/stories"), client.get("/api/v1/stories", headers=bearer)]
+        answers += [client.delete("/api/v1/feeds/1", headers=bearer), client.post("/sign-in", data={"token": token})]
+        assert [answer.status_code for answer in answers] == statuses
+
+
+@pytest.mark.parametrize(("token", "cause"), [("", "set NEWSLOOM_TOKEN"), ("t", "at least 16 characters")])
+def test_a_public_base_url_is_beyond_loopback(token, cause):
+    with pytest.raises(NewsloomError, match=cause):
+        create_app(Newsloom(), Settings(base_url="https://news.example", token=token), under_run=True)
 
 
 @pytest.mark.parametrize("given", ["news.example", "https://news.example/?a=1", 'https://news.example/"x'])
