@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from streams.kafka import brokers, logs, publishing, worker
     from streams.recluster import job
     from streams.sources import dicts, labelled, source
-    from streams.sources.fetching import client
     from streams.timelines import briefing, related, summariser, timeline
     from streams.training import calibration, evaluation, links, train
 else:
@@ -37,7 +36,6 @@ else:
         "streams": "models query_parser transaction",
         "streams.recluster": "job",
         "streams.sources": "dicts labelled source",
-        "streams.sources.fetching": "client",
         "streams.timelines": "briefing related summariser timeline",
         "streams.training": "calibration evaluation links train",
     }

@@ -103,13 +103,21 @@ def phrase_of(text: str, *, quoted: bool) -> re.Pattern[str] | None:
         only = pieces[0][0]
         if len(only) <= 2 if IDEOGRAPHS.match(only) else not quoted and _WORD.fullmatch(only):
             return None
-    pattern, end = "", None
+    # Each use of _LETTER takes milliseconds to compile, so only the ends have it. Inside, the gaps bound the words.
+    pattern, before = "", None
     for piece in pieces:
-        if end is not None:
-            # Chinese may have a space beside a Latin word. Folding drops a possessive only before a space.
-            pattern += " *" if piece.start() == end else f"(?:'s)?{_BETWEEN_WORDS}*"
-        pattern += piece[0] if IDEOGRAPHS.match(piece[0]) else f"{_starting_a_word(piece[0])}(?!{_LETTER})"
-        end = piece.end()
+        is_word = not IDEOGRAPHS.match(piece[0])
+        if before is None:
+            pattern = _starting_a_word(piece[0]) if is_word else piece[0]
+        elif piece.start() == before.end():
+            pattern += f" *{piece[0]}"  # Chinese may have a space beside a Latin word
+        elif is_word:  # folding drops a possessive only before a space
+            pattern += f"(?:(?:'s)?{_BETWEEN_WORDS}+)" + ("?" if IDEOGRAPHS.match(before[0]) else "") + piece[0]
+        else:
+            pattern += f"(?:'s)?{_BETWEEN_WORDS}*{piece[0]}"
+        before = piece
+    if before and not IDEOGRAPHS.match(before[0]):
+        pattern += f"(?!{_LETTER})"
     return re.compile(pattern)
 
 

@@ -352,7 +352,8 @@ class Run:
 
 @dataclass(frozen=True, slots=True)
 class Trouble:
-    # feed_failing, feed_gone, delivery_failing, run_stopped, run_failed, night_missed, records_expired or brokers_away
+    # One of feed_failing, feed_gone, delivery_failing, alerts_dropped, run_stopped, run_failed, night_missed,
+    # records_expired and brokers_away.
     kind: str
     subject: str = ""  # the feed's address, the watch's name, or the offsets in a topic
     cause: str = ""

@@ -13,7 +13,7 @@ from matcher.errors import BadQueryError
 from streams.alerts.message import Message
 from streams.serialising import to_json
 from streams.settings import Settings
-from streams.sources.fetching.guard import FetchError, GoneError, addresses_of
+from streams.sources.fetching.guard import FetchError, addresses_of
 
 if TYPE_CHECKING:
     from apprise import NotifyBase
@@ -129,10 +129,7 @@ class Sender:
             "webhook-timestamp": str(now),
             "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
         }
-        try:
-            post(self._url, body, headers, allow_private=self._allow_private, seconds=self._seconds)
-        except FetchError as error:
-            raise GoneError(str(error)) if str(error) == "the server answered 410" else error from None
+        post(self._url, body, headers, allow_private=self._allow_private, seconds=self._seconds)
 
 
 def _as_mail(service: "NotifyBase") -> Any:

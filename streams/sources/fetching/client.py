@@ -100,7 +100,7 @@ def post(url: str, body: bytes, headers: Mapping[str, str], *, allow_private: bo
         options = {"data": body, "headers": headers, "allow_redirects": False}
         async with _request("POST", url, lambda _: allow_private, seconds, **options) as answer:
             if answer.status // 100 != 2:
-                raise _refusal(answer, FetchError)
+                raise _refusal(answer, GoneError if answer.status == 410 else FetchError)
 
     asyncio.run_coroutine_threadsafe(send(), _event_loop(os.getpid())).result()
 

@@ -169,7 +169,13 @@ def _rows(records: list[dict[str, Any]], name: str, site: str, address: str | No
             inherited = {each for each in secrets if each not in re.split("[/?&=#]", unquote(written))}
             public_links[link] = link if link == written else without_password(link_without(link, inherited))
     for number, (record, is_local, shares_link) in enumerate(named_items(records), 1):
-        record[FEED_FIELD] = {"site": namespace, "language": record.pop("language", None), "shares_link": shares_link}
+        language = record.pop("language", None)
+        record[FEED_FIELD] = {
+            "site": namespace,
+            "host": host_of(name),
+            "language": language,
+            "shares_link": shares_link,
+        }
         if isinstance(url := record.get("url"), str) and url != public_links[url]:
             record["url"] = public_links[url]
             if address:

@@ -24,6 +24,7 @@ from streams.sources.records import Reading, read_message
 from streams.sources.source import Source
 from streams.transaction import Writer
 from tests.invariants import check
+from tests.web_server import web_server
 
 SITE = "https://coast.example"
 NEWS = [
@@ -249,6 +250,14 @@ def test_a_feed_cannot_claim_the_site_of_another_host_or_the_users_own_record(qu
     assert served("feeds.coast.example", NEWS[1][1]) == (0, 0, 1)
     assert served("moor.example", NEWS[2][1], site="example") == (1, 0, 0)
     assert texts(quick) == sorted([FORECASTS[0], NEWS[1][1], NEWS[2][1]])
+
+
+def test_a_fetched_feed_that_claims_another_site_overwrites_nothing(quick):
+    quick.ingest(feed([item(0, guid="tag:0")]))
+    with web_server() as server:
+        server.routes["/rss"] = Path(feed([item(0, guid="tag:0", text=FORECASTS[0])])).read_text()
+        assert counts(quick.ingest(f"{server.url}/rss")) == (1, 0, 0)
+    assert texts(quick) == sorted([NEWS[0][1], FORECASTS[0]])
 
 
 @pytest.mark.parametrize("kind", ["forecasts", "forecasts whose guid is the link", "forecasts with one guid"])
