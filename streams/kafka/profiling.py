@@ -57,13 +57,16 @@ class Profiling:
         refusals += [Refusal.of(source.origin, reason, source.value) for source in too_large]
         refuse(self._brokers, self._metrics, refusals)
 
+    def expect(self, articles: int) -> None:
+        if self._may_prefetch and not self._prefetcher and articles >= _BACKLOG:
+            self._prefetcher = Prefetcher(self._models.settings)
+
     def close(self) -> None:
         if self._prefetcher:
             self._prefetcher.close()
 
     def _prepared(self, articles: list[Article]) -> list[Prepared]:
-        if self._may_prefetch and not self._prefetcher and len(articles) >= _BACKLOG:
-            self._prefetcher = Prefetcher(self._models.settings)
+        self.expect(len(articles))
         prefetcher = self._prefetcher
         done = prefetcher.result(prefetcher.submit(articles)) if prefetcher and prefetcher.has_loaded else None
         return done or [prepare(self._models, article) for article in articles]

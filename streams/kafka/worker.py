@@ -6,11 +6,12 @@ import socket
 import threading
 import uuid
 from collections.abc import Callable, Collection, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import partial
 
 from matcher.article import Article
+from matcher.errors import NewsloomError
 from storage.database import Database
 from storage.errors import DatabaseUnavailableError
 from streams.consumers.follower import Follower
@@ -75,6 +76,7 @@ class Worker:
         self._repeat("lag", partial(measure_lag, self.name, reads, brokers, self.metrics, self.health), _LAG_SECONDS)
         if places and not self._persist("start", self._database.prepare):
             return
+        stages = [self._stage(role, topics[role]) for role in self._roles]
         self._warm_up()
         if places:
             upkeep = Upkeep(self.name, self._database, self._brokers(), self.metrics, self.health)
@@ -82,7 +84,7 @@ class Worker:
             follower = Follower(self._database, Models(replace(self._settings, device="cpu")))
             self._repeat("upkeep", upkeep, _UPKEEP_SECONDS)
             self._repeat("consumers", lambda: follower.step() if upkeep.leads else None, _CONSUMER_SECONDS)
-        self._consume([self._stage(role, topics[role]) for role in self._roles])
+        self._consume(stages)
 
     def _brokers(self) -> Brokers:
         return self._resources.enter_context(closing(Brokers(self._settings)))
@@ -98,7 +100,10 @@ class Worker:
     def _work(self, role: str) -> Work:
         if role == "place":
             return Placing(self.name, self._models, self._database, self._brokers(), self.metrics)
-        profiling = Profiling(self._models, self._brokers(), self.metrics, alone=len(self._roles) == 1)
+        brokers = self._brokers()
+        profiling = Profiling(self._models, brokers, self.metrics, alone=len(self._roles) == 1)
+        with suppress(NewsloomError):  # with a backlog, its second process loads while this one does
+            profiling.expect(brokers.lag()[brokers.topics.articles])
         return self._resources.enter_context(closing(profiling))
 
     def _stage(self, role: str, topic: str) -> Stage:
