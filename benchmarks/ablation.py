@@ -22,13 +22,13 @@ from matcher.article import LEVELS
 from matcher.clusterer import Pairs
 from matcher.metrics import Agreement
 from matcher.model import Model
-from matcher.neural.gcn_training import Example, PairSet, train_pairs
-from matcher.neural.scorer import TorchScorer
+from matcher.neural.gcn import TorchScorer
+from matcher.neural.training import Example, PairSet, train_pairs
+from matcher.scoring.alignment import in_order
 from matcher.scoring.graph import build_graphs
-from matcher.scoring.packing import in_order
 from matcher.scoring.variant import Variant
+from matcher.text.document import COUNT, IDF, Document
 from matcher.text.profiler import Profiler
-from matcher.tfidf.document import COUNT, IDF, Document
 from matcher.training.labels import UNKNOWN, Corpus
 from matcher.training.trainer import Recipe, Trainer
 

@@ -15,12 +15,11 @@ from benchmarks.rivals import RIVALS, Item, Setting
 from matcher.article import DAY, LEVELS, Level
 from matcher.metrics import b_cubed
 from matcher.training.labels import Corpus, Labelled
-from matcher.training.rollout import Rollout
+from matcher.training.rollouts import Rollout
 from matcher.training.streams import StreamMaker
 from streams.models import Models
 from streams.settings import Settings
-from streams.training.calibration import calibrate
-from streams.training.evaluation import cluster_alone
+from streams.training.evaluation import calibrate, cluster_alone
 
 _TUNED_ON = {"tfidf": 2500, "minilm": 400, "textclust": 400}  # articles of each corpus; two are slow
 

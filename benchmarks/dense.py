@@ -12,8 +12,8 @@ from benchmarks.corpora import AGGREGATED, DENSE, load, print_table
 from benchmarks.rivals import RIVALS, Item, Setting
 from matcher.article import DAY, LEVELS, Level
 from matcher.metrics import lea, purity
-from matcher.training.dense import slices
 from matcher.training.labels import Corpus
+from matcher.training.streams import slices
 from storage.window import Window
 from streams.models import Models
 from streams.recluster.job import moves_too_much

@@ -17,7 +17,7 @@ from benchmarks.corpora import DENSE, load, print_table
 from matcher.entities.mentions import key_of
 from newsloom import Entity, Newsloom, NotFoundError
 from storage.database import Database
-from storage.reading.entities import entities_by_id
+from storage.entities import entities_by_id
 from storage.schema import articles, mentions, spellings
 
 TOP = 50

@@ -15,11 +15,11 @@ from matcher.links.linker import LINKS_FILE, save_weights
 from matcher.text.profile import Profile
 from newsloom import Newsloom
 from storage.database import Database
-from streams.consumers.follower import Follower
+from streams.change_log import Follower
 from streams.ingest.loop import ingest
+from streams.links.training import affairs, bilingual_slices, clustered, examples, fit
 from streams.models import Models
 from streams.settings import Settings
-from streams.training.links import affairs, bilingual_slices, clustered, examples, fit
 from streams.transaction import Writer
 
 _FEEDS = ("zh", "en", "both")

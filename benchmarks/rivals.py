@@ -43,7 +43,7 @@ def read(file: str, count: int | None = None) -> list[Item]:
 def _english() -> tuple[Any, frozenset[str]]:
     import Stemmer
 
-    stop_words = Path(__file__).parents[1] / "matcher" / "text" / "english_stop_words.txt"
+    stop_words = Path(__file__).parents[1] / "matcher" / "lang" / "en" / "stop_words.txt"
     return Stemmer.Stemmer("english"), frozenset(stop_words.read_text("utf-8").split())
 
 

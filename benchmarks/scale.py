@@ -20,14 +20,14 @@ from scipy import sparse
 from benchmarks import volume
 from benchmarks.corpora import feed_articles, load, print_table
 from benchmarks.running import NEWSLOOM, timed
-from matcher.archive import Entry, Stretch
+from matcher.archive import KeyedProfile, Stretch
 from matcher.article import DAY, Article
 from matcher.retrieval.retriever import NEAR_ARTICLES, vector_of
 from matcher.retrieval.vectors import Queries, Vector
 from newsloom import Newsloom
+from storage.archive import StoredArchive, arrivals, current_snapshot
 from storage.database import Database
-from storage.reading.archive import StoredArchive, arrivals, current_snapshot
-from storage.reading.articles import key_of
+from storage.export import key_of
 from streams.models import Models
 from streams.settings import Settings
 from streams.transaction import new_clusterer
@@ -94,7 +94,9 @@ def recall(db: Path, days: int, end: int) -> Iterator[list[object]]:
                 [p for p in planted_pairs() if p[0].language == language],
             )
             clusterer = new_clusterer(models, language, current_snapshot(connection, language)[1])
-            entries = [Entry(0, arrivals(connection, language), end, models.profiler(asker)) for _, asker in pairs]
+            entries = [
+                KeyedProfile(0, arrivals(connection, language), end, models.profiler(asker)) for _, asker in pairs
+            ]
             asking = [vector_of(clusterer.documents.vectoriser(entry.profile, end)) for entry in entries]
             queries, index = Queries(asking, NEAR_ARTICLES), clusterer.retriever.articles
             index.search(archive, entries, queries)

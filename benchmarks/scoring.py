@@ -7,8 +7,8 @@ from functools import partial
 import torch
 
 from benchmarks.corpora import load, print_table
+from matcher.scoring.alignment import in_order
 from matcher.scoring.graph import build_graphs
-from matcher.scoring.packing import in_order
 from matcher.scoring.scorer import Scorer, load_scorer
 from streams.models import Models
 from streams.settings import Settings

@@ -10,13 +10,12 @@ import click
 import numpy as np
 
 from benchmarks.corpora import load, print_table
-from matcher.neural import tensor_gcn
 from matcher.neural.devices import choose_device
+from matcher.optional.tensor_gcn import network
+from matcher.optional.tensor_gcn.graphs import load_parser, number_words, parse
 from matcher.sections import SECTION_EPOCHS
 from matcher.sections.baseline import svm_accuracy
-from matcher.sections.corpus_graphs import number_words
 from matcher.sections.names import listed_section
-from matcher.sections.parsing import load_parser, parse
 from matcher.training.sections import Sectioned, accuracy, split, train_sections
 from streams.models import Models
 from streams.settings import Settings
@@ -75,10 +74,10 @@ def nightly_rows(corpus_name: str, _: Models, validate: bool) -> Iterator[list[o
     fit, unseen = np.split(np.arange(len(labels)), [len(known)])
     hidden = np.where(np.arange(len(labels)) < len(known), labels, 0)
     corpus = number_words(list(parse(load_parser("en"), [article for article, _ in everything])))
-    graphs, svm = tensor_gcn.build_graphs(corpus, fit, hidden, device, lambda _: None), svm_accuracy(known, tested)
-    alone = {f"GCN, {name} graph alone": [graph] for name, graph in zip(tensor_gcn.GRAPHS, graphs, strict=True)}
+    graphs, svm = network.build_graphs(corpus, fit, hidden, device, lambda _: None), svm_accuracy(known, tested)
+    alone = {f"GCN, {name} graph alone": [graph] for name, graph in zip(network.GRAPHS, graphs, strict=True)}
     for name, used in ({"TensorGCN": graphs} | (alone if corpus_name == "r8" else {})).items():
-        found = tensor_gcn.classify(used, hidden, fit, device, lambda _: None).argmax(1)
+        found = network.classify(used, hidden, fit, device, lambda _: None).argmax(1)
         yield [corpus_name, name, f"{100 * np.mean(found[unseen] == labels[unseen]):.2f}", f"{100 * svm:.2f}"]
 
 

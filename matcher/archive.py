@@ -11,7 +11,7 @@ from matcher.text.profile import Profile
 Axis = Literal["time", "arrival", "undated"]  # undated counts arrivals too, but holds only what has no date
 
 
-class Entry(NamedTuple):
+class KeyedProfile(NamedTuple):
     key: int
     arrival: int  # its position in its language's stream
     time: int | None
@@ -31,13 +31,13 @@ STORY_SHARD: dict[Axis, int] = {"time": 32 * DAY, "undated": 8192}
 
 
 class Archive(Protocol):
-    def originals_in(self, stretch: Stretch) -> Iterable[Entry]:
+    def originals_in(self, stretch: Stretch) -> Iterable[KeyedProfile]:
         """The articles that are not reposts."""
 
     def stories_in(self, stretch: Stretch, limit: int) -> Iterable[Cluster]:
         """The largest, then newest, of the stories whose last article lies in the stretch."""
 
-    def entries(self, keys: Collection[int]) -> Iterable[Entry]:
+    def entries(self, keys: Collection[int]) -> Iterable[KeyedProfile]:
         """Those of these articles that are placed originals."""
 
     def event_ids(self, keys: Collection[int]) -> dict[int, int]: ...

@@ -5,26 +5,26 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from itertools import islice
 
-from matcher.archive import Archive, Entry
+from matcher.archive import Archive, KeyedProfile
 from matcher.arrays import Array
 from matcher.clustering.classifiers import Classifiers
-from matcher.clustering.cluster import Link, Outcome
+from matcher.clustering.cluster import Edge, Outcome
 from matcher.clustering.online import Neighbourhood, Observer, OnlineClustering
 from matcher.options import ClusteringOptions
 from matcher.retrieval.retriever import Candidates, Retriever
 from matcher.scoring.scorer import Pairs
-from matcher.tfidf.cache import DocumentCache
-from matcher.tfidf.document import Vectoriser
-from matcher.tfidf.recent import LatestArrivals, usual_rates
+from matcher.text.document import Vectoriser
+from matcher.text.document_cache import DocumentCache
+from matcher.text.recent import LatestArrivals, usual_rates
 
 Score = Callable[[Pairs], Array]  # a row per pair: cosine, log-odds of same event, log-odds of same story
 KeyPairs = Sequence[tuple[int, int]]  # an arriving article and one of its candidates
-ScoreLinks = Callable[[KeyPairs, DocumentCache], list[Link]]
+ScoreEdges = Callable[[KeyPairs, DocumentCache], list[Edge]]
 
 
-def scored_links(score: Score, pairs: KeyPairs, documents: DocumentCache) -> list[Link]:
+def scored_edges(score: Score, pairs: KeyPairs, documents: DocumentCache) -> list[Edge]:
     rows = score([(documents[key], documents[other]) for key, other in pairs]).tolist()
-    return [Link(other, *row) for (_, other), row in zip(pairs, rows, strict=True)]
+    return [Edge(other, *row) for (_, other), row in zip(pairs, rows, strict=True)]
 
 
 class Clusterer:
@@ -40,9 +40,9 @@ class Clusterer:
     def cluster(
         self,
         archive: Archive,
-        entries: Sequence[Entry],
+        entries: Sequence[KeyedProfile],
         fresh_ids: Sequence[int],
-        score: ScoreLinks,
+        score: ScoreEdges,
         *,
         remember: bool = True,
         observer: Observer | None = None,
@@ -53,7 +53,7 @@ class Clusterer:
             candidates = self.retriever.retrieve(archive, entries, remember=remember)
         with timed("score"):
             pairs = [(entry.key, key) for entry, found in zip(entries, candidates, strict=True) for key in found.keys]
-            links = iter(score(pairs, self.documents))
+            edges = iter(score(pairs, self.documents))
         with timed("place"):
             around, read = _neighbourhood(archive, candidates), partial(self.documents.read, archive)
             originals = [entry for entry, found in zip(entries, candidates, strict=True) if found.original is None]
@@ -61,7 +61,7 @@ class Clusterer:
             online = OnlineClustering(around, read, recent, self._classifiers, self._options, observer)
             for entry, found, fresh_id in zip(entries, candidates, fresh_ids, strict=True):
                 if found.original is None:
-                    online.place(entry, list(islice(links, len(found.keys))), fresh_id)
+                    online.place(entry, list(islice(edges, len(found.keys))), fresh_id)
                 else:
                     online.fold(entry, found.original)
             outcome = online.finish()

@@ -2,7 +2,14 @@
 
 
 class NewsloomError(Exception):
-    """Something the user can put right. The message names the place and the cause."""
+    """Something the user can put right. The message names the place and the cause.
+
+    With `arguments`, the message is a template for `str.format`. It is also the key of the error's translations.
+    """
+
+    def __init__(self, key: str = "", /, **arguments: object) -> None:
+        super().__init__(key.format(**arguments) if arguments else key)
+        self.key, self.arguments = key, arguments
 
 
 class NotFoundError(NewsloomError, LookupError):

@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any
 from matcher.arrays import Array
 from matcher.article import LEVELS
 from matcher.clustering.classifiers import Classifiers
-from matcher.dictionary import cache
 from matcher.entities.gazetteer import Gazetteer
 from matcher.errors import NewsloomError
 from matcher.feature_layout import FEATURES, read_classifiers, read_network
 from matcher.files import read_trained, write_trained
+from matcher.lang.zh import tables
 from matcher.scoring.variant import Variant
 from matcher.sections.labeller import Labeller
 from matcher.text import profile
-from matcher.tfidf.lexicon import Lexicon
+from matcher.text.lexicon import Lexicon
 
 if TYPE_CHECKING:
     from matcher.links.linker import Linker
@@ -98,16 +98,16 @@ class Model:
 
     @property
     def gazetteer(self) -> Gazetteer:
-        return cache.gazetteer()
+        return tables.gazetteer()
 
     @property
     def link_table(self) -> "Table":
         """From the shipped lexicon whatever the folder, so that retraining a matcher leaves links alone."""
-        return cache.link_table(SHIPPED / lexicon_file("en"))
+        return tables.link_table(SHIPPED / lexicon_file("en"))
 
     @cached_property
     def linker(self) -> "Linker":
-        from matcher.links.linker import LINKS_FILE, Linker, load_weights  # which needs FAISS
+        from matcher.links.linker import LINKS_FILE, Linker, load_weights
 
         return Linker(self.link_table, load_weights(self._path(LINKS_FILE)))
 

@@ -4,9 +4,9 @@ import shutil
 
 import numpy as np
 
-from matcher.archive import Entry
+from matcher.archive import KeyedProfile
 from matcher.article import Article
-from matcher.clusterer import Clusterer, scored_links
+from matcher.clusterer import Clusterer, scored_edges
 from matcher.clustering.members import Members
 from matcher.clustering.neighbours import neighbours
 from matcher.compiled import PRECOMPILED, caches
@@ -15,8 +15,8 @@ from matcher.options import ClusteringOptions
 from matcher.retrieval.postings import Heaviest, Postings, shortlists
 from matcher.scoring.scorer import NumpyScorer
 from matcher.summaries.extractive import rank_sentences
+from matcher.text.document import Vectoriser
 from matcher.text.profiler import Profiler
-from matcher.tfidf.document import Vectoriser
 from matcher.training.memory import MemoryArchive
 
 _NOTICE = "Subscribe to the Gull Harbour Courier today to read the rest of this fictional report."
@@ -29,13 +29,13 @@ _ARTICLES = [
 def use_kernels() -> None:
     model, options = Model(), ClusteringOptions()
     vectoriser, profiler, labeller = Vectoriser(model.lexicon("en")), Profiler(), model.labeller("en")
-    entries = [Entry(key, key, 0, profiler(article)) for key, article in enumerate(_ARTICLES)]
+    entries = [KeyedProfile(key, key, 0, profiler(article)) for key, article in enumerate(_ARTICLES)]
     if labeller:
         labeller(_ARTICLES[0], entries[0].profile, 0)
 
     scorer = NumpyScorer(model.matcher.variant, model.matcher.weights)
     clusterer = Clusterer(vectoriser, model.matcher.classifiers, options)
-    clusterer.cluster(MemoryArchive(), entries, [1, 2], lambda *asked: scored_links(scorer, *asked))
+    clusterer.cluster(MemoryArchive(), entries, [1, 2], lambda *asked: scored_edges(scorer, *asked))
 
     documents = [vectoriser(entry.profile, entry.time) for entry in entries]
     neighbours(Members.of(documents), [0], options)

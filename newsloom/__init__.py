@@ -12,12 +12,12 @@ The names in `__all__` are the whole public Python API.
 
 from matcher.errors import BadQueryError, ConflictError, NewsloomError, NotFoundError
 from matcher.metrics import Agreement
-from matcher.search.problems import QuerySyntaxError
-from newsloom.api import Newsloom
-from newsloom.clustering import Clustering, Label, cluster
+from matcher.search.query import QuerySyntaxError
+from newsloom.api.client import Newsloom
+from newsloom.api.clustering import Clustering, Label, cluster
 from storage.feeds import Feed
-from storage.reading.editing_views import Correction, Doubt
-from storage.reading.views import (
+from storage.review import Correction, Doubt
+from storage.views import (
     Article,
     ArticleSummary,
     Change,
@@ -51,20 +51,9 @@ from storage.reading.views import (
     Timeline,
     Trouble,
 )
-from storage.reading.watch_views import (
-    Alert,
-    Briefing,
-    BriefingEvent,
-    BriefingStory,
-    DeliveryReport,
-    Receiver,
-    Watch,
-    WatchPreview,
-)
-from streams.feeds.report import FeedImport
+from storage.watches import Alert, Briefing, BriefingEvent, BriefingStory, DeliveryReport, Receiver, Watch, WatchPreview
 from streams.recluster.report import ReclusterExample, ReclusterReport, SectionReport
-from streams.report import IngestReport, PublishReport
-from streams.results import Calibration, Concept, Evaluation, Match
+from streams.reports import Calibration, Concept, Evaluation, FeedImport, IngestReport, Match, PublishReport
 from streams.sources.refusals import Refusal
 
 __all__ = [

@@ -14,8 +14,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from matcher.errors import ConflictError, NewsloomError
 from storage import deadlines, stems
 from storage.backends import permissions
-from storage.backends.engines import BUSY_SECONDS, interrupt, make_engine
-from storage.backends.locations import display_name, parse_location
+from storage.backends.engines import BUSY_SECONDS, display_name, interrupt, make_engine, parse_location
 from storage.errors import DatabaseUnavailableError, WriteConflictError
 from storage.schema import QUICK_REVISIONS, REVISIONS, VERSION_TABLE
 
@@ -76,7 +75,7 @@ class Database:
         """The nightly job's lock."""
         with self.process_lock("job", _JOB_PATIENCE_SECONDS) as held:
             if not held:
-                raise ConflictError(f"another recluster is running on {self.name}")
+                raise ConflictError("another recluster is running on {name}", name=self.name)
             yield
 
     def job_is_running(self) -> bool:

@@ -10,12 +10,12 @@ from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, 
 
 from matcher.article import DAY
 from matcher.errors import NotFoundError
+from storage import lists
 from storage.backends.sql import AnyRow, among, storable
 from storage.feed_addresses import public_url, without_password
-from storage.reading import cursors
-from storage.reading.views import Page, moment
+from storage.locks import advance_counter
 from storage.schema import feed_items, feeds
-from storage.writing.locks import advance_counter
+from storage.views import Page, moment
 
 _RATE_DAYS = 7
 _TIMES = ("added_at", "last_success_at", "last_error_at")
@@ -131,15 +131,15 @@ def to_poll(connection: Connection) -> dict[Polled, bool]:
 
 def feed(connection: Connection, id_or_url: int | str) -> Feed:
     feed_id = ids_by_url(connection).get(without_password(id_or_url)) if isinstance(id_or_url, str) else id_or_url
-    found = _views(connection, feeds.c.id == feed_id, 1) if feed_id and abs(feed_id) <= cursors.MAX_INTEGER else []
+    found = _views(connection, feeds.c.id == feed_id, 1) if feed_id and abs(feed_id) <= lists.MAX_INTEGER else []
     if not found:
-        raise NotFoundError(f"there is no feed {public_url(str(id_or_url))}")
+        raise NotFoundError("there is no feed {public_url}", public_url=public_url(str(id_or_url)))
     return found[0]
 
 
 def list_feeds(connection: Connection, limit: int, cursor: str | None) -> Page[Feed]:
-    (after,) = cursors.decode(cursor, "feeds", 1) if cursor else [0]
-    found, following = cursors.cut(_views(connection, feeds.c.id > after, limit + 1), limit, "feeds", lambda f: [f.id])
+    (after,) = lists.decode(cursor, "feeds", 1) if cursor else [0]
+    found, following = lists.cut(_views(connection, feeds.c.id > after, limit + 1), limit, "feeds", lambda f: [f.id])
     return Page(list(found), following)
 
 

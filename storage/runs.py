@@ -6,9 +6,9 @@ from typing import Any
 
 from sqlalchemy import Connection, insert, select, update
 
-from storage.reading.views import Run, moment
+from storage.locks import advance_counter
 from storage.schema import runs
-from storage.writing.locks import advance_counter
+from storage.views import Run, moment
 
 _TIMES = ("started_at", "finished_at", "since", "until")
 
@@ -28,7 +28,7 @@ def finish(connection: Connection, run_id: int, state: str, counts: dict[str, in
     )
 
 
-def latest(connection: Connection, limit: int) -> list[Run]:
+def latest_runs(connection: Connection, limit: int) -> list[Run]:
     found = []
     for row in connection.execute(select(runs).order_by(runs.c.id.desc()).limit(limit)):
         values: dict[str, Any] = {each.name: row._mapping[each.name] for each in fields(Run)}

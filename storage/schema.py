@@ -20,7 +20,17 @@ from sqlalchemy import (
 
 from matcher.article import Level
 
-REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008")  # every schema version, oldest first
+REVISIONS = (
+    "0001",
+    "0002",
+    "0003",
+    "0004",
+    "0005",
+    "0006",
+    "0007",
+    "0008",
+    "0009",
+)  # every schema version, oldest first
 QUICK_REVISIONS = set(REVISIONS[1:])  # they take little time, so whoever opens an older database applies them
 LINK_CHANGES = ("story.linked", "story.unlinked")  # the entries of the change log that change no cluster
 VERSION_TABLE = "newsloom_version"
@@ -134,7 +144,7 @@ pair_scores = Table(
     Column("model", Text, nullable=False),
     # A score is stale once either article has a later arrival. The nightly job also marks its window here.
     Column("arrival", BigInteger, nullable=False),
-    Column("links", LargeBinary, nullable=False),
+    Column("edges", LargeBinary, nullable=False),
 )
 
 

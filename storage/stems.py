@@ -5,12 +5,12 @@ from collections.abc import Callable
 from sqlalchemy import Connection, func, select
 
 from matcher.errors import NewsloomError
-from matcher.text import stemmer
+from matcher.lang import stemmer
 from matcher.text.search_terms import index_terms
 from storage.backends import fulltext
 from storage.backends.sql import upsert
+from storage.locks import lock_language
 from storage.schema import contents, counters, language_locks
-from storage.writing.locks import lock_language
 
 _AT_ONCE = 2000
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, func, or_, select, true, update
 
 from matcher.article import DAY, Article, Level
-from matcher.clustering.cluster import Link
+from matcher.clustering.cluster import Edge
+from storage.archive import arrivals
 from storage.backends.sql import among
-from storage.links import pack_links, unpack_links
-from storage.reading.archive import arrivals
+from storage.edges import pack_edges, unpack_edges
 from storage.schema import CLUSTERS, articles, contents, language_locks, pair_scores
 
 _CHUNK = 2000
@@ -45,7 +45,7 @@ class Placed(NamedTuple):
 class Scores(NamedTuple):
     model: str
     arrival: int
-    links: list[Link]
+    edges: list[Edge]
 
 
 _NAMES = "key arrival published_at event_id story_id duplicate_of model pruned".split()
@@ -106,8 +106,8 @@ def repost_counts(connection: Connection, event_ids: Collection[int]) -> Counter
 def stored_scores(connection: Connection, keys: list[int]) -> Iterator[tuple[int, Scores]]:
     for start in range(0, len(keys), _CHUNK):
         query = select(pair_scores).where(among(connection, pair_scores.c.key, keys[start : start + _CHUNK]))
-        for key, model, arrival, links in connection.execute(query).all():
-            yield key, Scores(model, arrival, unpack_links(links))
+        for key, model, arrival, edges in connection.execute(query).all():
+            yield key, Scores(model, arrival, unpack_edges(edges))
 
 
 def texts(connection: Connection, language: str, keys: list[int]) -> Iterator[tuple[int, Article]]:
@@ -121,7 +121,7 @@ def texts(connection: Connection, language: str, keys: list[int]) -> Iterator[tu
 
 def save_scores(connection: Connection, scores: Mapping[int, Scores]) -> None:
     """An article that was deleted or pruned meanwhile has no row, and gets none."""
-    rows = [{"own": key, **each._asdict(), "links": pack_links(each.links)} for key, each in scores.items()]
+    rows = [{"own": key, **each._asdict(), "edges": pack_edges(each.edges)} for key, each in scores.items()]
     connection.execute(update(pair_scores).where(pair_scores.c.key == bindparam("own")), rows)
 
 

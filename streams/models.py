@@ -10,14 +10,14 @@ from matcher.entities.finder import NameFinder
 from matcher.errors import NewsloomError
 from matcher.model import HEADLINES_FILE, Model
 from matcher.scoring.scorer import Scorer, load_scorer
+from matcher.text.document import Vectoriser
 from matcher.text.profile import Profile
 from matcher.text.profiler import Profiler
-from matcher.tfidf.document import Vectoriser
-from matcher.tfidf.snapshot import Snapshot
+from matcher.text.snapshot import Snapshot
 from streams.settings import Settings
 
 if TYPE_CHECKING:
-    from matcher.neural.headline_model import HeadlineModel
+    from matcher.optional.dc_match.network import HeadlineModel
 
 
 def _suffix(file: Path | None) -> str:
@@ -53,7 +53,7 @@ class Models:
         if self.settings.headline_model is None:
             return None
         from matcher.neural.devices import choose_device
-        from matcher.neural.headline_model import HeadlineModel
+        from matcher.optional.dc_match.network import HeadlineModel
 
         return HeadlineModel.load(self.settings.headline_model, choose_device(self.settings.device))
 

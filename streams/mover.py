@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 
 from matcher.article import LEVELS, Level
-from storage.reading.corrections import Place
-from storage.writing import clusters, locks, moves
-from storage.writing.corrections import Retired
-from storage.writing.log import LogEntry
+from storage import clusters, locks
+from storage.changes import LogEntry
+from storage.corrections import Place, Retired
 from streams.transaction import WriteTransaction
 
 
@@ -30,15 +29,15 @@ class Mover:
     def move_articles(self, keys: Collection[int], event_id: int, story_id: int) -> None:
         """Into an event, which is then in that story. Reposts follow; one that leaves its original becomes one."""
         self.move_event(event_id, story_id)
-        found = moves.with_reposts(self._connection, keys) if keys else {}
+        found = clusters.with_reposts(self._connection, keys) if keys else {}
         moving = {key: place for key, place in found.items() if place.event != event_id}
         if not moving:
             return
         orphans = {key: None for key, place in moving.items() if place.original and place.original not in moving}
-        moves.set_originals(self._connection, orphans)
-        moves.put_articles(self._connection, moving, event_id, story_id)
+        clusters.set_originals(self._connection, orphans)
+        clusters.put_articles(self._connection, moving, event_id, story_id)
         if self._decision:
-            moves.set_decision(self._connection, moving, self._decision)
+            clusters.set_decision(self._connection, moving, self._decision)
         self._refolded.update(orphans)
         self._touch(event_id, story_id)
         for key, place in moving.items():
@@ -53,13 +52,13 @@ class Mover:
     def fold(self, originals: Mapping[int, int]) -> None:
         """Make these reposts again, where each is still beside its original and has no repost of its own."""
         for key, original in originals.items():
-            own, other = (moves.with_reposts(self._connection, [each]) for each in (key, original))
+            own, other = (clusters.with_reposts(self._connection, [each]) for each in (key, original))
             if len(own) == 1 and other.get(original) == own[key]:
                 self.set_original(key, own[key]._replace(original=original))
 
     def set_original(self, key: int, place: Place) -> None:
         """Where it is, an article becomes a repost of `place.original` or, with none, an original."""
-        moves.set_originals(self._connection, {key: place.original})
+        clusters.set_originals(self._connection, {key: place.original})
         self._refolded.add(key)
         self._touch(place.event, place.story)
         self._transaction.entries.append(LogEntry("article.placed", self._language, key, place.original, *place[:2]))
@@ -69,7 +68,7 @@ class Mover:
         self._open("story", story_id, story_id)
         old_story = self._open("event", event_id, story_id)
         if old_story != story_id:
-            if (key := moves.put_event(self._connection, event_id, story_id)) is not None:
+            if (key := clusters.put_event(self._connection, event_id, story_id)) is not None:
                 self._leavers["story"][old_story].append(key)
                 self._changed["story"] |= {old_story, story_id}
             self._transaction.entries.append(
@@ -78,7 +77,7 @@ class Mover:
 
     def merge(self, level: Level, absorbed: int, heir: int) -> None:
         """Does nothing if `absorbed` is already merged away."""
-        row, heirs_row = (moves.cluster_row(self._connection, level, each) for each in (absorbed, heir))
+        row, heirs_row = (clusters.cluster_row(self._connection, level, each) for each in (absorbed, heir))
         assert row is not None and heirs_row is not None
         if row.merged_into is not None:
             return
@@ -92,9 +91,9 @@ class Mover:
     def restore(self, level: Level, cluster_id: int, earlier: Collection[int]) -> None:
         """Give a restored cluster back the ids that used to redirect to it."""
         for each in earlier:
-            row = moves.cluster_row(self._connection, level, each)
+            row = clusters.cluster_row(self._connection, level, each)
             if row is not None and row.merged_into not in (None, cluster_id):
-                moves.point(self._connection, level, each, cluster_id)
+                clusters.point(self._connection, level, each, cluster_id)
                 self._transaction.entries.append(LogEntry.about(level, "merged", self._language, each, cluster_id))
 
     def note_split(self, level: Level, old: int, new: int) -> None:
@@ -105,7 +104,7 @@ class Mover:
         for level, leavers in self._leavers.items():
             gone = leavers.keys() - clusters.inhabited(self._connection, level, leavers) - self.retired[level].keys()
             for old in sorted(gone):
-                places = moves.with_reposts(self._connection, leavers[old]).values()
+                places = clusters.with_reposts(self._connection, leavers[old]).values()
                 self._retire(level, old, Counter(place.cluster(level) for place in places).most_common(1)[0][0])
         changed = {level: ids - self.retired[level].keys() for level, ids in self._changed.items()}
         self._transaction.locked[self._language].clusterer.retriever.stories.remove(self.retired["story"])
@@ -117,16 +116,16 @@ class Mover:
 
     def _open(self, level: Level, cluster_id: int, story_id: int) -> int:
         """Make sure that a cluster can take articles. Returns the story that it is in."""
-        row = moves.cluster_row(self._connection, level, cluster_id)
+        row = clusters.cluster_row(self._connection, level, cluster_id)
         if row is None:
-            moves.create(self._connection, self._language, level, cluster_id, story_id)
+            clusters.create(self._connection, self._language, level, cluster_id, story_id)
         elif row.merged_into is not None:
-            moves.point(self._connection, level, cluster_id, None)
+            clusters.point(self._connection, level, cluster_id, None)
             self.retired[level].pop(cluster_id, None)
             self._transaction.entries.append(LogEntry.about(level, "restored", self._language, cluster_id))
         return story_id if row is None else int(row.story_id)
 
     def _retire(self, level: Level, absorbed: int, heir: int) -> None:
-        self.retired[level][absorbed] = moves.redirected_to(self._connection, level, absorbed)
+        self.retired[level][absorbed] = clusters.redirected_to(self._connection, level, absorbed)
         clusters.redirect(self._connection, level, {absorbed: heir})
         self._transaction.entries.append(LogEntry.about(level, "merged", self._language, absorbed, heir))

@@ -6,8 +6,7 @@ from functools import cache
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from matcher.errors import BadQueryError
-from matcher.search.problems import Problem, QuerySyntaxError
-from matcher.search.tree import And, Field, Node, Not, Or, Period, Text
+from matcher.search.query import And, Field, Node, Not, Or, Period, Problem, QuerySyntaxError, Text
 from matcher.sections.names import listed_section
 from matcher.text.search_terms import lookup_of, phrase_of
 from storage.backends.sql import storable

@@ -6,11 +6,10 @@ import numpy as np
 
 from matcher.arrays import Array
 from matcher.article import Article
-from matcher.clusterer import KeyPairs, Score, scored_links
-from matcher.clustering.cluster import Link
-from matcher.scoring.headline_texts import opening
-from matcher.scoring.second_opinion import doubts, most_doubted
-from matcher.tfidf.cache import DocumentCache
+from matcher.clusterer import KeyPairs, Score, scored_edges
+from matcher.clustering.cluster import Edge
+from matcher.optional.dc_match.texts import doubts, most_doubted, opening
+from matcher.text.document_cache import DocumentCache
 from storage import window
 from storage.database import Connection
 from streams.models import Models
@@ -34,23 +33,23 @@ def second_opinions(
     return models.headlines.reconsider([(texts[a], texts[b]) for a, b in keys], graph, language)
 
 
-def score_links(
+def score_edges(
     models: Models,
     connection: Connection,
     arriving: Mapping[int, Article],
     score: Score,
     pairs: KeyPairs,
     documents: DocumentCache,
-) -> list[Link]:
+) -> list[Edge]:
     """The graph network's scores, with any second opinions. The arriving articles are of one language."""
-    links, language = scored_links(score, pairs, documents), next(iter(arriving.values())).language
-    if not links or not models.asks_headlines(language):
-        return links
-    graph = np.array([(link.event, link.story) for link in links], np.float32)
+    edges, language = scored_edges(score, pairs, documents), next(iter(arriving.values())).language
+    if not edges or not models.asks_headlines(language):
+        return edges
+    graph = np.array([(edge.event, edge.story) for edge in edges], np.float32)
     lengths = np.array([[len(documents[key].tokens) for key in pair] for pair in pairs])
     rows = most_doubted(doubts(lengths, graph), models.settings.headline_budget)
     answers = second_opinions(models, connection, language, [pairs[row] for row in rows], graph[rows], arriving)
     for row, (event, story) in zip(rows, answers.tolist(), strict=True):
-        other, cosine, *before = links[row][:4]
-        links[row] = Link._make([other, cosine, event, story, *before])
-    return links
+        other, cosine, *before = edges[row][:4]
+        edges[row] = Edge._make([other, cosine, event, story, *before])
+    return edges

@@ -18,4 +18,6 @@ def seconds(name: str, when: When, *, end: bool = False, zone: tzinfo = UTC) -> 
             moment = datetime.combine(moment, time(23, 59, 59, fold=1))
         return int((moment if moment.tzinfo else moment.replace(tzinfo=zone)).timestamp())
     except (ValueError, OverflowError):
-        raise BadQueryError(f"{name} must be an ISO 8601 date or time, such as 2025-03-01, not {text[:40]!r}") from None
+        raise BadQueryError(
+            "{name} must be an ISO 8601 date or time, such as 2025-03-01, not {text!r}", name=name, text=text[:40]
+        ) from None

@@ -1,23 +1,38 @@
 """One write transaction: its locks, its caught-up caches and its change-log entries."""
 
+import time
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from matcher.article import Level
 from matcher.clusterer import Clusterer
-from matcher.clustering.membership import summarise
-from matcher.tfidf.document import take_snapshot
-from matcher.tfidf.snapshot import Snapshot, snapshot_is_due
-from storage import stems
+from matcher.clustering.centroids import summarise
+from matcher.text.document import take_snapshot
+from matcher.text.snapshot import Snapshot, snapshot_is_due
+from storage import changes, clusters, locks, stems
+from storage.archive import StoredArchive, current_snapshot, snapshot_version
 from storage.backends.merging import IndexMerger
+from storage.changes import last_seq, server_started
 from storage.database import Connection, Database
-from storage.reading.archive import StoredArchive, current_snapshot, snapshot_version
-from storage.reading.changes import last_seq, server_started
 from storage.sections import take_majorities
-from storage.writing import clusters, locks, log
 from streams.models import Models
-from streams.stopwatch import Stopwatch
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self.seconds: dict[str, float] = defaultdict(float)
+
+    @contextmanager
+    def __call__(self, stage: str) -> Iterator[None]:
+        """A stage is charged only for the time that the stages inside it did not take."""
+        started, inner = time.perf_counter(), sum(self.seconds.values())
+        try:
+            yield
+        finally:
+            self.seconds[stage] += time.perf_counter() - started - (sum(self.seconds.values()) - inner)
+
 
 Fence = Callable[[Connection], None]  # runs first in a transaction, and raises if this writer may not write
 SUMMARY_SAMPLE = 100
@@ -44,7 +59,7 @@ class Locked:
 class WriteTransaction:
     def __init__(self, connection: Connection, writer: "Writer") -> None:
         self.connection = connection
-        self.entries: list[log.LogEntry] = []
+        self.entries: list[changes.LogEntry] = []
         self.locked: dict[str, Locked] = {}
         self._writer = writer
 
@@ -70,9 +85,9 @@ class WriteTransaction:
                 if members:
                     cluster.centroid, cluster.central = summarise({key: documents[key] for key in members})
                 self.entries.append(
-                    log.LogEntry("event.updated", language, event_id=cluster.id, story_id=cluster.story)
+                    changes.LogEntry("event.updated", language, event_id=cluster.id, story_id=cluster.story)
                     if level == "event"
-                    else log.LogEntry("story.updated", language, story_id=cluster.id)
+                    else changes.LogEntry("story.updated", language, story_id=cluster.id)
                 )
             clusters.save_clusters(self.connection, language, level, (cluster for cluster, _ in found))
         take_majorities(self.connection, changed.get("story", ()))
@@ -108,7 +123,7 @@ class Writer:
             version, snapshot = current_snapshot(connection, language)
             cache = Cache(new_clusterer(self.models, language, snapshot), version, seq, server)
         elif seq > cache.seq:
-            touched = log.touched_since(connection, language, cache.seq)
+            touched = changes.touched_since(connection, language, cache.seq)
             cache.clusterer.retriever.refresh(StoredArchive(connection, language, self.models.profiler), *touched)
             cache.seq = seq
         self.caches[language] = cache
@@ -124,7 +139,7 @@ class Writer:
                 transaction = WriteTransaction(connection, self)
                 yield transaction
                 locks.save_locks(connection, (locked.lock for locked in transaction.locked.values()))
-                seq = log.append(connection, transaction.entries)
+                seq = changes.append(connection, transaction.entries)
         except BaseException:
             if transaction is not None:
                 self.caches.clear()  # they may hold what was rolled back

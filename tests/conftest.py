@@ -11,7 +11,7 @@ import pytest
 
 from benchmarks.servers import LocalServer
 from matcher.article import Article
-from matcher.sections.parsing import PARSERS, load_parser
+from matcher.optional.tensor_gcn.graphs import PARSERS, load_parser
 from newsloom import Newsloom, NewsloomError
 from streams.models import Models
 from streams.settings import Settings

@@ -6,9 +6,9 @@ import sys
 from itertools import count
 
 from newsloom.cli.main import main
+from storage import changes as log
 from storage.backends import fencing
-from storage.writing import log
-from streams.kafka.metrics import Metrics
+from streams.kafka.monitoring import Metrics
 
 FAULTS = {
     "killed-before-commit": (log, "append", signal.SIGKILL),

@@ -1,20 +1,122 @@
-"""Agglomerative clustering of a whole window: articles into events, and events into stories, the surest first."""
+"""Agglomerative clustering of a whole window, under its constraints: articles into events, and events into stories."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from matcher.arrays import Array
 from matcher.article import DAY, LEVELS, Level
 from matcher.clustering import features as f
+from matcher.clustering.centroids import blend
 from matcher.clustering.classifiers import Classifiers
-from matcher.clustering.constraints import ConstraintChecker, Constraints
-from matcher.clustering.groups import Groups
-from matcher.clustering.members import Links, Members, ScorePairs, distinct_pairs, pair_codes
+from matcher.clustering.comparison import COMPARISONS, compare
+from matcher.clustering.constraints import ConstraintChecker, Constraints, CorrectionConstraint
+from matcher.clustering.members import Edges, Members, ScorePairs, distinct_pairs, pair_codes
 from matcher.clustering.neighbours import neighbours
 from matcher.options import ClusteringOptions
-from matcher.tfidf.lexicon import Lexicon
-from matcher.tfidf.recent import usual_rates
+from matcher.text.lexicon import Lexicon
+from matcher.text.recent import WINDOW, RecentCounts, usual_rates
+
+_BLOCK = WINDOW // 2  # members that share one count of the terms around them
+_BLOCKS_KEPT = 64
+
+
+class Groups:
+    """A group has the position of one of its members as its number. A tie sums up the edges between two groups."""
+
+    def __init__(self, members: Members, edges: Edges, rates: Array) -> None:
+        count = len(members.times)
+        self.label = np.arange(count)
+        self.centroids = list(members.centroids)
+        self.rows = np.zeros((count, f.CLUSTER_COLUMNS))
+        self.rows[:, f.FIRST] = self.rows[:, f.LAST] = members.times
+        self.rows[:, f.SIZE] = self.rows[:, f.EVENTS] = 1
+        self.rows[:, f.LENGTH] = np.log1p(members.lengths.clip(max=f.LONGEST))
+        self.rows[:, f.BACKGROUND] = _background(edges, count)
+        self.ties = _ties_of(edges)
+        self.ends = edges.pairs.copy()  # the smaller group first
+        self.comparisons = np.full((len(self.ends), len(COMPARISONS)), np.nan, np.float32)
+        self.logits = np.full(len(self.ends), np.nan)  # forgotten when a tie or one of its rivals changes
+
+        @lru_cache(_BLOCKS_KEPT)
+        def counts_around(block: int) -> RecentCounts:
+            start = max(0, min(block * _BLOCK - _BLOCK // 2, count - WINDOW))
+            near = slice(start, start + WINDOW)
+            return RecentCounts.of([each.terms for each in members.centroids[near]], members.times[near], rates)
+
+        self._counts_around = counts_around
+
+    def ties_at(self, groups: Array) -> Array:
+        """For each tie, whether one of these groups is an end of it."""
+        chosen = np.zeros(len(self.label), np.bool_)
+        chosen[groups] = True
+        return chosen[self.ends[:, 0]] | chosen[self.ends[:, 1]]
+
+    def compared(self, ties: Array) -> Array:
+        """The COMPARISONS of these ties' ends, worked out only where one of them has changed."""
+        stale = ties[np.isnan(self.comparisons[ties, 0])]
+        stale = stale[np.argsort(self.ends[stale, 0], kind="stable")]
+        ends = self.ends[stale]
+        for tie, (a, b), sizes in zip(stale.tolist(), ends.tolist(), self.rows[ends, f.SIZE].tolist(), strict=True):
+            recent = self._counts_around(a // _BLOCK)
+            self.comparisons[tie] = compare(self.centroids[a], sizes[0], self.centroids[b], sizes[1], recent)
+        return self.comparisons[ties]
+
+    def tie(self, edges: Edges) -> None:
+        """Add edges between groups that had none."""
+        self.ends, self.ties = np.vstack([self.ends, edges.pairs]), np.vstack([self.ties, _ties_of(edges)])
+        self.comparisons = np.pad(self.comparisons, ((0, len(edges.pairs)), (0, 0)))
+        self.logits = np.pad(self.logits, (0, len(edges.pairs)))
+        self._retie(np.arange(len(self.ends)) >= len(self.ends) - len(edges.pairs))
+
+    def merge(self, heirs: dict[int, int]) -> None:
+        """No heir may itself be absorbed."""
+        if not heirs:
+            return
+        for absorbed, heir in heirs.items():
+            self.rows[heir, f.SIZE :] += self.rows[absorbed, f.SIZE :]
+            share = float(self.rows[absorbed, f.SIZE] / self.rows[heir, f.SIZE])
+            self.centroids[heir] = blend(self.centroids[heir], self.centroids[absorbed], share)
+            self.centroids[absorbed] = self.centroids[heir]
+        gone, kept = np.array(list(heirs)), np.array(list(heirs.values()))
+        np.fmin.at(self.rows[:, f.FIRST], kept, self.rows[gone, f.FIRST])
+        np.fmax.at(self.rows[:, f.LAST], kept, self.rows[gone, f.LAST])
+        renamed = np.arange(len(self.label))
+        renamed[gone] = kept
+        self.label, self.ends = renamed[self.label], renamed[self.ends]
+        self._retie(self.ties_at(kept))
+
+    def _retie(self, touched: Array) -> None:
+        ends, ties = np.sort(self.ends[touched], 1), self.ties[touched]
+        inside = ends[:, 0] == ends[:, 1]
+        np.add.at(self.rows[:, f.INNER :], ends[inside, 0], ties[inside, : f.SUMS])
+        ends, ties = ends[~inside], ties[~inside]
+        codes = pair_codes(ends)
+        order = np.argsort(codes, kind="stable")
+        starts = np.flatnonzero(np.diff(codes[order], prepend=-1))
+        ends, ties = ends[order[starts]], ties[order]
+        ties = np.hstack([np.add.reduceat(ties[:, : f.SUMS], starts), np.maximum.reduceat(ties[:, f.SUMS :], starts)])
+        larger_first = self.rows[ends[:, 0], f.SIZE] > self.rows[ends[:, 1], f.SIZE]
+        ends[larger_first] = ends[larger_first, ::-1]
+        unknown = np.full((len(ends), len(COMPARISONS)), np.nan, np.float32)
+        self.ends, self.ties = np.vstack([self.ends[~touched], ends]), np.vstack([self.ties[~touched], ties])
+        self.comparisons = np.vstack([self.comparisons[~touched], unknown])
+        self.logits = np.pad(self.logits[~touched], (0, len(ends)))
+        self.logits[self.ties_at(ends)] = np.nan
+
+
+def _ties_of(edges: Edges) -> Array:
+    return f.ties_of(np.ascontiguousarray(edges.scores, np.float32), np.arange(len(edges.pairs)), len(edges.pairs))
+
+
+def _background(edges: Edges, count: int) -> Array:
+    """Each article's mean cosine to its neighbours, which is high in a crowd of look-alikes."""
+    sums = np.bincount(edges.pairs.ravel(), edges.scores[:, 0].repeat(2), count)
+    return sums / np.maximum(np.bincount(edges.pairs.ravel(), minlength=count), 1)
+
 
 # The log-odds that a merge needs, lowered each time that none is left.
 _HIGH_BARS, _LOW_BARS = (3.0, 2.0, 1.25), (1.25, 0.6, 0.0)
@@ -28,10 +130,10 @@ class AgglomerativeClustering:
     """The result depends on the articles and constraints alone: not on their order, nor on earlier clusters."""
 
     def __init__(
-        self, members: Members, links: Links, score: ScorePairs, lexicon: Lexicon, options: ClusteringOptions
+        self, members: Members, edges: Edges, score: ScorePairs, lexicon: Lexicon, options: ClusteringOptions
     ) -> None:
         self._lexicon = lexicon
-        self._members, self._links, self._score, self._options = members, links, score, options
+        self._members, self._edges, self._score, self._options = members, edges, score, options
         self._bridges: dict[tuple[int, int], Array] = {}
 
     def __call__(
@@ -46,7 +148,7 @@ class AgglomerativeClustering:
         `progress` is told how many merges the level has had.
         """
         checker = ConstraintChecker(constraints or {level: Constraints() for level in LEVELS})
-        groups, found, merged = Groups(self._members, self._links, usual_rates(self._lexicon)), {}, 0
+        groups, found, merged = Groups(self._members, self._edges, usual_rates(self._lexicon)), {}, 0
 
         def merge_down(level: Level, bars: list[float]) -> None:
             nonlocal merged
@@ -74,7 +176,7 @@ class AgglomerativeClustering:
         return found
 
     def _bridge(self, groups: Groups) -> None:
-        """Each chapter of a long story may have all its neighbours within. Link those that are alike as wholes."""
+        """Each chapter of a long story may have all its neighbours within. Edge those that are alike as wholes."""
         numbers = np.unique(groups.label)
         wholes = Members([groups.centroids[each] for each in numbers], self._members.times[numbers], numbers)
         askers = np.flatnonzero(groups.rows[numbers, f.SIZE] >= _LEAST_TO_BRIDGE).tolist()
@@ -83,7 +185,7 @@ class AgglomerativeClustering:
         if missing := [pair for pair in wanted if pair not in self._bridges]:
             self._bridges.update(zip(missing, self._score(np.array(missing)), strict=True))
         if wanted:
-            groups.tie(Links(np.array(wanted), np.array([self._bridges[pair] for pair in wanted])))
+            groups.tie(Edges(np.array(wanted), np.array([self._bridges[pair] for pair in wanted])))
 
 
 def _features(level: Level, groups: Groups, asked: Array, rivals: Array) -> Array:
@@ -104,10 +206,10 @@ def _settle(level: Level, groups: Groups, checker: ConstraintChecker) -> None:
 
 def _worth_asking(level: Level, groups: Groups, options: ClusteringOptions) -> Array:
     if level == "story":
-        return np.flatnonzero(groups.ties[:, f.MAX_STORY] > f.HOPELESS_LINK)
+        return np.flatnonzero(groups.ties[:, f.MAX_STORY] > f.HOPELESS_EDGE)
     first, last = np.floor(groups.rows[:, [f.FIRST, f.LAST]] / DAY).T
     days_apart = first[groups.ends].max(1) - last[groups.ends].min(1)
-    return np.flatnonzero((groups.ties[:, f.MAX_EVENT] > f.HOPELESS_LINK) & ~(days_apart > options.event_window_days))
+    return np.flatnonzero((groups.ties[:, f.MAX_EVENT] > f.HOPELESS_EDGE) & ~(days_apart > options.event_window_days))
 
 
 def _choose(
@@ -128,3 +230,46 @@ def _choose(
             checker.unite(level, smaller, larger)
         spoken_for |= {smaller, larger}
     return heirs
+
+
+Labels = Mapping[Level, Sequence[int]]
+
+
+class Settled(NamedTuple):
+    """Articles are known by their position."""
+
+    constraints: list[CorrectionConstraint]
+    reaching_out: dict[Level, set[int]]  # an article of each cluster that has some outside the window
+    titled: dict[Level, set[int]]  # an article of each cluster that an editor named
+
+
+def settle(
+    current: Labels, settled: Settled, group: Callable[[dict[Level, Constraints]], dict[Level, Array]]
+) -> Labels:
+    """What a cluster that stays whole gains is settled in the next run, so go on until that would change nothing.
+
+    Such clusters only grow, so this ends.
+    """
+    constraints = _constraints(current, settled)
+    while True:
+        current = {level: labels.tolist() for level, labels in group(constraints).items()}
+        constraints, used = _constraints(current, settled), constraints
+        if constraints == used:
+            return current
+
+
+def _constraints(labels: Labels, settled: Settled) -> dict[Level, Constraints]:
+    constraints = {level: Constraints() for level in LEVELS}
+    for level, own in constraints.items():
+        members = defaultdict(list)
+        for position, label in enumerate(labels[level]):
+            members[label].append(position)
+        for groups, chosen in ((own.must_link, settled.reaching_out), (own.titled, settled.titled)):
+            groups.update(frozenset(members[label]) for label in {labels[level][each] for each in chosen[level]})
+        cluster_of = dict(enumerate(labels[level]))
+        for constraint in settled.constraints:
+            if constraint.level == level and constraint.named:
+                together, apart = constraint.sides(cluster_of)
+                own.must_link.add(together)
+                own.cannot_link.add((together, apart))
+    return constraints

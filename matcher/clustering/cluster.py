@@ -60,7 +60,7 @@ class Cluster:
             self.first_at, self.last_at = min(known), max(known)
 
 
-class Link(NamedTuple):
+class Edge(NamedTuple):
     """How an article scored against an earlier one. All after the cosine are log-odds."""
 
     other: int
@@ -98,7 +98,7 @@ class Outcome:
     """What a batch did. A step's ids are those of its moment: a later step may merge them away."""
 
     steps: list[Placement | Merge] = field(default_factory=list)
-    links: dict[int, list[Link]] = field(default_factory=dict)
+    edges: dict[int, list[Edge]] = field(default_factory=dict)
     changed: dict[Level, dict[int, Cluster]] = field(default_factory=lambda: {"event": {}, "story": {}})
     heirs: dict[Level, dict[int, int]] = field(default_factory=lambda: {"event": {}, "story": {}})
 

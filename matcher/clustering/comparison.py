@@ -6,7 +6,7 @@ from matcher.arrays import Array
 from matcher.clustering.centroids import LEAD_WEIGHT, NAME_SUPPORT, SUPPORT, WEIGHT
 from matcher.clustering.cluster import Centroid
 from matcher.compiled import compiled
-from matcher.tfidf.recent import MASK, RecentCounts
+from matcher.text.recent import MASK, RecentCounts
 
 # The smaller cluster is "own". A term's burst is the share of its recent uses that its usual rate does not explain.
 COMPARISONS = (

@@ -9,17 +9,17 @@ from matcher.article import DAY, Level
 from matcher.clustering.comparison import COMPARISONS, COSINE, MEANING
 from matcher.compiled import compiled
 
-Stage = Literal["join", "merge", "group"]  # an arriving article, two clusters that it links, or any two at night
+Stage = Literal["join", "merge", "group"]  # an arriving article, two clusters that it edges, or any two at night
 STAGES: tuple[Stage, ...] = get_args(Stage)
 
-# A tie sums up the scored links between two clusters: sums, then maxima.
+# A tie sums up the scored edges between two clusters: sums, then maxima.
 COUNT, SUM_EVENT, SUM_STORY, SUM_COSINE, MASS_EVENT, MASS_STORY, MAX_EVENT, MAX_STORY, MAX_COSINE = range(9)
 SUMS = MAX_EVENT
-# A cluster's row: its first and last time, sums over its articles, and from INNER on the SUMS of the links inside it.
+# A cluster's row: its first and last time, sums over its articles, and from INNER on the SUMS of the edges inside it.
 FIRST, LAST, SIZE, EVENTS, LENGTH, BACKGROUND, INNER = range(7)
 CLUSTER_COLUMNS = INNER + SUMS
 LONGEST = 1000  # terms; an article's LENGTH is the logarithm of no more
-HOPELESS_LINK = -6.0  # two clusters with no better link are not compared
+HOPELESS_EDGE = -6.0  # two clusters with no better edge are not compared
 
 _CLIP = 8.0
 _OF_EACH = (
@@ -62,16 +62,16 @@ _WIDTH, _FIRST_COMPARISON = len(FEATURES), FEATURES.index(COMPARISONS[0])
 
 @compiled
 def ties_of(scores: Array, owners: Array, count: int) -> Array:
-    """From links (cosine, log-odds of same event and of same story), and the tie that each belongs to."""
+    """From edges (cosine, log-odds of same event and of same story), and the tie that each belongs to."""
     ties = np.zeros((count, MAX_COSINE + 1), np.float32)
     ties[:, SUMS:] = -_CLIP
-    for link in range(len(scores)):
-        tie = ties[owners[link]]
+    for edge in range(len(scores)):
+        tie = ties[owners[edge]]
         tie[COUNT] += 1
-        tie[SUM_COSINE] += scores[link, 0]
-        tie[MAX_COSINE] = max(tie[MAX_COSINE], scores[link, 0])
+        tie[SUM_COSINE] += scores[edge, 0]
+        tie[MAX_COSINE] = max(tie[MAX_COSINE], scores[edge, 0])
         for level in range(2):
-            odds = min(max(scores[link, 1 + level], -_CLIP), _CLIP)
+            odds = min(max(scores[edge, 1 + level], -_CLIP), _CLIP)
             tie[SUM_EVENT + level] += odds
             tie[MASS_EVENT + level] += 1 / (1 + np.exp(-odds))
             tie[MAX_EVENT + level] = max(tie[MAX_EVENT + level], odds)

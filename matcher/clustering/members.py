@@ -1,4 +1,4 @@
-"""The articles and the links that are clustered."""
+"""The articles and the edges that are clustered."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -8,10 +8,10 @@ import numpy as np
 from matcher.arrays import Array
 from matcher.clustering.centroids import centroid_of
 from matcher.clustering.cluster import Centroid
+from matcher.text.document import Document
 from matcher.text.profile import is_digest
-from matcher.tfidf.document import Document
 
-ScorePairs = Callable[[Array], Array]  # from pairs of positions to the scores of links
+ScorePairs = Callable[[Array], Array]  # from pairs of positions to the scores of edges
 
 
 def searchable_centroid(document: Document) -> Centroid:
@@ -37,9 +37,9 @@ class Members(NamedTuple):
         return cls(centroids, np.array(times, np.float64), np.array(lengths, np.float64))
 
 
-class Links(NamedTuple):
-    pairs: Array  # (links, 2) positions, each pair once
-    scores: Array  # (links, 3): cosine, log-odds of same event, log-odds of same story
+class Edges(NamedTuple):
+    pairs: Array  # (edges, 2) positions, each pair once
+    scores: Array  # (edges, 3): cosine, log-odds of same event, log-odds of same story
 
 
 def pair_codes(pairs: Array) -> Array:

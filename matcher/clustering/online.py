@@ -6,24 +6,24 @@ from math import log1p, nan
 
 import numpy as np
 
-from matcher.archive import Entry
+from matcher.archive import KeyedProfile
 from matcher.arrays import Array
 from matcher.article import Level
 from matcher.clustering import features as f
+from matcher.clustering.centroids import Documents, absorb, centroid
 from matcher.clustering.classifiers import Classifiers
-from matcher.clustering.cluster import Cluster, Decision, Link, Merge, Outcome, Placement, probability
+from matcher.clustering.cluster import Cluster, Decision, Edge, Merge, Outcome, Placement, probability
 from matcher.clustering.comparison import COSINE, compare
 from matcher.clustering.constraints import CannotLinks
-from matcher.clustering.membership import Documents, absorb, centroid
 from matcher.options import ClusteringOptions
-from matcher.tfidf.recent import RecentCounts
+from matcher.text.recent import RecentCounts
 
 _OPTIONS = 5
 _STORY_VETO = -2.5  # an article joins no event whose story it fits worse than this
 _WORTH_A_MERGE = -3.5  # a rival with a worse logit is no reason to compare two clusters
 _LARGE = 3
 _MIN_COSINE_OF_LARGE = 0.1  # whatever the classifier says, large clusters merge only if they are alike as wholes
-_NO_INNER_LINKS = (0,) * f.SUMS
+_NO_INNER_EDGES = (0,) * f.SUMS
 
 # Training listens in: the stage and level, the steps taken so far, two clusters' ids and their features.
 Observer = Callable[[f.Stage, Level, int, int, int, Array], None]
@@ -31,10 +31,10 @@ Observer = Callable[[f.Stage, Level, int, int, int, Array], None]
 
 @dataclass(slots=True)
 class Option:
-    """A cluster that an article has links into."""
+    """A cluster that an article has edges into."""
 
     cluster: Cluster
-    links: list[Link]
+    edges: list[Edge]
     logit: float = 0.0
 
 
@@ -65,7 +65,7 @@ class OnlineClustering:
         self._observer = observer
         self.outcome = Outcome()
 
-    def fold(self, entry: Entry, original: int) -> None:
+    def fold(self, entry: KeyedProfile, original: int) -> None:
         """A repost follows its original, and is counted without becoming evidence."""
         event, story = self._cluster_of("event", original), self._cluster_of("story", original)
         event.articles += 1
@@ -74,14 +74,14 @@ class OnlineClustering:
         story.cover(entry.time)
         self._record(Placement(entry.key, event.id, story.id, "repost", original), event, story)
 
-    def place(self, entry: Entry, links: list[Link], fresh_id: int) -> None:
+    def place(self, entry: KeyedProfile, edges: list[Edge], fresh_id: int) -> None:
         """Join or start an event and a story; `fresh_id` names whatever is started."""
-        self.outcome.links[entry.key] = links
+        self.outcome.edges[entry.key] = edges
         alone = Cluster(fresh_id, entry.key, entry.key, entry.arrival, entry.time, entry.time)
         near = [
-            link for link in links if self._options.in_window("event", entry.time, self._documents(link.other).time)
+            edge for edge in edges if self._options.in_window("event", entry.time, self._documents(edge.other).time)
         ]
-        events, stories = self._options_for("event", alone, near), self._options_for("story", alone, links)
+        events, stories = self._options_for("event", alone, near), self._options_for("story", alone, edges)
         vetoed = {option.cluster.id for option in stories if option.logit < _STORY_VETO}
         fitting = [each for each in events if each.logit > 0 and self._story_of(each.cluster).id not in vetoed]
 
@@ -103,7 +103,7 @@ class OnlineClustering:
         weighed, joined = (events, event) if fitting else (stories, story)
         if rival := next((each for each in weighed if each.cluster is not joined), None):
             placement = placement._replace(
-                runner_up=rival.links[0].other, runner_up_probability=probability(rival.logit)
+                runner_up=rival.edges[0].other, runner_up_probability=probability(rival.logit)
             )
         self._record(placement, event, story)
 
@@ -137,15 +137,15 @@ class OnlineClustering:
         event = self._current("event", self._around.event_of[key])
         return event if level == "event" else self._story_of(event)
 
-    def _options_for(self, level: Level, alone: Cluster, links: list[Link]) -> list[Option]:
-        """The clusters that the links lead to, best logit first."""
+    def _options_for(self, level: Level, alone: Cluster, edges: list[Edge]) -> list[Option]:
+        """The clusters that the edges lead to, best logit first."""
         found: dict[int, Option] = {}
-        for link in sorted(links, key=lambda link: -getattr(link, level)):
-            cluster = self._cluster_of(level, link.other)
+        for edge in sorted(edges, key=lambda edge: -getattr(edge, level)):
+            cluster = self._cluster_of(level, edge.other)
             if cluster.id in found:
-                found[cluster.id].links.append(link)
-            elif len(found) < _OPTIONS and getattr(link, level) > f.HOPELESS_LINK:
-                found[cluster.id] = Option(cluster, [link])
+                found[cluster.id].edges.append(edge)
+            elif len(found) < _OPTIONS and getattr(edge, level) > f.HOPELESS_EDGE:
+                found[cluster.id] = Option(cluster, [edge])
         options = list(found.values())
         for option, logit in zip(options, self._logits("join", level, alone.central, alone, options), strict=True):
             option.logit = logit
@@ -164,18 +164,18 @@ class OnlineClustering:
             self._merge(level, absorbed, joined)
 
     def _logits(self, stage: f.Stage, level: Level, key: int, own: Cluster, options: list[Option]) -> list[float]:
-        """Of `own`, which is or holds the arriving article, with each option. Only that article's links are known."""
+        """Of `own`, which is or holds the arriving article, with each option. Only that article's edges are known."""
         if not options:
             return []
-        links = self.outcome.links[key]
-        rows = [self._row(own, key, sum(link.cosine for link in links) / len(links))]
-        rows += [self._row(option.cluster, option.links[0].other, 0) for option in options]
+        edges = self.outcome.edges[key]
+        rows = [self._row(own, key, sum(edge.cosine for edge in edges) / len(edges))]
+        rows += [self._row(option.cluster, option.edges[0].other, 0) for option in options]
         clusters = [own, *(option.cluster for option in options)]
         ends = [(0, at) if own.originals <= each.originals else (at, 0) for at, each in enumerate(clusters)][1:]
         wholes = [(centroid(each, self._documents), each.originals) for each in clusters]
         comparisons = np.array([compare(*wholes[a], *wholes[b], self._recent) for a, b in ends], np.float32)
-        scores = np.array([link[1:4] for option in options for link in option.links], np.float32)
-        ties = f.ties_of(scores, np.array([at for at, each in enumerate(options) for _ in each.links]), len(options))
+        scores = np.array([edge[1:4] for option in options for edge in option.edges], np.float32)
+        ties = f.ties_of(scores, np.array([at for at, each in enumerate(options) for _ in each.edges]), len(options))
         found = f.features(stage, level, np.array(rows), np.array(ends), ties, comparisons, np.arange(len(options)))
         logits = (self._classifiers[stage, level](found) + self._options.breadth(level)).tolist()
         for at, option in enumerate(options):
@@ -191,7 +191,7 @@ class OnlineClustering:
         times = (
             (nan, nan) if cluster.first_at is None or cluster.last_at is None else (cluster.first_at, cluster.last_at)
         )
-        return *times, size, cluster.events, size * length, size * background, *_NO_INNER_LINKS
+        return *times, size, cluster.events, size * length, size * background, *_NO_INNER_EDGES
 
     def _barred(self, level: Level, a: Cluster, b: Cluster) -> bool:
         pairs, titled = self._around.cannot_links[level]

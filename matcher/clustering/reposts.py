@@ -4,8 +4,8 @@ import numpy as np
 
 from matcher.arrays import Array
 from matcher.text import marks as m
-from matcher.tfidf.document import COUNT, IDF, Document
-from matcher.tfidf.notices import without_shared_notices
+from matcher.text.document import COUNT, IDF, Document
+from matcher.text.notices import without_shared_notices
 
 MIN_COSINE = 0.75
 _MIN_SHARED_SHINGLES = 0.8

@@ -12,24 +12,24 @@ _BACKGROUND = 1e-3  # keeps the graph connected
 
 class Cut(NamedTuple):
     smaller: list[int]
-    links: int  # across it
-    conductance: float  # those links, as a share of all that the side with fewer has
+    edges: int  # across it
+    conductance: float  # those edges, as a share of all that the side with fewer has
 
 
-def weakest_cut(links: Array, sizes: Array) -> Cut | None:
-    """`links` counts those between each two parts, and twice those within one. Each side keeps two articles or more.
+def weakest_cut(edges: Array, sizes: Array) -> Cut | None:
+    """`edges` counts those between each two parts, and twice those within one. Each side keeps two articles or more.
 
     It sweeps the parts in the order of the Fiedler vector (Shi and Malik, 2000).
     """
     if len(sizes) < 2:
         return None
-    weights = links + _BACKGROUND * np.outer(sizes, sizes) / sizes.sum()
+    weights = edges + _BACKGROUND * np.outer(sizes, sizes) / sizes.sum()
     scale = weights.sum(1) ** -0.5
     order = np.argsort(np.linalg.eigh(weights * np.outer(scale, scale))[1][:, -2] * scale, kind="stable")
-    ordered, before = links[np.ix_(order, order)], np.cumsum(sizes[order])[:-1]
+    ordered, before = edges[np.ix_(order, order)], np.cumsum(sizes[order])[:-1]
     volume = np.cumsum(ordered.sum(1))
     across = (volume - ordered.cumsum(0).cumsum(1).diagonal())[:-1]
-    # Added to both, so that a few articles with no links at all are not the surest cut.
+    # Added to both, so that a few articles with no edges at all are not the surest cut.
     conductance = (across + 0.5) / (np.minimum(volume, volume[-1] - volume)[:-1] + 1)
     conductance[np.minimum(before, sizes.sum() - before) < _LEAST_SIDE] = np.inf
     at = int(conductance.argmin())

@@ -2,10 +2,10 @@
 
 from functools import cached_property
 
-from matcher.entities.chinese import ChineseNames
-from matcher.entities.english import EnglishNames
 from matcher.entities.gazetteer import Gazetteer
 from matcher.entities.mentions import pack_mentions
+from matcher.lang.en.names import EnglishNames
+from matcher.lang.zh.names import ChineseNames
 from matcher.text.tokens import Tokenised
 
 # Of title and text. A name that first comes further down is seldom what the article is about.

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from matcher.entities import gazetteer as g
-from matcher.entities.english import short_form
 from matcher.entities.mentions import PERSON, key_of, spelling_id
 from matcher.entities.sounds import opening, sound_alike, sound_of, sounds_of
+from matcher.lang.en.names import short_form
 
 _DOMINANT = 0.7  # the share that one full name needs, to have the bare surname too
 _BEST_KNOWN = 5  # how much more counts the bearer that the dictionary names

@@ -1,7 +1,7 @@
 """The features of a candidate pair, and the logistic regression that scores them."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from math import exp, log
 from pathlib import Path
 from typing import NamedTuple
@@ -13,8 +13,17 @@ from matcher.errors import NewsloomError
 from matcher.files import read_trained, write_trained
 from matcher.links.candidates import LARGE, Candidate
 from matcher.links.names import Name
-from matcher.links.numbers import telling_numbers
 from matcher.links.vectors import Sketcher, Table
+from matcher.text.tokens import term_hash
+
+
+@cache
+def telling_numbers() -> dict[int, str]:
+    """Not those that could be a day of the month or a year, nor round ones, which any two stories may have."""
+    whole = (str(each) for each in range(32, 10_000) if each % 50 and not 1990 <= each <= 2050)
+    decimal = (f"{each // 10}.{each % 10}" for each in range(1, 1000) if each % 10)
+    return {term_hash(each): each for each in (*whole, *decimal)}
+
 
 LINKS_FILE = "links.safetensors"
 _REASONS = 6

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from matcher.entities.chinese import FOREIGN
 from matcher.entities.resolution import Resolver, Spelling
+from matcher.lang.zh.names import FOREIGN
 
 _COMPARED = 8
 

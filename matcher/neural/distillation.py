@@ -10,9 +10,9 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, embedding_bag, normalize
 
 from matcher.arrays import Array
-from matcher.neural.dc_match import half_precision, load_pretrained
 from matcher.neural.devices import Device
-from matcher.tfidf.lexicon import DIMENSIONS
+from matcher.optional.dc_match.network import half_precision, load_pretrained
+from matcher.text.lexicon import DIMENSIONS
 
 _TOKENS, _ENCODED_AT_ONCE = 64, 32
 _RIDGE, _RIDGE_STEPS = 0.4, 20

@@ -1,15 +1,19 @@
-"""The graph network that scores a pair."""
+"""The graph network that scores a pair, and the scorer that runs it: in training, on a GPU, and for the Siam view."""
 
 import warnings
+from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from matcher.neural.encoders import ENCODING, ConvolutionEncoder, DynamicEncoder
-from matcher.neural.siam_input import SENTENCES, Words
+from matcher.arrays import Array
+from matcher.neural.devices import CPU, Device, choose_device, is_out_of_memory, or_on_cpu
+from matcher.optional.siam import ENCODING, SENTENCES, ConvolutionEncoder, DynamicEncoder, Words, words_of
 from matcher.scoring.graph import VERTEX, Graphs
 from matcher.scoring.overall import OVERALL
+from matcher.scoring.scorer import Pairs, Scorer
 from matcher.scoring.variant import Variant
 
 with warnings.catch_warnings():
@@ -106,3 +110,37 @@ def event_and_story(heads: Tensor) -> Tensor:
     """The network's two outputs as the log-odds of same event and of same story."""
     story, given = heads.unbind(-1)
     return torch.stack([-torch.stack([-story, -given, -story - given]).logsumexp(0), story], -1)
+
+
+_GPU_CHUNK = 16_384  # few large transfers
+
+
+class TorchScorer(Scorer):
+    def __init__(self, network: PairNetwork, device: str = "cpu") -> None:
+        super().__init__(network.variant)
+        self.device = choose_device(device)
+        self.chunk = self.chunk if self.device == CPU else _GPU_CHUNK
+        self._network = network.eval()
+
+    @classmethod
+    def of(cls, variant: Variant, weights: Mapping[str, Array], device: str = "cpu") -> "TorchScorer":
+        network = PairNetwork(variant)
+        network.load_state_dict({name: torch.from_numpy(array) for name, array in weights.items()})
+        return cls(network, device)
+
+    def log_odds(self, graphs: Graphs, pairs: Pairs) -> Array | None:
+        return or_on_cpu(self.device, partial(self._log_odds, graphs, pairs))
+
+    @torch.no_grad()
+    def _log_odds(self, graphs: Graphs, pairs: Pairs, device: Device) -> Array | None:
+        """On the GPU for as long as a chunk of the CPU's size fits there."""
+        try:
+            heads = self._network.to(device)(Batch.of(graphs, words_of(pairs) if self.variant.siam else None, device))
+            if device != self.device:
+                self.device, self.chunk = device, Scorer.chunk
+            return event_and_story(heads).cpu().numpy()
+        except RuntimeError as error:
+            if device == CPU or len(pairs) <= Scorer.chunk or not is_out_of_memory(error):
+                raise
+            self.chunk = max(len(pairs) // 2, Scorer.chunk)
+            return None

@@ -13,7 +13,7 @@ from torch.nn.functional import cross_entropy, dropout
 from matcher.arrays import Array
 from matcher.neural.checkpoints import Checkpoint
 from matcher.sections.labeller import REACH, Labeller, Weights, known_rows
-from matcher.tfidf.lexicon import DIMENSIONS, Lexicon
+from matcher.text.lexicon import DIMENSIONS, Lexicon
 
 _BATCH = 32
 _RATE = 4e-3

@@ -3,18 +3,17 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from matcher.archive import Archive, Entry
+from matcher.archive import Archive, KeyedProfile
 from matcher.arrays import Array
 from matcher.clustering import reposts
 from matcher.clustering.cluster import Centroid, Cluster, Outcome
 from matcher.clustering.members import searchable_centroid
 from matcher.options import ClusteringOptions
-from matcher.retrieval.articles import ArticleIndex, BatchIndex
-from matcher.retrieval.stories import StoryIndex
+from matcher.retrieval.indexes import ArticleIndex, BatchIndex, StoryIndex
 from matcher.retrieval.vectors import Queries, Vector, vector
+from matcher.text.document import WEIGHT, Document
+from matcher.text.document_cache import DocumentCache
 from matcher.text.profile import Profile, is_digest
-from matcher.tfidf.cache import DocumentCache
-from matcher.tfidf.document import WEIGHT, Document
 
 NEAR_ARTICLES = 8
 FAR_STORIES = 3
@@ -45,7 +44,7 @@ class Retriever:
         self.articles = ArticleIndex(options.event_window_days, self.stored_vector)
         self.stories = StoryIndex(options.story_window_days, self._centroids)
 
-    def retrieve(self, archive: Archive, entries: Sequence[Entry], *, remember: bool = True) -> list[Candidates]:
+    def retrieve(self, archive: Archive, entries: Sequence[KeyedProfile], *, remember: bool = True) -> list[Candidates]:
         """Candidates for each entry, among the archive's originals and the entries before it."""
         vectors = [vector_of(self._documents.add(entry)) for entry in entries]
         near, far = Queries(vectors, NEAR_ARTICLES + _SPARE), Queries(vectors, FAR_STORIES + 1)
@@ -103,7 +102,7 @@ class Retriever:
                 return other
         return None
 
-    def stored_vector(self, entry: Entry) -> Vector:
+    def stored_vector(self, entry: KeyedProfile) -> Vector:
         return _searchable(entry.profile, self._documents.vectoriser.weights(entry.profile), signed=False)
 
     def _centroids(self, archive: Archive, clusters: list[Cluster]) -> list[Centroid]:

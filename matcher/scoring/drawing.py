@@ -1,13 +1,12 @@
 """A pair's concept graph in the articles' own words."""
 
 from matcher.article import Article
-from matcher.scoring.concepts import FIXED_VERTICES
-from matcher.scoring.graph import build_graphs
-from matcher.scoring.packing import in_order
+from matcher.scoring.alignment import in_order
+from matcher.scoring.graph import FIXED_VERTICES, build_graphs
 from matcher.text.display import tidy
+from matcher.text.document import Document
 from matcher.text.profile import spanned_text
 from matcher.text.profiler import Profiler
-from matcher.tfidf.document import Document
 
 _FIXED_NAMES = ("(headline)", "(lead)", "(other)")
 Drawn = tuple[str, float, list[str], list[str], list[float]]  # name, similarity, each side's sentences, edges

@@ -8,15 +8,38 @@ from importlib.util import find_spec
 import numpy as np
 
 from matcher.arrays import Array
-from matcher.clustering.features import HOPELESS_LINK
+from matcher.clustering.features import HOPELESS_EDGE
+from matcher.scoring.alignment import in_order
 from matcher.scoring.graph import Graphs, build_graphs
-from matcher.scoring.overall import COSINE
-from matcher.scoring.packing import in_order
-from matcher.scoring.templates import have_other_subjects
+from matcher.scoring.overall import COSINE, OVERALL
 from matcher.scoring.variant import Variant
+from matcher.text import marks as m
+from matcher.text.document import COUNT, WEIGHT, Document
+from matcher.text.notices import without_shared_notices
 from matcher.text.profile import is_digest
-from matcher.tfidf.document import WEIGHT, Document
-from matcher.tfidf.notices import without_shared_notices
+
+_WORD_PAIRS, _HEADLINE_GRAMS = OVERALL.index("word pairs"), OVERALL.index("headline grams")
+_SAME_TEXT, _SAME_HEADLINE = 0.5, 0.3
+_UNUSED = -1
+
+
+def _marks_of_opening(own: Document, other: Document) -> int:
+    """How `other` uses the first word of `own`."""
+    term = own.terms[own.tokens[0]]
+    at = np.searchsorted(other.terms, term)
+    used = at < len(other.terms) and other.terms[at] == term and other.stats[at, COUNT]
+    return int(other.marks[at]) if used else _UNUSED
+
+
+def have_other_subjects(a: Document, b: Document, overall: Array) -> bool:
+    """Each opens with a name that the other lacks. One place may turn up far down the other's text."""
+    if not (len(a.tokens) and len(b.tokens) and (openings := a.marks[a.tokens[0]] & b.marks[b.tokens[0]]) & m.NAME):
+        return False
+    least, most = sorted((_marks_of_opening(a, b), _marks_of_opening(b, a)))
+    if openings & m.PLACE and overall[_HEADLINE_GRAMS] > _SAME_HEADLINE:
+        return least == _UNUSED and (most == _UNUSED or not most & m.IN_LEAD)
+    return most == _UNUSED and bool(overall[_WORD_PAIRS] > _SAME_TEXT)
+
 
 Pairs = Sequence[tuple[Document, Document]]
 _NO_MATCH = -12.0
@@ -37,7 +60,7 @@ class Scorer:
             chunk = [in_order(a, b) for a, b in rests[done : done + self.chunk]]
             graphs = build_graphs(chunk, self.variant.communities)
             if (odds := self.log_odds(graphs, chunk)) is not None:
-                for row in np.flatnonzero(odds[:, 0] > HOPELESS_LINK).tolist():
+                for row in np.flatnonzero(odds[:, 0] > HOPELESS_EDGE).tolist():
                     if have_other_subjects(*chunk[row], graphs.overall[row]):
                         odds[row, 0] = _NO_MATCH
                 scores[done : done + len(chunk)] = np.column_stack([graphs.overall[:, COSINE], odds])
@@ -46,7 +69,7 @@ class Scorer:
             if is_digest(a.profile) or is_digest(b.profile):
                 scores[row, 1:] = _NO_MATCH
             elif rest is not a and 2 * scores[row, 0] < _cosine(a, b):
-                # Centroids still hold the notice, and would outweigh a link that is merely weak.
+                # Centroids still hold the notice, and would outweigh an edge that is merely weak.
                 odds = scores[row, 1:]
                 odds[(odds < 0) | (scores[row, 0] < _NOTHING_SHARED)] = _NO_MATCH
         return scores
@@ -115,6 +138,6 @@ def _means_cpu(device: str) -> bool:
 def load_scorer(variant: Variant, weights: Mapping[str, Array], device: str) -> Scorer:
     if not variant.siam and _means_cpu(device):
         return NumpyScorer(variant, weights)
-    from matcher.neural.scorer import TorchScorer
+    from matcher.neural.gcn import TorchScorer
 
     return TorchScorer.of(variant, weights, device)

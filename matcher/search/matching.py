@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
-from matcher.search.tree import And, Field, Node, Not, Or, Period, Text, leaves
+from matcher.search.query import And, Field, Node, Not, Or, Period, Text, leaves
 from matcher.text.normalise import fold
 from matcher.text.search_terms import (
     IDEOGRAPHS,

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from matcher.text import chinese_outlets, english_outlets
+from matcher.lang.en import outlets as en
+from matcher.lang.zh import outlets as zh
 from matcher.text.outlets import headline_span
 from matcher.text.search_terms import lookup_of
 
@@ -35,7 +36,7 @@ _MILESTONE = re.compile(
 
 def without_outlet(headline: str, language: str) -> str:
     """Less the outlet or section that a site put before or after it."""
-    start, end = headline_span(headline, "", (chinese_outlets if language == "zh" else english_outlets).LABELS)
+    start, end = headline_span(headline, "", (zh if language == "zh" else en).LABELS)
     return headline[start:end].strip() or headline
 
 

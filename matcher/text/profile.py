@@ -8,7 +8,7 @@ import numpy as np
 
 from matcher.arrays import Array
 from matcher.errors import refuse_newer
-from matcher.text import stemmer
+from matcher.lang import stemmer
 
 VERSION = 2  # of the profiler: raise it whenever the same article would get another profile
 MAX_TITLE_CHARS = 500

@@ -9,11 +9,11 @@ import numpy as np
 from matcher.arrays import Array
 from matcher.article import Article
 from matcher.compiled import compiled
+from matcher.lang.detection import UNKNOWN
+from matcher.lang.en.tokeniser import english, other_language
+from matcher.lang.zh.tokeniser import chinese
 from matcher.text import marks as m
-from matcher.text.chinese import chinese
 from matcher.text.digests import reads_as_digest
-from matcher.text.english import english, other_language
-from matcher.text.language import UNKNOWN
 from matcher.text.normalise import GAP
 from matcher.text.profile import GRAM_TOKENS, MAX_SPELLING, MAX_TEXT_CHARS, MAX_TITLE_CHARS, Profile
 from matcher.text.sentences import END, HASH, MARKS, START, split_sentences

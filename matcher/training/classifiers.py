@@ -9,9 +9,9 @@ from matcher.arrays import Array
 from matcher.article import Level
 from matcher.clustering.classifiers import Classifier, Classifiers, at_every_stage
 from matcher.clustering.features import FEATURES
-from matcher.neural.classifier_training import train_classifier
+from matcher.neural.training import train_classifier
 from matcher.scoring.scorer import Pairs
-from matcher.tfidf.document import WEIGHT
+from matcher.text.document import WEIGHT
 from matcher.training.streams import Stream
 
 _BALANCE = 0.6  # 0 would weigh examples alike, and 1 corpora alike

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from matcher.model import Model
+from matcher.text.document import Document, Vectoriser
 from matcher.text.profiler import Profiler
-from matcher.tfidf.document import Document, Vectoriser
 from matcher.training.labels import LabelledPair
 
 

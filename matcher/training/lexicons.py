@@ -10,9 +10,9 @@ from matcher.arrays import Array
 from matcher.lookup import rows_of
 from matcher.neural.distillation import distil
 from matcher.text import marks as m
+from matcher.text.document import Vectoriser
+from matcher.text.lexicon import DIMENSIONS, Lexicon
 from matcher.text.profile import Profile
-from matcher.tfidf.document import Vectoriser
-from matcher.tfidf.lexicon import DIMENSIONS, Lexicon
 
 _MIN_DOCUMENTS = 3
 _MIN_DOCUMENTS_FOR_VECTOR = 8

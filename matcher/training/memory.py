@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from matcher.archive import Entry, Stretch
+from matcher.archive import KeyedProfile, Stretch
 from matcher.article import LEVELS, Level
 from matcher.clustering.cluster import Cluster, Outcome, Placement
 from matcher.clustering.constraints import CannotLinks
-from matcher.tfidf.snapshot import SAMPLE
+from matcher.text.snapshot import SAMPLE
 
 
 def _within(stretch: Stretch, time: int | None, arrival: int) -> bool:
@@ -18,13 +18,13 @@ def _within(stretch: Stretch, time: int | None, arrival: int) -> bool:
 
 class MemoryArchive:
     def __init__(self) -> None:
-        self._originals: dict[int, Entry] = {}
+        self._originals: dict[int, KeyedProfile] = {}
         self._first_event: dict[int, int] = {}
         self._clusters: dict[Level, dict[int, Cluster]] = {"event": {}, "story": {}}
         self._merges = Outcome()
 
-    def store(self, entries: Sequence[Entry], outcome: Outcome) -> None:
-        self._originals |= {entry.key: entry for entry in entries if entry.key in outcome.links}
+    def store(self, entries: Sequence[KeyedProfile], outcome: Outcome) -> None:
+        self._originals |= {entry.key: entry for entry in entries if entry.key in outcome.edges}
         self._first_event |= {step.key: step.event for step in outcome.steps if isinstance(step, Placement)}
         for level in LEVELS:
             self._clusters[level] |= outcome.changed[level]
@@ -36,17 +36,17 @@ class MemoryArchive:
         event = self._merges.resolve("event", self._first_event[key])
         return event if level == "event" else self._merges.resolve("story", self._clusters["event"][event].story or 0)
 
-    def snapshot_sample(self) -> list[Entry]:
+    def snapshot_sample(self) -> list[KeyedProfile]:
         return [self._originals[story.central] for story in self._clusters["story"].values()][-SAMPLE:]
 
-    def originals_in(self, stretch: Stretch) -> Iterable[Entry]:
+    def originals_in(self, stretch: Stretch) -> Iterable[KeyedProfile]:
         return [entry for entry in self._originals.values() if _within(stretch, entry.time, entry.arrival)]
 
     def stories_in(self, stretch: Stretch, limit: int) -> Iterable[Cluster]:
         found = [s for s in self._clusters["story"].values() if _within(stretch, s.last_at, s.last_arrival)]
         return sorted(found, key=lambda story: (story.originals, story.id))[-limit:]
 
-    def entries(self, keys: Collection[int]) -> Iterable[Entry]:
+    def entries(self, keys: Collection[int]) -> Iterable[KeyedProfile]:
         return [self._originals[key] for key in keys if key in self._originals]
 
     def event_ids(self, keys: Collection[int]) -> dict[int, int]:

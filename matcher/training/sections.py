@@ -13,10 +13,9 @@ from matcher.errors import NewsloomError
 from matcher.neural.devices import Device, or_on_cpu
 from matcher.neural.text_gnn import train_labeller
 from matcher.sections.baseline import svm_accuracy
-from matcher.sections.labeller import Labeller
-from matcher.sections.words import words_of
+from matcher.sections.labeller import Labeller, words_of
+from matcher.text.lexicon import Lexicon
 from matcher.text.profiler import Profiler
-from matcher.tfidf.lexicon import Lexicon
 
 LEAST_PER_SECTION = 10
 _LONGEST = 200  # terms

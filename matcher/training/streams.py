@@ -1,19 +1,70 @@
-"""Turns corpora into streams for rollouts: as they are, crowded, and with fields withheld."""
+"""Turns labelled data into streams for rollouts: as they are, crowded, thinned, and with fields withheld."""
 
 import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from math import isnan
 
-from matcher.archive import Entry
+from matcher.archive import KeyedProfile
 from matcher.article import DAY, Article, Level
-from matcher.text.profile import Profile
+from matcher.text import marks as m
+from matcher.text.document import LEAD_WEIGHT, Vectoriser
+from matcher.text.profile import Profile, spanned_text
 from matcher.text.profiler import Profiler
-from matcher.tfidf.document import Vectoriser
 from matcher.training.labels import UNKNOWN, Corpus, Labelled, Target, relation
-from matcher.training.synthetic_negatives import NegativeMaker
+
+_MIN_CHANGED_WEIGHT = 0.15  # with less, the negative would still be about the same subject
+_NAMED = m.NAME | m.TOPICAL
+
+
+class NegativeMaker:
+    def __init__(
+        self, articles: Sequence[Article], profiler: Profiler, vectoriser: Vectoriser, rng: random.Random
+    ) -> None:
+        self._profiler, self._vectoriser, self._rng = profiler, vectoriser, rng
+        self._names: dict[int, list[str]] = {0: [], m.PLACE: []}
+        for article in rng.sample(list(articles), min(len(articles), 500)):
+            profile, text = profiler(article), spanned_text(article.title, article.text)
+            for term, (start, end) in zip(profile.keywords, profile.keyword_spans, strict=True):
+                if profile.marks[term] & m.NAME:
+                    self._names[profile.marks[term] & m.PLACE].append(text[start:end])
+
+    def __call__(self, article: Article) -> Article | None:
+        """None for an article whose subject does not lie in its names."""
+        document = self._vectoriser(self._profiler(article), None)
+        names = [term for term, mark in enumerate(document.marks.tolist()) if mark & _NAMED == _NAMED]
+        weight = document.stats[:, LEAD_WEIGHT] ** 2
+        leading = [term for term in names if document.marks[term] & m.IN_HEADLINE]
+        # An article that opens with a place is about that place, however common its name.
+        opens_with_place = len(leading) and document.marks[document.tokens[0]] & m.PLACE
+        if opens_with_place and self._rng.random() < 0.5:
+            changed = [term for term in names if document.marks[term] & m.PLACE]
+        else:
+            changed = [term for term in names if term in leading or self._rng.random() < 0.7]
+        if not (leading and self._names[0] and (opens_with_place or weight[changed].sum() >= _MIN_CHANGED_WEIGHT)):
+            return None
+        stand_ins = {
+            term: self._rng.choice(self._names[document.marks[term] & m.PLACE] or self._names[0]) for term in changed
+        }
+
+        text, pieces, done = spanned_text(article.title.replace("\n", " "), article.text), [], 0
+        spans = self._profiler.token_spans(article).tolist()
+        for term, (start, end) in zip(document.profile.tokens.tolist(), spans, strict=True):
+            if term in stand_ins:
+                pieces += [text[done:start], stand_ins[term].upper() if text[start:end].isupper() else stand_ins[term]]
+                done = end
+        title, _, body = re.sub(r"\d[\d,.]*\d|\d", self._other_number, "".join([*pieces, text[done:]])).partition("\n")
+        return replace(article, id=f"negative of {article.id}", title=title, text=body)
+
+    def _other_number(self, number: re.Match[str]) -> str:
+        """Years and days of the month often stay, as they do between two items of one day."""
+        if re.fullmatch(r"(19|20)\d\d|[12]?\d", number[0]) and self._rng.random() < 0.6:
+            return number[0]
+        return re.sub(r"\d", lambda _: self._rng.choice("123456789"), number[0])
+
 
 _STREAM_SIZE = 2000
 _CROWDED_STREAM_SIZE = 5000
@@ -34,7 +85,7 @@ class Stream:
     language: str
     levels: list[Level]
     truth: list[Labelled]
-    entries: list[Entry]
+    entries: list[KeyedProfile]
     dense: bool
     unsure_days: float
 
@@ -125,7 +176,9 @@ class StreamMaker:
                 yield self.stream(corpus, "crowded", self._with_negatives(shown, negative_of))
 
     def stream(self, corpus: Corpus, view: str, shown: Sequence[Shown]) -> Stream:
-        entries = [Entry(at, at, article.published_at, self._profile(article)) for at, (_, article) in enumerate(shown)]
+        entries = [
+            KeyedProfile(at, at, article.published_at, self._profile(article)) for at, (_, article) in enumerate(shown)
+        ]
         truth, unsure_days = [item for item, _ in shown], 0 if corpus.dense else self._unsure_days
         return Stream(corpus.name, view, self._language, corpus.levels(), truth, entries, corpus.dense, unsure_days)
 
@@ -187,3 +240,48 @@ class StreamMaker:
                 label = f"negative {at}"
                 places.append((at + self._rng.uniform(-3, 10), (Labelled(negative, label, label), negative)))
         return [item for _, item in sorted(places, key=lambda place: place[0])]
+
+
+_GAP_DAYS = 3
+_MOST_LABELLED = 12_000
+_THINNED = (0.5, 0.15)
+_SEARCHES, _FOUND = 20, range(4, 40)
+
+
+def slices(corpus: Corpus) -> list[Corpus]:
+    """The stretches of a feed between its gaps, the latest few. Labels say nothing across them."""
+    items = sorted(corpus.articles, key=lambda item: item.article.published_at or 0)
+    times = [item.article.published_at or 0 for item in items]
+    cuts = [at for at, (before, after) in enumerate(pairwise(times), 1) if after - before > _GAP_DAYS * DAY]
+    kept: list[Corpus] = []
+    labelled = 0
+    for start, end in reversed(list(pairwise([0, *cuts, len(items)]))):
+        labelled += sum(item.is_labelled for item in items[start:end])
+        if labelled > _MOST_LABELLED and len(kept) > 1:
+            break
+        kept.insert(0, corpus._replace(articles=items[start:end], pairs=[]))
+    return kept
+
+
+def dense_streams(maker: StreamMaker, corpus: Corpus, rng: random.Random) -> Iterator[Stream]:
+    """One slice as it is; as a reader of fewer outlets would get it; and as searches for one name would."""
+
+    def stream(view: str, items: Sequence[Labelled]) -> Stream:
+        return maker.stream(corpus, view, [(item, item.article) for item in items])
+
+    whole = maker.plain(corpus)
+    yield whole
+    labelled = [item for item in whole.truth if item.is_labelled]
+    if len(labelled) < len(whole.truth):
+        yield stream("thinned", labelled)
+    for share in _THINNED:
+        yield stream("thinned", [item for item in labelled if rng.random() < share])
+    users = defaultdict(list)
+    for item, entry in zip(whole.truth, whole.entries, strict=True):
+        if item.is_labelled:
+            opening = set(entry.profile.tokens[:30].tolist())
+            for term in sorted(term for term in opening if entry.profile.marks[term] & m.NAME):
+                users[int(entry.profile.terms[term])].append(item)
+    found = [items for items in users.values() if len(items) in _FOUND]
+    for items in rng.choices(found, list(map(len, found)), k=_SEARCHES) if found else ():
+        yield stream("search", items)

@@ -14,20 +14,17 @@ from matcher.metrics import b_cubed, lea, purity
 from matcher.model import Matcher, Model
 from matcher.neural.devices import choose_device, or_on_cpu
 from matcher.neural.gcn import PairNetwork
-from matcher.neural.gcn_training import Example, PairSet, train_pairs
+from matcher.neural.training import Example, PairSet, train_pairs
 from matcher.options import ClusteringOptions
 from matcher.scoring.scorer import load_scorer
 from matcher.scoring.variant import Variant
+from matcher.text.document import Vectoriser
 from matcher.text.profiler import Profiler
-from matcher.tfidf.document import Vectoriser
-from matcher.training.agglomerative_rollout import AgglomerativeRollout
 from matcher.training.classifiers import balanced_classifier, corpus_weight, cosine_score, leaning, starting_classifiers
-from matcher.training.dense import dense_streams, slices
-from matcher.training.examples import Examples
 from matcher.training.labelled_pairs import vectorise_pairs
 from matcher.training.labels import UNKNOWN, Corpus
-from matcher.training.rollout import Rollout
-from matcher.training.streams import Stream, StreamMaker
+from matcher.training.rollouts import AgglomerativeRollout, Examples, Rollout
+from matcher.training.streams import Stream, StreamMaker, dense_streams, slices
 
 _PAIRS_PER_CORPUS = 60_000
 _VALIDATION_PAIRS_PER_CORPUS = 15_000

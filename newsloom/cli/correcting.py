@@ -10,7 +10,7 @@ import click
 
 from matcher.article import LEVELS, Level
 from newsloom import Newsloom
-from newsloom.cli import options, render
+from newsloom.cli import display, options
 from newsloom.cli.terminal import show
 from streams.serialising import to_json
 
@@ -59,7 +59,7 @@ def merge(
 ) -> None:
     """Make one event, or one story, of several. The largest keeps its id."""
     with Newsloom(**settings) as loom:
-        show(loom.merge(level, ids, title=title, **signed), as_json, render.correction)
+        show(loom.merge(level, ids, title=title, **signed), as_json, display.correction)
 
 
 @correct.command()
@@ -76,7 +76,7 @@ def split(
             made = loom.split_event(cluster_id, members, **signed)
         else:
             made = loom.split_story(cluster_id, map(click.INT, members), **signed)
-    show(made, as_json, render.correction)
+    show(made, as_json, display.correction)
 
 
 @correct.command()
@@ -93,7 +93,7 @@ def move(what: str, member: str, to: int, signed: Signed, as_json: bool, **setti
             made = loom.move_article(member, to, **signed)
         else:
             made = loom.move_event(click.INT(member), to, **signed)
-    show(made, as_json, render.correction)
+    show(made, as_json, display.correction)
 
 
 @correct.command()
@@ -104,7 +104,7 @@ def move(what: str, member: str, to: int, signed: Signed, as_json: bool, **setti
 def rename(level: Level, cluster_id: int, title: str, signed: Signed, as_json: bool, **settings: Any) -> None:
     """Give an event or a story a title of your own."""
     with Newsloom(**settings) as loom:
-        show(loom.rename(level, cluster_id, title, **signed), as_json, render.correction)
+        show(loom.rename(level, cluster_id, title, **signed), as_json, display.correction)
 
 
 def _marking(name: str, subject: str, summary: str) -> None:
@@ -113,7 +113,7 @@ def _marking(name: str, subject: str, summary: str) -> None:
     @options.together(_NOTE, options.namespace, _WRITING)
     def command(subject: int | str, signed: Signed, as_json: bool, **settings: Any) -> None:
         with Newsloom(**settings) as loom:
-            show(getattr(loom, name)(subject, **signed), as_json, render.correction)
+            show(getattr(loom, name)(subject, **signed), as_json, display.correction)
 
 
 _marking("pin", "EVENT_ID", "Always count an event among the key events.")
@@ -129,7 +129,7 @@ _marking("unfold", "ARTICLE_ID", "Say that an article is no repost.")
 def keep(story_id: int, other_id: int | None, signed: Signed, as_json: bool, **settings: Any) -> None:
     """Say that a story is rightly one, or that two are rightly two."""
     with Newsloom(**settings) as loom:
-        show(loom.keep(story_id, other_id, **signed), as_json, render.correction)
+        show(loom.keep(story_id, other_id, **signed), as_json, display.correction)
 
 
 @correct.command()
@@ -138,7 +138,7 @@ def keep(story_id: int, other_id: int | None, signed: Signed, as_json: bool, **s
 def link(ids: tuple[int, int], signed: Signed, as_json: bool, **settings: Any) -> None:
     """Say that a Chinese story and an English one are the same affair."""
     with Newsloom(**settings) as loom:
-        show(loom.link(*ids, **signed), as_json, render.correction)
+        show(loom.link(*ids, **signed), as_json, display.correction)
 
 
 @correct.command()
@@ -147,7 +147,7 @@ def link(ids: tuple[int, int], signed: Signed, as_json: bool, **settings: Any) -
 def unlink(ids: tuple[int, int], signed: Signed, as_json: bool, **settings: Any) -> None:
     """Say that a Chinese story and an English one are different affairs."""
     with Newsloom(**settings) as loom:
-        show(loom.unlink(*ids, **signed), as_json, render.correction)
+        show(loom.unlink(*ids, **signed), as_json, display.correction)
 
 
 @correct.command()
@@ -160,7 +160,7 @@ def alias(
 ) -> None:
     """Make spellings one entity, or part them."""
     with Newsloom(**settings) as loom:
-        show(loom.alias(*spellings, file=file, part=part, **signed), as_json, render.correction)
+        show(loom.alias(*spellings, file=file, part=part, **signed), as_json, display.correction)
 
 
 @correct.command()
@@ -169,7 +169,7 @@ def alias(
 def undo(correction_id: int, as_json: bool, **settings: Any) -> None:
     """Take a correction back. Ids that it merged away are restored."""
     with Newsloom(**settings) as loom:
-        show(loom.undo(correction_id), as_json, render.correction)
+        show(loom.undo(correction_id), as_json, display.correction)
 
 
 @correct.command("list")
@@ -178,7 +178,7 @@ def undo(correction_id: int, as_json: bool, **settings: Any) -> None:
 def list_corrections(limit: int, cursor: str | None, db: str | None, as_json: bool) -> None:
     """List corrections, the latest first."""
     with Newsloom(db) as loom:
-        show(loom.corrections(limit=limit, cursor=cursor), as_json, render.corrections)
+        show(loom.corrections(limit=limit, cursor=cursor), as_json, display.corrections)
 
 
 @correct.command()
@@ -195,4 +195,4 @@ def export(db: str | None) -> None:
 def review(limit: int, db: str | None, as_json: bool) -> None:
     """List the stories most likely to be two, and the pairs most likely to be one."""
     with Newsloom(db) as loom:
-        show(loom.review(limit=limit), as_json, render.doubts)
+        show(loom.review(limit=limit), as_json, display.doubts)

@@ -6,9 +6,9 @@ import click
 
 from matcher.entities.mentions import KINDS
 from newsloom import Newsloom
-from newsloom.cli import options, render
+from newsloom.cli import display, options
 from newsloom.cli.terminal import show
-from storage.reading.entities import EntitySort
+from storage.entities import EntitySort
 
 
 @click.command()
@@ -23,4 +23,4 @@ def entities(words: tuple[str, ...], rebuild: bool, as_json: bool, **given: Any)
     with Newsloom(**given) as loom:
         if rebuild:
             loom.rebuild_entities()
-        show(loom.entities(" ".join(words), **query), as_json, render.entities)
+        show(loom.entities(" ".join(words), **query), as_json, display.entities)

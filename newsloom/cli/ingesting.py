@@ -10,7 +10,7 @@ import click
 from newsloom import Newsloom
 from newsloom.cli.options import SOURCE_ARGUMENTS
 from newsloom.cli.terminal import counts, line, progress_bar, say, show
-from streams.report import Report
+from streams.reports import Report
 
 SOME_REFUSED = 3
 _MOST_SAID = 20  # of refusals, and of notes; a watch says them all

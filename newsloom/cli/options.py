@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from newsloom.arguments import MAX_PAGE
+from newsloom.api.arguments import MAX_PAGE
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)

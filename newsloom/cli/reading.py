@@ -6,15 +6,15 @@ from typing import Any, get_args
 import click
 
 from newsloom import Newsloom, NewsloomError, Page
-from newsloom.arguments import MAX_PAGE, Order
-from newsloom.cli import options, render
+from newsloom.api.arguments import MAX_PAGE, Order
+from newsloom.api.health import status_and_lag
+from newsloom.cli import display, options
 from newsloom.cli.terminal import say, show
-from newsloom.formats.atom import articles_feed, search_feed, stories_feed
-from newsloom.formats.tables import write_csv
-from newsloom.formats.timelines import Format, timeline_as
-from newsloom.health import status_and_lag
-from storage.reading.filters import SearchSort
-from storage.reading.stories import Sort
+from newsloom.render.atom import articles_feed, search_feed, stories_feed
+from newsloom.render.tables import write_csv
+from newsloom.render.timelines import Format, timeline_as
+from storage.lists import SearchSort
+from storage.stories import Sort
 from streams.serialising import plain, to_json
 from streams.settings import Settings
 
@@ -49,7 +49,7 @@ def stories(db: str | None, form: str | None, as_json: bool, **query: Any) -> No
     if form:
         sys.stdout.write(stories_feed(page, Settings.load().site, query))
     else:
-        show(page, as_json, render.stories)
+        show(page, as_json, display.stories)
 
 
 @click.command(cls=options.QueryCommand)
@@ -67,7 +67,7 @@ def search(words: tuple[str, ...], db: str | None, form: str | None, as_json: bo
     if form:
         sys.stdout.write(search_feed(text, asked, page, Settings.load().site))
     else:
-        show(page, as_json, render.search)
+        show(page, as_json, display.search)
 
 
 @click.command(cls=options.QueryCommand)
@@ -90,7 +90,7 @@ def articles(words: tuple[str, ...], db: str | None, form: str | None, as_json: 
     if form:
         sys.stdout.write(articles_feed(query, asked, page, Settings.load().site))
     else:
-        show(page, as_json, render.articles)
+        show(page, as_json, display.articles)
 
 
 @click.command()
@@ -117,7 +117,7 @@ def timeline(story_id: int | None, form: Format | None, db: str | None, as_json:
         settings = Settings.load()
         sys.stdout.write(timeline_as(form, result, settings.site, asked, settings.zone))
     else:
-        show(result, as_json, render.timeline)
+        show(result, as_json, display.timeline)
 
 
 @click.command()
@@ -126,7 +126,7 @@ def timeline(story_id: int | None, form: Format | None, db: str | None, as_json:
 def coverage(story_id: int, db: str | None, as_json: bool) -> None:
     """Show who reported a story, and when; and who did not."""
     with Newsloom(db) as loom:
-        show(loom.coverage(story_id), as_json, render.coverage)
+        show(loom.coverage(story_id), as_json, display.coverage)
 
 
 @click.command()
@@ -136,7 +136,7 @@ def coverage(story_id: int, db: str | None, as_json: bool) -> None:
 def related(story_id: int, limit: int, db: str | None, as_json: bool) -> None:
     """List the stories nearest to one."""
     with Newsloom(db) as loom:
-        show(Page(loom.related(story_id, limit=limit), None), as_json, render.related)
+        show(Page(loom.related(story_id, limit=limit), None), as_json, display.related)
 
 
 @click.command()
@@ -145,7 +145,7 @@ def related(story_id: int, limit: int, db: str | None, as_json: bool) -> None:
 def explain(article_id: str, as_json: bool, **settings: Any) -> None:
     """Show why an article is where it is."""
     with Newsloom(**settings) as loom:
-        show(loom.explain(article_id), as_json, render.explanation)
+        show(loom.explain(article_id), as_json, display.explanation)
 
 
 @click.command()
@@ -157,7 +157,7 @@ def preview(file: str, as_json: bool, **settings: Any) -> None:
     FILE holds one article, in any format that `ingest` reads; - is standard input.
     """
     with Newsloom(**settings) as loom:
-        show(loom.preview(file), as_json, render.preview)
+        show(loom.preview(file), as_json, display.preview)
 
 
 @click.command()
@@ -178,10 +178,10 @@ def status(refused: bool, as_json: bool, **settings: Any) -> None:
     """Show what the database holds and, where brokers are set, how far behind the workers are."""
     with Newsloom(**settings) as loom:
         if refused:
-            show(loom.refused(limit=MAX_PAGE), as_json, render.refused)
+            show(loom.refused(limit=MAX_PAGE), as_json, display.refused)
             return
         held, lag = status_and_lag(loom, ask_brokers=bool(Settings.load(**settings).brokers))
-    show(plain(held) | {"lag": lag}, as_json, lambda _: render.status(held, lag))
+    show(plain(held) | {"lag": lag}, as_json, lambda _: display.status(held, lag))
     if away := [each.cause for each in held.troubles if each.kind == "brokers_away"]:
         raise NewsloomError(away[0])
 

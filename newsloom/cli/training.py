@@ -6,11 +6,11 @@ from typing import Any
 import click
 
 from matcher.article import Level
+from matcher.optional.dc_match.recipe import Tuning
 from matcher.scoring.variant import Variant
 from matcher.sections import SECTION_EPOCHS
-from matcher.training.headline_recipe import Tuning
 from newsloom import Newsloom, lazy
-from newsloom.cli import options, render
+from newsloom.cli import display, options
 from newsloom.cli.terminal import progress_bar, progress_line, say, show
 from streams.settings import SETTINGS_FILE, Settings
 
@@ -33,7 +33,7 @@ def match(file_a: str, file_b: str, as_json: bool, **settings: Any) -> None:
     Each file holds one article, in any format that `ingest` reads; plain text has its title on the first line.
     """
     with Newsloom(**settings) as loom:
-        show(loom.match(file_a, file_b), as_json, render.match)
+        show(loom.match(file_a, file_b), as_json, display.match)
 
 
 @click.command()
@@ -52,7 +52,7 @@ def evaluate(
     """Score the clustering on labelled articles, or the matcher on labelled pairs."""
     with Newsloom(**settings) as loom, progress_bar("evaluating") as progress:
         results = loom.evaluate(file, level=level, recluster=recluster, map=map, encoding=encoding, progress=progress)
-    show(results, as_json, render.evaluations)
+    show(results, as_json, display.evaluations)
 
 
 @click.command()
@@ -67,7 +67,7 @@ def calibrate(
     with Newsloom(**settings) as loom:
         results = loom.calibrate(file, level=level, map=map, encoding=encoding, progress=say)
     lazy.calibration.save_settings({result.setting: result.value for result in results}, out)
-    show(results, as_json, render.calibrations)
+    show(results, as_json, display.calibrations)
     say(f"Written to {out}.")
 
 
@@ -223,5 +223,5 @@ def train_sections(
         scores = lazy.train.train_sections(
             files, test, out, Settings.load(**settings), renamed=dict(rename), epochs=epochs, seed=seed, report=progress
         )
-    show(scores, as_json, render.section_scores)
+    show(scores, as_json, display.section_scores)
     say(f"Done. Use it with --model {out}")

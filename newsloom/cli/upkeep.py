@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from newsloom import Newsloom
-from newsloom.cli import options, render
+from newsloom.cli import display, options
 from newsloom.cli.terminal import line, progress_line, say, show
-from newsloom.formats.counts import count
+from newsloom.render.counts import count
 
 
 @click.command()
@@ -43,7 +43,7 @@ def recluster(
             since=since, until=until, all=everything, dry_run=dry_run, force=force, sections=sections, progress=progress
         )
     if as_json or not quiet:
-        show(report, as_json, render.reclustering)
+        show(report, as_json, display.reclustering)
 
 
 @click.command()

@@ -5,12 +5,12 @@ from typing import Any, get_args
 import click
 
 from newsloom import Alert, DeliveryReport, Newsloom, Page, Watch, WatchPreview, lazy
+from newsloom.api.watches import LANGUAGES, wording_language
 from newsloom.cli import options
 from newsloom.cli.terminal import day, line, minute, progress_line, say, show, table
-from newsloom.formats.briefings import Format, briefing_as
-from newsloom.formats.counts import count
-from newsloom.watches import LANGUAGES, wording_language
-from storage.reading.watch_views import BRIEFING, BRIEFING_STORIES, DAILY_HOUR, Grain, Interval
+from newsloom.render.briefings import Format, briefing_as
+from newsloom.render.counts import count
+from storage.watches import BRIEFING, BRIEFING_STORIES, DAILY_HOUR, Grain, Interval
 
 _SOURCES_LISTED = 5
 _SENDING = ("notify", "hour", "timezone", "language", "secret")  # these are not settings

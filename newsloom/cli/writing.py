@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from newsloom import Newsloom
-from newsloom.cli import options, render
+from newsloom.cli import display, options
 from newsloom.cli.ingesting import run_on_sources
 from newsloom.cli.terminal import counts, line, progress_bar, progress_line, say, show
 from streams.settings import Settings
@@ -37,11 +37,11 @@ def demo(db: str, as_json: bool, **settings: Any) -> None:
         with as_file(files("newsloom") / "sample.jsonl") as sample, progress_bar("clustering the sample") as progress:
             say(f"The sample is fictional: {counts(loom.ingest(sample, progress=progress))}.")
         page = loom.stories(sort="size", limit=100)
-        show(page, as_json, render.stories)
+        show(page, as_json, display.stories)
         if not as_json:
             for language in ("en", "zh"):
                 line()
-                render.timeline(loom.timeline(next(story.id for story in page if story.language == language)))
+                display.timeline(loom.timeline(next(story.id for story in page if story.language == language)))
     say("")
     command = sys.argv[0] if Path(sys.argv[0]).name == "newsloom" else "newsloom"
     say(f"To see it in a browser, run `{command} serve --db {shlex.quote(db) if '://' not in db else 'URL'}`")

@@ -22,15 +22,15 @@ from newsloom import (
     Story,
     Timeline,
 )
-from newsloom.arguments import MAX_PAGE, MAX_QUERY_CHARS, Order
-from newsloom.formats.atom import articles_feed, search_feed, stories_feed
-from newsloom.formats.timelines import Format, timeline_as
+from newsloom.api.arguments import MAX_PAGE, MAX_QUERY_CHARS, Order
+from newsloom.render.atom import articles_feed, search_feed, stories_feed
+from newsloom.render.timelines import Format, timeline_as
 from newsloom.web.common import KEY_EVENTS, MAX_BODY_BYTES, Body, Filters, Loom, json_response, moved
 from newsloom.web.problems import MEDIA_TYPE
 from newsloom.web.proxying import site_of
 from newsloom.web.read_limits import LIMITED_POST
-from storage.reading.filters import SearchSort
-from storage.reading.stories import Sort
+from storage.lists import SearchSort
+from storage.stories import Sort
 from streams.sources.records import parse_json
 from streams.sources.refusals import UnreadableError
 

@@ -7,7 +7,7 @@ from fastapi import Depends, HTTPException, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from newsloom import Newsloom
-from newsloom.arguments import Order
+from newsloom.api.arguments import Order
 from streams.serialising import to_json
 
 KEY_EVENTS = 40

@@ -67,7 +67,7 @@ def _field(asked: dict[str, Any], name: str) -> Any:
         noun = "whole number" if wanted is int else "string"
         raise BadQueryError(f"{name} must be " + (f"a list of one {noun} or more" if "items" in kind else f"a {noun}"))
     if "enum" in kind and value not in kind["enum"]:
-        raise BadQueryError(f"{name} must be one of {', '.join(kind['enum'])}")
+        raise BadQueryError("{name} must be one of {kind}", name=name, kind=", ".join(kind["enum"]))
     return value
 
 

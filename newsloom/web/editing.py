@@ -10,7 +10,7 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from newsloom import Article, Correction, Event, Newsloom, QuerySyntaxError, Story
-from newsloom.arguments import MAX_QUERY_CHARS
+from newsloom.api.arguments import MAX_QUERY_CHARS
 from newsloom.web.access import EDITOR_COOKIE
 from newsloom.web.common import Loom
 from newsloom.web.correcting import make

@@ -7,11 +7,11 @@ from fastapi import APIRouter, Query, Request, Response
 
 from matcher.entities.mentions import Kind
 from newsloom import DayCount, Entity, EntityProfile, Link, Page, Results
-from newsloom.arguments import MAX_QUERY_CHARS
+from newsloom.api.arguments import MAX_QUERY_CHARS
 from newsloom.web.api import MERGED, PREFIX, Limit, api_router
 from newsloom.web.common import Loom, json_response, moved
 from newsloom.web.rendering import render
-from storage.reading.entities import EntitySort
+from storage.entities import EntitySort
 
 _PAGE, _STORIES = 50, 20
 _CHART_DAYS = 120

@@ -9,8 +9,8 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from newsloom import BadQueryError, ConflictError, Feed, FeedImport, Newsloom, Page
-from newsloom.arguments import MAX_PAGE
-from newsloom.formats.opml import opml
+from newsloom.api.arguments import MAX_PAGE
+from newsloom.render.opml import opml
 from newsloom.web.api import WRITING, Limit, api_router, parsed_object, takes
 from newsloom.web.common import Body, Loom, json_response
 from newsloom.web.forms import Form

@@ -8,12 +8,12 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from newsloom import Article, Newsloom
-from newsloom.formats.languages import is_bilingual
-from newsloom.health import status_and_lag
+from newsloom.api.health import status_and_lag
+from newsloom.render.languages import is_bilingual
 from newsloom.web import charts, search
 from newsloom.web.common import KEY_EVENTS, Filters, Loom, View, moved
 from newsloom.web.rendering import render
-from storage.reading.stories import Sort
+from storage.stories import Sort
 
 _PAGE = 25
 _LINKS_IN_A_ROW = 2

@@ -12,15 +12,15 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from matcher.search.matching import spans
-from matcher.search.tree import Node, all_words
+from matcher.search.query import Node, all_words
 from matcher.text.display import tidy
 from matcher.text.normalise import is_hard_wrapped
 from newsloom import Correction, NotFoundError
-from newsloom.formats.coverage import UNNAMED, delay
-from newsloom.formats.decisions import percent, reason
-from newsloom.formats.links import safe_link
-from newsloom.formats.times import date_alone
-from newsloom.formats.troubles import describe
+from newsloom.render.coverage import UNNAMED, delay
+from newsloom.render.decisions import percent, reason
+from newsloom.render.links import safe_link
+from newsloom.render.times import date_alone
+from newsloom.render.troubles import describe
 from newsloom.web.charts import dots
 from newsloom.web.proxying import prefixed
 from newsloom.web.wording import counted, say

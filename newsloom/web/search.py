@@ -5,10 +5,10 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from newsloom import Newsloom, QuerySyntaxError
-from newsloom.arguments import MAX_QUERY_CHARS
+from newsloom.api.arguments import MAX_QUERY_CHARS
 from newsloom.web.common import Filters, Loom, Narrowing, View
 from newsloom.web.rendering import render
-from storage.reading.filters import SearchSort
+from storage.lists import SearchSort
 from streams.query_parser import parse
 
 _PAGE = 25

@@ -9,17 +9,17 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field, ValidationError
 
-from matcher.search.problems import QuerySyntaxError
+from matcher.search.query import QuerySyntaxError
 from newsloom import Alert, BadQueryError, Briefing, ConflictError, DeliveryReport, Newsloom, Page, Watch, WatchPreview
-from newsloom.formats.briefings import Format, briefing_as, by_source, story_facts
-from newsloom.formats.messages import alerts_feed
-from newsloom.watches import MAX_NAME_CHARS
+from newsloom.api.watches import MAX_NAME_CHARS
+from newsloom.render.briefings import Format, briefing_as, by_source, story_facts
+from newsloom.render.messages import alerts_feed
 from newsloom.web.api import WRITING, Limit, ListFormat, api_router, parsed_object, takes
 from newsloom.web.common import Body, Loom, json_response
 from newsloom.web.forms import Form
 from newsloom.web.proxying import site_of
 from newsloom.web.rendering import render
-from storage.reading.watch_views import BRIEFING, BRIEFING_STORIES, DAILY_HOUR, Grain, Interval
+from storage.watches import BRIEFING, BRIEFING_STORIES, DAILY_HOUR, Grain, Interval
 
 _PAGE = 30
 Language = Literal["en", "zh"]

@@ -25,7 +25,7 @@ from apprise.plugins.slack import NotifySlack, SlackMode
 from apprise.plugins.wecombot import NotifyWeComBot
 
 from streams.alerts.message import Message, fingerprint, parts, short_subject
-from streams.sources.fetching.guard import FetchError, GoneError
+from streams.feeds.guard import FetchError, GoneError
 
 _PAUSE_SECONDS = 3  # DingTalk and WeCom take 20 messages a minute
 _WECOM_BYTES, _ROBOT_BYTES = 2048, 20_000

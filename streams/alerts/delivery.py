@@ -13,17 +13,16 @@ from typing import NamedTuple
 
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, stop_when_event_set, wait_fixed
 
+from storage import alerts, watches
 from storage.backends.sql import AnyRow
 from storage.database import Connection, Database
 from storage.errors import DatabaseUnavailableError
-from storage.reading import watches
-from storage.reading.watch_views import BRIEFING, DeliveryReport
-from storage.writing import outbox
+from storage.watches import BRIEFING, DeliveryReport
 from streams.alerts.message import Message
 from streams.alerts.receivers import Sender, is_webhook, shown
 from streams.alerts.schedule import briefing_due_at
+from streams.feeds.guard import FetchError, GoneError
 from streams.settings import Settings
-from streams.sources.fetching.guard import FetchError, GoneError
 
 log = logging.getLogger(__name__)
 
@@ -88,7 +87,7 @@ class Delivery:
                         stop.set()
                 turns = [each.result() for each in started]
         with self._database.reading() as connection:
-            waiting = outbox.count_due(connection, int(time()))
+            waiting = alerts.count_due(connection, int(time()))
         failures = [failure for each in turns for failure in (*each.refusals, *each.failures)]
         return DeliveryReport(sum(each.sent for each in turns), waiting, list(dict.fromkeys(failures)))
 
@@ -123,8 +122,8 @@ class Delivery:
         """By address, since many watches may share one."""
         now, found = int(time()), defaultdict(list)
         with self._database.reading() as connection:
-            paused = outbox.paused_addresses(connection, now)
-            for receiver in outbox.receivers_due(connection, now):
+            paused = alerts.paused_addresses(connection, now)
+            for receiver in alerts.receivers_due(connection, now):
                 if receiver.url not in paused and (not patient or receiver.retry_at <= now):
                     found[receiver.url].append(receiver)
         return found
@@ -143,7 +142,7 @@ class Delivery:
                     refusal = sender.send(message, batch.watch.secret, batch.accepted) if message else None
                 except GoneError as error:
                     cause = f"{error}, so delivery has stopped until a test message gets through"
-                    self._record(partial(outbox.note_gone, url=receiver.url, cause=cause, now=int(time())), stop)
+                    self._record(partial(alerts.note_gone, url=receiver.url, cause=cause, now=int(time())), stop)
                     return _Turn(sent, [], [*refusals, f"{label}: {cause}"])
                 except FetchError as error:
                     self._record(partial(_note_failure, receiver.id, batch, error, streak), stop)
@@ -159,7 +158,7 @@ class Delivery:
 
     def _next(self, receiver: AnyRow, *, only_new: bool) -> _Batch | None:
         with self._readers, self._database.reading() as connection:
-            if not (rows := outbox.due(connection, receiver.id, int(time()), _GATHERED, only_new=only_new)):
+            if not (rows := alerts.due(connection, receiver.id, int(time()), _GATHERED, only_new=only_new)):
                 return None
             watch = watches.named(connection, receiver.name)
         first, gathers = rows[0], watch.every and watch.grain != BRIEFING and not is_webhook(receiver.url)
@@ -179,16 +178,16 @@ class Delivery:
 
 
 def _note_sent(receiver: int, batch: _Batch, refusal: str | None, connection: Connection) -> None:
-    outbox.note_sent(connection, receiver, batch.items, int(time()), refusal)
+    alerts.note_sent(connection, receiver, batch.items, int(time()), refusal)
     if batch.watch.grain == BRIEFING:
         day = batch.items[0] + 1
-        outbox.enqueue(connection, [(receiver, day, briefing_due_at(batch.watch, day))])
+        alerts.enqueue(connection, [(receiver, day, briefing_due_at(batch.watch, day))])
 
 
 def _note_failure(receiver: int, batch: _Batch, error: FetchError, streak: int, connection: Connection) -> None:
-    outbox.note_accepted(connection, receiver, batch.items, batch.accepted)
+    alerts.note_accepted(connection, receiver, batch.items, batch.accepted)
     if (asked := min(error.retry_after or 0, _LONGEST_ASKED)) > 0:
-        outbox.note_pause(connection, receiver, str(error), ceil(time() + asked))
+        alerts.note_pause(connection, receiver, str(error), ceil(time() + asked))
     else:
         pause = min(_FIRST_WAIT * 2 ** min(streak, 10), _LONGEST_WAIT)
-        outbox.note_failure(connection, receiver, batch.items, str(error), int(time() + pause))
+        alerts.note_failure(connection, receiver, batch.items, str(error), int(time() + pause))

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from matcher.article import DAY
 from matcher.search.matching import passage
+from storage import alerts
 from storage.backends.sql import AnyRow
 from storage.database import Connection
+from storage.events import texts_of
+from storage.export import summary, summary_fields
+from storage.matches import Named
 from storage.outlets import outlet_id, outlet_name
-from storage.reading import alerts
-from storage.reading.articles import summary, summary_fields
-from storage.reading.events import texts_of
-from storage.reading.matches import Named
-from storage.reading.views import Original, moment
-from storage.reading.watch_views import Alert
+from storage.views import Original, moment
+from storage.watches import Alert
 from streams.alerts.queries import parsed
 
 WEEK = 7 * DAY

@@ -11,7 +11,7 @@ from apprise.plugins.email.common import AppriseEmailException
 from apprise.plugins.email.smtp import SMTP_EXCEPTIONS, AppriseSMTPController
 
 from streams.alerts.message import Message
-from streams.sources.fetching.guard import FetchError
+from streams.feeds.guard import FetchError
 
 
 class _Session(AppriseSMTPController):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from matcher.search.matching import Searchable, matches
-from matcher.search.tree import Node, entity_names, required_terms
+from matcher.search.query import Node, entity_names, required_terms
 from streams.query_parser import parse
 
 parsed = lru_cache(maxsize=20_000)(parse)

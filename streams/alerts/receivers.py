@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 from matcher.errors import BadQueryError
 from streams.alerts.message import Message
+from streams.feeds.guard import FetchError, addresses_of
 from streams.serialising import to_json
 from streams.settings import Settings
-from streams.sources.fetching.guard import FetchError, addresses_of
 
 if TYPE_CHECKING:
     from apprise import NotifyBase
@@ -72,7 +72,7 @@ def signing_key(secret: str) -> bytes:
     with suppress(ValueError):
         if key := base64.b64decode(written + "=" * (-len(written) % 4), validate=True):
             return key
-    raise BadQueryError(f"a secret that starts with {_SECRET_PREFIX} must go on in base64")
+    raise BadQueryError("a secret that starts with {secret_prefix} must go on in base64", secret_prefix=_SECRET_PREFIX)
 
 
 class Sender:
@@ -91,7 +91,7 @@ class Sender:
     def check(self) -> None:
         """What can be told without sending."""
         if self._service is None:
-            from streams.sources.fetching.client import parsed_url
+            from streams.feeds.client import parsed_url
 
             parts = parsed_url(self._url)
             if not self._allow_private:
@@ -119,7 +119,7 @@ class Sender:
 
     def _post(self, message: Message, secret: str) -> None:
         """Signed as Standard Webhooks says."""
-        from streams.sources.fetching.client import post
+        from streams.feeds.client import post
 
         body, now = to_json(message.payload).encode(), int(time())
         signature = hmac.digest(signing_key(secret), f"{message.id}.{now}.".encode() + body, "sha256")

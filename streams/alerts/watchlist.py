@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from matcher.errors import BadQueryError
+from storage import alerts, watches
+from storage import watches as saved
 from storage.backends.sql import AnyRow
 from storage.database import Connection, Database
-from storage.reading import watches as saved
-from storage.reading.views import moment
-from storage.reading.watch_views import BRIEFING, Receiver, Watch
-from storage.writing import outbox, watches
+from storage.views import moment
+from storage.watches import BRIEFING, Receiver, Watch
 from streams.alerts.receivers import Sender, is_webhook, new_secret, shown, signing_key, standard_secret
 from streams.alerts.schedule import briefing_due_at, next_briefing_day
+from streams.feeds.guard import FetchError
 from streams.settings import Settings
-from streams.sources.fetching.guard import FetchError
 
 
 def check_receivers(settings: Settings, urls: Sequence[str], secret: str | None, *, guarded: bool) -> None:
@@ -23,7 +23,7 @@ def check_receivers(settings: Settings, urls: Sequence[str], secret: str | None,
         try:
             Sender(url, settings, guarded=guarded).check()
         except FetchError as error:
-            raise BadQueryError(f"address {number} to notify: {error}") from None
+            raise BadQueryError("address {number} to notify: {error}", number=number, error=error) from None
 
 
 def add(
@@ -35,7 +35,7 @@ def add(
         receivers = watches.add(connection, columns | {"secret": key}, urls, guarded=guarded)
         if (watch := saved.named(connection, columns["name"])).grain == BRIEFING:
             day = next_briefing_day(watch, watch.created_at)
-            outbox.enqueue(connection, [(each, day, briefing_due_at(watch, day)) for each in receivers])
+            alerts.enqueue(connection, [(each, day, briefing_due_at(watch, day)) for each in receivers])
     return secret_to_show(urls, secret, key)
 
 

@@ -1,22 +1,49 @@
 """Makes editors' corrections."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from matcher.article import Level
-from matcher.errors import BadQueryError
-from storage.reading import articles, correction_log, events, stories
-from storage.reading.corrections import Place
-from storage.reading.editing_views import Correction
-from storage.writing import corrections as records
-from storage.writing import moves
-from storage.writing.corrections import Pin
-from storage.writing.log import LogEntry
-from streams.corrections.conflicts import Conflicts
+from matcher.article import LEVELS, Level
+from matcher.errors import BadQueryError, ConflictError
+from storage import clusters, corrections, events, export, review, stories
+from storage import corrections as records
+from storage.changes import LogEntry
+from storage.corrections import Pin, Place
+from storage.review import Correction
 from streams.corrections.signature import Signature
 from streams.mover import Mover
 from streams.transaction import WriteTransaction
+
+
+class Conflicts:
+    """Make it before the change."""
+
+    def __init__(self, transaction: WriteTransaction, story_ids: Collection[int]) -> None:
+        self._transaction, self._story_ids = transaction, set(story_ids)
+        self._before = self._broken()
+
+    def new(self) -> dict[int, bool]:
+        """Each correction that held and no longer does, with whether the change reverses it."""
+        return {number: wholly for number, wholly in self._broken().items() if number not in self._before}
+
+    def refuse(self, numbers: Iterable[int]) -> None:
+        """Raises, and so rolls back, if there are any."""
+        if first := sorted(numbers)[:3]:
+            connection = self._transaction.connection
+            named = (f"{each} ({review.correction(connection, each).describe()})" for each in first)
+            raise ConflictError("this contradicts correction {named}; undo that first", named=", and ".join(named))
+
+    def _broken(self) -> dict[int, bool]:
+        touched = self._story_ids | {entry.story_id for entry in self._transaction.entries if entry.story_id}
+        constraints, places = corrections.constraints(self._transaction.connection, touched)
+        where = {level: {key: place.cluster(level) for key, place in places.items()} for level in LEVELS}
+        return {
+            each.correction: each.is_reversed(where[each.level])
+            for each in constraints
+            if not each.holds(where[each.level])
+        }
+
 
 MAX_TITLE_CHARS = 200
 
@@ -34,7 +61,7 @@ class Corrector:
         title = None if title is None else _title(title)
         parts = dict(self._cluster(level, each) for each in ids)
         if len(parts) < 2:
-            raise BadQueryError(f"name at least two different {level} ids; those given are one {level}")
+            raise BadQueryError("name at least two different {level} ids; those given are one {level}", level=level)
         heir = max(parts, key=lambda each: len(parts[each]))
         absorbed = [each for each in parts if each != heir]
         moved = {key: place for each in absorbed for key, place in parts[each].items()}
@@ -49,7 +76,7 @@ class Corrector:
     ) -> Correction:
         """Into an event; or, as a split `out_of` one, into a new event of the same story."""
         keys = [self._article(each, namespace) for each in article_ids]
-        moved = moves.with_reposts(self._connection, keys)
+        moved = clusters.with_reposts(self._connection, keys)
         return self._move("event", moved, event_id, out_of, article_ids=list(article_ids), namespace=namespace)
 
     def move_events(self, event_ids: Sequence[int], story_id: int | None, *, out_of: int | None = None) -> Correction:
@@ -75,15 +102,17 @@ class Corrector:
     def lead(self, article_id: str, namespace: str) -> Correction:
         key, place = self._placed(article_id, namespace)
         if place.original is not None:
-            raise BadQueryError(f"article {article_id!r} is a repost: choose its original, or unfold it first")
-        members = moves.members(self._connection, "event", [place.event])
+            raise BadQueryError(
+                "article {article_id!r} is a repost: choose its original, or unfold it first", article_id=article_id
+            )
+        members = clusters.members(self._connection, "event", [place.event])
         pins = [Pin(each, "named" if each == key else "beside") for each in members]
         return self._mark("lead", "event", place.event, pins, article_ids=[article_id], namespace=namespace)
 
     def unfold(self, article_id: str, namespace: str) -> Correction:
         key, place = self._placed(article_id, namespace)
         if place.original is None:
-            raise BadQueryError(f"article {article_id!r} is not folded as a repost")
+            raise BadQueryError("article {article_id!r} is not folded as a repost", article_id=article_id)
         with self._moving([place]) as mover:
             mover.set_original(key, place._replace(original=None))
         pins = list(_named({key: place}))
@@ -109,18 +138,18 @@ class Corrector:
     ) -> Correction:
         what = "article" if level == "event" else "event"
         if not moved:
-            raise BadQueryError(f"name at least one {what}")
+            raise BadQueryError("name at least one {what}", what=what)
         sources = sorted({place.cluster(level) for place in moved.values()})
-        left = [key for key in moves.members(self._connection, level, sources) if key not in moved]
+        left = [key for key in clusters.members(self._connection, level, sources) if key not in moved]
         beside: dict[int, Place] = {}
         if target is not None:
             target, beside = self._cluster(level, target)
             if target in sources:
-                raise BadQueryError(f"the {what} is already in {level} {target}")
+                raise BadQueryError("the {what} is already in {level} {target}", what=what, level=level, target=target)
         elif out_of is None or sources != [self._cluster(level, out_of)[0]]:
-            raise BadQueryError(f"every {what} named must be in {level} {out_of}")
+            raise BadQueryError("every {what} named must be in {level} {out_of}", what=what, level=level, out_of=out_of)
         elif not left:
-            raise BadQueryError(f"that would leave nothing in {level} {out_of}")
+            raise BadQueryError("that would leave nothing in {level} {out_of}", level=level, out_of=out_of)
         with self._moving([*moved.values(), *beside.values()]) as mover:
             if target is None:
                 mover.note_split(level, sources[0], target := mover.fresh_id())
@@ -159,38 +188,41 @@ class Corrector:
             moved = [pin.article for pin in pins if pin.was_event is not None]
             records.release(self._connection, self._refined, moved, number)
             records.supersede(self._connection, mover.retired, number)
-        return correction_log.correction(self._connection, number)
+        return review.correction(self._connection, number)
 
     def _lock(self, language: str, what: str) -> None:
         if self._language not in ("", language):
             raise BadQueryError(
-                f"{what} is in another language ({language}, not {self._language}), and a story has one"
+                "{what} is in another language ({language}, not {other_language}), and a story has one",
+                what=what,
+                language=language,
+                other_language=self._language,
             )
         self._language = language
         self._transaction.lock([language])
 
     def _cluster(self, level: Level, cluster_id: int) -> tuple[int, dict[int, Place]]:
-        row = moves.cluster_row(self._connection, level, stories.resolve(self._connection, level, cluster_id))
+        row = clusters.cluster_row(self._connection, level, stories.resolve(self._connection, level, cluster_id))
         assert row is not None
         self._lock(row.language, f"{level} {cluster_id}")
         current = stories.resolve(self._connection, level, cluster_id)
-        if not (members := moves.members(self._connection, level, [current])):
-            raise BadQueryError(f"{level} {cluster_id} no longer has any articles")
+        if not (members := clusters.members(self._connection, level, [current])):
+            raise BadQueryError("{level} {cluster_id} no longer has any articles", level=level, cluster_id=cluster_id)
         return current, members
 
     def _article(self, article_id: str, namespace: str) -> int:
         for _before_and_under_the_lock in range(2):
-            self._lock(articles.article(self._connection, article_id, namespace).language, f"article {article_id!r}")
-        return articles.key_of(self._connection, article_id, namespace)
+            self._lock(export.article(self._connection, article_id, namespace).language, f"article {article_id!r}")
+        return export.key_of(self._connection, article_id, namespace)
 
     def _placed(self, article_id: str, namespace: str) -> tuple[int, Place]:
         key = self._article(article_id, namespace)
-        return key, moves.with_reposts(self._connection, [key])[key]
+        return key, clusters.with_reposts(self._connection, [key])[key]
 
 
 def _title(given: str) -> str:
     if not 0 < len(title := " ".join(given.split())) <= MAX_TITLE_CHARS:
-        raise BadQueryError(f"a title must have 1 to {MAX_TITLE_CHARS} characters")
+        raise BadQueryError("a title must have 1 to {max_title_chars} characters", max_title_chars=MAX_TITLE_CHARS)
     return title
 
 

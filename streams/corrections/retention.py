@@ -5,12 +5,11 @@ from dataclasses import replace
 from itertools import groupby
 
 from matcher.article import Article
-from storage.backends.scrubbing import scrub
-from storage.reading import articles
-from storage.reading.views import ArticleSummary
-from storage.writing import articles as article_rows
-from storage.writing import bounds, moves, retention
-from storage.writing.log import LogEntry
+from storage import articles as article_rows
+from storage import bounds, clusters, export, retention
+from storage.changes import LogEntry
+from storage.retention import scrub
+from storage.views import ArticleSummary
 from streams.corrections.bodies import marks_of, without_body
 from streams.ingest.traits import Traits
 from streams.transaction import Writer
@@ -23,10 +22,10 @@ def delete(writer: Writer, article_id: str, namespace: str, catch_up: Callable[[
     """Returns its reposts, which are other publishers' articles and stay."""
     with writer.transaction() as transaction:
         connection = transaction.connection
-        while (language := articles.article(connection, article_id, namespace).language) not in transaction.locked:
+        while (language := export.article(connection, article_id, namespace).language) not in transaction.locked:
             transaction.lock([language])
-        key = articles.key_of(connection, article_id, namespace)
-        event, story, _ = moves.with_reposts(connection, [key])[key]
+        key = export.key_of(connection, article_id, namespace)
+        event, story, _ = clusters.with_reposts(connection, [key])[key]
         reposts = dict(article_rows.detach(connection, key))
         ((article, _),) = article_rows.load(connection, [key])
         traits = Traits.of(article)
@@ -37,7 +36,7 @@ def delete(writer: Writer, article_id: str, namespace: str, catch_up: Callable[[
             LogEntry("article.placed", language, *repost, event, story) for repost in reposts.items()
         ]
         transaction.resummarise(language, {key, *reposts}, {"event": {event}, "story": {story}})
-        remaining = list(articles.summaries(connection, reposts).values())
+        remaining = list(export.summaries(connection, reposts).values())
     catch_up()  # first, so that names that only it had are scrubbed too
     scrub(writer.database, _SCRUB_SECONDS_AFTER_DELETE)
     return remaining

@@ -8,12 +8,11 @@ import numpy as np
 
 from matcher.article import DAY
 from matcher.clustering.weak_cuts import weakest_cut
-from storage import window
+from storage import corrections, events, review, stories, window
 from storage.backends.sql import AnyRow
 from storage.database import Connection
-from storage.reading import corrections, events, review, stories
-from storage.reading.editing_views import Doubt
-from storage.reading.views import Development, Results, moment
+from storage.review import Doubt
+from storage.views import Development, Results, moment
 
 _ACTIVE_DAYS = 7
 _STORIES, _ARTICLES = 1000, 30_000  # the most that are read
@@ -27,7 +26,7 @@ Pair = tuple[int, int]
 
 class _Found(NamedTuple):
     story_ids: tuple[int, ...]
-    links: int
+    edges: int
     leaving: frozenset[int] = frozenset()
 
 
@@ -37,10 +36,10 @@ def doubts(connection: Connection, limit: int) -> Results[Doubt]:
     placed = review.latest_originals(connection, sizes, _ARTICLES)
     scores = window.stored_scores(connection, sorted(placed))
     linked = {
-        (min(key, link.other), max(key, link.other))
+        (min(key, edge.other), max(key, edge.other))
         for key, own in scores
-        for link in own.links
-        if link.story > 0 and link.other in placed
+        for edge in own.edges
+        if edge.story > 0 and edge.other in placed
     }
     found = [*_splits(connection, placed, linked), *_merges(connection, placed, linked, sizes)]
     known = stories.stories_by_id(connection, {each for own in found for each in own.story_ids})
@@ -53,7 +52,7 @@ def doubts(connection: Connection, limit: int) -> Results[Doubt]:
     for own in sorted(found, key=lambda own: (-min(counts(own)), own.story_ids))[:limit]:
         sides = _sides(connection, own.story_ids[0], own.leaving) if own.leaving else ([], [])
         kind = "split" if own.leaving else "merge"
-        shown.append(Doubt(kind, [known[each] for each in own.story_ids], sum(counts(own)), own.links, *sides))
+        shown.append(Doubt(kind, [known[each] for each in own.story_ids], sum(counts(own)), own.edges, *sides))
     return Results(shown, None, len(found))
 
 
@@ -73,15 +72,15 @@ def _splits(connection: Connection, placed: Mapping[int, AnyRow], linked: set[Pa
     ]
     for story_id, own in parts.items():
         ids = [each for each, _ in own.most_common(_MOST_EVENTS)]
-        position, links = {each: at for at, each in enumerate(ids)}, np.zeros((len(ids), len(ids)))
+        position, edges = {each: at for at, each in enumerate(ids)}, np.zeros((len(ids), len(ids)))
         for first, second in inside[story_id]:
             if first in position and second in position:
-                links[position[first], position[second]] += 1
-        cut = weakest_cut(links + links.T, np.array([own[each] for each in ids]))
-        if cut and cut.conductance <= (_MAX_CONDUCTANCE if cut.links > 1 else _MAX_WITH_ONE_BRIDGE):
+                edges[position[first], position[second]] += 1
+        cut = weakest_cut(edges + edges.T, np.array([own[each] for each in ids]))
+        if cut and cut.conductance <= (_MAX_CONDUCTANCE if cut.edges > 1 else _MAX_WITH_ONE_BRIDGE):
             leaving = frozenset(ids[at] for at in cut.smaller)
             if not any(together & leaving and together - leaving for together in joined):
-                yield _Found((story_id,), cut.links, leaving)
+                yield _Found((story_id,), cut.edges, leaving)
 
 
 def _merges(
@@ -89,10 +88,10 @@ def _merges(
 ) -> Iterator[_Found]:
     across = Counter(tuple(sorted(placed[key].story_id for key in pair)) for pair in linked)
     parted = corrections.cannot_links(connection, sizes)["story"].pairs
-    for (a, b), links in across.items():
-        enough = links >= _LEAST_LINKS_AN_ARTICLE * min(sizes[a], sizes[b])
+    for (a, b), edges in across.items():
+        enough = edges >= _LEAST_LINKS_AN_ARTICLE * min(sizes[a], sizes[b])
         if a != b and enough and parted.isdisjoint([(a, b), (b, a)]):
-            yield _Found((a, b) if sizes[a] >= sizes[b] else (b, a), links)
+            yield _Found((a, b) if sizes[a] >= sizes[b] else (b, a), edges)
 
 
 def _sides(

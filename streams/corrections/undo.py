@@ -4,13 +4,12 @@ from collections import defaultdict
 
 from matcher.article import Level
 from matcher.errors import ConflictError
+from storage import clusters, corrections, review, stories
+from storage import corrections as records
 from storage.backends.sql import AnyRow
-from storage.reading import correction_log, corrections, stories
-from storage.reading.editing_views import Correction
-from storage.writing import corrections as records
-from storage.writing import moves
-from storage.writing.log import LogEntry
-from streams.corrections.conflicts import Conflicts
+from storage.changes import LogEntry
+from storage.review import Correction
+from streams.corrections.corrector import Conflicts
 from streams.mover import Mover
 from streams.transaction import WriteTransaction
 
@@ -22,22 +21,24 @@ def undo(transaction: WriteTransaction, correction_id: int) -> Correction:
     row = corrections.correction_row(connection, correction_id)
     records.refuse_undone(row)
     if later := corrections.refined_by(connection, correction_id):
-        made = correction_log.correction(connection, later)
-        raise ConflictError(f"correction {later} ({made.describe()}) builds on this one; undo that first")
+        made = review.correction(connection, later)
+        raise ConflictError(
+            "correction {later} ({made}) builds on this one; undo that first", later=later, made=made.describe()
+        )
     pins = corrections.pins_of(connection, correction_id)
     records.mark_undone(connection, correction_id)
     if row.kind in (*records.MARKS, "keep"):
         marked = stories.resolve(connection, row.level, row.cluster)
         transaction.entries.append(LogEntry.about(row.level, "updated", row.language, marked))
     else:
-        places = moves.with_reposts(connection, [pin.article for pin in pins]).values()
+        places = clusters.with_reposts(connection, [pin.article for pin in pins]).values()
         conflicts = Conflicts(transaction, {place.story for place in places})
         # A part that goes back into its whole takes no title or mark with it.
         for number in records.marks_on(connection, _Return(transaction, row).make(pins)):
             records.mark_undone(connection, number)
         conflicts.refuse(conflicts.new())
         records.reinstate(connection, correction_id)
-    return correction_log.correction(connection, correction_id)
+    return review.correction(connection, correction_id)
 
 
 class _Return:
@@ -65,7 +66,7 @@ class _Return:
             homes[pin.was_event, pin.was_story].append(pin.article)
         for (was_event, was_story), keys in homes.items():
             event = self._home("event", was_event)
-            now = next(iter(moves.members(self._connection, "event", [event]).values()), None)
+            now = next(iter(clusters.members(self._connection, "event", [event]).values()), None)
             self._mover.move_articles(keys, event, now.story if now else self._home("story", was_story))
         self._mover.fold({pin.article: pin.was_original for pin in moved if pin.was_original and not pin.duplicate_of})
 

@@ -12,15 +12,15 @@ from storage import feeds
 from storage.database import Connection, Database
 from storage.feed_addresses import public_url
 from storage.feeds import Polled
-from streams.consumers.follower import Follower
+from streams.change_log import Follower
+from streams.feeds.client import parsed_url
+from streams.feeds.feed_reader import FeedReader, Poll
+from streams.feeds.guard import FetchError
+from streams.feeds.polling import Poller
 from streams.feeds.subscribing import location
 from streams.ingest.loop import ingest
 from streams.models import Models
 from streams.settings import Settings
-from streams.sources.fetching.client import parsed_url
-from streams.sources.fetching.feed_reader import FeedReader, Poll
-from streams.sources.fetching.guard import FetchError
-from streams.sources.fetching.polling import Poller
 from streams.sources.records import Reading, short_hash
 from streams.sources.refusals import Refusal
 from streams.transaction import Writer

@@ -12,15 +12,15 @@ from urllib.parse import urljoin
 from matcher.article import Article
 from matcher.errors import BadQueryError, NewsloomError
 from storage.feed_addresses import public_url
+from streams.feeds.client import Response, fetch, parsed_url, with_password_of
+from streams.feeds.feed_reader import rows_of, text_in, title_of
+from streams.feeds.guard import FetchError, PrivateAddressError, UnknownHostError
 from streams.settings import Settings
-from streams.sources.fetching.client import Response, fetch, parsed_url, with_password_of
-from streams.sources.fetching.feed_reader import rows_of, text_in, title_of
-from streams.sources.fetching.guard import FetchError, PrivateAddressError, UnknownHostError
 from streams.sources.formats.feeds import root_of
 from streams.sources.formats.rows import Subscription
-from streams.sources.limits import MAX_FEED_BYTES
 from streams.sources.ordering import Spool
 from streams.sources.records import Reading
+from streams.sources.refusals import MAX_FEED_BYTES
 
 _FEED_TYPE = re.compile(r"rss|atom|rdf|feed|^(?:text|application)/(?:xml|json)", re.I)
 _FEED_LINK = re.compile(r"\b(?:rss2?|atom|feeds?)\b", re.I)
@@ -64,18 +64,20 @@ def discover(given: str, settings: Settings, *, trusted: bool) -> Found:
         try:
             parsed_url(address)
         except FetchError as error:
-            raise BadQueryError(f"cannot add the feed: {error}") from None
+            raise BadQueryError("cannot add the feed: {error}", error=error) from None
         try:
             return _feed_at(address, settings, trusted)
         except (PrivateAddressError, NewsloomError) as error:
-            raise BadQueryError(f"{public_url(address)}: {error}") from None
+            raise BadQueryError("{public_url}: {error}", public_url=public_url(address), error=error) from None
         except FetchError as error:
             failure = str(error)
             is_unchecked = isinstance(error, UnknownHostError) and not (trusted or settings.allow_private)
     if guessed:
-        raise BadQueryError(f"{public_url(address).partition('//')[2]}: {failure}")
+        raise BadQueryError(
+            "{public_url}: {failure}", public_url=public_url(address).partition("//")[2], failure=failure
+        )
     if is_unchecked:
-        raise BadQueryError(f"{public_url(address)}: {failure}")
+        raise BadQueryError("{public_url}: {failure}", public_url=public_url(address), failure=failure)
     return Found(given, trusted, failure=failure)
 
 

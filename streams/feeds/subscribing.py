@@ -9,16 +9,15 @@ from storage import feeds
 from storage.database import Connection, Database
 from storage.feed_addresses import HIDDEN, public_url, without_password
 from storage.feeds import Feed, Location
+from streams.feeds.client import parsed_url, with_password_of
 from streams.feeds.discovery import Found, discover
-from streams.feeds.report import FeedImport
+from streams.feeds.guard import FetchError
+from streams.reports import FeedImport
 from streams.settings import Settings
-from streams.sources.fetching.client import parsed_url, with_password_of
-from streams.sources.fetching.guard import FetchError
 from streams.sources.files import display_name, opened
 from streams.sources.formats.feeds import opml_rows, root_of
 from streams.sources.formats.rows import Subscription
-from streams.sources.limits import MAX_FEED_BYTES, MAX_FEEDS
-from streams.sources.refusals import BrokenFileError
+from streams.sources.refusals import MAX_FEED_BYTES, MAX_FEEDS, BrokenFileError
 from streams.sources.text import Text
 
 _MAX_URL_CHARS = 2000
@@ -47,7 +46,7 @@ def add(database: Database, settings: Settings, given: str, *, full_text: bool |
     try:
         where = location(found.address, trusted=found.trusted)
     except FetchError as error:
-        raise BadQueryError(f"cannot add the feed: {error}") from None
+        raise BadQueryError("cannot add the feed: {error}", error=error) from None
     with database.writing() as connection:
         feeds.lock(connection)
         failure = found.failure
@@ -104,7 +103,7 @@ def _listed(opml: Path | bytes) -> list[Subscription]:
         with io.BufferedReader(io.BytesIO(opml)) if isinstance(opml, bytes) else opened(str(opml)) as content:
             text = Text(content, name).whole(MAX_FEED_BYTES)
         if root_of(text) != "opml":
-            raise BadQueryError(f"{name}: not OPML")
+            raise BadQueryError("{name}: not OPML", name=name)
         return [row for row in opml_rows(text, name) if isinstance(row, Subscription)]
     except BrokenFileError as error:
         raise BadQueryError(str(error)) from None
@@ -112,4 +111,4 @@ def _listed(opml: Path | bytes) -> list[Subscription]:
 
 def _check_count(connection: Connection) -> None:
     if feeds.count(connection) > MAX_FEEDS:
-        raise ConflictError(f"nothing was added: a database holds at most {MAX_FEEDS:,} feeds")
+        raise ConflictError("nothing was added: a database holds at most {max_feeds:,} feeds", max_feeds=MAX_FEEDS)

@@ -7,9 +7,9 @@ import numpy as np
 
 from matcher.article import Article
 from matcher.text.profile import Profile
+from storage import articles
+from storage.articles import Identity, Stored
 from storage.database import Connection
-from storage.writing import articles
-from storage.writing.articles import Identity, Stored
 from streams.ingest.identity import has_weak_id
 from streams.ingest.triage import Incoming
 from streams.sources.placeholders import PLACEHOLDER_FIELD, may_be_notice

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from matcher.archive import Entry
+from matcher.archive import KeyedProfile
 from matcher.errors import ConflictError
+from storage import articles, clusters, locks
 from storage.errors import WriteConflictError
-from storage.writing import articles, clusters, locks
 from streams.ingest.collisions import Collisions, colliding, emptying
 from streams.ingest.identity import identified
 from streams.ingest.triage import MAX_VERSIONS, Arrival, Incoming, triage, turn_away
 from streams.ingest.updates import apply_updates
-from streams.report import IngestReport
-from streams.second_opinions import score_links
+from streams.reports import IngestReport
+from streams.second_opinions import score_edges
 from streams.sources.formats.rows import Row
 from streams.sources.records import fingerprint
 from streams.sources.refusals import Refusal
@@ -73,8 +73,10 @@ def _commit(
         if collided and collisions == "stop at many":
             ids = ", ".join(batch[at].article.id for at in collided[:3])
             raise ConflictError(
-                f"stopped: {len(collided)} articles (ids {ids}, ...) would replace unrelated ones "
-                f"with the same id. {_ASK}"
+                "stopped: {count} articles (ids {ids}, ...) would replace unrelated ones with the same id. {ask}",
+                count=len(collided),
+                ids=ids,
+                ask=_ASK,
             )
         reasons = dict.fromkeys(collided, f"it would replace an unrelated article with the same id. {_ASK}")
         reasons |= dict.fromkeys(
@@ -106,8 +108,8 @@ def _commit(
 
 def _place(writer: Writer, transaction: WriteTransaction, language: str, arrivals: Sequence[Arrival]) -> None:
     models, connection, locked = writer.models, transaction.connection, transaction.locked[language]
-    entries = [Entry(a.key, locked.lock.next_arrival(), a.article.published_at, a.profile) for a in arrivals]
-    score = partial(score_links, models, connection, {a.key: a.article for a in arrivals}, models.scorer)
+    entries = [KeyedProfile(a.key, locked.lock.next_arrival(), a.article.published_at, a.profile) for a in arrivals]
+    score = partial(score_edges, models, connection, {a.key: a.article for a in arrivals}, models.scorer)
     outcome = locked.clusterer.cluster(
         locked.archive, entries, [a.fresh_id for a in arrivals], score, timed=writer.stopwatch
     )

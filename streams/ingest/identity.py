@@ -9,9 +9,9 @@ from dataclasses import replace
 
 from matcher.article import DAY, Article
 from matcher.text.display import headline_of
+from storage import articles
+from storage.articles import Identity
 from storage.database import Connection
-from storage.writing import articles
-from storage.writing.articles import Identity
 from streams.ingest.traits import Traits, wording_of
 from streams.ingest.triage import Incoming
 from streams.sources.records import feed_facts, has_id, short_hash

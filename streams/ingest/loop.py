@@ -7,13 +7,13 @@ from time import monotonic
 from typing import NamedTuple
 
 from matcher.article import Article
-from storage.writing import articles
+from storage import articles
 from streams.ingest.collisions import Collisions
 from streams.ingest.commit import commit
 from streams.ingest.prefetch import Prefetcher
 from streams.ingest.prepare import prepare
 from streams.ingest.triage import Incoming
-from streams.report import IngestReport
+from streams.reports import IngestReport
 from streams.sources.batching import batches
 from streams.sources.refusals import Refusal
 from streams.sources.source import Source

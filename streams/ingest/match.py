@@ -9,11 +9,10 @@ from matcher.article import Article
 from matcher.clustering.cluster import probability
 from matcher.clustering.reposts import is_repost
 from matcher.errors import BadQueryError, NewsloomError
+from matcher.optional.dc_match.texts import doubts, most_doubted, opening
 from matcher.scoring.drawing import draw_graph
-from matcher.scoring.headline_texts import opening
-from matcher.scoring.second_opinion import doubts, most_doubted
 from streams.models import Models
-from streams.results import Concept, Match
+from streams.reports import Concept, Match
 from streams.sources.formats.detection import file_rows
 from streams.sources.formats.rows import Row
 from streams.sources.records import Reading, to_article
@@ -36,7 +35,11 @@ def read_article(path: str | Path, reading: Reading) -> Article:
 def match(models: Models, a: Article, b: Article) -> Match:
 
     if a.language != b.language:
-        raise BadQueryError(f"the articles are in different languages ({a.language}, {b.language}), which never match")
+        raise BadQueryError(
+            "the articles are in different languages ({language}, {other_language}), which never match",
+            language=a.language,
+            other_language=b.language,
+        )
     vectoriser = models.vectoriser(a.language)
     first, second = (vectoriser(models.profiler(article), article.published_at) for article in (a, b))
     scores, before = models.scorer([(first, second)]), None

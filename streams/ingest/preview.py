@@ -2,16 +2,16 @@
 
 from functools import partial
 
-from matcher.archive import Entry
+from matcher.archive import KeyedProfile
 from matcher.article import Article
 from matcher.clustering.cluster import Placement
 from matcher.text.profile import is_digest
-from storage.reading import stories
-from storage.reading.archive import StoredArchive, arrivals
-from storage.reading.explanations import comparisons
-from storage.reading.views import Preview
+from storage import stories
+from storage.archive import StoredArchive, arrivals
+from storage.explanations import comparisons
+from storage.views import Preview
 from streams.ingest.prepare import prepare
-from streams.second_opinions import score_links
+from streams.second_opinions import score_edges
 from streams.transaction import Writer
 
 _NO_KEY = 0  # ids start at 1
@@ -22,14 +22,14 @@ def preview(writer: Writer, article: Article) -> Preview:
     with writer.database.reading() as connection:
         archive = StoredArchive(connection, article.language, models.profiler)
         clusterer = writer.caught_up(connection, article.language)
-        entry = Entry(_NO_KEY, arrivals(connection, article.language), article.published_at, profile)
-        score = partial(score_links, models, connection, {_NO_KEY: article}, models.scorer)
+        entry = KeyedProfile(_NO_KEY, arrivals(connection, article.language), article.published_at, profile)
+        score = partial(score_edges, models, connection, {_NO_KEY: article}, models.scorer)
         try:
             outcome = clusterer.cluster(archive, [entry], [_NO_KEY], score, remember=False)
         except BaseException:
             writer.caches.clear()  # a shard may be half loaded
             raise
-        placed, links = outcome.steps[0], outcome.links.get(_NO_KEY, [])
+        placed, edges = outcome.steps[0], outcome.edges.get(_NO_KEY, [])
         assert isinstance(placed, Placement)
         return Preview(
             decision=placed.decision,
@@ -37,6 +37,6 @@ def preview(writer: Writer, article: Article) -> Preview:
             story=stories.stories_by_id(connection, [placed.story]).get(placed.story),
             event_probability=placed.event_probability,
             story_probability=placed.story_probability,
-            comparisons=comparisons(connection, (article.title, article.text, profile), links, placed.original),
+            comparisons=comparisons(connection, (article.title, article.text, profile), edges, placed.original),
             digest=is_digest(profile),
         )

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from matcher.article import Article
 from matcher.text.profile import Profile
-from storage.writing.articles import Identity, Stored, refusal_origin
+from storage.articles import Identity, Stored, refusal_origin
 from streams.ingest.prepare import Prepared
-from streams.report import IngestReport
+from streams.reports import IngestReport
 from streams.sources.records import fingerprint
 from streams.sources.refusals import Refusal
 

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from matcher.archive import Entry
+from matcher.archive import KeyedProfile
 from matcher.article import Level
 from matcher.text.profile import Profile, is_digest
-from storage.reading.corrections import pinned_among
-from storage.writing import articles
-from storage.writing.corrections import unpin
-from storage.writing.log import LogEntry
+from storage import articles
+from storage.changes import LogEntry
+from storage.corrections import pinned_among, unpin
 from streams.ingest.collisions import are_related
 from streams.ingest.triage import Arrival
 from streams.transaction import WriteTransaction
@@ -36,7 +35,7 @@ def apply_updates(
         revised = stored.duplicate_of is None and old and are_related(old, arrival.profile)
         revised = revised and old and is_digest(old) == is_digest(arrival.profile)
         if language == article.language and (revised or stored.key in pinned):
-            entry = Entry(
+            entry = KeyedProfile(
                 stored.key, transaction.locked[language].lock.next_arrival(), article.published_at, arrival.profile
             )
             articles.save(

@@ -14,8 +14,7 @@ from kafka.errors import CoordinatorNotAvailableError, KafkaError, TopicAlreadyE
 from kafka.net.compat import KafkaNetClient
 
 from matcher.errors import NewsloomError
-from streams.kafka.connecting import check_credentials, connection_options
-from streams.kafka.errors import TOO_LARGE, BrokersRefuseError, classified
+from streams.kafka.connecting import TOO_LARGE, BrokersRefuseError, check_credentials, classified, connection_options
 from streams.kafka.topics import MAX_MESSAGE_BYTES, Topics
 from streams.settings import SettingError, Settings
 

@@ -4,10 +4,10 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from storage.reading.troubles import EXPIRED
+from storage.status import EXPIRED
 from streams.kafka.brokers import Brokers, Outgoing
 from streams.kafka.messages import dead_letter, refusal_note
-from streams.kafka.metrics import Metrics
+from streams.kafka.monitoring import Metrics
 from streams.kafka.topics import Topics
 from streams.sources.refusals import Refusal
 

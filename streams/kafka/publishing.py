@@ -8,10 +8,10 @@ from typing import TypeVar
 
 from matcher.article import Article
 from streams.kafka.brokers import Brokers
+from streams.kafka.connecting import BrokersRefuseError, BrokersUnavailableError
 from streams.kafka.dead_letters import send_refusals
-from streams.kafka.errors import BrokersRefuseError, BrokersUnavailableError
 from streams.kafka.messages import article_message, dead_letter, refusal_note, relayed_refusal
-from streams.report import PublishReport
+from streams.reports import PublishReport
 from streams.settings import SettingError, Settings
 from streams.sources.batching import batches
 from streams.sources.refusals import Refusal

@@ -7,11 +7,10 @@ from itertools import islice
 from typing import TypeVar
 
 from matcher.article import Level
+from storage import changes, locks
 from storage import window as stored
-from storage.writing import locks, log
 from streams.mover import Mover
-from streams.recluster.plan import Plan
-from streams.recluster.steps import Named, Step, transactions
+from streams.recluster.plan import Named, Plan, Step, transactions
 from streams.recluster.window import Refreshed
 from streams.transaction import Writer, WriteTransaction
 
@@ -53,7 +52,7 @@ class Applier:
                 versions = {each.key: each.arrival for each in now if not each.pruned}
                 fresh = {placed.key: data for placed, data in chunk if versions.get(placed.key) == placed.arrival}
                 stored.save_profiles(transaction.connection, fresh, self._writer.models.model_id)
-                transaction.entries += [log.LogEntry("article.updated", self._language, key) for key in fresh]
+                transaction.entries += [changes.LogEntry("article.updated", self._language, key) for key in fresh]
                 changed: dict[Level, set[int]] = {"event": {p.event for p in now}, "story": {p.story for p in now}}
                 transaction.resummarise(self._language, fresh, changed)
         for rows in _chunks(refreshed.scores):
@@ -105,7 +104,7 @@ class Applier:
     def _transaction(self) -> Iterator[WriteTransaction]:
         with self._writer.transaction() as transaction:
             transaction.lock([self._language])
-            for each in log.reshaped_since(transaction.connection, self._language, self._seq):
+            for each in changes.reshaped_since(transaction.connection, self._language, self._seq):
                 self._disturbed.add(self._planned.get(each, each))
             yield transaction
         self._seq = self._writer.caches[self._language].seq

@@ -5,12 +5,11 @@ from contextlib import suppress
 
 from matcher.article import DAY
 from matcher.errors import ConflictError, NewsloomError
-from storage import runs
+from storage import bounds, runs
 from storage import window as stored
-from storage.reading.changes import last_seq
-from storage.reading.views import moment
+from storage.changes import last_seq
+from storage.views import moment
 from storage.window import Window
-from storage.writing import bounds
 from streams.recluster.apply import Applier
 from streams.recluster.plan import Plan, make_plan
 from streams.recluster.report import ReclusterReport

@@ -1,20 +1,21 @@
-"""What one language's window should look like, under its old ids."""
+"""What one language's window should look like under its old ids, in steps that can each be taken or left out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 from matcher.article import LEVELS, Level
-from matcher.clustering.agglomerative import AgglomerativeClustering
+from matcher.clustering.agglomerative import AgglomerativeClustering, Settled, settle
 from matcher.clustering.constraints import CorrectionConstraint
-from matcher.clustering.fixed_point import Settled, settle
 from matcher.clustering.stable_ids import StableIds, assign_ids
+from storage import corrections
 from storage import window as stored
 from storage.database import Connection
-from storage.reading import corrections
 from streams.models import Models
 from streams.recluster.window import LoadedWindow
+from streams.transaction import SUMMARY_SAMPLE
 
 
 @dataclass(slots=True)
@@ -101,3 +102,109 @@ def make_plan(
     new = {level: assign_ids(old[level], groups[level], overlaps[level]) for level in LEVELS}
     pinned = {level: {place.cluster(level) for place in places.values()} for level in LEVELS}
     return Plan(loaded.language, keys, weights, old, new, sizes, pinned)
+
+
+Named = tuple[Level, int]
+_WORK_PER_TRANSACTION = 1500  # in articles summarised
+_WORK_PER_STATEMENT = 3
+
+
+class Gathering(NamedTuple):
+    """One event as it should be: its story, the events that it absorbs whole, and the articles that it takes in."""
+
+    event: int
+    story: int
+    absorbed: list[int]
+    keys: list[int]
+
+
+@dataclass(slots=True)
+class Step:
+    story_merges: dict[int, int] = field(default_factory=dict)
+    gatherings: list[Gathering] = field(default_factory=list)
+    sources: set[Named] = field(default_factory=set)  # the old clusters that it takes from
+    touched: set[Named] = field(default_factory=set)  # all that it may read or change
+    articles: int = 0
+    delicate: bool = False  # it may move an article that a correction pins
+
+    def add(self, other: "Step") -> None:
+        self.story_merges |= other.story_merges
+        self.gatherings += other.gatherings
+        self.sources |= other.sources
+        self.touched |= other.touched
+        self.articles += other.articles
+
+
+def transactions(plan: Plan) -> Iterator[list[Step]]:
+    """Steps that share a story go together where they fit. The delicate ones among them are always one step."""
+
+    def work(steps: list[Step], already: set[Named]) -> int:
+        clusters = {each for step in steps for each in step.touched} - already
+        summaries = sum(min(plan.sizes[level].get(each, 1), SUMMARY_SAMPLE) for level, each in clusters)
+        return summaries + sum(_WORK_PER_STATEMENT * len(step.touched) + step.articles // 4 for step in steps)
+
+    batch: list[Step] = []
+    touched: set[Named] = set()
+    spent = 0
+    for related in _related(list(_steps(plan))):
+        delicate = Step()
+        for step in related:
+            if step.delicate:
+                delicate.add(step)
+        steps = [*([delicate] if delicate.touched else []), *(step for step in related if not step.delicate)]
+        for unit in [steps] if work(steps, set()) <= _WORK_PER_TRANSACTION else [[step] for step in steps]:
+            if batch and spent + work(unit, touched) > _WORK_PER_TRANSACTION:
+                yield batch
+                batch, touched, spent = [], set(), 0
+            batch, spent = batch + unit, spent + work(unit, touched)
+            touched.update(*(step.touched for step in unit))
+    if batch:
+        yield batch
+
+
+def _steps(plan: Plan) -> Iterator[Step]:
+    old, new = plan.old, {level: plan.new[level].ids for level in LEVELS}
+    merged = {each: heir for each, (heir, *rest) in plan.parts("story").items() if not rest and heir != each}
+    for absorbed, heir in merged.items():
+        named: set[Named] = {("story", absorbed), ("story", heir)}
+        delicate = absorbed in plan.pinned["story"]
+        yield Step({absorbed: heir}, [], {("story", absorbed)}, named, plan.sizes["story"][absorbed], delicate)
+    story_before, story_after = (dict(zip(ids["event"], ids["story"], strict=True)) for ids in (old, new))
+    gathered: dict[int, dict[int, list[int]]] = defaultdict(dict)
+    parts = plan.parts("event")
+    for source, own in parts.items():
+        for target, positions in own.items():
+            gathered[target][source] = positions
+    for event, sources in gathered.items():
+        story = story_after[event]
+        if list(sources) == [event] and merged.get(story_before[event], story_before[event]) == story:
+            continue
+        others = [source for source in sources if source != event]
+        absorbed_events = [source for source in others if len(parts[source]) == 1]
+        keys = [plan.keys[at] for source in others if len(parts[source]) > 1 for at in sources[source]]
+        step = Step(gatherings=[Gathering(event, story, absorbed_events, keys)])
+        step.sources = {each for source in sources for each in (("event", source), ("story", story_before[source]))}
+        # An earlier step may have carried these articles along to their old event's new story.
+        passing: set[Named] = {("story", story_after[source]) for source in sources if source in story_after}
+        step.touched = step.sources | passing | {("event", event), ("story", story)}
+        step.articles = sum(plan.weights[at] for positions in sources.values() for at in positions)
+        step.delicate = not plan.pinned["event"].isdisjoint(sources)
+        yield step
+
+
+def _related(steps: list[Step]) -> Iterator[list[Step]]:
+    """The steps in groups that share no cluster, each in its original order."""
+    users = defaultdict(list)
+    for number, step in enumerate(steps):
+        for cluster in step.touched:
+            users[cluster].append(number)
+    done: set[int] = set()
+    for first in range(len(steps)):
+        found = [] if first in done else [first]
+        done.add(first)
+        for number in found:
+            fresh = {other for cluster in steps[number].touched for other in users.pop(cluster, ())} - done
+            done |= fresh
+            found += fresh
+        if found:
+            yield [steps[number] for number in sorted(found)]

@@ -5,9 +5,9 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Literal
 
 from matcher.article import LEVELS, Level
+from storage import export, stories
 from storage.database import Connection
-from storage.reading import articles, stories
-from storage.reading.views import ArticleSummary, Run
+from storage.views import ArticleSummary, Run
 
 if TYPE_CHECKING:
     from streams.recluster.plan import Plan
@@ -89,7 +89,7 @@ class ReclusterReport:
             for kind, changes in _changes(plan, level).items():
                 setattr(self, f"{level}_{kind}s", getattr(self, f"{level}_{kind}s") + len(changes))
                 for size, old, new, *pair in sorted(changes, reverse=True)[:_EXAMPLES]:
-                    goes, other = map(articles.summaries(connection, pair).__getitem__, pair)
+                    goes, other = map(export.summaries(connection, pair).__getitem__, pair)
                     to_id, titles = new if new > 0 else None, stories.cluster_titles(connection, level, [old, new])
                     self.examples.append(
                         ReclusterExample(kind, level, old, to_id, size, goes, other, titles[old], titles.get(new))

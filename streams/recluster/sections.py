@@ -7,18 +7,17 @@ from typing import Any
 import numpy as np
 
 from matcher.article import Article
-from matcher.neural import tensor_gcn
 from matcher.neural.devices import choose_device, or_on_cpu
-from matcher.retrieval.articles import UNDATED_REACH
+from matcher.optional.tensor_gcn import network
+from matcher.optional.tensor_gcn.graphs import PARSERS, Parsed, load_parser, number_words, parse
+from matcher.retrieval.indexes import UNDATED_REACH
 from matcher.sections.baseline import svm_accuracy
-from matcher.sections.corpus_graphs import number_words
-from matcher.sections.parsing import PARSERS, Parsed, load_parser, parse
 from matcher.training.sections import accuracy, learnable, split
 from storage import sections
 from storage import window as stored
+from storage.changes import LogEntry
 from storage.database import Connection
 from storage.window import Placed, Window
-from storage.writing.log import LogEntry
 from streams.recluster.report import SectionReport
 from streams.transaction import Writer
 
@@ -67,8 +66,8 @@ class Relabeller:
             self._report(f"{language} sections: {message}")
 
         device, corpus = choose_device(models.settings.device), number_words(self._parsed(parser, texts, report))
-        graphs = or_on_cpu(device, lambda on: tensor_gcn.build_graphs(corpus, fit, labels, on, report))
-        found = or_on_cpu(device, lambda on: tensor_gcn.classify(graphs, labels, fit, on, report))
+        graphs = or_on_cpu(device, lambda on: network.build_graphs(corpus, fit, labels, on, report))
+        found = or_on_cpu(device, lambda on: network.classify(graphs, labels, fit, on, report))
         nightly = float(
             np.mean([names[found[at].argmax()] == label for at, (_, label) in zip(tested, held_out, strict=True)])
         )

@@ -1,6 +1,7 @@
-"""Reads one language's window from a snapshot of the database, and scores its links."""
+"""Reads one language's window from a snapshot of the database, and scores its edges."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,26 +10,66 @@ import numpy as np
 from matcher.arrays import Array
 from matcher.article import DAY
 from matcher.clustering.agglomerative import AgglomerativeClustering
-from matcher.clustering.cluster import Link
-from matcher.clustering.members import Links, Members, ScorePairs, distinct_pairs, pair_codes
+from matcher.clustering.cluster import Edge
+from matcher.clustering.members import Edges, Members, ScorePairs, distinct_pairs, pair_codes
 from matcher.clustering.neighbours import neighbours
-from matcher.retrieval.articles import UNDATED_REACH
-from matcher.scoring.second_opinion import doubts, most_doubted
-from matcher.tfidf.cache import DocumentCache
-from matcher.tfidf.document import Document, take_snapshot
-from matcher.tfidf.snapshot import Snapshot, snapshot_is_due
+from matcher.optional.dc_match.texts import doubts, most_doubted
+from matcher.retrieval.indexes import UNDATED_REACH
+from matcher.text.document import Document, take_snapshot
+from matcher.text.document_cache import DocumentCache
+from matcher.text.snapshot import Snapshot, snapshot_is_due
 from storage import window as stored
+from storage.archive import StoredArchive, arrivals, current_snapshot
 from storage.database import Connection
-from storage.reading.archive import StoredArchive, arrivals, current_snapshot
 from storage.window import Placed, Scores, Window
 from streams.models import Models
-from streams.recluster.active import older_articles
 from streams.second_opinions import second_opinions
+
+MOST_OLDER = 50_000  # articles of one language
+
+
+def older_articles(connection: Connection, language: str, week: list[Placed]) -> tuple[list[Placed], set[int]]:
+    """Those of the week's stories, then of the stories that these edge to; and the keys to remember the choice by.
+
+    A run changes which stories are active, so another run would choose others, and cluster them otherwise. The choice
+    therefore stands until an article arrives or the week moves on, which its first article shows.
+    """
+    if not (originals := [each for each in week if each.clustered]):
+        return [], set()
+    first = min(originals, key=lambda each: (each.time is None, each.time or 0, each.key)).key
+    keys = stored.remembered(connection, language)
+    if first not in keys:
+        keys = {first, *_of_whole_stories(connection, language, week)}
+    older = stored.placed(connection, language, keys - {each.key for each in week})
+    return older, keys
+
+
+def _of_whole_stories(connection: Connection, language: str, week: list[Placed]) -> set[int]:
+    recent = Counter(each.story for each in week)
+    sizes = stored.cluster_sizes(connection, "story", recent)
+    active, room = _that_fit({story: size - recent[story] for story, size in sizes.items()}, MOST_OLDER)
+    inside = {each.key for each in [*week, *stored.of_stories(connection, active)] if each.clustered}
+    edges = {edge.other for _, row in stored.stored_scores(connection, sorted(inside)) for edge in row.edges}
+    others = {each.story for each in stored.placed(connection, language, edges - inside)} - recent.keys()
+    linked, _ = _that_fit(stored.cluster_sizes(connection, "story", others), room)
+    inside.update(each.key for each in stored.of_stories(connection, linked) if each.clustered)
+    return inside - {each.key for each in week}
+
+
+def _that_fit(sizes: Mapping[int, int], room: int) -> tuple[list[int], int]:
+    """The largest first, since they are the front page; and the room that is left."""
+    chosen = []
+    for story, size in sorted(sizes.items(), key=lambda pair: (-pair[1], pair[0])):
+        if 0 < size <= room:
+            chosen.append(story)
+            room -= size
+    return chosen, room
+
 
 _VECTORISED_AT_ONCE = 2000
 _SCORED_AT_ONCE = 8192
 _ASKED_AT_ONCE = 256
-_COLUMNS = len(Link._fields) - 1
+_COLUMNS = len(Edge._fields) - 1
 
 
 @dataclass(slots=True)
@@ -61,7 +102,7 @@ class LoadedWindow:
         older, self._to_remember = older_articles(connection, language, inside) if whole_stories else ([], set())
         self.older = {each.key for each in older if each.clustered}
         self.inside = {each.key for each in inside if each.clustered} | self.older
-        self._known, self._usable, self._rewritten = self._stored_links()
+        self._known, self._usable, self._rewritten = self._stored_edges()
         around = inside
         if window != Window() and self.inside:
             wider = window.widened(models.settings.event_window_days * DAY)
@@ -91,41 +132,41 @@ class LoadedWindow:
                 f"{self.language}: found neighbours for {done:,} of {len(self.inside):,}"
             ),
         )
-        earlier, earlier_scores, valid = self._earlier_links()
+        earlier, earlier_scores, valid = self._earlier_edges()
         outward = np.array([each.key not in self.inside for each in self.placed])[earlier[:, 1]]
         wanted = np.vstack([near, earlier[outward]])
         score = partial(self._score, archive, documents)
-        links = self._links(distinct_pairs(wanted), earlier[valid], earlier_scores[valid], score)
+        edges = self._edges(distinct_pairs(wanted), earlier[valid], earlier_scores[valid], score)
         used = (
-            links.scores[:, :3]
+            edges.scores[:, :3]
             if not self._models.asks_headlines(self.language)
-            else self._with_second_opinions(links, members.lengths)
+            else self._with_second_opinions(edges, members.lengths)
         )
         clustering = AgglomerativeClustering(
             members,
-            Links(links.pairs, used.copy()),
+            Edges(edges.pairs, used.copy()),
             score,
             documents.vectoriser.lexicon,
             self._models.settings.clustering,
         )
         self._rewritten.update(key for key, (each, _) in profiles.items() if each.original is not None)
-        rows = self._rows(wanted, links, earlier[valid], earlier_scores[valid])
+        rows = self._rows(wanted, edges, earlier[valid], earlier_scores[valid])
         return clustering, Refreshed(profiles, renewed, rows, self._last_arrival, self._to_remember)
 
-    def _stored_links(self) -> tuple[tuple[Array, Array], Array, set[int]]:
+    def _stored_edges(self) -> tuple[tuple[Array, Array], Array, set[int]]:
         """Pairs of keys with their scores; up to which arrival each score holds; and the rows of another model."""
         pairs, scores, holds, outdated = [np.empty((0, 2), np.int64)], [np.empty((0, _COLUMNS), np.float32)], [], set()
         for key, row in stored.stored_scores(self._connection, sorted(self.inside)):
             if row.model != self._models.model_id:
                 outdated.add(key)
-            if row.links:
-                pairs.append(np.array([(key, link.other) for link in row.links]))
-                scores.append(np.array([link[1:] for link in row.links], np.float32))
-                holds += [-1 if key in outdated else row.arrival] * len(row.links)
+            if row.edges:
+                pairs.append(np.array([(key, edge.other) for edge in row.edges]))
+                scores.append(np.array([edge[1:] for edge in row.edges], np.float32))
+                holds += [-1 if key in outdated else row.arrival] * len(row.edges)
         return (np.vstack(pairs), np.vstack(scores)), np.array(holds, np.int64), outdated
 
-    def _earlier_links(self) -> tuple[Array, Array, Array]:
-        """The stored links by position, their scores, and which of those can be used again."""
+    def _earlier_edges(self) -> tuple[Array, Array, Array]:
+        """The stored edges by position, their scores, and which of those can be used again."""
         keys, scores = self._known
         pairs = np.array([self.position.get(key, -1) for key in keys.ravel().tolist()], np.int64).reshape(-1, 2)
         present = pairs[:, 1] >= 0
@@ -150,7 +191,7 @@ class LoadedWindow:
             yield from map(documents.__getitem__, keys)
             documents.trim()
 
-    def _links(self, pairs: Array, known: Array, known_scores: Array, score: ScorePairs) -> Links:
+    def _edges(self, pairs: Array, known: Array, known_scores: Array, score: ScorePairs) -> Edges:
         scores = np.full((len(pairs), _COLUMNS), np.nan, np.float32)
         rows, found = _find(pairs, known)
         for kept in (found, found & ~np.isnan(known_scores[:, -1])):  # of a pair's two rows, one may have more
@@ -158,16 +199,16 @@ class LoadedWindow:
         missing = np.flatnonzero(np.isnan(scores[:, 0]))
         scores[missing, :3] = score(pairs[missing])
         self.reused = len(pairs) - len(missing)
-        return Links(pairs, scores)
+        return Edges(pairs, scores)
 
-    def _with_second_opinions(self, links: Links, lengths: Array) -> Array:
-        """Chosen by the graph network's scores alone, so that a second run chooses alike. `links` keeps the answers."""
-        settings, scores = self._models.settings, links.scores
+    def _with_second_opinions(self, edges: Edges, lengths: Array) -> Array:
+        """Chosen by the graph network's scores alone, so that a second run chooses alike. `edges` keeps the answers."""
+        settings, scores = self._models.settings, edges.scores
         answered = ~np.isnan(scores[:, 3])
         used = np.hstack([scores[:, :1], np.where(answered[:, None], scores[:, 3:], scores[:, 1:3])])
         budget = settings.headline_budget * -(-len(self.inside) // settings.batch_size)
-        chosen = most_doubted(doubts(lengths[links.pairs], used[:, 1:]), budget)
-        missing, keys = chosen[~answered[chosen]], np.array([each.key for each in self.placed])[links.pairs]
+        chosen = most_doubted(doubts(lengths[edges.pairs], used[:, 1:]), budget)
+        missing, keys = chosen[~answered[chosen]], np.array([each.key for each in self.placed])[edges.pairs]
         for start in range(0, len(missing), _ASKED_AT_ONCE):
             self._report(f"{self.language}: asked the headline model about {start:,} of {len(missing):,} pairs")
             rows = missing[start : start + _ASKED_AT_ONCE]
@@ -190,18 +231,18 @@ class LoadedWindow:
         self.scored += len(pairs)
         return scores
 
-    def _rows(self, wanted: Array, links: Links, kept: Array, kept_scores: Array) -> Iterator[tuple[int, Scores]]:
-        """For each article whose stored row lacks a link or holds a stale one: all of its links, if any are left."""
+    def _rows(self, wanted: Array, edges: Edges, kept: Array, kept_scores: Array) -> Iterator[tuple[int, Scores]]:
+        """For each article whose stored row lacks an edge or holds a stale one: all of its edges, if any are left."""
         pairs = np.vstack([kept, wanted])
         scores = np.vstack([kept_scores, np.empty((len(wanted), _COLUMNS), np.float32)])
-        places, linked = _find(links.pairs, pairs)
-        scores[linked] = links.scores[places[linked]]
+        places, linked = _find(edges.pairs, pairs)
+        scores[linked] = edges.scores[places[linked]]
         _, firsts = np.unique(pairs[:, 0] << 32 | pairs[:, 1], return_index=True)
         for rows in np.split(firsts, np.flatnonzero(np.diff(pairs[firsts, 0])) + 1) if len(firsts) else ():
             key = self.placed[pairs[rows[0], 0]].key
             if key in self._rewritten or rows.max() >= len(kept):
                 own = zip(pairs[rows, 1].tolist(), scores[rows].tolist(), strict=True)
-                found = [Link(self.placed[other].key, *values) for other, values in own]
+                found = [Edge(self.placed[other].key, *values) for other, values in own]
                 yield key, Scores(self._models.model_id, self._last_arrival, found)
         for key in sorted(self._rewritten - {self.placed[at].key for at in np.unique(pairs[:, 0]).tolist()}):
             yield key, Scores(self._models.model_id, self._last_arrival, [])

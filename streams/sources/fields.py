@@ -42,7 +42,12 @@ def parse_map(pairs: Mapping[str, str]) -> dict[str, str]:
     for left, right in pairs.items():
         field, column = (right, left) if left not in FIELDS and right in FIELDS else (left, right)
         if field not in FIELDS:
-            raise BadQueryError(f"cannot map {left}={right}: give FIELD=COLUMN, with a field of {', '.join(FIELDS)}")
+            raise BadQueryError(
+                "cannot map {left}={right}: give FIELD=COLUMN, with a field of {fields}",
+                left=left,
+                right=right,
+                fields=", ".join(FIELDS),
+            )
         mapping[field] = column
     return mapping
 

@@ -1,4 +1,4 @@
-"""Finds files, and opens them decompressed."""
+"""Finds files, opens them decompressed, and remembers which of them a watch has read."""
 
 import bz2
 import gzip
@@ -7,8 +7,9 @@ import os
 import select
 import sys
 import tempfile
+import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from io import BufferedReader, RawIOBase
 from pathlib import Path
@@ -134,3 +135,25 @@ def temporary_space() -> Iterator[None]:
             f"cannot write to the temporary folder {tempfile.tempdir or ''}: {error.strerror}. "
             "Make room there, or set TMPDIR to another folder"
         ) from None
+
+
+_SETTLED_SECONDS = 1  # a file that changed more recently may be half written
+
+
+class SeenFiles:
+    def __init__(self) -> None:
+        self._stamps: dict[str, tuple[int, int]] = {}
+
+    def unread(self, files: Iterable[str], *, again: bool) -> Iterator[str]:
+        """At first all of them, so that reading reports what is wrong with any; `again`, those that changed."""
+        for file in files:
+            try:
+                status = Path(file).stat()
+            except OSError:
+                if not again:
+                    yield file
+                continue
+            stamp, age = (status.st_mtime_ns, status.st_size), time.time() - status.st_mtime
+            if not again or not (self._stamps.get(file) == stamp or 0 <= age < _SETTLED_SECONDS):
+                self._stamps[file] = stamp
+                yield file

@@ -12,16 +12,15 @@ from typing import Any
 
 from matcher.article import Article
 from matcher.errors import BadQueryError
-from matcher.text.language import detect_language
+from matcher.lang.detection import detect_language
 from storage.records import FEED_FIELD, OWN_DIGEST
 from streams.settings import Settings
 from streams.sources.dates import AmbiguousDateError, BadDateError, Order, iso_date, read_date
 from streams.sources.decoding import codec_name
 from streams.sources.exports import flattened, stated_zone
 from streams.sources.fields import FIELDS, FieldMap, is_blank, parse_map, rename
-from streams.sources.limits import MAX_ID_CHARS, MAX_NESTING, MAX_RECORD_BYTES, MIB
 from streams.sources.placeholders import PLACEHOLDER_FIELD, screened
-from streams.sources.refusals import Refusal, UnreadableError
+from streams.sources.refusals import MAX_ID_CHARS, MAX_NESTING, MAX_RECORD_BYTES, MIB, Refusal, UnreadableError
 from streams.sources.urls import canonical_url
 
 EXPORT_FIELDS = ("event_id", "story_id", "duplicate_of")
@@ -48,7 +47,9 @@ class Reading:
     def of(cls, settings: Settings, mapping: FieldMap | None = None, encoding: str | None = None) -> "Reading":
         codec = encoding and codec_name(encoding)
         if encoding and not codec:
-            raise BadQueryError(f"there is no encoding {encoding[:40]!r}; try utf-8, utf-16, gb18030, big5 or cp1252")
+            raise BadQueryError(
+                "there is no encoding {encoding!r}; try utf-8, utf-16, gb18030, big5 or cp1252", encoding=encoding[:40]
+            )
         order = None if settings.date_order == "auto" else settings.date_order
         return cls(settings.namespace, parse_map(mapping or {}), settings.zone, order, codec)
 

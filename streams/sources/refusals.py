@@ -1,8 +1,18 @@
-"""The ways in which input fails."""
+"""How large input may be, and the ways in which it fails. docs/input.md states the limits."""
 
 from dataclasses import dataclass
 
 from matcher.errors import NewsloomError
+
+MIB = 2**20
+MAX_RECORD_BYTES = 8 * MIB  # after decompression
+MAX_SKIPPED_CHARS = 128 * MIB  # a record that goes on even longer ends its file, which may be a compression bomb
+MAX_NESTING = 64
+MAX_ID_CHARS = 300  # two of them, at four bytes a character, still fit a Postgres index entry
+MAX_FEED_BYTES = 32 * MIB
+MAX_FEEDS = 2000
+TOO_LONG = f"longer than the limit of {MAX_RECORD_BYTES // MIB} MiB"
+
 
 _KEPT_BYTES = 2**19
 

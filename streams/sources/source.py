@@ -14,21 +14,19 @@ from matcher.article import Article
 from matcher.errors import NewsloomError
 from storage.feed_addresses import public_url
 from streams.settings import Settings
-from streams.sources.batching import PAUSE, Item
-from streams.sources.bursts import bursts
+from streams.sources.batching import PAUSE, Item, bursts
 from streams.sources.dates import AmbiguousDateError
 from streams.sources.dicts import read_dicts
-from streams.sources.files import STANDARD_INPUT, display_name, files_in, require
+from streams.sources.files import STANDARD_INPUT, SeenFiles, display_name, files_in, require
 from streams.sources.formats.detection import file_rows
 from streams.sources.formats.rows import Row, Rows, Subscription
 from streams.sources.ordering import Spool
 from streams.sources.records import Reading
 from streams.sources.refusals import BrokenFileError, NoSpaceError, Refusal
-from streams.sources.seen import SeenFiles
 
 if TYPE_CHECKING:
-    from streams.sources.fetching.feed_reader import Poll
-    from streams.sources.fetching.polling import ListPoller
+    from streams.feeds.feed_reader import Poll
+    from streams.feeds.polling import ListPoller
 
 _ROWS_PER_REPORT = 5000
 _LARGE_BYTES = 2**20
@@ -114,7 +112,7 @@ class Source:
 
     @cached_property
     def _poller(self) -> "ListPoller":
-        from streams.sources.fetching.polling import ListPoller
+        from streams.feeds.polling import ListPoller
 
         watch = self._watch is not None
         return ListPoller(self._settings, self._reading, self.notes.append, full_text=self._full_text, watch=watch)
@@ -189,7 +187,7 @@ class Source:
     def _completed(self, items: Iterable[Article | Refusal]) -> Iterable[Article | Refusal]:
         if not self._full_text:
             return items
-        from streams.sources.fetching.full_text import with_full_text
+        from streams.feeds.full_text import with_full_text
 
         return with_full_text(items, self._settings, self.notes.append)
 

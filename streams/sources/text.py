@@ -7,8 +7,7 @@ from typing import IO
 
 from streams.sources.decoding import decoder_for, encoding_of, is_wide, marked_encoding
 from streams.sources.files import CHUNK, DAMAGE
-from streams.sources.limits import MAX_RECORD_BYTES, MAX_SKIPPED_CHARS, MIB
-from streams.sources.refusals import BrokenFileError
+from streams.sources.refusals import MAX_RECORD_BYTES, MAX_SKIPPED_CHARS, MIB, BrokenFileError
 
 _LINE_END_CHARS = 80
 _UNDECODED = re.compile("[\udc80-\udcff]")

@@ -2,7 +2,7 @@
 
 import re
 
-from matcher.text.language import english_stop_words
+from matcher.lang.detection import english_stop_words
 from matcher.text.normalise import fold
 
 _SAMPLE_CHARS = 5000

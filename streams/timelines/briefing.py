@@ -6,16 +6,16 @@ from datetime import date, datetime, time, tzinfo
 from itertools import product
 from typing import NamedTuple
 
-from matcher.search.tree import Node
+from matcher.search.query import Node
 from matcher.text.headlines import best_first, without_outlet
+from storage import alerts
 from storage.backends.fulltext import prefer_index
 from storage.backends.sql import AnyRow
+from storage.corrections import marks
 from storage.database import Connection
-from storage.reading import alerts
-from storage.reading.corrections import marks
-from storage.reading.matches import Named
-from storage.reading.views import moment
-from storage.reading.watch_views import BriefingEvent, BriefingStory
+from storage.matches import Named
+from storage.views import moment
+from storage.watches import BriefingEvent, BriefingStory
 from streams.alerts.listing import folded, source_names
 from streams.timelines.summariser import Subject, Summariser
 

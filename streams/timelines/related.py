@@ -3,13 +3,13 @@
 from matcher.clustering.centroids import centroid_of, cosine
 from matcher.clustering.cluster import Centroid, Cluster
 from matcher.text.search_terms import lookup_of
+from storage import stories
+from storage.archive import StoredArchive
 from storage.database import Connection
-from storage.reading import stories
-from storage.reading.archive import StoredArchive
-from storage.reading.explanations import stories_compared_with
-from storage.reading.filters import Filters
-from storage.reading.matches import latest_matches
-from storage.reading.views import Related
+from storage.explanations import stories_compared_with
+from storage.lists import Filters
+from storage.matches import latest_matches
+from storage.views import Related
 from streams.timelines.summariser import Subject, Summariser
 
 _KEYWORDS, _MATCHES = 3, 60

@@ -8,14 +8,30 @@ from typing import NamedTuple
 from matcher.article import Article
 from matcher.model import Model
 from matcher.summaries.extractive import EventSummary, Text, summarise_event
+from matcher.text.document import Vectoriser
 from matcher.text.profile import Profile
 from matcher.text.profiler import Profiler
 from storage import deadlines
+from storage.archive import current_snapshot, snapshot_version
+from storage.articles import current_profiles
 from storage.database import Connection
-from storage.reading.events import texts_of
-from storage.reading.profiles import current_profiles
+from storage.events import texts_of
 from streams.settings import Settings
-from streams.vectorisers import Vectorisers
+
+
+class Vectorisers:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._known: dict[str, tuple[int, Vectoriser]] = {}
+
+    def __call__(self, connection: Connection, language: str) -> tuple[int, Vectoriser]:
+        """With the snapshot's version."""
+        known = self._known.get(language)
+        if known is None or known[0] != snapshot_version(connection, language):
+            version, snapshot = current_snapshot(connection, language)
+            known = self._known[language] = version, Vectoriser(self._model.lexicon(language), snapshot)
+        return known
+
 
 _REMEMBERED = 20_000
 

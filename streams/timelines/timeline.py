@@ -9,17 +9,16 @@ from typing import NamedTuple
 
 from matcher.article import DAY
 from matcher.summaries.extractive import EventSummary
-from matcher.summaries.key_events import Candidate, key_events, leading_each_day
-from matcher.summaries.trees import cosines, grow_tree
+from matcher.summaries.key_events import Candidate, cosines, grow_tree, key_events, leading_each_day
+from storage import entities, events, stories
 from storage.backends.sql import AnyRow
+from storage.corrections import Marks, marks, titles
 from storage.database import Connection
+from storage.export import summary, summary_fields
 from storage.outlets import sole_first
-from storage.reading import entities, events, stories
-from storage.reading.articles import summary, summary_fields
-from storage.reading.corrections import Marks, marks, titles
-from storage.reading.search import Search
-from storage.reading.titles import event_title
-from storage.reading.views import ArticleSummary, Event, Original, Sentence, Story, Timeline, moment
+from storage.search import Search
+from storage.stories import event_title
+from storage.views import ArticleSummary, Event, Original, Sentence, Story, Timeline, moment
 from streams.timelines.summariser import Subject, Summariser
 
 _ARTICLES_READ = 3

@@ -13,19 +13,19 @@ from matcher.errors import NewsloomError
 from matcher.model import LEXICON_LANGUAGES, Model, lexicon_file, sections_file
 from matcher.neural.devices import choose_device, or_on_cpu
 from matcher.neural.distillation import encode
+from matcher.optional.dc_match.recipe import Tuning
+from matcher.optional.dc_match.training import HeadlineTrainer
 from matcher.sections.names import listed_section
 from matcher.text.profile import Profile
 from matcher.text.profiler import Profiler
 from matcher.training import sections
-from matcher.training.headline_recipe import Tuning
-from matcher.training.headlines import HeadlineTrainer
 from matcher.training.labels import Corpus, Labelled
 from matcher.training.lexicons import train_lexicon, with_distilled_vectors
 from matcher.training.trainer import Recipe, Trainer
 from storage import window
 from storage.database import Database
 from storage.sections import labelled_by_publishers
-from streams.corrections.pairs import labelled_articles, labelled_pairs
+from streams.corrections.labels import labelled_articles, labelled_pairs
 from streams.models import Models
 from streams.serialising import to_json
 from streams.settings import Settings

@@ -19,9 +19,9 @@ from matcher.clustering.features import FEATURES
 from matcher.retrieval import vectors
 from matcher.retrieval.postings import LISTED_TERMS, Heaviest, Postings, shortlists
 from matcher.text import normalise
+from matcher.text.document import LEAD_WEIGHT, WEIGHT
+from matcher.text.recent import MASK, RecentCounts
 from matcher.text.search_terms import index_terms
-from matcher.tfidf.document import LEAD_WEIGHT, WEIGHT
-from matcher.tfidf.recent import MASK, RecentCounts
 from storage.backends.sql import storable
 from tests.support import SAMPLE, SAMPLE_FILE
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from matcher.article import Article
 from matcher.model import LEXICON_LANGUAGES, MATCHER_FILE, Model, lexicon_file, sections_file
-from matcher.sections.words import words_of
+from matcher.sections.labeller import words_of
 from matcher.text.profiler import Profiler
 from tests.support import ROOT, SAMPLE, TEST_MODEL
 

@@ -196,7 +196,7 @@ def test_readers_are_shown_the_plain_words_of_an_address(path, shown):
 
 
 def test_a_token_in_an_address_reaches_no_reader(web, monkeypatch, caplog):
-    monkeypatch.setattr("newsloom.running.nightly._is_due", lambda *_: False)
+    monkeypatch.setattr("newsloom.running._is_due", lambda *_: False)
     links = ("story/1", "#post-2", f"{web.url}/story/3?token={TOKEN}")
     items = [each | {"id": f"{TOKEN}-{at}", "url": links[at]} for at, each in enumerate(CLEAN[:3])]
     empty = CLEAN[3] | {"title": "", "text": "", "url": "story/4"}

@@ -13,7 +13,8 @@ import httpx
 import pytest
 
 from newsloom import Newsloom
-from newsloom.running import nightly, supervisor
+from newsloom import running as nightly
+from newsloom import running as supervisor
 from storage.database import Database
 from streams.ingest import loop
 from streams.settings import Settings

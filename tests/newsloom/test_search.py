@@ -9,10 +9,10 @@ from xml.etree import ElementTree
 import pytest
 
 from matcher.search.matching import matches
-from matcher.search.tree import required_terms
+from matcher.search.query import required_terms
 from newsloom import Newsloom, QuerySyntaxError
 from storage.database import Database
-from storage.reading.matches import searchables
+from storage.matches import searchables
 from streams.query_parser import MAX_CHARS, MAX_DEPTH, MAX_TERMS, parse
 from tests.support import SAMPLE, command
 

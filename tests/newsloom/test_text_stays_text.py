@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from newsloom.formats.markdown import escaped
-from newsloom.formats.tables import write_csv
+from newsloom.render.markdown import escaped
+from newsloom.render.tables import write_csv
 from streams.formulas import guarded, unguarded
 
 

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from newsloom import ConflictError, Newsloom
-from newsloom.formats.markdown import timeline_markdown
+from newsloom.render.markdown import timeline_markdown
 from streams.settings import zone_named
 from tests.support import SAMPLE, command, of_event
 

@@ -16,9 +16,9 @@ from matcher.clustering.cluster import Centroid
 from matcher.errors import NewsloomError
 from matcher.model import MATCHER_FILE, SHIPPED, Matcher, Model
 from matcher.neural import gcn
-from matcher.neural.scorer import TorchScorer
+from matcher.neural.gcn import TorchScorer
+from matcher.scoring.alignment import in_order
 from matcher.scoring.graph import build_graphs
-from matcher.scoring.packing import in_order
 from matcher.scoring.scorer import NumpyScorer
 from matcher.text import profile, tokens
 from matcher.text.profile import Profile

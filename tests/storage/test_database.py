@@ -9,11 +9,10 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import text
 
 from newsloom import Newsloom, NewsloomError
-from storage import migrations, schema
+from storage import locks, migrations, schema
 from storage.backends.sql import upsert
 from storage.database import Database
 from storage.errors import DatabaseUnavailableError
-from storage.writing import locks
 from tests.support import SAMPLE
 
 pytestmark = pytest.mark.both_databases

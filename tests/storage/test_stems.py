@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy import delete
 
-from matcher.text import stemmer
+from matcher.lang import stemmer
 from newsloom import Newsloom, NewsloomError
 from storage.database import Database
 from storage.schema import counters

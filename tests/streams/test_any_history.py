@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from newsloom import BadQueryError, ConflictError, Newsloom
-from streams.recluster import steps
+from streams.recluster import plan as steps
 from tests.invariants import check, mirror
 from tests.support import SAMPLE, places
 

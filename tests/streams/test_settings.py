@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from streams.settings import SettingError, Settings
-from streams.training.calibration import save_settings
+from streams.training.evaluation import save_settings
 
 
 def test_flags_outrank_variables_and_variables_the_file(monkeypatch):

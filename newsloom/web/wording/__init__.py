@@ -1,7 +1,7 @@
 """The pages' own words in Chinese, for browsers that ask for it. The English is the key."""
 
 from matcher.sections.names import SECTIONS
-from newsloom.formats.counts import count
+from newsloom.render.counts import count
 from newsloom.web.wording import editing, feeds, watches
 
 _NOUNS = {

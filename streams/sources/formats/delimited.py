@@ -13,8 +13,7 @@ from streams.sources.fields import FieldMap
 from streams.sources.files import temporary_space
 from streams.sources.formats.rows import Rows
 from streams.sources.formats.tables import HEADER_REACH, Header, header_merit
-from streams.sources.limits import MAX_RECORD_BYTES, TOO_LONG
-from streams.sources.refusals import Refusal
+from streams.sources.refusals import MAX_RECORD_BYTES, TOO_LONG, Refusal
 from streams.sources.text import Text
 
 _DELIMITERS = ",\t;|"

@@ -11,9 +11,8 @@ from streams.sources.formats.delimited import best_layout, delimited_rows
 from streams.sources.formats.json_text import json_rows
 from streams.sources.formats.rows import Row, Rows
 from streams.sources.formats.tables import no_columns
-from streams.sources.limits import MAX_FEED_BYTES, MAX_RECORD_BYTES
 from streams.sources.records import Notify, Reading
-from streams.sources.refusals import BrokenFileError, Refusal
+from streams.sources.refusals import MAX_FEED_BYTES, MAX_RECORD_BYTES, BrokenFileError, Refusal
 from streams.sources.text import Text
 
 _UNREAD = {

@@ -7,9 +7,8 @@ from typing import Any
 from streams.sources.fields import FieldMap, columns_for, is_article
 from streams.sources.formats.feeds import is_json_feed, json_feed_rows
 from streams.sources.formats.rows import Row, Rows
-from streams.sources.limits import MAX_RECORD_BYTES, TOO_LONG
 from streams.sources.records import parse_json
-from streams.sources.refusals import BrokenFileError, Refusal, UnreadableError
+from streams.sources.refusals import MAX_RECORD_BYTES, TOO_LONG, BrokenFileError, Refusal, UnreadableError
 from streams.sources.text import Text
 
 _WRAPPERS = frozenset("articles items data results result docs hits entries records news posts list rows value".split())

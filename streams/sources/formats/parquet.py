@@ -6,8 +6,7 @@ import pyarrow
 import pyarrow.parquet
 
 from streams.sources.formats.rows import Row, Rows, as_json
-from streams.sources.limits import MAX_RECORD_BYTES, TOO_LONG
-from streams.sources.refusals import BrokenFileError
+from streams.sources.refusals import MAX_RECORD_BYTES, TOO_LONG, BrokenFileError
 
 _ROWS_AT_ONCE = 64
 

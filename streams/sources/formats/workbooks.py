@@ -13,9 +13,8 @@ from matcher.errors import NewsloomError
 from streams.sources.fields import FieldMap, is_blank
 from streams.sources.formats.rows import Row, Rows, as_json
 from streams.sources.formats.tables import HEADER_REACH, Header, header_merit, no_header
-from streams.sources.limits import MAX_RECORD_BYTES, MIB, TOO_LONG
 from streams.sources.records import Notify
-from streams.sources.refusals import BrokenFileError
+from streams.sources.refusals import MAX_RECORD_BYTES, MIB, TOO_LONG, BrokenFileError
 
 _MAX_SHARED_STRINGS = 1024 * MIB  # the one part that is held in memory
 _MAX_RATIO = 200  # of compression; real sheets stay under 30

@@ -7,15 +7,14 @@ import pytest
 from matcher.article import DAY
 from matcher.clustering import agglomerative
 from matcher.clustering import features as f
-from matcher.clustering.agglomerative import AgglomerativeClustering
+from matcher.clustering.agglomerative import AgglomerativeClustering, Groups
 from matcher.clustering.constraints import Constraints, CorrectionConstraint
-from matcher.clustering.groups import Groups
-from matcher.clustering.members import Links, Members, distinct_pairs
+from matcher.clustering.members import Edges, Members, distinct_pairs
 from matcher.clustering.neighbours import neighbours
 from matcher.clustering.stable_ids import assign_ids
 from matcher.options import ClusteringOptions
-from matcher.tfidf.lexicon import Lexicon
-from matcher.tfidf.recent import usual_rates
+from matcher.text.lexicon import Lexicon
+from matcher.text.recent import usual_rates
 from matcher.training.classifiers import starting_classifiers
 from tests.support import SAMPLE
 
@@ -42,36 +41,36 @@ def test_neighbours_are_those_of_an_exhaustive_search_in_both_directions(members
     assert (found[:, 0] < found[:, 1]).any() and (found[:, 0] > found[:, 1]).any()
 
 
-def random_links(rng, count, size):
+def random_edges(rng, count, size):
     pairs = distinct_pairs(np.array([rng.sample(range(count), 2) for _ in range(size)]))
-    return Links(pairs, np.array([[0.5, rng.uniform(1, 6), 7] for _ in pairs], np.float32))
+    return Edges(pairs, np.array([[0.5, rng.uniform(1, 6), 7] for _ in pairs], np.float32))
 
 
-def clustering(members, links):
+def clustering(members, edges):
     return AgglomerativeClustering(
-        members, links, lambda pairs: np.full((len(pairs), 3), -9, "f4"), Lexicon.empty(), ClusteringOptions(365)
+        members, edges, lambda pairs: np.full((len(pairs), 3), -9, "f4"), Lexicon.empty(), ClusteringOptions(365)
     )
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_with_sure_links_the_groups_are_the_connected_components(members, seed):
-    links = random_links(random.Random(seed), len(members.times), 18)
-    graph = nx.Graph(links.pairs.tolist())
+def test_with_sure_edges_the_groups_are_the_connected_components(members, seed):
+    edges = random_edges(random.Random(seed), len(members.times), 18)
+    graph = nx.Graph(edges.pairs.tolist())
     graph.add_nodes_from(range(len(members.times)))
-    for labels in clustering(members, links)(starting_classifiers()).values():
+    for labels in clustering(members, edges)(starting_classifiers()).values():
         found = {frozenset(np.flatnonzero(labels == label).tolist()) for label in labels}
         assert found == set(map(frozenset, nx.connected_components(graph)))
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_constraints_hold_against_any_links(members, seed):
+def test_constraints_hold_against_any_edges(members, seed):
     rng = random.Random(seed)
     a, b, c, d, e, f, x, y = rng.sample(range(len(members.times)), 8)
     constraints = {
         "event": Constraints({frozenset([a, b])}, {(frozenset([a, b]), frozenset([c]))}),
         "story": Constraints(set(), {(frozenset([d]), frozenset([e, f]))}, {frozenset([x]), frozenset([y])}),
     }
-    event, story = clustering(members, random_links(rng, len(members.times), 150))(
+    event, story = clustering(members, random_edges(rng, len(members.times), 150))(
         starting_classifiers(), constraints
     ).values()
     assert event[a] == event[b] != event[c]
@@ -82,8 +81,8 @@ def test_constraints_hold_against_any_links(members, seed):
 @pytest.mark.parametrize("seed", range(5))
 def test_logits_that_are_kept_equal_those_worked_out_afresh(members, models, seed, monkeypatch):
     rng, classifiers, rounds, kept = random.Random(seed), models.trained.matcher.classifiers, [], []
-    pairs = random_links(rng, len(members.times), 30).pairs
-    links = Links(pairs, np.float32([[rng.random(), rng.uniform(-7, 6), rng.uniform(0, 9)] for _ in pairs]))
+    pairs = random_edges(rng, len(members.times), 30).pairs
+    edges = Edges(pairs, np.float32([[rng.random(), rng.uniform(-7, 6), rng.uniform(0, 9)] for _ in pairs]))
 
     group_features = agglomerative._features
 
@@ -96,13 +95,13 @@ def test_logits_that_are_kept_equal_those_worked_out_afresh(members, models, see
         return features
 
     monkeypatch.setattr(agglomerative, "_features", noting)
-    clustering(members, links)(classifiers)
+    clustering(members, edges)(classifiers)
     assert all(rounds) and len(rounds) > 4 and any(kept)
 
 
-def test_ties_sum_up_the_links_between_merged_groups(members):
+def test_ties_sum_up_the_edges_between_merged_groups(members):
     scores = np.array([[0.1, 1, 2], [0.3, -3, 4], [0.9, 5, 6]], np.float32)
-    groups = Groups(members, Links(np.array([[0, 2], [1, 2], [0, 1]]), scores), usual_rates(Lexicon.empty()))
+    groups = Groups(members, Edges(np.array([[0, 2], [1, 2], [0, 1]]), scores), usual_rates(Lexicon.empty()))
     groups.merge({1: 0})
     assert groups.ends.tolist() == [[2, 0]]
     assert groups.ties[0, [f.COUNT, f.SUM_EVENT, f.MAX_EVENT, f.MAX_STORY]].tolist() == [2, -2, 1, 4]

@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
-from matcher.archive import Entry
+from matcher.archive import KeyedProfile
 from matcher.article import DAY
-from matcher.clustering.cluster import Link, Merge
+from matcher.clustering.cluster import Edge, Merge
 from matcher.clustering.constraints import CannotLinks
 from matcher.clustering.online import Neighbourhood, OnlineClustering
 from matcher.clustering.reposts import is_repost
 from matcher.options import ClusteringOptions
-from matcher.tfidf.lexicon import Lexicon
-from matcher.tfidf.recent import RecentCounts, usual_rates
+from matcher.text.lexicon import Lexicon
+from matcher.text.recent import RecentCounts, usual_rates
 from matcher.training.classifiers import starting_classifiers
 from tests.support import of_event
 
@@ -36,8 +36,8 @@ def placing(vectorise):
             key = len(documents)
             documents[key] = vectorise(record)
             documents[key].time = day * DAY
-            links = [Link(other, 0.5, *odds) for other, odds in dict(scores).items()]
-            online.place(Entry(key, key, day * DAY, documents[key].profile), links, key)
+            edges = [Edge(other, 0.5, *odds) for other, odds in dict(scores).items()]
+            online.place(KeyedProfile(key, key, day * DAY, documents[key].profile), edges, key)
             return online.outcome
 
         return place
@@ -96,7 +96,7 @@ def test_two_events_merge_only_once_their_stories_have(placing):
     assert (outcome.steps[-1].decision, outcome.heirs) == ("joined_event", {"event": {}, "story": {}})
 
 
-def test_one_strong_link_does_not_chain_two_large_clusters(placing):
+def test_one_strong_edge_does_not_chain_two_large_clusters(placing):
     place = placing()
     for first, records in ((0, FERRY), (3, STRIKE)):
         for at, record in enumerate(records):

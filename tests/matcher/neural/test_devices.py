@@ -6,10 +6,8 @@ import torch
 
 from matcher.errors import NewsloomError
 from matcher.neural import devices
-from matcher.neural.dc_match import HeadlineNetwork, load_pretrained
-from matcher.neural.gcn import PairNetwork
-from matcher.neural.headline_model import HeadlineModel
-from matcher.neural.scorer import TorchScorer
+from matcher.neural.gcn import PairNetwork, TorchScorer
+from matcher.optional.dc_match.network import HeadlineModel, HeadlineNetwork, load_pretrained
 from matcher.scoring import scorer
 from matcher.scoring.variant import Variant
 from tests.support import SAMPLE
@@ -40,7 +38,7 @@ def test_a_scorer_halves_its_chunks_and_then_moves_to_the_cpu(vectorise, monkeyp
     documents = [vectorise(record) for record in SAMPLE if record["text"].isascii()]
     pairs, network = [(a, b) for a in documents for b in documents] * 2, PairNetwork(Variant())
     expected, on = TorchScorer(network)(pairs), []
-    monkeypatch.setattr("matcher.neural.scorer.choose_device", lambda _: GPU)
+    monkeypatch.setattr("matcher.neural.gcn.choose_device", lambda _: GPU)
     monkeypatch.setattr(network, "to", lambda device: on.append(device) or network)
 
     def allocate(_, inputs):

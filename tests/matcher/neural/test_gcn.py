@@ -5,13 +5,12 @@ import numpy as np
 import pytest
 import torch
 
-from matcher.neural.encoders import ConvolutionEncoder, DynamicEncoder, k_max_pool
-from matcher.neural.gcn import WIDTH, GraphView, PairNetwork, event_and_story
-from matcher.neural.loss import match_loss
-from matcher.neural.scorer import TorchScorer
+from matcher.neural.gcn import WIDTH, GraphView, PairNetwork, TorchScorer, event_and_story
+from matcher.neural.training import match_loss
+from matcher.optional.siam import ConvolutionEncoder, DynamicEncoder, k_max_pool
 from matcher.scoring.scorer import NumpyScorer
 from matcher.scoring.variant import Variant
-from matcher.tfidf.lexicon import DIMENSIONS
+from matcher.text.lexicon import DIMENSIONS
 from tests.support import SAMPLE, of_event
 
 VARIANTS = [Variant(), Variant(communities=True), Variant(siam="convolution"), Variant(sim=False, siam="dcnn")]

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from matcher.archive import Entry
+from matcher.archive import KeyedProfile
 from matcher.article import DAY
-from matcher.clusterer import scored_links
-from matcher.retrieval.shard import SHORTLIST, Shard
+from matcher.clusterer import scored_edges
+from matcher.retrieval.shards import SHORTLIST, Shard
 from matcher.retrieval.vectors import Queries, vector
 from matcher.training.memory import MemoryArchive
 from streams.sources.records import to_article
@@ -34,8 +34,8 @@ def brute_force(vectors):
 @pytest.mark.parametrize(("count", "listed"), [(SHORTLIST - 2, False), (2000, False), (2000, True)])
 def test_search_agrees_with_brute_force_also_after_removals(count, listed, monkeypatch):
     if listed:
-        monkeypatch.setattr("matcher.retrieval.shard.LISTED_FROM", 1000)
-        monkeypatch.setattr("matcher.retrieval.shard._LEAST_TO_LIST", 100)
+        monkeypatch.setattr("matcher.retrieval.shards.LISTED_FROM", 1000)
+        monkeypatch.setattr("matcher.retrieval.shards._LEAST_TO_LIST", 100)
     vectors, shard = topical_vectors(count, count), Shard()
     cosines = brute_force(vectors)
     for key, each in enumerate(vectors):
@@ -71,12 +71,14 @@ def stream(models):
         nonlocal count
         count += arrivals_since
         entries = [
-            Entry(count + at, count + at, None if day is None else day * DAY, models.profiler(to_article(record)))
+            KeyedProfile(
+                count + at, count + at, None if day is None else day * DAY, models.profiler(to_article(record))
+            )
             for at, (record, day) in enumerate(batch)
         ]
         count += len(batch)
         keys = [entry.key for entry in entries]
-        outcome = clusterer.cluster(archive, entries, keys, partial(scored_links, models.scorer))
+        outcome = clusterer.cluster(archive, entries, keys, partial(scored_edges, models.scorer))
         archive.store(entries, outcome)
         return [[link.other for link in outcome.links[key]] for key in keys]
 
@@ -122,7 +124,7 @@ def test_shards_that_no_one_asks_for_leave_memory_and_come_back(stream):
 def test_documents_stay_within_their_budget_and_are_read_again_when_needed(stream, monkeypatch):
     stream((FIRST, 0))
     assert stream.documents.nbytes == stream.documents[0].nbytes
-    monkeypatch.setattr("matcher.tfidf.cache._BUDGET", 0)
+    monkeypatch.setattr("matcher.text.document_cache._BUDGET", 0)
     assert stream((SECOND, 0)) == [[0]]
     assert stream.documents.nbytes == 0
     assert sorted(stream((THIRD, 0))[0]) == [0, 1]

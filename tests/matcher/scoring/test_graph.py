@@ -12,17 +12,14 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
 from matcher.article import Article
-from matcher.scoring.alignment import levenshtein
-from matcher.scoring.communities import edge_betweenness, find_communities
-from matcher.scoring.concepts import DUMMY, FIXED_VERTICES, HEADLINE
-from matcher.scoring.graph import build_graphs
-from matcher.scoring.overall import OVERALL
-from matcher.scoring.packing import in_order
-from matcher.scoring.similarity import five_similarities
+from matcher.optional.communities import edge_betweenness, find_communities
+from matcher.scoring.alignment import in_order, levenshtein
+from matcher.scoring.graph import DUMMY, FIXED_VERTICES, HEADLINE, build_graphs
+from matcher.scoring.overall import OVERALL, five_similarities
+from matcher.text.document import IDF, Vectoriser
+from matcher.text.lexicon import Lexicon
 from matcher.text.profiler import Profiler
 from matcher.text.tokens import term_hash
-from matcher.tfidf.document import IDF, Vectoriser
-from matcher.tfidf.lexicon import Lexicon
 from tests.support import of_event
 
 

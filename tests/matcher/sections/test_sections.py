@@ -8,15 +8,13 @@ import torch
 from scipy import sparse
 
 from matcher.neural import checkpoints
-from matcher.neural.semantic_graph import alike_pairs
-from matcher.neural.tensor_gcn import TensorGCN
 from matcher.neural.text_gnn import TextGNN, graph_of, train_labeller
-from matcher.sections import corpus_graphs
-from matcher.sections.corpus_graphs import adjacency, number_words, related_edges, sequential_edges
+from matcher.optional.tensor_gcn import graphs as corpus_graphs
+from matcher.optional.tensor_gcn.graphs import adjacency, number_words, parse, related_edges, sequential_edges
+from matcher.optional.tensor_gcn.network import TensorGCN, alike_pairs
 from matcher.sections.labeller import Labeller
 from matcher.sections.names import listed_section
-from matcher.sections.parsing import parse
-from matcher.tfidf.lexicon import Lexicon
+from matcher.text.lexicon import Lexicon
 from streams.sources.records import to_article
 
 CPU = torch.device("cpu")

@@ -3,8 +3,7 @@
 import pytest
 
 from matcher.article import DAY
-from matcher.summaries.dates import days_mentioned
-from matcher.summaries.extractive import EventSummary
+from matcher.summaries.extractive import EventSummary, days_mentioned
 from matcher.summaries.key_events import Candidate, key_events, leading_each_day
 from matcher.text.headlines import bait, best_first, without_outlet
 

@@ -6,7 +6,7 @@ import pytest
 
 from matcher.article import DAY
 from matcher.summaries.extractive import Text, rank_sentences, summarise_event
-from matcher.summaries.trees import cosines, grow_tree
+from matcher.summaries.key_events import cosines, grow_tree
 
 
 def test_key_sentences_agree_with_networkx():

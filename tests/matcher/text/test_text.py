@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from matcher.article import Article
 from matcher.errors import NewsloomError
+from matcher.lang.detection import detect_language
+from matcher.lang.zh.tokeniser import _describe, chinese
 from matcher.text import marks as m
-from matcher.text.chinese import _describe, chinese
 from matcher.text.display import headline_of, keywords_of
-from matcher.text.language import detect_language
 from matcher.text.profile import VERSION, Profile, spanned_text
 from matcher.text.profiler import Profiler
 from matcher.text.textrank import rank, rank_words

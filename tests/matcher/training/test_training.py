@@ -10,12 +10,10 @@ import pytest
 
 from matcher.article import DAY, Article
 from matcher.model import Model
-from matcher.neural.classifier_training import train_classifier
-from matcher.training.dense import slices
-from matcher.training.examples import Examples
+from matcher.neural.training import train_classifier
 from matcher.training.labels import Corpus, Labelled, relation
-from matcher.training.streams import StreamMaker
-from matcher.training.synthetic_negatives import NegativeMaker
+from matcher.training.rollouts import Examples
+from matcher.training.streams import NegativeMaker, StreamMaker, slices
 from newsloom import Newsloom
 from streams.sources.records import to_article
 from tests.support import SAMPLE, SAMPLE_FILE, TEST_MODEL, command, invoke, of_event, run, write_jsonl

@@ -10,10 +10,9 @@ import pytest
 
 from newsloom.web.common import KEY_EVENTS
 from newsloom.web.read_limits import AT_ONCE
-from storage import deadlines
+from storage import deadlines, matches
 from storage.errors import ReadTimeoutError
-from storage.reading import matches
-from storage.reading.search import Search
+from storage.search import Search
 from tests.running import running
 from tests.support import wait_for
 

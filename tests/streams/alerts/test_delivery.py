@@ -19,9 +19,8 @@ from standardwebhooks import Webhook
 
 from newsloom import BadQueryError, Newsloom
 from storage.backends import engines
-from streams.alerts import chats, delivery
+from streams.alerts import chats, consumer, delivery
 from streams.alerts.schedule import due_at
-from streams.consumers import alerts as consumer
 from streams.serialising import to_json
 from tests.alerting import fresh, hook, html_of
 from tests.support import COMMAND, SAMPLE, command, wait_for

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from newsloom import BadQueryError, ConflictError, Newsloom
-from newsloom.formats.decisions import percent, reason
+from newsloom.render.decisions import percent, reason
 from streams.training.train import corrected
 from tests.invariants import check
 from tests.support import SAMPLE, command, of_event, places, split_as_a_model_would

@@ -12,11 +12,10 @@ import pytest
 from sqlalchemy import insert, select, update
 
 from newsloom import Newsloom, NotFoundError
-from storage import schema
+from storage import bounds, schema
+from storage.articles import save_refusals
 from storage.database import Database
-from storage.reading.troubles import EXPIRED
-from storage.writing import bounds
-from storage.writing.articles import save_refusals
+from storage.status import EXPIRED
 from streams.serialising import to_json
 from tests.invariants import check, mirror
 from tests.support import ROOT, SAMPLE, command, invoke, of_event, places, unavailable

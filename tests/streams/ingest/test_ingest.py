@@ -9,7 +9,7 @@ import pytest
 
 from matcher.metrics import b_cubed
 from newsloom import Newsloom, NewsloomError
-from storage.writing import log
+from storage import changes as log
 from tests.invariants import check
 from tests.support import COMMAND, SAMPLE, exported, groups, of_event, wait_for
 

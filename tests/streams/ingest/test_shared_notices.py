@@ -2,7 +2,7 @@
 
 import pytest
 
-from matcher.tfidf.notices import without_shared_notices
+from matcher.text.notices import without_shared_notices
 from newsloom import Newsloom
 from tests.support import SAMPLE, exported, groups
 

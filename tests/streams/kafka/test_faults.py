@@ -14,7 +14,7 @@ from kafka import KafkaProducer, TopicPartition
 from benchmarks.servers import free_port
 from newsloom import Newsloom
 from streams.kafka.brokers import Brokers, Outgoing
-from streams.kafka.errors import BrokersUnavailableError
+from streams.kafka.connecting import BrokersUnavailableError
 from streams.settings import Settings
 from streams.sources.records import MAX_RECORD_BYTES
 from tests.support import SAMPLE, run, wait_for, write_jsonl

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from kafka import KafkaProducer
 
-from streams.kafka.envelopes import unwrapped
+from streams.kafka.messages import unwrapped
 from streams.sources.refusals import UnreadableError
 from tests.support import SAMPLE, wait_for
 

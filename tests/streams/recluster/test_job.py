@@ -8,7 +8,9 @@ import pytest
 
 from newsloom import BadQueryError, ConflictError, Newsloom
 from storage.database import Database
-from streams.recluster import active, apply, steps
+from streams.recluster import apply
+from streams.recluster import plan as steps
+from streams.recluster import window as active
 from tests.invariants import check
 from tests.support import COMMAND, SAMPLE, command, groups, of_event, places, run, wait_for
 

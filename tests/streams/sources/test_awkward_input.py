@@ -17,8 +17,7 @@ import pytest
 
 from newsloom import Newsloom, NewsloomError
 from streams.sources.formats.feeds import opml_rows
-from streams.sources.limits import MAX_RECORD_BYTES
-from streams.sources.refusals import Refusal
+from streams.sources.refusals import MAX_RECORD_BYTES, Refusal
 from tests.streams.sources import writers as w
 from tests.streams.sources.test_formats import read, save
 from tests.streams.sources.writers import CLEAN

@@ -12,12 +12,11 @@ from hypothesis import strategies as st
 
 from matcher.article import Article
 from newsloom import Newsloom, NewsloomError
-from newsloom.formats.tables import write_csv
+from newsloom.render.tables import write_csv
 from streams.sources import decoding
 from streams.sources import text as text_module
-from streams.sources.limits import MAX_RECORD_BYTES
 from streams.sources.records import Reading
-from streams.sources.refusals import Refusal
+from streams.sources.refusals import MAX_RECORD_BYTES, Refusal
 from streams.sources.source import Source
 from tests.streams.sources import writers as w
 from tests.streams.sources.writers import CLEAN

@@ -7,9 +7,8 @@ import pytest
 
 from matcher.errors import NewsloomError
 from streams.sources.labelled import read_corpus
-from streams.sources.limits import MAX_RECORD_BYTES
 from streams.sources.records import Reading, read_message, to_article
-from streams.sources.refusals import Refusal
+from streams.sources.refusals import MAX_RECORD_BYTES, Refusal
 from streams.sources.source import Source
 from tests.support import SAMPLE, SAMPLE_FILE, write_jsonl
 

@@ -1,1 +1,0 @@
-"""What entities and links take from CC-CEDICT. It is share-alike, so its tables are built in place, not shipped."""

@@ -1,0 +1,1 @@
+"""DC-Match, a cross-encoder that gives a second opinion on short pairs."""

@@ -1,0 +1,1 @@
+"""TensorGCN, which labels a window's sections at night."""

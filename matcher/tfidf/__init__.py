@@ -1,1 +1,0 @@
-"""From a profile to TF-IDF weights, under one IDF snapshot."""

@@ -1,0 +1,132 @@
+"""The work behind `Newsloom.watches`: finding alerts, reading them, briefings, and sending both."""
+
+import json
+import secrets
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import date, datetime
+from functools import cached_property
+from time import time
+
+from matcher.search.query import Node, Or, entity_names
+from newsloom import lazy
+from newsloom.render.messages import alerts_message, briefing_message, sample_message
+from storage import alerts, entities, watches
+from storage import alerts as outbox
+from storage.backends.sql import AnyRow
+from storage.database import Connection, Database
+from storage.matches import Named
+from storage.views import Page, moment
+from storage.watches import BRIEFING, BRIEFING_STORIES, Alert, Briefing, DeliveryReport, WatchPreview
+from streams.alerts import listing
+from streams.alerts.consumer import AlertConsumer
+from streams.alerts.delivery import Delivery, send_now
+from streams.alerts.message import Message
+from streams.alerts.queries import parsed
+from streams.alerts.receivers import new_secret
+from streams.alerts.schedule import next_briefing_day
+from streams.alerts.watchlist import watch_views
+from streams.settings import Settings, zone_named
+
+_PREVIEWED = 10
+
+
+def _report(failures: list[str | None]) -> DeliveryReport:
+    return DeliveryReport(failures.count(None), 0, list(filter(None, failures)))
+
+
+class Alerting:
+    def __init__(self, database: Database, settings: Settings, same_as: Callable[[int], int]) -> None:
+        self._database, self._settings, self._same_as = database, settings, same_as
+        self._site = settings.site
+        self._delivery = Delivery(database, settings, self._compose)
+
+    def page(self, name: str | None, limit: int, cursor: str | None) -> Page[Alert]:
+        with self._database.reading() as connection:
+            only = watches.named(connection, name) if name else None
+            raised, following = alerts.page(connection, only.id if only else None, limit, cursor)
+            saved = {only.id: only} if only else watches.queries(connection)
+            return Page(listing.stored(connection, saved, raised, self._site), following)
+
+    def preview(self, name: str) -> WatchPreview:
+        with self._database.reading() as connection:
+            watch = watches.named(connection, name)
+            (view,) = watch_views(connection, [watch])
+            if watch.grain == BRIEFING:
+                return WatchPreview(view, None, None, 0, [])
+            until, named = alerts.newest_time(connection, int(time())), self._named(connection, parsed(watch.query))
+            found = listing.would_have_found(connection, watch, named, until, _PREVIEWED, self._site)
+        return WatchPreview(view, moment(until - listing.WEEK), moment(until), *found)
+
+    def briefing(self, day: date | None, timezone: str, names: list[str], limit: int = BRIEFING_STORIES) -> Briefing:
+        zone = zone_named(timezone)
+        with self._database.reading() as connection:
+            trees = tuple(parsed(watch.query) for watch in watches.covered(connection, names))
+            query = Or(trees) if trees else None
+            day = day or datetime.fromtimestamp(alerts.newest_time(connection, int(time())), zone).date()
+            news = lazy.briefing.Day(connection, day, zone, query, self._named(connection, query) if query else {})
+            new, continuing = (news.part(self._summariser, limit, self._site, new=each) for each in (True, False))
+        return Briefing(day.isoformat(), timezone, names, new.total, continuing.total, new.stories, continuing.stories)
+
+    def deliver(self) -> DeliveryReport:
+        self._finder()()
+        return self._delivery.once()
+
+    def keep_delivering(self, stop: threading.Event) -> None:
+        self._delivery.keep_up(self._finder(), stop)
+
+    def test(self, name: str) -> DeliveryReport:
+        with self._database.reading() as connection:
+            watch = watches.named(connection, name)
+            receivers = watches.receivers_of(connection, [watch.id])[watch.id]
+        message_id = f"test-{secrets.token_hex(8)}"
+        if watch.grain == BRIEFING:
+            message = self._daily(message_id, watch, next_briefing_day(watch, int(time())) - 1)
+            message = message._replace(payload=message.payload | {"test": True})
+        else:
+            message = sample_message(message_id, watch.name, self.preview(name).alerts, watch.language)
+        failures = send_now(self._settings, [(each.url, each.guarded) for each in receivers], message, watch.secret)
+        reached = [each for each, failure in zip(receivers, failures, strict=True) if not failure]
+        if mended := [each.id for each in reached if each.last_error or each.dropped]:
+            with self._database.writing() as connection:
+                outbox.note_mended(connection, mended)
+        return _report(failures)
+
+    def send(self, briefing: Briefing, urls: list[str], language: str, secret: str | None) -> DeliveryReport:
+        message = briefing_message(f"briefing-{secrets.token_hex(8)}", None, briefing, language)
+        return _report(send_now(self._settings, [(url, False) for url in urls], message, secret or new_secret()))
+
+    def _finder(self) -> Callable[[], None]:
+        consumer = AlertConsumer(self._database, self._same_as)
+
+        def find() -> None:
+            if not consumer.catch_up():
+                self._follower.catch_up()
+                consumer.catch_up()
+
+        return find
+
+    def _compose(self, watch: AnyRow, items: Sequence[int]) -> Message | None:
+        if watch.grain == BRIEFING:
+            return self._daily(f"{watch.id:x}-{date.fromordinal(items[0])}", watch, items[0])
+        with self._database.reading() as connection:
+            raised = alerts.of_watch(connection, watch.id, items)
+            found = listing.stored(connection, {watch.id: watch}, raised, self._site)
+        return alerts_message(found, watch.language) if found else None
+
+    def _daily(self, message_id: str, watch: AnyRow, day: int) -> Message:
+        briefing = self.briefing(date.fromordinal(day), watch.timezone, json.loads(watch.watches))
+        return briefing_message(message_id, watch.name, briefing, watch.language)
+
+    def _named(self, connection: Connection, query: Node) -> Named:
+        return entities.find_all(connection, entity_names(query), self._same_as)
+
+    @cached_property
+    def _follower(self) -> "lazy.follower.Follower":
+        """With models of its own, since another thread may be ingesting."""
+        return lazy.follower.Follower(self._database, lazy.models.Models(replace(self._settings, device="cpu")))
+
+    @cached_property
+    def _summariser(self) -> "lazy.summariser.Summariser":
+        return lazy.summariser.Summariser(self._settings)

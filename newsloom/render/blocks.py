@@ -1,0 +1,73 @@
+"""A short document of headings and paragraphs, as plain text, Markdown and HTML. All of its words are text."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+from typing import Literal, NamedTuple
+
+from newsloom.render.links import safe_link
+from newsloom.render.markdown import escaped
+
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Styles are inline, since mail readers drop style sheets.
+_PAGE = """<!doctype html>
+<html lang="{language}">
+<head><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{title}</title></head>
+<body style="max-width:42em;margin:1em auto;padding:0 1em;font:16px/1.5 system-ui,sans-serif">
+{body}
+</body>
+</html>
+"""
+_TAGS = {
+    "title": ("h1", "font-size:1.5em"),
+    "part": ("h2", "margin-top:1.6em;font-size:1.25em;border-bottom:1px solid #ccc"),
+    "headline": ("h3", "margin:1.2em 0 .2em;font-size:1.1em"),
+    "subhead": ("h4", "margin:.8em 0 .2em;font-size:1em"),
+    "text": ("p", "margin:.3em 0"),
+    "note": ("p", "margin:.3em 0;color:#666;font-size:.875em"),
+}
+
+
+class Span(NamedTuple):
+    text: str
+    url: str | None = None
+
+
+class Block(NamedTuple):
+    kind: Literal["title", "part", "headline", "subhead", "text", "note"]
+    spans: Sequence[Span]
+
+
+def one_line(text: str) -> str:
+    return _CONTROL.sub(" ", text)
+
+
+def as_text(blocks: Sequence[Block]) -> str:
+    """Only a heading keeps its link."""
+    lines = []
+    for kind, spans in blocks:
+        words = one_line("".join(span.text for span in spans))
+        links = filter(None, (safe_link(span.url) for span in spans))
+        lines += [words] if kind in ("text", "note") else ["", words, *links]
+    return "\n".join(lines).strip()
+
+
+def as_markdown(blocks: Sequence[Block]) -> str:
+    def written(span: Span) -> str:
+        text, link = escaped(one_line(span.text)), safe_link(span.url)
+        return f"[{text}]({link})" if link else text
+
+    marks = {kind: "" if tag == "p" else "#" * int(tag[1]) + " " for kind, (tag, _) in _TAGS.items()}
+    return "\n\n".join(marks[kind] + "".join(map(written, spans)) for kind, spans in blocks) + "\n"
+
+
+def as_html(blocks: Sequence[Block], title: str, language: str) -> str:
+    def written(span: Span) -> str:
+        text, link = escape(one_line(span.text)), safe_link(span.url)
+        return f'<a href="{escape(link)}" style="color:inherit">{text}</a>' if link else text
+
+    body = []
+    for kind, spans in blocks:
+        tag, style = _TAGS[kind]
+        body.append(f'<{tag} style="{style}">{"".join(map(written, spans))}</{tag}>')
+    return _PAGE.format(language=language, title=escape(one_line(title)), body="\n".join(body))

@@ -1,0 +1,71 @@
+"""Alerts and briefings, as receivers and feed readers get them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlencode
+
+from newsloom.render.atom import Entry, feed
+from newsloom.render.blocks import Block, Span, as_html, as_text, one_line
+from newsloom.render.briefings import briefing_blocks, briefing_title, sources_note
+from newsloom.web.wording import counted, say
+from storage.watches import Alert, Briefing
+from streams.alerts.message import Message, fingerprint
+from streams.serialising import plain
+
+
+def _message(message_id: str, payload: dict[str, Any], subject: str, blocks: list[Block], language: str) -> Message:
+    text = as_text([block for block in blocks if block.kind != "title"])
+    paragraphs = {fingerprint(each): each for each in text.split("\n\n")}
+    return Message(message_id, payload, one_line(subject), paragraphs, as_html(blocks, subject, language))
+
+
+def _status(alert: Alert, language: str) -> str:
+    return say(language, "New story" if alert.story_status == "new" else "Continuing story")
+
+
+def _blocks(alert: Alert, language: str) -> Iterator[Block]:
+    yield Block("headline", [Span(alert.title, alert.link)])
+    yield Block("note", [Span(f"{_status(alert, language)} · {counted(language, alert.article_count, 'article')}")])
+    if alert.passage != alert.title:
+        yield Block("text", [Span(alert.passage)])
+    yield from sources_note(alert.articles, language)
+
+
+def alerts_message(alerts: Sequence[Alert], language: str) -> Message:
+    """Of one watch. A webhook is given one alert at a time."""
+    first = alerts[0]
+    subject = f"[{first.watch}] {first.title if len(alerts) == 1 else counted(language, len(alerts), 'alert')}"
+    blocks = {alert.id: list(_blocks(alert, language)) for alert in alerts}
+    html = as_html([block for own in blocks.values() for block in own], subject, language)
+    return Message(first.id, plain(first), one_line(subject), {key: as_text(own) for key, own in blocks.items()}, html)
+
+
+def briefing_message(message_id: str, name: str | None, briefing: Briefing, language: str) -> Message:
+    payload = {"id": message_id, "watch": name, "briefing": briefing}
+    return _message(
+        message_id, payload, briefing_title(briefing, language), briefing_blocks(briefing, language), language
+    )
+
+
+def sample_message(message_id: str, name: str, alerts: Sequence[Alert], language: str) -> Message:
+    """To test a receiver: the latest alert that the watch would have raised, if there is one."""
+    subject = f"[{name}] {say(language, 'A test from newsloom')}"
+    blocks = [Block("text", [Span(subject)]), *(block for alert in alerts[:1] for block in _blocks(alert, language))]
+    empty: dict[str, Any] = {"id": message_id, "watch": name, "story_id": None, "articles": []}
+    payload = plain(replace(alerts[0], id=message_id)) if alerts else empty
+    return _message(message_id, payload | {"test": True}, subject, blocks, language)
+
+
+def alerts_feed(watch: str | None, alerts: Iterable[Alert], site: str) -> str:
+    entries = [
+        Entry(
+            f"events/{each.event_id}",
+            each.title,
+            each.found_at,
+            " · ".join([_status(each, each.language), each.passage, *each.sources]),
+            f"urn:newsloom:alert:{each.id}",
+        )
+        for each in alerts
+    ]
+    return feed(site, f"watch?{urlencode({'name': watch})}" if watch else "watches", watch or "Alerts", entries)

@@ -1,1 +1,0 @@
-"""`newsloom run`: the parts of a desk, each kept running."""

@@ -1,0 +1,261 @@
+"""Finds, stores and rewrites articles, with their profiles."""
+
+import hashlib
+import json
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, func, or_, select, union, update
+
+from matcher.archive import KeyedProfile
+from matcher.article import Article
+from matcher.text.display import headline_of
+from matcher.text.profile import Profile, is_outdated
+from storage.backends import fulltext
+from storage.backends.sql import among, insert_all, insert_into, storable, upsert
+from storage.bounds import trim_refusals
+from storage.outlets import outlet_id, outlet_name
+from storage.records import FEED_FIELD, pack_fields, unpack_fields
+from storage.schema import articles, contents, refusals, tombstones, versions
+from storage.sections import section_columns
+
+MakeProfile = Callable[[Article], Profile]
+
+_TEXTS = select(contents.c.key, contents.c.title, contents.c.text, articles.c.language).join(
+    articles, articles.c.key == contents.c.key
+)
+
+
+def current_profiles(connection: Connection, stored: Mapping[int, bytes], profiler: MakeProfile) -> dict[int, Profile]:
+    """By key. An older profiler's is made again from the stored text, each time, until `recluster` replaces it."""
+    found = {key: Profile.from_bytes(data) for key, data in stored.items() if not is_outdated(data)}
+    if outdated := stored.keys() - found.keys():
+        for key, title, text, language in connection.execute(_TEXTS.where(among(connection, contents.c.key, outdated))):
+            found[key] = profiler(Article("", title, text, language))
+    return found
+
+
+Identity = tuple[str, str]  # namespace and id
+_RECENT_KEYS = 10_000
+_LATEST_OF_A_KIND = 20
+
+
+@dataclass(slots=True)
+class Stored:
+    key: int
+    language: str
+    event_id: int
+    story_id: int
+    duplicate_of: int | None
+    fingerprints: set[str]
+
+
+class Version(NamedTuple):
+    """An article with its place in the stream."""
+
+    article: Article
+    entry: KeyedProfile
+    search_terms: str
+    mentions: str | None
+
+
+class Tombstone(NamedTuple):
+    identity: Identity
+    deleted_at: int
+    traits: str | None  # packed
+    fingerprints: set[str]
+
+
+def _by_namespace(identities: Iterable[Identity]) -> dict[str, set[str]]:
+    wanted = defaultdict(set)
+    for namespace, article_id in identities:
+        wanted[namespace].add(article_id)
+    return wanted
+
+
+def find(connection: Connection, identities: Iterable[Identity]) -> dict[Identity, Stored]:
+    found: dict[Identity, Stored] = {}
+    columns = (articles.c[name] for name in ("id", "key", "language", "event_id", "story_id", "duplicate_of"))
+    query = select(*columns, versions.c.fingerprint).join(versions, versions.c.key == articles.c.key)
+    for namespace, ids in _by_namespace(identities).items():
+        rows = connection.execute(query.where(articles.c.namespace == namespace, among(connection, articles.c.id, ids)))
+        for article_id, key, language, event, story, original, fingerprint in map(list, rows):
+            stored = found.setdefault((namespace, article_id), Stored(key, language, event, story, original, set()))
+            stored.fingerprints.add(fingerprint)
+    return found
+
+
+def deleted(connection: Connection, identities: Iterable[Identity]) -> dict[Identity, set[str]]:
+    """The fingerprints of those that were deleted."""
+    found = defaultdict(set)
+    query = select(tombstones.c.id, versions.c.fingerprint).join(versions, versions.c.key == tombstones.c.key)
+    for namespace, ids in _by_namespace(identities).items():
+        own = tombstones.c.namespace == namespace, among(connection, tombstones.c.id, ids)
+        for article_id, fingerprint in connection.execute(query.where(*own)):
+            found[namespace, article_id].add(fingerprint)
+    return dict(found)
+
+
+def tombstones_alike(
+    connection: Connection,
+    identities: Collection[Identity],
+    fingerprints: Collection[str],
+    pages: Collection[str],
+    wordings: Collection[str],
+) -> list[Tombstone]:
+    """Those with any of these, in any namespace, in order of first arrival."""
+    with_version = select(versions.c.key).where(
+        versions.c.key.in_(select(tombstones.c.key)),  # or SQLite may read every version
+        among(connection, versions.c.fingerprint, fingerprints),
+    )
+    wanted = {"id": {article_id for _, article_id in identities}, "page": pages, "wording": wordings}
+    others = (select(tombstones.c.key).where(among(connection, tombstones.c[name], wanted[name])) for name in wanted)
+    query = select(tombstones).where(tombstones.c.key.in_(union(with_version, *others)))
+    rows = connection.execute(query.order_by(tombstones.c.key)).all()
+    seen = _fingerprints(connection, [row.key for row in rows])
+    return [Tombstone((row.namespace, row.id), row.deleted_at, row.traits, seen[row.key]) for row in rows]
+
+
+def alike(
+    connection: Connection, wanted: Collection[Article], headlines: Collection[str], fingerprints: Collection[str]
+) -> set[int]:
+    """The keys of those with one of these headlines or edges, among the latest and those of the same dates.
+
+    Where many share an edge, it gives those that have had one of these versions, and the latest few of the others.
+    """
+    dates = {each.published_at for each in wanted if each.published_at is not None}
+    headlines = set(map(storable, headlines))
+    same = or_(
+        among(connection, articles.c.headline, headlines),
+        among(connection, articles.c.url, {storable(each.url) for each in wanted if each.url}),
+    )
+    latest = connection.scalar(select(func.max(articles.c.key))) or 0
+    places = among(connection, articles.c.published_at, dates), articles.c.key > latest - _RECENT_KEYS
+    columns = articles.c["key", "url", "headline", "published_at"]
+    rows = connection.execute(union(*(select(*columns).where(place, same) for place in places))).all()
+    keys, ranks = set(), Counter[object]()
+    for key, url, headline, date in sorted(map(tuple, rows), reverse=True):
+        kinds: list[object] = [url]
+        if headline in headlines:
+            kinds += [(url, headline), (url, headline, date)] if date in dates else [(url, headline)]
+        ranks.update(kinds)
+        if any(ranks[kind] <= _LATEST_OF_A_KIND for kind in kinds):
+            keys.add(key)
+    others = _fingerprints(connection, {row.key for row in rows} - keys)
+    return keys | {key for key, seen in others.items() if any(each in fingerprints for each in seen)}
+
+
+def _fingerprints(connection: Connection, keys: Collection[int]) -> dict[int, set[str]]:
+    seen = defaultdict(set)
+    if keys:
+        for key, fingerprint in connection.execute(select(versions).where(among(connection, versions.c.key, keys))):
+            seen[key].add(fingerprint)
+    return seen
+
+
+def load(connection: Connection, keys: Collection[int]) -> list[tuple[Article, set[str]]]:
+    """Each with the fingerprints of its versions, in order of first arrival."""
+    if not keys:
+        return []
+    seen, found = _fingerprints(connection, keys), []
+    names = ("id", "language", "published_at", "source", "url", "namespace")
+    query = select(articles.c.key, *contents.c["title", "text", "fields", "feed"], *articles.c[names])
+    query = query.join(contents, contents.c.key == articles.c.key).where(among(connection, articles.c.key, keys))
+    for key, title, text, fields, feed, *row in map(list, connection.execute(query.order_by(articles.c.key))):
+        record = unpack_fields(fields, title, text) | ({FEED_FIELD: json.loads(feed)} if feed else {})
+        found.append((Article(title=title, text=text, record=record, **dict(zip(names, row, strict=True))), seen[key]))
+    return found
+
+
+def profiles(connection: Connection, keys: Collection[int], profiler: MakeProfile) -> dict[int, Profile]:
+    rows = connection.execute(select(contents.c.key, contents.c.profile).where(among(connection, contents.c.key, keys)))
+    return current_profiles(connection, {key: profile for key, profile in rows if profile}, profiler)
+
+
+def save(connection: Connection, saved: Sequence[Version], placements: Sequence[dict[str, Any]] = ()) -> None:
+    """Write new articles or new versions. Without `placements`, each stays where it is."""
+    now = int(time.time())
+    rows = []
+    texts: list[dict[str, Any]] = []
+    for at, (article, entry, _, mentions) in enumerate(saved):
+        stored = {"title": storable(article.title), "text": storable(article.text)}
+        labels = {name: getattr(article, name) for name in ("source", "url", "section")}
+        rows.append(
+            {
+                "key": entry.key,
+                "namespace": article.namespace,
+                "id": article.id,
+                "language": article.language,
+                "arrival": entry.arrival,
+                "ingested_at": now,
+                "pruned": False,
+                "stripped": False,
+                "published_at": article.published_at,
+                "headline": headline_of(stored["title"], stored["text"], entry.profile),
+                "outlet": outlet_id(outlet) if (outlet := outlet_name(article.source, article.url)) else None,
+                **{name: value and storable(value) for name, value in labels.items()},
+                **section_columns(article),
+                **(placements[at] if placements else {}),
+            }
+        )
+        texts.append(
+            {
+                "key": entry.key,
+                "fields": pack_fields(article.record, stored),
+                "profile": entry.profile.to_bytes(),
+                "mentions": mentions,
+                "feed": _packed_feed(article.record.get(FEED_FIELD)),
+                **stored,
+            }
+        )
+    fulltext.remove(connection, [each.entry.key for each in saved])
+    fulltext.add(connection, {each.entry.key: each.search_terms for each in saved})
+    upsert(connection, articles, rows)
+    upsert(connection, contents, texts)
+
+
+def _packed_feed(facts: object) -> str | None:
+    return json.dumps({name: facts.get(name) for name in ("site", "host")}) if isinstance(facts, dict) else None
+
+
+def save_fingerprints(connection: Connection, seen: Iterable[tuple[int, str]]) -> None:
+    insert_all(connection, versions, [{"key": key, "fingerprint": fingerprint} for key, fingerprint in seen])
+
+
+def detach(connection: Connection, key: int) -> list[tuple[int, int | None]]:
+    """Take an article out of its event. Its first repost becomes the original; returns each repost's new one."""
+    event = select(articles.c.event_id).where(articles.c.key == key).scalar_subquery()
+    copies = select(articles.c.key).where(articles.c.event_id == event, articles.c.duplicate_of == key)
+    reposts = connection.scalars(copies.order_by(articles.c.key)).all()
+    connection.execute(update(articles).where(articles.c.key == key).values(event_id=None, story_id=None))
+    if not reposts:
+        return []
+    first, *others = reposts
+    connection.execute(update(articles).where(articles.c.key == first).values(duplicate_of=None))
+    connection.execute(update(articles).where(among(connection, articles.c.key, others)).values(duplicate_of=first))
+    return [(first, None), *((other, first) for other in others)]
+
+
+def refusal_origin(article_id: str) -> str:
+    """Of an update that was refused."""
+    return f"article {article_id}"
+
+
+def save_refusals(connection: Connection, refused: Iterable[tuple[str, str, bytes]]) -> None:
+    """Each is an origin, a reason and the record's content."""
+    rows = [
+        {
+            "digest": hashlib.sha256(storable(origin).encode() + b"\0" + content).hexdigest()[:32],
+            "refused_at": int(time.time()),
+            "origin": storable(origin),
+            "reason": storable(reason),
+            "content": content,
+        }
+        for origin, reason, content in refused
+    ]
+    if rows:
+        connection.execute(insert_into(connection, refusals).on_conflict_do_nothing(), rows)
+        trim_refusals(connection)

@@ -1,0 +1,196 @@
+"""Stores what the matcher decided, and moves articles and events between clusters."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import BigInteger, Connection, bindparam, case, distinct, func, insert, or_, select, update
+
+from matcher.article import LEVELS, Level
+from matcher.clustering.cluster import Cluster, Merge, Outcome, Placement
+from storage import articles as article_rows
+from storage.backends.sql import AnyRow, among, upsert
+from storage.changes import LogEntry
+from storage.corrections import Place
+from storage.edges import pack_edges
+from storage.locks import LanguageLock
+from storage.schema import CLUSTERS, MEMBERSHIP, UNDATED, articles, events, pair_scores
+from storage.sections import take_majorities
+
+
+def save_outcome(
+    connection: Connection, lock: LanguageLock, placed: Sequence[article_rows.Version], outcome: Outcome, model: str
+) -> list[LogEntry]:
+    placements = [
+        {
+            "event_id": step.event,
+            "story_id": step.story,
+            "duplicate_of": step.original,
+            "decision": step.decision,
+            "event_probability": step.event_probability,
+            "story_probability": step.story_probability,
+            "runner_up": step.runner_up,
+            "runner_up_probability": step.runner_up_probability,
+            "model": model,
+            "snapshot": lock.snapshot,
+        }
+        for step in outcome.steps
+        if isinstance(step, Placement)
+    ]
+    article_rows.save(connection, placed, placements)
+    scores = [
+        {
+            "key": entry.key,
+            "model": model,
+            "arrival": entry.arrival,
+            "edges": pack_edges(outcome.edges.get(entry.key, ())),
+        }
+        for _, entry, *_ in placed
+    ]
+    upsert(connection, pair_scores, scores)
+    for level in LEVELS:
+        save_clusters(connection, lock.language, level, outcome.changed[level].values())
+        redirect(connection, level, {absorbed: outcome.resolve(level, absorbed) for absorbed in outcome.heirs[level]})
+    take_majorities(connection, outcome.changed["story"])
+    return [_log_entry(lock.language, step) for step in outcome.steps]
+
+
+def _log_entry(language: str, step: Placement | Merge) -> LogEntry:
+    if isinstance(step, Placement):
+        return LogEntry("article.placed", language, step.key, step.original, step.event, step.story, arrived=True)
+    return LogEntry.about(step.level, "merged", language, step.absorbed, step.heir)
+
+
+def save_clusters(connection: Connection, language: str, level: Level, clusters: Iterable[Cluster]) -> None:
+    rows: list[dict[str, Any]] = [
+        {
+            "id": cluster.id,
+            "language": language,
+            "central": cluster.central,
+            "latest": cluster.latest,
+            "last_arrival": cluster.last_arrival,
+            "first_at": cluster.first_at,
+            "last_at": cluster.last_at,
+            "originals": cluster.originals,
+            "articles": cluster.articles,
+            "centroid": cluster.centroid.to_bytes() if cluster.centroid and cluster.originals > 1 else None,
+            **(
+                {"story_id": cluster.story}
+                if level == "event"
+                else {"events": cluster.events, "recency": _recency(cluster)}
+            ),
+        }
+        for cluster in clusters
+    ]
+    upsert(connection, CLUSTERS[level], rows)
+
+
+def _recency(story: Cluster) -> int:
+    return UNDATED if story.last_at is None else story.last_at
+
+
+def redirect(connection: Connection, level: Level, heirs: dict[int, int]) -> None:
+    """Hand all that each absorbed cluster holds to its heir, earlier redirects included."""
+    if not heirs:
+        return
+    table = CLUSTERS[level]
+    absorbed, heir = (bindparam(name, type_=BigInteger()) for name in ("absorbed", "heir"))
+    pointers = [MEMBERSHIP[level], table.c.merged_into, *([events.c.story_id] if level == "story" else [])]
+    statements = [update(column.table).where(column == absorbed).values({column: heir}) for column in pointers]
+    emptied = {"originals": 0, "articles": 0, "centroid": None} | ({"events": 0} if level == "story" else {})
+    statements.append(update(table).where(table.c.id == absorbed).values(merged_into=heir, **emptied))
+    for statement in statements:
+        connection.execute(statement, [{"absorbed": old, "heir": new} for old, new in heirs.items()])
+
+
+def inhabited(connection: Connection, level: Level, ids: Collection[int]) -> set[int]:
+    return set(
+        connection.scalars(select(MEMBERSHIP[level]).where(among(connection, MEMBERSHIP[level], ids)).distinct())
+    )
+
+
+def recount(connection: Connection, level: Level, ids: Collection[int], sample: int) -> list[tuple[Cluster, list[int]]]:
+    """Each cluster with the counts and times of its articles, and its latest originals in order of arrival."""
+    table, member, original = CLUSTERS[level], MEMBERSHIP[level], articles.c.duplicate_of.is_(None)
+    live = select(table.c.id, events.c.story_id if level == "event" else table.c.merged_into)
+    rows = connection.execute(
+        live.where(among(connection, table.c.id, ids), table.c.merged_into.is_(None)).order_by(table.c.id)
+    )
+    found: dict[int, tuple[Cluster, list[int]]] = {
+        each: (Cluster(each, 0, 0, 0, None, None, 0, 0, 0, story), []) for each, story in rows
+    }
+    inside = among(connection, member, found)
+    counts = func.count(), func.count(case((original, 1))), func.count(distinct(articles.c.event_id))
+    times = func.min(articles.c.published_at), func.max(articles.c.published_at)
+    for each, *totals in connection.execute(select(member, *counts, *times).where(inside).group_by(member)):
+        cluster = found[each][0]
+        cluster.articles, cluster.originals, cluster.events, cluster.first_at, cluster.last_at = totals
+    rank = func.row_number().over(partition_by=member, order_by=articles.c.arrival.desc()).label("rank")
+    ranked = select(member, articles.c.key, articles.c.arrival, rank).where(inside, original).subquery()
+    for each, key, arrival, _ in connection.execute(
+        select(ranked).where(ranked.c.rank <= sample).order_by(ranked.c.arrival)
+    ):
+        cluster, members = found[each]
+        cluster.latest, cluster.last_arrival = key, arrival
+        members.append(key)
+    return list(found.values())
+
+
+_PLACES = select(articles.c.key, articles.c.event_id, articles.c.story_id, articles.c.duplicate_of)
+
+
+def members(connection: Connection, level: Level, ids: Collection[int]) -> dict[int, Place]:
+    query = _PLACES.where(among(connection, MEMBERSHIP[level], ids)).order_by(articles.c.key)
+    return {key: Place(*place) for key, *place in connection.execute(query)}
+
+
+def with_reposts(connection: Connection, keys: Collection[int]) -> dict[int, Place]:
+    own = articles.alias()
+    inside = articles.c.event_id.in_(select(own.c.event_id).where(among(connection, own.c.key, keys)))
+    either = or_(among(connection, articles.c.key, keys), among(connection, articles.c.duplicate_of, keys))
+    query = _PLACES.where(inside, either).order_by(articles.c.key)
+    return {key: Place(*place) for key, *place in connection.execute(query)}
+
+
+def cluster_row(connection: Connection, level: Level, cluster_id: int) -> AnyRow | None:
+    table = CLUSTERS[level]
+    parent = events.c.story_id if level == "event" else table.c.id
+    query = select(table.c.language, table.c.merged_into, table.c.articles, parent.label("story_id"))
+    return connection.execute(query.where(table.c.id == cluster_id)).first()
+
+
+def create(connection: Connection, language: str, level: Level, cluster_id: int, story_id: int) -> None:
+    """An empty cluster, to be summarised once it has its articles."""
+    zeros = dict.fromkeys(("central", "latest", "last_arrival", "originals", "articles"), 0)
+    own = {"story_id": story_id} if level == "event" else {"events": 0, "recency": UNDATED}
+    connection.execute(insert(CLUSTERS[level]).values(id=cluster_id, language=language, **zeros, **own))
+
+
+def redirected_to(connection: Connection, level: Level, cluster_id: int) -> list[int]:
+    table = CLUSTERS[level]
+    return list(connection.scalars(select(table.c.id).where(table.c.merged_into == cluster_id).order_by(table.c.id)))
+
+
+def point(connection: Connection, level: Level, cluster_id: int, heir: int | None) -> None:
+    connection.execute(update(CLUSTERS[level]).where(CLUSTERS[level].c.id == cluster_id).values(merged_into=heir))
+
+
+def put_articles(connection: Connection, keys: Collection[int], event_id: int, story_id: int) -> None:
+    chosen = update(articles).where(among(connection, articles.c.key, keys))
+    connection.execute(chosen.values(event_id=event_id, story_id=story_id))
+
+
+def put_event(connection: Connection, event_id: int, story_id: int) -> int | None:
+    """Returns one of its articles."""
+    connection.execute(update(events).where(events.c.id == event_id).values(story_id=story_id))
+    connection.execute(update(articles).where(articles.c.event_id == event_id).values(story_id=story_id))
+    return connection.scalar(select(func.min(articles.c.key)).where(articles.c.event_id == event_id))
+
+
+def set_originals(connection: Connection, originals: Mapping[int, int | None]) -> None:
+    for key, original in originals.items():
+        connection.execute(update(articles).where(articles.c.key == key).values(duplicate_of=original))
+
+
+def set_decision(connection: Connection, keys: Collection[int], decision: str) -> None:
+    chosen = among(connection, articles.c.key, keys), articles.c.duplicate_of.is_(None)
+    connection.execute(update(articles).where(*chosen).values(decision=decision))

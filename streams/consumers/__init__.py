@@ -1,1 +1,0 @@
-"""What follows the change log: entities and links. Each commits its cursor with its results."""

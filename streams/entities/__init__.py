@@ -1,0 +1,1 @@
+"""People, organisations and places, with their spellings."""

@@ -1,0 +1,146 @@
+"""The two stages: from the articles topic to the profiles topic, and from there into the database."""
+
+import logging
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from matcher.article import Article
+from matcher.errors import NewsloomError
+from storage.backends import fencing
+from storage.database import Connection, Database
+from streams.ingest.commit import commit
+from streams.ingest.prefetch import Prefetcher
+from streams.ingest.prepare import Prepared, prepare
+from streams.ingest.triage import Incoming
+from streams.kafka.brokers import Brokers
+from streams.kafka.dead_letters import refuse
+from streams.kafka.messages import (
+    NAMESPACE_HEADER,
+    REFUSED_HEADER,
+    TIMEZONE_HEADER,
+    Received,
+    profiled_message,
+    read_profiled,
+    read_relayed,
+    unwrapped,
+)
+from streams.kafka.monitoring import Metrics
+from streams.models import Models
+from streams.settings import SettingError, zone_named
+from streams.sources.records import Reading, read_message
+from streams.sources.refusals import Refusal, UnreadableError
+from streams.transaction import Writer
+
+log = logging.getLogger(__name__)
+
+_BACKLOG = 200  # articles in one batch
+
+
+class Profiling:
+    def __init__(self, models: Models, brokers: Brokers, metrics: Metrics, *, alone: bool) -> None:
+        """Unless it is the worker's only stage, a backlog starts a second process: threads would take turns."""
+        self._may_prefetch = not alone and (os.cpu_count() or 1) > 1
+        self._prefetcher: Prefetcher | None = None
+        self._models, self._brokers, self._metrics = models, brokers, metrics
+        self._reading = Reading.of(models.settings)
+
+    def __call__(self, batch: Sequence[Received]) -> None:
+        sources, articles, refusals = [], [], []
+        with self._metrics.timed("profile"):
+            for received in batch:
+                article = self._read(received)
+                if isinstance(article, Refusal):
+                    refusals.append(article)
+                else:
+                    sources.append(received)
+                    articles.append(article)
+            messages = [
+                profiled_message(self._brokers.topics, article, prepared, source.asks_to_replace)
+                for article, prepared, source in zip(articles, self._prepared(articles), sources, strict=True)
+            ]
+        reason = f"with its profile, larger than max.message.bytes of {self._brokers.topics.profiles}"
+        too_large = [sources[at] for at in self._brokers.send_what_fits(messages)]
+        refusals += [Refusal.of(source.origin, reason, source.value) for source in too_large]
+        refuse(self._brokers, self._metrics, refusals)
+
+    def expect(self, articles: int) -> None:
+        if self._may_prefetch and not self._prefetcher and articles >= _BACKLOG:
+            self._prefetcher = Prefetcher(self._models.settings)
+
+    def close(self) -> None:
+        if self._prefetcher:
+            self._prefetcher.close()
+
+    def _prepared(self, articles: list[Article]) -> list[Prepared]:
+        self.expect(len(articles))
+        prefetcher = self._prefetcher
+        done = prefetcher.result(prefetcher.submit(articles)) if prefetcher and prefetcher.has_loaded else None
+        return done or [prepare(self._models, article) for article in articles]
+
+    def _read(self, received: Received) -> Article | Refusal:
+        if received.expired:
+            return received.gap()
+        reading = self._reading
+        namespace, zone = (received.headers.get(name) or b"" for name in (NAMESPACE_HEADER, TIMEZONE_HEADER))
+        try:
+            if REFUSED_HEADER in received.headers:
+                return read_relayed(received.value)
+            content = unwrapped(received.value)
+            reading = replace(
+                reading,
+                namespace=namespace.decode(errors="replace") or reading.namespace,
+                timezone=zone_named(zone.decode(errors="replace")) if zone else reading.timezone,
+            )
+        except SettingError as error:
+            return Refusal.of(received.origin, f"the header {error}", received.value)
+        except UnreadableError as error:
+            return Refusal.of(received.origin, str(error), received.value)
+        return read_message(content, received.origin, reading, lambda note: log.warning("noted", extra={"note": note}))
+
+
+class NotOwnerError(NewsloomError):
+    """Kafka does not confirm that this worker owns the batch's partitions."""
+
+
+def lock_names(brokers: Brokers, partitions: set[int]) -> list[str]:
+    return [f"{brokers.group} {brokers.topics.profiles} {partition}" for partition in partitions]
+
+
+class Placing:
+    def __init__(self, name: str, models: Models, database: Database, brokers: Brokers, metrics: Metrics) -> None:
+        self._name, self._brokers, self._metrics = name, brokers, metrics
+        self._writer = Writer(database, models)
+
+    def __call__(self, batch: Sequence[Received]) -> None:
+        items, unreadable = [], []
+        for received in batch:
+            if received.expired:
+                unreadable.append(received.gap())
+                continue
+            try:
+                items.append(read_profiled(received.value))
+            except UnreadableError as error:
+                unreadable.append(Refusal.of(received.origin, str(error), received.value))
+        passed_on = [item for item in items if isinstance(item, Refusal)]  # these are dead letters already
+        report = commit(
+            self._writer,
+            [self._prepared(item) for item in items if isinstance(item, Incoming)],
+            [*passed_on, *unreadable],
+            collisions="refuse each",  # batches close by the clock, so one may hold a single collision of many
+            fence=partial(self._fence, {received.partition for received in batch}),
+        )
+        refuse(self._brokers, self._metrics, report.refusals[len(passed_on) :], stored=True)
+        self._metrics.note_batch(report, self._writer)
+        log.info("stored a batch", extra=report.counts())
+
+    def _prepared(self, incoming: Incoming) -> Incoming:
+        return incoming if incoming.profile else incoming.completed(prepare(self._writer.models, incoming.article))
+
+    def _fence(self, partitions: set[int], connection: Connection) -> None:
+        """The lock comes first: a worker that stalls after the check then holds up the next owner, who evicts it."""
+        fencing.hold(connection, self._name, lock_names(self._brokers, partitions))
+        owners, topics = self._brokers.owners(), self._brokers.topics
+        if any(owners[topics.profiles].get(partition) != self._name for partition in partitions):
+            raise NotOwnerError(f"this worker is not now the owner of {topics.profiles} {sorted(partitions)}")

@@ -1,0 +1,121 @@
+"""Trains the link classifier."""
+
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from itertools import pairwise, product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from matcher.article import DAY, Article
+from matcher.entities.resolution import Resolver
+from matcher.errors import NewsloomError
+from matcher.links.linker import LINKS_FILE, Features, Linker, save_weights
+from storage.changes import changed_stories, last_seq
+from storage.database import Database
+from storage.export import export
+from storage.links import LANGUAGES, live_stories
+from streams.entities.consumer import EntityConsumer
+from streams.ingest.loop import ingest
+from streams.links.candidates import PairFinder
+from streams.models import Models
+from streams.settings import Settings
+from streams.sources.labelled import read_corpus
+from streams.transaction import Writer
+
+_INVERSE_PENALTY = 0.3
+_DAYS_BETWEEN_SLICES = 5
+
+
+class Example(NamedTuple):
+    """A found story may hold several labelled ones, so a candidate may stand for several pairs."""
+
+    features: Features
+    same: int  # the pairs that are one affair
+    different: int
+
+
+class Affair(NamedTuple):
+    """A labelled story of two articles or more."""
+
+    language: str
+    world: str | None  # the same for the Chinese and the English story of one affair
+    found: int  # the story that holds most of it
+
+
+def affairs(exported: Iterable[Mapping[str, Any]], language_of: Callable[[int], str]) -> list[Affair]:
+    members = defaultdict(list)
+    for record in exported:
+        if record.get("story"):
+            members[record["story"], language_of(record["story_id"])].append(record)
+    return [
+        Affair(language, own[0].get("world"), Counter(each["story_id"] for each in own).most_common(1)[0][0])
+        for (_, language), own in members.items()
+        if len(own) > 1
+    ]
+
+
+def bilingual_slices(articles: Iterable[Article]) -> list[list[Article]]:
+    """The separate stretches of time that have both languages. Labels say nothing across them."""
+    dated = sorted((each for each in articles if each.published_at), key=lambda each: each.published_at or 0)
+    times = (each.published_at or 0 for each in dated)
+    cuts = [at for at, (a, b) in enumerate(pairwise(times), 1) if b - a > _DAYS_BETWEEN_SLICES * DAY]
+    slices = (dated[a:b] for a, b in pairwise([0, *cuts, len(dated)]))
+    return [own for own in slices if {each.language for each in own} >= set(LANGUAGES)]
+
+
+@contextmanager
+def clustered(models: Models, articles: Sequence[Article]) -> Iterator[Database]:
+    """A temporary database with their stories and entities, and no links yet."""
+    with tempfile.TemporaryDirectory() as folder, closing(Database(Path(folder, "news.db"))) as database:
+        ingest(Writer(database, models), articles, replace=True)
+        with database.reading() as connection:
+            goal = last_seq(connection)
+        entities = EntityConsumer(database, Resolver(models.trained.gazetteer), lambda each: models.read(each)[1])
+        while entities.step() < goal:
+            pass
+        yield database
+
+
+def examples(database: Database, models: Models) -> list[Example]:
+    """The candidates whose two stories each stand for a labelled one: clusters as they really come out."""
+    finder = PairFinder(Linker(models.trained.link_table, {}), Resolver(models.trained.gazetteer), models.profiler)
+    with database.reading() as connection:
+        everything = changed_stories(connection, 0, last_seq(connection))
+        languages = {row.id: row.language for row in live_stories(connection, everything)}
+        worlds = defaultdict(list)
+        for each in affairs(export(connection), lambda story: languages.get(story, "")):
+            worlds[each.found].append(each.world)
+        pairs = {each.ids: each for each in finder(connection, everything, ()) if worlds.keys() >= set(each.ids)}
+    judged = {(a, b): [bool(own) and own == other for own, other in product(worlds[a], worlds[b])] for a, b in pairs}
+    return [Example(pairs[ids].features, own.count(True), own.count(False)) for ids, own in judged.items()]
+
+
+def fit(labelled: Sequence[Example]) -> dict[str, float]:
+    """A candidate's label is the share of its pairs that are one affair."""
+    from sklearn.linear_model import LogisticRegression
+
+    counts = np.array([(each.same, each.different) for each in labelled]).reshape(-1, 2)
+    if not counts.sum(0).all():
+        raise NewsloomError(
+            "this needs dated articles with `story` labels, and `world` labels that span both languages"
+        )
+    rows = np.array([each.features for each in labelled])[:, :-1]
+    mean, scale = rows.mean(0), rows.std(0) + 1e-6
+    model = LogisticRegression(C=_INVERSE_PENALTY)
+    shares = counts / counts.sum(1, keepdims=True)
+    model.fit(np.repeat((rows - mean) / scale, 2, 0), [True, False] * len(rows), shares.ravel())
+    weights = model.coef_[0] / scale
+    return dict(zip(Features._fields, map(float, (*weights, model.intercept_[0] - weights @ mean)), strict=True))
+
+
+def train_links(files: Sequence[Path], settings: Settings, out: Path, report: Callable[[str], None]) -> None:
+    models, labelled = Models(settings), []
+    for articles in bilingual_slices(item.article for file in files for item in read_corpus(file).articles):
+        with clustered(models, articles) as database:
+            labelled += examples(database, models)
+        report(f"{len(labelled):,} labelled candidates, of which {sum(each.same > 0 for each in labelled):,} are links")
+    save_weights(out / LINKS_FILE, fit(labelled))

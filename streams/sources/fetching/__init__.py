@@ -1,1 +1,0 @@
-"""Feeds and pages from the web."""
