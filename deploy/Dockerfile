@@ -1,6 +1,6 @@
 # From the repository's root:
-#   docker build -f deploy/Dockerfile --target cpu -t newsloom:0.1.0 .
-#   docker build -f deploy/Dockerfile --target cuda -t newsloom:0.1.0-cuda .
+#   docker build -f deploy/Dockerfile --target cpu -t newsloom:0.3.0 .
+#   docker build -f deploy/Dockerfile --target cuda -t newsloom:0.3.0-cuda .
 FROM python:3.11-slim-bookworm AS base
 ENV PIP_NO_CACHE_DIR=1 PYTHONUNBUFFERED=1 NUMBA_CACHE_DIR=/home/newsloom/kernels
 # A volume mounted at data/ takes its owner from this folder.

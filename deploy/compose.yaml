@@ -5,7 +5,7 @@
 name: newsloom
 
 x-newsloom: &newsloom
-  image: newsloom:0.1.0
+  image: newsloom:0.3.0
   pull_policy: never  # one service of each profile builds it
   profiles: &full ["", full]  # the empty one is active when no other is named
   environment: &settings

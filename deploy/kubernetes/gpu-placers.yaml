@@ -18,7 +18,7 @@ spec:
       securityContext: {runAsNonRoot: true, runAsUser: 10001, seccompProfile: {type: RuntimeDefault}}
       containers:
         - name: placer
-          image: newsloom:0.1.0-cuda
+          image: newsloom:0.3.0-cuda
           args: [worker, --role, place, --device, cuda]
           envFrom: [{configMapRef: {name: newsloom}}, {secretRef: {name: newsloom}}]
           securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}

@@ -19,7 +19,7 @@ spec:
           securityContext: {runAsNonRoot: true, runAsUser: 10001, seccompProfile: {type: RuntimeDefault}}
           containers:
             - name: recluster
-              image: newsloom:0.1.0
+              image: newsloom:0.3.0
               args: [recluster]
               envFrom: [{configMapRef: {name: newsloom}}, {secretRef: {name: newsloom}}]
               securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}

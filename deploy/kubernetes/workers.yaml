@@ -17,7 +17,7 @@ spec:
       securityContext: {runAsNonRoot: true, runAsUser: 10001, seccompProfile: {type: RuntimeDefault}}
       containers:
         - name: worker
-          image: newsloom:0.1.0
+          image: newsloom:0.3.0
           args: [worker]
           envFrom: [{configMapRef: {name: newsloom}}, {secretRef: {name: newsloom}}]
           securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
