@@ -13,8 +13,8 @@ The names in `__all__` are the whole public Python API.
 from matcher.errors import BadQueryError, ConflictError, NewsloomError, NotFoundError
 from matcher.metrics import Agreement
 from matcher.search.query import QuerySyntaxError
-from newsloom.api.client import Newsloom
 from newsloom.api.clustering import Clustering, Label, cluster
+from newsloom.api.running import Newsloom
 from storage.feeds import Feed
 from storage.review import Correction, Doubt
 from storage.views import (

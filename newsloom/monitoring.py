@@ -45,7 +45,7 @@ def monitored(worker: Worker, address: str) -> Iterator[None]:
     except OSError as error:
         if address != Settings().metrics_address:
             raise SettingError(f"cannot listen on metrics_address {address}: {error.strerror}") from None
-        server = ThreadingHTTPServer((host, 0), Handler)  # a second worker on one machine should just start
+        server = ThreadingHTTPServer((host, 0), Handler)  # any free port, for a second worker on one machine
     log.info("serving /healthz and /metrics", extra={"address": f"{host}:{server.server_port}"})
     threading.Thread(target=server.serve_forever, daemon=True).start()
     with server:

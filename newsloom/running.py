@@ -14,19 +14,23 @@ from datetime import datetime, timedelta, tzinfo
 from time import monotonic
 
 from matcher.errors import NewsloomError
-from newsloom import Newsloom, lazy
+from newsloom.api.client import Client
 from newsloom.render.counts import count
 from newsloom.web.app import create_app
 from newsloom.web.server import listen, serve_until
 from storage import runs
 from storage.changes import last_seq
 from storage.database import Database
+from streams.retrying import backoff
 from streams.settings import Settings
 
 log = logging.getLogger(__name__)
 
-_FIRST_WAIT, _LONGEST_WAIT = 1, 60
-_GRACE_SECONDS = 5  # a container is killed after ten
+_FIRST_WAIT, _LONGEST_WAIT = 1, 60  # seconds before a part that failed starts again
+_FIRST_RETRY, _LONGEST_RETRY = 60, 3600  # seconds before a nightly job that failed starts again
+_GRACE_SECONDS = 5  # a container is killed ten seconds after it is asked to stop
+_CHECK_SECONDS = 30  # one long wait would miss the night, because timers stand still while a laptop sleeps
+_RUNS_READ = 50
 
 
 def supervise(parts: Mapping[str, Callable[[], None]], stop: threading.Event) -> None:
@@ -47,7 +51,7 @@ def supervise(parts: Mapping[str, Callable[[], None]], stop: threading.Event) ->
 
 
 def _keep_running(name: str, part: Callable[[], None], stop: threading.Event) -> None:
-    wait = 0
+    wait, failures = 0.0, 0
     while not stop.wait(wait):
         started, cause, bug = monotonic(), "it ended", None
         try:
@@ -56,14 +60,10 @@ def _keep_running(name: str, part: Callable[[], None], stop: threading.Event) ->
             cause = str(error)
         except BaseException as error:  # uvicorn fails with SystemExit
             cause, bug = repr(error), error
-        wait = _FIRST_WAIT if monotonic() - started > _LONGEST_WAIT else min(2 * wait or _FIRST_WAIT, _LONGEST_WAIT)
+        failures = 1 if monotonic() - started > _LONGEST_WAIT else failures + 1
+        wait = backoff(failures, _FIRST_WAIT, _LONGEST_WAIT)
         if not stop.is_set():
             log.error("%s failed, and starts again in %g s: %s", name, wait, cause, exc_info=bug)
-
-
-_CHECK_SECONDS = 30  # by the wall clock each time, which goes on while a laptop sleeps
-_FIRST_RETRY, _LONGEST_RETRY = 60, 3600
-_RUNS_READ = 50
 
 
 def last_night(now: float, hour: int, zone: tzinfo) -> float:
@@ -75,11 +75,11 @@ def last_night(now: float, hour: int, zone: tzinfo) -> float:
 def recluster_nightly(
     database: Database, settings: Settings, stop: threading.Event, say: Callable[[str], None]
 ) -> None:
-    settled, wait, retry = 0.0, 0, 0
+    settled, wait, failures = 0.0, 0.0, 0
     while not stop.wait(wait):
         night, wait = last_night(time.time(), settings.nightly_hour, settings.zone), _CHECK_SECONDS
         if night == settled or not _is_due(database, night):
-            settled, retry = night, 0
+            settled, failures = night, 0
             continue
         say("re-clustering")
         ended = _recluster(settings, stop)
@@ -89,7 +89,8 @@ def recluster_nightly(
         elif not stop.is_set():
             killed = f"it was killed by signal {-ended.returncode}"
             log.error("re-clustering failed: %s", killed if ended.returncode < 0 else _last_line(ended.stderr))
-            wait = retry = min(2 * retry or _FIRST_RETRY, _LONGEST_RETRY)
+            failures += 1
+            wait = backoff(failures, _FIRST_RETRY, _LONGEST_RETRY)
 
 
 def _is_due(database: Database, night: float) -> bool:
@@ -124,8 +125,14 @@ def _last_line(messages: str) -> str:
     return messages.strip().rpartition("\n")[2].removeprefix("newsloom: ")
 
 
+def _poll(database: Database, settings: Settings, stop: threading.Event, say: Callable[[str], None]) -> None:
+    from streams.feeds.collector import Collector  # slow to import, so the page is served meanwhile
+
+    Collector(database, settings, stop, say).run()
+
+
 def run(
-    loom: Newsloom, database: Database, settings: Settings, stop: threading.Event, say: Callable[[str], None]
+    loom: Client, database: Database, settings: Settings, stop: threading.Event, say: Callable[[str], None]
 ) -> None:
     """What cannot work at all, such as a port that is taken, is an error at once."""
     app = create_app(loom, settings, under_run=True)
@@ -134,7 +141,7 @@ def run(
         say(f"Re-clustering is at {settings.nightly_hour:02}:00 {settings.timezone}. Stop with Ctrl-C.")
         parts: dict[str, Callable[[], None]] = {
             "serving": lambda: serve_until(stop, app, listener),
-            "polling": lambda: lazy.collector.Collector(database, settings, stop, say).run(),
+            "polling": lambda: _poll(database, settings, stop, say),
             "alerting": lambda: loom.watches.keep_delivering(stop),
             "the nightly schedule": lambda: recluster_nightly(database, settings, stop, say),
         }

@@ -73,7 +73,7 @@ class Settings:
     token_file: Path | None = None
     public: bool = False
     read_seconds: float = 20
-    base_url: str = ""  # where readers reach the pages, if not at `listening`
+    base_url: str = ""  # where readers reach the pages, if that is not where the server listens
 
     brokers: str = ""
     topic_prefix: str = "newsloom"
@@ -113,7 +113,7 @@ class Settings:
 
     @property
     def site(self) -> str:
-        """Where links lead."""
+        """The start of every URL that points to the pages."""
         return self.base_url.rstrip("/") + "/" if self.base_url else self.listening
 
     @property
@@ -144,7 +144,9 @@ def zone_named(name: str) -> tzinfo:
             return ZoneInfo(name)
     except (LookupError, ValueError, OSError):
         pass
-    raise SettingError(f"timezone must be a name such as Asia/Shanghai or an offset such as +08:00, not {name[:40]!r}")
+    raise SettingError(
+        "timezone must be a name such as Asia/Shanghai or an offset such as +08:00, not {name!r}", name=name[:40]
+    )
 
 
 def _token_in(path: Path) -> str:

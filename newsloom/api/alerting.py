@@ -8,12 +8,11 @@ from dataclasses import replace
 from datetime import date, datetime
 from functools import cached_property
 from time import time
+from typing import TYPE_CHECKING
 
 from matcher.search.query import Node, Or, entity_names
-from newsloom import lazy
 from newsloom.render.messages import alerts_message, briefing_message, sample_message
 from storage import alerts, entities, watches
-from storage import alerts as outbox
 from storage.backends.sql import AnyRow
 from storage.database import Connection, Database
 from storage.matches import Named
@@ -28,6 +27,10 @@ from streams.alerts.receivers import new_secret
 from streams.alerts.schedule import next_briefing_day
 from streams.alerts.watchlist import watch_views
 from streams.settings import Settings, zone_named
+
+if TYPE_CHECKING:
+    from streams.change_log import Follower
+    from streams.timelines.summariser import Summariser
 
 _PREVIEWED = 10
 
@@ -60,12 +63,14 @@ class Alerting:
         return WatchPreview(view, moment(until - listing.WEEK), moment(until), *found)
 
     def briefing(self, day: date | None, timezone: str, names: list[str], limit: int = BRIEFING_STORIES) -> Briefing:
+        from streams.timelines.briefing import Day
+
         zone = zone_named(timezone)
         with self._database.reading() as connection:
             trees = tuple(parsed(watch.query) for watch in watches.covered(connection, names))
             query = Or(trees) if trees else None
             day = day or datetime.fromtimestamp(alerts.newest_time(connection, int(time())), zone).date()
-            news = lazy.briefing.Day(connection, day, zone, query, self._named(connection, query) if query else {})
+            news = Day(connection, day, zone, query, self._named(connection, query) if query else {})
             new, continuing = (news.part(self._summariser, limit, self._site, new=each) for each in (True, False))
         return Briefing(day.isoformat(), timezone, names, new.total, continuing.total, new.stories, continuing.stories)
 
@@ -90,7 +95,7 @@ class Alerting:
         reached = [each for each, failure in zip(receivers, failures, strict=True) if not failure]
         if mended := [each.id for each in reached if each.last_error or each.dropped]:
             with self._database.writing() as connection:
-                outbox.note_mended(connection, mended)
+                alerts.note_mended(connection, mended)
         return _report(failures)
 
     def send(self, briefing: Briefing, urls: list[str], language: str, secret: str | None) -> DeliveryReport:
@@ -123,10 +128,15 @@ class Alerting:
         return entities.find_all(connection, entity_names(query), self._same_as)
 
     @cached_property
-    def _follower(self) -> "lazy.follower.Follower":
+    def _follower(self) -> "Follower":
         """With models of its own, since another thread may be ingesting."""
-        return lazy.follower.Follower(self._database, lazy.models.Models(replace(self._settings, device="cpu")))
+        from streams.change_log import Follower
+        from streams.models import Models
+
+        return Follower(self._database, Models(replace(self._settings, device="cpu")))
 
     @cached_property
-    def _summariser(self) -> "lazy.summariser.Summariser":
-        return lazy.summariser.Summariser(self._settings)
+    def _summariser(self) -> "Summariser":
+        from streams.timelines.summariser import Summariser
+
+        return Summariser(self._settings)

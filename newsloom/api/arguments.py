@@ -31,7 +31,7 @@ def zone(name: str) -> tzinfo:
     try:
         return zone_named(name)
     except SettingError as error:
-        raise BadQueryError(str(error)) from None
+        raise BadQueryError(error.key, **error.arguments) from None
 
 
 def within(name: str, value: int, least: int = 1, most: int = MAX_PAGE) -> int:
@@ -43,7 +43,7 @@ def within(name: str, value: int, least: int = 1, most: int = MAX_PAGE) -> int:
 
 
 def positive(name: str, value: int) -> int:
-    """However large: what SQL cannot hold is more than there are of anything."""
+    """A value too large for SQL is cut to the largest that fits, which still covers every row."""
     if value < 1:
         raise BadQueryError("{name} must be 1 or more, not {value}", name=name, value=value)
     return min(value, MAX_INTEGER - 1)
@@ -51,9 +51,7 @@ def positive(name: str, value: int) -> int:
 
 def short(name: str, text: str) -> str:
     if len(text) > MAX_QUERY_CHARS:
-        raise BadQueryError(
-            "{name} is longer than {max_query_chars} characters", name=name, max_query_chars=MAX_QUERY_CHARS
-        )
+        raise BadQueryError("{name} is longer than {most} characters", name=name, most=MAX_QUERY_CHARS)
     return text
 
 

@@ -1,9 +1,9 @@
 """`cluster`: events and stories for the rows of a table, in a database that is then thrown away."""
 
+import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, fields, replace
-from itertools import count
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,10 +11,9 @@ from typing import Any, overload
 
 from matcher.article import Article
 from matcher.errors import BadQueryError
-from newsloom import lazy
 from newsloom.api.arguments import MAX_PAGE
-from newsloom.api.client import Newsloom
-from newsloom.render.counts import count as counted
+from newsloom.api.client import Client
+from newsloom.render.counts import count
 from storage.views import Tabular, moment
 from streams.settings import Settings
 from streams.sources.records import Reading
@@ -70,9 +69,9 @@ class Clustering(Tabular):
 
     def _caption(self) -> str:
         events, stories = (len(set(self[name]) - {None}) for name in ("event_id", "story_id"))
-        found = f"{counted(len(self), 'row')} in {counted(events, 'event')} and {counted(stories, 'story')}"
+        found = f"{count(len(self), 'row')} in {count(events, 'event')} and {count(stories, 'story')}"
         unusable = sum(label.problem is not None for label in self)
-        noted = f"; {counted(len(self.notes), 'note')}, such as {self.notes[0]}" if self.notes else ""
+        noted = f"; {count(len(self.notes), 'note')}, such as {self.notes[0]}" if self.notes else ""
         return found + (f"; {unusable:,} unusable" if unusable else "") + noted
 
 
@@ -89,12 +88,15 @@ def cluster(
     Columns are found as `ingest` finds them, or by `map`, from a field to its column. Other keywords are settings.
     Without `recluster`, the labels are those that a stream would have given on arrival.
     """
+    from newsloom.cli.terminal import progress_line
+    from streams.sources.dicts import read_dicts
+
     if isinstance(rows, str | bytes | PathLike | Mapping):
-        raise BadQueryError("rows must be a data frame or a list of dicts, not {name}", name=type(rows).__name__)
+        raise BadQueryError("rows must be a data frame or a list of dicts, not {kind}", kind=type(rows).__name__)
     if "db" in settings:
         raise BadQueryError("cluster keeps no database; to keep one, use Newsloom(db).ingest(rows)")
     notes: list[str] = []
-    read = list(lazy.dicts.read_dicts(rows, count(), Reading.of(Settings.load(**settings), map), notes.append))
+    read = list(read_dicts(rows, itertools.count(), Reading.of(Settings.load(**settings), map), notes.append))
     first_rows: dict[tuple[Any, ...], int] = {}
     # A row is known by its content. Its id may be missing, or be another row's too.
     same_as = [
@@ -102,7 +104,7 @@ def cluster(
         for at, each in enumerate(read)
     ]
     records = [dict(zip(_READ, values, strict=True), id=at) for values, at in first_rows.items()]
-    with lazy.terminal.progress_line() if progress is None else nullcontext(progress) as tell:
+    with progress_line() if progress is None else nullcontext(progress) as tell:
         placed = _placed(records, recluster, tell, settings) if records else {}
     labels = []
     for at, (each, first) in enumerate(zip(read, same_as, strict=True)):
@@ -115,7 +117,7 @@ def _placed(
     records: Sequence[dict[str, Any]], recluster: bool, tell: Callable[[str], None], settings: dict[str, Any]
 ) -> dict[int, Label]:
     in_order = sorted(records, key=lambda record: (record["published_at"] is None, record["published_at"]))
-    with TemporaryDirectory() as folder, Newsloom(Path(folder, "rows.db"), **settings) as loom:
+    with TemporaryDirectory() as folder, Client(Path(folder, "rows.db"), **settings) as loom:
         loom.ingest(
             (record | {"published_at": moment(record["published_at"])} for record in in_order),
             progress=lambda report: tell(f"clustering: {report.new:,} of {len(records):,} rows"),

@@ -1,16 +1,31 @@
-"""The status, with Kafka's part of it."""
+"""What the database holds, what it refused, and the health checks."""
 
 from dataclasses import replace
 
-from newsloom import Newsloom, NewsloomError, Status, Trouble
+from matcher.errors import NewsloomError
+from newsloom.api import arguments
+from newsloom.api.kafka import Kafka
+from storage import status
+from storage.views import Status, StoredRefusal, Trouble
 
 _BROKER_SECONDS = 2
 
 
-def status_and_lag(loom: Newsloom, *, ask_brokers: bool) -> tuple[Status, dict[str, int] | None]:
-    """Brokers that hang are a trouble to report, and no reason to wait."""
-    status = loom.status()
+class Health(Kafka):
+    def status(self) -> Status:
+        with self._database.reading() as connection:
+            return status.status(connection, self._database)
+
+    def refused(self, *, limit: int = 100) -> list[StoredRefusal]:
+        """The latest records that could not be taken, each with its origin and the reason."""
+        with self._database.reading() as connection:
+            return status.refused(connection, arguments.within("limit", limit))
+
+
+def status_and_lag(loom: Health, *, ask_brokers: bool) -> tuple[Status, dict[str, int] | None]:
+    """Brokers that do not answer soon are reported as a failed health check."""
+    held = loom.status()
     try:
-        return status, loom.lag(timeout=_BROKER_SECONDS) if ask_brokers else None
+        return held, loom.lag(timeout=_BROKER_SECONDS) if ask_brokers else None
     except NewsloomError as error:
-        return replace(status, troubles=[Trouble("brokers_away", cause=str(error)), *status.troubles]), None
+        return replace(held, troubles=[Trouble("brokers_away", cause=str(error)), *held.troubles]), None

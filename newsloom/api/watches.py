@@ -1,18 +1,20 @@
-"""`Newsloom.watches`. It checks arguments, and passes the call on."""
+"""`Newsloom.watches`. Finding and sending alerts is slow to import, and lives in `alerting`."""
 
 import builtins
 import datetime
 import json
 import re
 import threading
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, get_args
 
+from matcher import lang
 from matcher.errors import BadQueryError
-from newsloom import lazy
 from newsloom.api import arguments
+from newsloom.render.translation import LANGUAGES, SOURCE_LANGUAGE
 from storage import watches
 from storage.backends.sql import storable
 from storage.database import Database
@@ -28,27 +30,25 @@ from storage.watches import (
     Interval,
     Watch,
     WatchPreview,
-    remove,
 )
-from streams.settings import SettingError, Settings, zone_named
+from streams.settings import Settings
 
 if TYPE_CHECKING:
-    from newsloom.api.client import Newsloom
+    from newsloom.api.alerting import Alerting
+
 
 MAX_NAME_CHARS = 100
 MAX_RECEIVERS = 20
-LANGUAGES = ("en", "zh")
 _MAX_COVERED = 50
-_CHINESE = re.compile("[\u3400-\u9fff]")
-_WORD = re.compile(r"\w++(?![:：])")  # and not a field's name
+_WORD = re.compile(r"\w++(?![:：])")  # a word of a query, unless it names a field
 Texts = str | Iterable[str]
 
 
 class Watches:
     """Saved queries, and daily briefings; see docs/alerts.md."""
 
-    def __init__(self, loom: "Newsloom", database: Database, settings: Settings) -> None:
-        self._loom, self._database, self._settings = loom, database, settings
+    def __init__(self, database: Database, settings: Settings, same_as: Callable[[int], int]) -> None:
+        self._database, self._settings, self._same_as = database, settings, same_as
 
     def add(
         self,
@@ -67,9 +67,11 @@ class Watches:
         """It starts with the next arrival. Returns what it would have found last week.
 
         `language` is that of the messages' own words, and `secret` signs webhooks.
-        `guarded` is for addresses that come from strangers: they must be public.
+        `guarded` is for URLs that come from strangers: they must be public.
         """
-        lazy.query_parser.parse(query := query.strip())
+        from streams.query_parser import parse
+
+        parse(query := query.strip())
         columns = {
             "query": storable(query),
             "grain": arguments.one_of("on", on, get_args(Grain)),
@@ -99,18 +101,22 @@ class Watches:
         return self._add(name, columns, urls, hour, timezone, wording_language(language, name), secret, guarded)
 
     def list(self) -> builtins.list[Watch]:
+        from streams.alerts import watchlist
+
         with self._database.reading() as connection:
-            return lazy.watchlist.watch_views(connection, watches.all_watches(connection))
+            return watchlist.watch_views(connection, watches.all_watches(connection))
 
     def get(self, name: str) -> Watch:
+        from streams.alerts import watchlist
+
         with self._database.reading() as connection:
-            return lazy.watchlist.watch_views(connection, [watches.named(connection, name)])[0]
+            return watchlist.watch_views(connection, [watches.named(connection, name)])[0]
 
     def remove(self, name: str) -> Watch:
         """With its alerts, sent or not."""
         watch = self.get(name)
         with self._database.writing() as connection:
-            remove(connection, name)
+            watches.remove(connection, name)
         return watch
 
     def preview(self, name: str) -> WatchPreview:
@@ -135,7 +141,7 @@ class Watches:
         return self._alerting.deliver()
 
     def keep_delivering(self, stop: threading.Event) -> None:
-        """Deliver every second until `stop` is set. An address that fails is tried less and less often."""
+        """Deliver every second until `stop` is set. A receiver that fails is tried less and less often."""
         self._alerting.keep_delivering(stop)
 
     def briefing(
@@ -154,8 +160,10 @@ class Watches:
         self, briefing: Briefing, notify: Texts, *, language: str | None = None, secret: str | None = None
     ) -> DeliveryReport:
         """Now, and once."""
+        from streams.alerts import watchlist
+
         urls = _listed("notify", notify, MAX_RECEIVERS)
-        lazy.watchlist.check_receivers(self._settings, urls, secret, guarded=False)
+        watchlist.check_receivers(self._settings, urls, secret, guarded=False)
         return self._alerting.send(briefing, urls, wording_language(language, "".join(briefing.watches)), secret)
 
     def _add(
@@ -169,27 +177,26 @@ class Watches:
         secret: str | None,
         guarded: bool,
     ) -> WatchPreview:
+        from streams.alerts import watchlist
+
         name, urls = name.strip(), _listed("notify", notify, MAX_RECEIVERS)
         if not (0 < len(name) <= MAX_NAME_CHARS and name.replace("\u3000", " ").isprintable()):
-            raise BadQueryError(
-                "the name must be one line of 1 to {max_name_chars} characters", max_name_chars=MAX_NAME_CHARS
-            )
+            raise BadQueryError("the name must be one line of 1 to {most} characters", most=MAX_NAME_CHARS)
         when = {"hour": arguments.within("hour", hour, 0, 23), "timezone": self._timezone(timezone)}
-        lazy.watchlist.check_receivers(self._settings, urls, secret, guarded=guarded)
+        watchlist.check_receivers(self._settings, urls, secret, guarded=guarded)
         columns = columns | when | {"name": name, "language": language}
-        shown = lazy.watchlist.add(self._database, columns, urls, secret, guarded=guarded)
+        shown = watchlist.add(self._database, columns, urls, secret, guarded=guarded)
         return replace(self.preview(name), secret=shown)
 
     def _timezone(self, given: str | None) -> str:
-        try:
-            zone_named(name := given or self._settings.timezone)
-        except SettingError as error:
-            raise BadQueryError(str(error)) from None
+        arguments.zone(name := given or self._settings.timezone)
         return name
 
     @cached_property
-    def _alerting(self) -> "lazy.alerting.Alerting":
-        return lazy.alerting.Alerting(self._database, self._settings, self._loom._same_as)
+    def _alerting(self) -> "Alerting":
+        from newsloom.api.alerting import Alerting
+
+        return Alerting(self._database, self._settings, self._same_as)
 
 
 def _listed(name: str, given: Texts, most: int) -> list[str]:
@@ -200,7 +207,16 @@ def _listed(name: str, given: Texts, most: int) -> list[str]:
 
 
 def wording_language(given: str | None, words: str) -> str:
-    return arguments.one_of("language", given, LANGUAGES) if given else "zh" if _CHINESE.search(words) else "en"
+    """The language of a message's own words: the one given, or else the one in whose script `words` are written."""
+    if given:
+        return arguments.one_of("language", given, LANGUAGES)
+    scripts = _scripts(words) - {"LATIN"}  # which too many languages share
+    return next((code for code in LANGUAGES if scripts & _scripts("".join(lang.language(code).names))), SOURCE_LANGUAGE)
+
+
+def _scripts(text: str) -> set[str]:
+    """The Unicode name of a letter starts with its script."""
+    return {unicodedata.name(letter, "").partition(" ")[0] for letter in text if letter.isalpha()}
 
 
 def _day(given: datetime.date | str | None) -> datetime.date | None:
@@ -211,5 +227,5 @@ def _day(given: datetime.date | str | None) -> datetime.date | None:
     except ValueError:
         day = datetime.date.min
     if not 1 < day.year < 9999:
-        raise BadQueryError("date must be an ISO 8601 date, such as 2025-03-01, not {given!r}", given=str(given)[:40])
+        raise BadQueryError("date must be an ISO 8601 date, such as 2025-03-01, not {text!r}", text=str(given)[:40])
     return datetime.date(day.year, day.month, day.day)

@@ -5,9 +5,9 @@ from typing import Any, get_args
 import click
 
 from matcher.entities.mentions import KINDS
-from newsloom import Newsloom
-from newsloom.cli import display, options
-from newsloom.cli.terminal import show
+from newsloom import Entity, Newsloom, Page
+from newsloom.cli import options
+from newsloom.cli.terminal import say, say_next_page, show, table
 from storage.entities import EntitySort
 
 
@@ -23,4 +23,13 @@ def entities(words: tuple[str, ...], rebuild: bool, as_json: bool, **given: Any)
     with Newsloom(**given) as loom:
         if rebuild:
             loom.rebuild_entities()
-        show(loom.entities(" ".join(words), **query), as_json, display.entities)
+        show(loom.entities(" ".join(words), **query), as_json, _show_entities)
+
+
+def _show_entities(page: Page[Entity]) -> None:
+    if not page.items:
+        say("No entities. In a database from an earlier release, `newsloom entities --rebuild` finds them.")
+        return
+    rows = ((e.mention_count, e.kind, e.name, ", ".join(each.text for each in e.spellings[1:9])) for e in page)
+    table([">mentions", "kind", "name", "other spellings"], rows)
+    say_next_page(page.next)

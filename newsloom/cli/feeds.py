@@ -6,9 +6,7 @@ import click
 
 from newsloom import BadQueryError, Feed, Newsloom, Page
 from newsloom.cli import options
-from newsloom.cli.ingesting import SOME_REFUSED
-from newsloom.cli.serving import run
-from newsloom.cli.terminal import line, minute, say, show, table
+from newsloom.cli.terminal import FAILED, SOME_REFUSED, line, minute, say, show, table
 
 
 @click.group()
@@ -30,7 +28,7 @@ def add(urls: tuple[str, ...], full_text: bool | None, as_json: bool, **settings
             except BadQueryError as error:
                 say(f"newsloom: {error}")
     if not added:
-        raise click.exceptions.Exit(1)
+        raise click.exceptions.Exit(FAILED)
     show(added[0] if len(urls) == 1 else Page(added, None), as_json, lambda _: _show_added(added))
     for feed in added:
         if feed.state == "failing":
@@ -98,6 +96,3 @@ def export_opml(db: str | None) -> None:
     """Print the feeds as OPML, without passwords."""
     with Newsloom(db) as loom:
         click.echo(loom.feeds.export_opml(), nl=False)
-
-
-COMMANDS = (run, feeds)

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from newsloom import Newsloom, lazy
+from newsloom import Newsloom
 from newsloom.cli import options
-from newsloom.cli.ingesting import run_on_sources
+from newsloom.cli.ingest import run_on_sources
 from streams.settings import Settings
 
 _ROLES = ("profile", "place")
@@ -29,10 +29,14 @@ def publish(rate: float | None, replace: bool, **given: Any) -> None:
 @options.together(options.db, options.kafka, options.group, options.namespace, options.dates, options.clustering)
 def worker(roles: tuple[str, ...], **given: Any) -> None:
     """Cluster articles from Kafka, until stopped. Start more to go faster."""
+    from newsloom.monitoring import monitored
+    from streams.kafka.monitoring import log_as_json
+    from streams.kafka.worker import Worker
+
     settings = Settings.load(**given)
-    running = lazy.worker.Worker(settings, [role for role in _ROLES if role in roles or not roles])
+    running = Worker(settings, [role for role in _ROLES if role in roles or not roles])
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: running.stop())
-    lazy.logs.log_as_json()
-    with lazy.monitoring.monitored(running, settings.metrics_address):
+    log_as_json()
+    with monitored(running, settings.metrics_address):
         running.run()

@@ -8,11 +8,23 @@ import sys
 import click
 
 from matcher.errors import BadQueryError, NewsloomError
-from newsloom.cli import correcting, entities, feeds, kafka, reading, serving, training, upkeep, watches, writing
-from newsloom.cli.terminal import say
+from newsloom.cli import (
+    corrections,
+    database,
+    entities,
+    feeds,
+    health,
+    ingest,
+    kafka,
+    recluster,
+    running,
+    search,
+    stories,
+    training,
+    watches,
+)
+from newsloom.cli.terminal import FAILED, WRONG_CALL, say
 from streams.settings import SettingError
-
-FAILED, WRONG_CALL = 1, 2
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -26,15 +38,19 @@ def cli() -> None:
 
 
 for command in (
-    *(writing.demo, writing.ingest, writing.migrate),
-    *(reading.stories, reading.timeline, reading.explain, reading.status, reading.export),
-    *(reading.search, reading.articles, reading.coverage),
-    *(reading.related, entities.entities, reading.preview, reading.changes, serving.serve),
-    *(upkeep.recluster, upkeep.delete, upkeep.prune, correcting.correct, correcting.review),
-    *feeds.COMMANDS,
-    *watches.COMMANDS,
+    *(ingest.ingest, ingest.demo, ingest.explain, ingest.preview, ingest.match),
+    *(stories.stories, stories.timeline, stories.related, stories.coverage),
+    *(search.search, search.articles),
+    entities.entities,
+    recluster.recluster,
+    *(corrections.correct, corrections.review, corrections.delete, corrections.prune),
+    *(database.migrate, database.changes, database.export),
+    health.status,
+    feeds.feeds,
+    *(watches.watch, watches.alerts, watches.briefing),
+    *(running.serve, running.run),
     *(kafka.publish, kafka.worker),
-    *(training.match, training.evaluate, training.calibrate, training.train),
+    *(training.evaluate, training.calibrate, training.train),
 ):
     cli.add_command(command)
 

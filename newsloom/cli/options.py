@@ -130,3 +130,17 @@ sources = together(
     polling,
     full_text,
 )
+filters = together(
+    span,
+    click.option("--language", metavar="CODE", help="Such as zh or en."),
+    click.option("--source", metavar="NAME", help="A source's name, or else a URL's host."),
+    click.option("--section", metavar="NAME", help="Such as politics, sport or finance."),
+    click.option("--timezone", metavar="ZONE", help="Dates are days in this zone, and there must be news in them."),
+)
+listing = together(
+    filters,
+    cursor,
+    click.option("--format", "form", type=click.Choice(["atom"]), help="Print a feed."),
+    db,
+    as_json,
+)

@@ -1,7 +1,9 @@
-"""Writing to the terminal. Users' text is never markup there, and its control characters are never sent."""
+"""Output, progress, Ctrl-C and exit statuses. Users' text is never markup, and its control characters are dropped."""
 
 import re
+import signal
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from datetime import datetime
@@ -17,6 +19,7 @@ from rich.text import Text
 from streams.reports import Report
 from streams.serialising import to_json
 
+FAILED, WRONG_CALL, SOME_REFUSED = 1, 2, 3  # exit statuses
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _LOG_EVERY_SECONDS = 10
 _PIPED_WIDTH = 200
@@ -35,7 +38,7 @@ def _console() -> Console:
 
 
 def say(message: str) -> None:
-    print(safe(message), file=sys.stderr, flush=True)  # which a progress bar makes room for
+    print(safe(message), file=sys.stderr, flush=True)  # a progress bar moves aside for what is printed here
 
 
 def line(*parts: str | tuple[str, str]) -> None:
@@ -60,6 +63,15 @@ def show(result: Any, as_json: bool, render: Callable[[Any], None]) -> None:
         click.echo(to_json(result, indent=2))
     else:
         render(result)
+
+
+def say_next_page(cursor: str | None) -> None:
+    if cursor:
+        say(f"More: add --cursor {cursor}")
+
+
+def percent(value: float | None) -> str:
+    return "-" if value is None else f"{100 * value:.1f}%"
 
 
 def day(moment: datetime | None) -> str:
@@ -98,7 +110,6 @@ def _now_and_then() -> Callable[[str], None]:
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[Report], None]]:
     """A bar on a terminal; elsewhere, a line now and then."""
-
     console, log = Console(stderr=True), _now_and_then()
     columns = (
         TextColumn(label),
@@ -118,3 +129,12 @@ def progress_bar(label: str) -> Iterator[Callable[[Report], None]]:
                 log(f"{label}: {state}")
 
         yield update
+
+
+def stop_on_signal(stop: threading.Event) -> None:
+    def handle(number: int, _: object) -> None:
+        stop.set()
+        signal.signal(number, signal.SIG_DFL)  # a second signal ends the process without waiting for the batch
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, handle)

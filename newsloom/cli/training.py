@@ -1,18 +1,22 @@
-"""The commands that work with the model, and need no database."""
+"""The commands that score, calibrate and train the model."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from matcher.article import Level
+from matcher.metrics import LARGEST
 from matcher.optional.dc_match.recipe import Tuning
 from matcher.scoring.variant import Variant
 from matcher.sections import SECTION_EPOCHS
-from newsloom import Newsloom, lazy
-from newsloom.cli import display, options
-from newsloom.cli.terminal import progress_bar, progress_line, say, show
+from newsloom import Calibration, Evaluation, Newsloom
+from newsloom.cli import options
+from newsloom.cli.terminal import line, percent, progress_bar, progress_line, say, show, table
 from streams.settings import SETTINGS_FILE, Settings
+
+if TYPE_CHECKING:
+    from matcher.training.sections import SectionScores
 
 _TUNING = Tuning()
 _ANY_FILES = click.argument("files", nargs=-1, type=options.PATH, metavar="[FILE]...")
@@ -21,19 +25,6 @@ _DENSE = click.option(
     "--dense", multiple=True, type=options.PATH, help="A real feed, labelled in whole or part. Repeatable."
 )
 _OUT = click.option("--out", required=True, type=options.PATH, metavar="FOLDER", help="The model folder to write to.")
-
-
-@click.command()
-@click.argument("file_a")
-@click.argument("file_b")
-@options.together(options.dates, options.model, options.headlines, options.as_json)
-def match(file_a: str, file_b: str, as_json: bool, **settings: Any) -> None:
-    """Say whether two articles report one event or one story, and why.
-
-    Each file holds one article, in any format that `ingest` reads; plain text has its title on the first line.
-    """
-    with Newsloom(**settings) as loom:
-        show(loom.match(file_a, file_b), as_json, display.match)
 
 
 @click.command()
@@ -52,7 +43,31 @@ def evaluate(
     """Score the clustering on labelled articles, or the matcher on labelled pairs."""
     with Newsloom(**settings) as loom, progress_bar("evaluating") as progress:
         results = loom.evaluate(file, level=level, recluster=recluster, map=map, encoding=encoding, progress=progress)
-    show(results, as_json, display.evaluations)
+    show(results, as_json, _show_evaluations)
+
+
+def _show_evaluations(results: list[Evaluation]) -> None:
+    table(
+        ["level", ">labelled", "measure", ">precision", ">recall", ">F1", ">accuracy"],
+        (
+            (
+                result.level,
+                result.count,
+                name,
+                *map(percent, (score.precision, score.recall, score.f1, result.accuracy)),
+            )
+            for result in results
+            for name, score in (
+                ("B-cubed", result.b_cubed),
+                (f"pairwise, {result.scorer}" if result.scorer else "pairwise", result.pairwise),
+                ("LEA without singletons", result.lea),
+            )
+            if score
+        ),
+    )
+    for result in results:
+        if result.purity is not None:
+            line(f"Purity of the {LARGEST} largest stories: {percent(result.purity)}")
 
 
 @click.command()
@@ -64,11 +79,18 @@ def calibrate(
     file: str, level: Level | None, out: Path, map: dict[str, str], encoding: str | None, as_json: bool, **settings: Any
 ) -> None:
     """Fit how broad events and stories are to a labelled sample, and write the settings."""
+    from streams.training.evaluation import save_settings
+
     with Newsloom(**settings) as loom:
         results = loom.calibrate(file, level=level, map=map, encoding=encoding, progress=say)
-    lazy.calibration.save_settings({result.setting: result.value for result in results}, out)
-    show(results, as_json, display.calibrations)
+    save_settings({result.setting: result.value for result in results}, out)
+    show(results, as_json, _show_calibrations)
     say(f"Written to {out}.")
+
+
+def _show_calibrations(results: list[Calibration]) -> None:
+    rows = ((each.setting, each.value, percent(each.f1_before), percent(each.f1_after)) for each in results)
+    table(["setting", ">value", ">F1 at 0", ">F1 now"], rows)
 
 
 @click.group()
@@ -76,25 +98,29 @@ def train() -> None:
     """Learn a model from your own articles."""
 
 
-@train.command("lexicon")
+@train.command()
 @click.option("--teacher", metavar="NAME", help="A sentence encoder to distil word vectors from. It needs an extra.")
 @options.together(_FILES, _OUT, options.dictionary, options.device)
-def train_lexicon(files: tuple[Path, ...], out: Path, teacher: str | None, **settings: Any) -> None:
+def lexicon(files: tuple[Path, ...], out: Path, teacher: str | None, **settings: Any) -> None:
     """Learn document frequencies, names and word vectors. Labels are not needed."""
+    from streams.training.train import train_lexicons
+
     with progress_line("reading") as progress:
-        lazy.train.train_lexicons(files, out, Settings.load(**settings), teacher=teacher, report=progress)
+        train_lexicons(files, out, Settings.load(**settings), teacher=teacher, report=progress)
     say(f"Done. Next: newsloom train matcher FILE... --out {out}")
 
 
-@train.command("links")
+@train.command()
 @options.together(_FILES, _OUT, options.profiling)
-def train_links(files: tuple[Path, ...], out: Path, **settings: Any) -> None:
+def links(files: tuple[Path, ...], out: Path, **settings: Any) -> None:
     """Learn to link stories, from Chinese and English articles with `story` and `world` labels."""
-    lazy.links.train_links(files, Settings.load(**settings), out, say)
+    from streams.links.training import train_links
+
+    train_links(files, Settings.load(**settings), out, say)
     say(f"Done. Use it with --model {out}")
 
 
-@train.command("matcher")
+@train.command()
 @options.together(_ANY_FILES, _OUT, _DENSE)
 @click.option("--feed", "feeds", multiple=True, type=options.PATH, help="Unlabelled articles to mix in. Repeatable.")
 @click.option("--corrections", is_flag=True, help="Learn from the database's corrections too.")
@@ -108,7 +134,7 @@ def train_links(files: tuple[Path, ...], out: Path, **settings: Any) -> None:
 @click.option("--unsure-days", type=float, default=0, help="Events of one story this close in time may be one.")
 @options.seed
 @options.together(options.level, options.db, options.dictionary, options.device)
-def train_matcher(
+def matcher(
     files: tuple[Path, ...],
     dense: tuple[Path, ...],
     feeds: tuple[Path, ...],
@@ -118,6 +144,8 @@ def train_matcher(
     **flags: Any,
 ) -> None:
     """Learn to match and cluster, from labelled articles or pairs."""
+    from streams.training.train import Recipe, train_matcher
+
     if not (files or dense or corrections):
         raise click.UsageError("give a FILE, --dense FILE or --corrections")
     variant = Variant(**{name: flags.pop(name) for name in ("sim", "siam", "layers", "communities", "overall")})
@@ -125,8 +153,8 @@ def train_matcher(
         raise click.UsageError("--no-sim and --no-overall leave nothing to learn from; add --siam")
     settings = Settings.load(**{name: flags.pop(name) for name in ("db", "dictionary", "device")})
 
-    recipe = lazy.train.Recipe(variant, device=settings.device, **flags)
-    lazy.train.train_matcher(
+    recipe = Recipe(variant, device=settings.device, **flags)
+    train_matcher(
         files,
         dense,
         feeds,
@@ -140,7 +168,7 @@ def train_matcher(
     say(f"Done. Use it with --model {out}")
 
 
-@train.command("headlines")
+@train.command()
 @options.together(_ANY_FILES, _OUT, _DENSE)
 @click.option("--corrections", is_flag=True, help="Learn from the database's corrections too.")
 @click.option("--encoder", default=_TUNING.encoder, show_default=True, help="A Hugging Face name, or a folder.")
@@ -179,32 +207,34 @@ def train_matcher(
 )
 @options.seed
 @options.together(options.level, options.db, options.model)
-def train_headlines(
+def headlines(
     files: tuple[Path, ...], dense: tuple[Path, ...], out: Path, corrections: bool, level: Level | None, **flags: Any
 ) -> None:
     """Fine-tune an encoder with DC-Match, on labelled pairs or articles. It needs an extra.
 
     If it is stopped, the same command goes on where it was.
     """
+    from streams.training.train import train_headlines
+
     if not (files or dense or corrections):
         raise click.UsageError("give a FILE, --dense FILE or --corrections")
     settings = Settings.load(**{name: flags.pop(name) for name in ("db", "model", "dictionary", "device")})
 
     with progress_line() as progress:
-        lazy.train.train_headlines(
+        train_headlines(
             files, dense, out, Tuning(**flags), settings, level=level, corrections=corrections, report=progress
         )
     say(f"Done. Use it with --headline-model {out}")
 
 
-@train.command("sections")
+@train.command()
 @options.together(_ANY_FILES, _OUT)
 @click.option("--test", type=options.PATH, metavar="FILE", help="Score on this.  [default: a tenth, held out]")
 @click.option("--rename", nargs=2, multiple=True, metavar="SECTION NEW", help="Learn one section as another.")
 @options.epochs(SECTION_EPOCHS)
 @options.seed
 @options.together(options.db, options.dictionary, options.device, options.as_json)
-def train_sections(
+def sections(
     files: tuple[Path, ...],
     out: Path,
     test: Path | None,
@@ -219,9 +249,26 @@ def train_sections(
     With no FILE it takes the publishers' sections in the database.
     If it is stopped, the same command goes on where it was.
     """
+    from streams.training.train import train_sections
+
     with progress_line() as progress:
-        scores = lazy.train.train_sections(
+        scores = train_sections(
             files, test, out, Settings.load(**settings), renamed=dict(rename), epochs=epochs, seed=seed, report=progress
         )
-    show(scores, as_json, display.section_scores)
+    show(scores, as_json, _show_section_scores)
     say(f"Done. Use it with --model {out}")
+
+
+def _show_section_scores(results: list["SectionScores"]) -> None:
+    rows = (
+        (
+            each.language,
+            each.trained_on,
+            each.tested_on,
+            percent(each.accuracy),
+            percent(each.svm_accuracy),
+            ", ".join(each.sections),
+        )
+        for each in results
+    )
+    table(["language", ">trained on", ">tested on", ">accuracy", ">linear SVM", "sections"], rows)

@@ -4,12 +4,13 @@ from typing import Any, get_args
 
 import click
 
-from newsloom import Alert, DeliveryReport, Newsloom, Page, Watch, WatchPreview, lazy
-from newsloom.api.watches import LANGUAGES, wording_language
+from newsloom import Alert, DeliveryReport, Newsloom, Page, Watch, WatchPreview
+from newsloom.api.watches import wording_language
 from newsloom.cli import options
-from newsloom.cli.terminal import day, line, minute, progress_line, say, show, table
+from newsloom.cli.terminal import FAILED, day, line, minute, progress_line, say, show, table
 from newsloom.render.briefings import Format, briefing_as
 from newsloom.render.counts import count
+from newsloom.render.translation import LANGUAGES
 from storage.watches import BRIEFING, BRIEFING_STORIES, DAILY_HOUR, Grain, Interval
 
 _SOURCES_LISTED = 5
@@ -36,7 +37,7 @@ def _alert_lines(alerts: list[Alert]) -> None:
         line((f"    {' · '.join(filter(None, facts))}", "dim"))
 
 
-def _alerts(page: Page[Alert]) -> None:
+def _show_alerts(page: Page[Alert]) -> None:
     _alert_lines(page.items)
     if page.next or not page.items:
         say(f"more: --cursor {page.next}" if page.next else "no alerts")
@@ -46,7 +47,7 @@ def _schedule(watch: Watch) -> str:
     return {None: "at once", "hour": "hourly"}.get(watch.every, f"daily at {watch.hour:02}:00 {watch.timezone}")
 
 
-def _preview(preview: WatchPreview) -> None:
+def _show_preview(preview: WatchPreview) -> None:
     watch = preview.watch
     if watch.on == BRIEFING:
         line(f"{watch.name} sends the day before's briefing {_schedule(watch)}.")
@@ -59,7 +60,7 @@ def _preview(preview: WatchPreview) -> None:
         line(f"Its webhooks are signed with {preview.secret} (keep it: it is not shown again).")
 
 
-def _watches(watches: Page[Watch]) -> None:
+def _show_watches(watches: Page[Watch]) -> None:
     if not watches.items:
         return say("no watches; `newsloom watch add NAME QUERY` makes one")
     rows = [
@@ -83,7 +84,7 @@ def _tell(report: DeliveryReport) -> None:
 def _tell_or_fail(report: DeliveryReport) -> None:
     _tell(report)
     if report.failures:
-        raise SystemExit(1)
+        raise click.exceptions.Exit(FAILED)
 
 
 @click.group()
@@ -103,7 +104,7 @@ def add(name: str, words: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Watch for QUERY from the next arrival on, and show what it would have found last week."""
     asked = {each: given.pop(each) for each in ("on", "every", *_SENDING)}
     with Newsloom(**given) as loom:
-        show(loom.watches.add(name, " ".join(map(str.strip, words)), **asked), as_json, _preview)
+        show(loom.watches.add(name, " ".join(map(str.strip, words)), **asked), as_json, _show_preview)
 
 
 @watch.command("list")
@@ -111,7 +112,7 @@ def add(name: str, words: tuple[str, ...], as_json: bool, **given: Any) -> None:
 def list_watches(as_json: bool, **settings: Any) -> None:
     """List watches and daily briefings, and how their receivers are doing."""
     with Newsloom(**settings) as loom:
-        show(Page(loom.watches.list(), None), as_json, _watches)
+        show(Page(loom.watches.list(), None), as_json, _show_watches)
 
 
 @watch.command()
@@ -130,7 +131,7 @@ def remove(name: str, as_json: bool, **settings: Any) -> None:
 def test(name: str, dry_run: bool, as_json: bool, **settings: Any) -> None:
     """Show what a watch would have found last week, and send each of its receivers a test message."""
     with Newsloom(**settings) as loom:
-        show(preview := loom.watches.preview(name), as_json, _preview)
+        show(preview := loom.watches.preview(name), as_json, _show_preview)
         if preview.watch.receivers and not dry_run:
             _tell_or_fail(loom.watches.test(name))
 
@@ -146,7 +147,7 @@ def alerts(name: str | None, deliver: bool, limit: int, cursor: str | None, as_j
             with progress_line("delivering"):
                 report = loom.watches.deliver()
             _tell(report)
-        show(loom.alerts(name, limit=limit, cursor=cursor), as_json, _alerts)
+        show(loom.alerts(name, limit=limit, cursor=cursor), as_json, _show_alerts)
 
 
 @click.command()
@@ -164,15 +165,14 @@ def briefing(
         if daily is not None:
             if date or limit != BRIEFING_STORIES:
                 raise click.UsageError("--daily cannot go with --date or --limit")
-            show(loom.watches.add_briefing(daily, watches=watches, **asked), as_json, _preview)
+            show(loom.watches.add_briefing(daily, watches=watches, **asked), as_json, _show_preview)
             return
         made = loom.briefing(date, timezone=asked["timezone"], watches=watches, limit=limit)
         language = wording_language(asked["language"], "".join(watches))
         show(made, as_json or form == "json", lambda _: click.echo(briefing_as(form, made, language), nl=False))
         if asked["notify"]:
-            if (own := asked["secret"]) and (standard := lazy.watchlist.secret_to_show(asked["notify"], own, own)):
+            from streams.alerts import watchlist
+
+            if (own := asked["secret"]) and (standard := watchlist.secret_to_show(asked["notify"], own, own)):
                 say(f"Its webhooks are signed with {standard}")
             _tell_or_fail(loom.watches.send_briefing(made, asked["notify"], language=language, secret=asked["secret"]))
-
-
-COMMANDS: tuple[click.Command, ...] = (watch, alerts, briefing)

@@ -1,4 +1,4 @@
-"""The commands for editors' corrections."""
+"""The commands for editors' corrections, the review queue, and deleting or pruning articles."""
 
 import getpass
 import sys
@@ -9,9 +9,10 @@ from typing import Any
 import click
 
 from matcher.article import LEVELS, Level
-from newsloom import Newsloom
-from newsloom.cli import display, options
-from newsloom.cli.terminal import show
+from newsloom import Correction, Doubt, Newsloom, Page, Results
+from newsloom.cli import options
+from newsloom.cli.terminal import line, minute, progress_line, say, say_next_page, show, table
+from newsloom.render.counts import count
 from streams.serialising import to_json
 
 _LEVEL = click.argument("level", type=click.Choice(LEVELS))
@@ -59,7 +60,7 @@ def merge(
 ) -> None:
     """Make one event, or one story, of several. The largest keeps its id."""
     with Newsloom(**settings) as loom:
-        show(loom.merge(level, ids, title=title, **signed), as_json, display.correction)
+        show(loom.merge(level, ids, title=title, **signed), as_json, _show_correction)
 
 
 @correct.command()
@@ -76,7 +77,7 @@ def split(
             made = loom.split_event(cluster_id, members, **signed)
         else:
             made = loom.split_story(cluster_id, map(click.INT, members), **signed)
-    show(made, as_json, display.correction)
+    show(made, as_json, _show_correction)
 
 
 @correct.command()
@@ -93,7 +94,7 @@ def move(what: str, member: str, to: int, signed: Signed, as_json: bool, **setti
             made = loom.move_article(member, to, **signed)
         else:
             made = loom.move_event(click.INT(member), to, **signed)
-    show(made, as_json, display.correction)
+    show(made, as_json, _show_correction)
 
 
 @correct.command()
@@ -104,7 +105,7 @@ def move(what: str, member: str, to: int, signed: Signed, as_json: bool, **setti
 def rename(level: Level, cluster_id: int, title: str, signed: Signed, as_json: bool, **settings: Any) -> None:
     """Give an event or a story a title of your own."""
     with Newsloom(**settings) as loom:
-        show(loom.rename(level, cluster_id, title, **signed), as_json, display.correction)
+        show(loom.rename(level, cluster_id, title, **signed), as_json, _show_correction)
 
 
 def _marking(name: str, subject: str, summary: str) -> None:
@@ -113,7 +114,7 @@ def _marking(name: str, subject: str, summary: str) -> None:
     @options.together(_NOTE, options.namespace, _WRITING)
     def command(subject: int | str, signed: Signed, as_json: bool, **settings: Any) -> None:
         with Newsloom(**settings) as loom:
-            show(getattr(loom, name)(subject, **signed), as_json, display.correction)
+            show(getattr(loom, name)(subject, **signed), as_json, _show_correction)
 
 
 _marking("pin", "EVENT_ID", "Always count an event among the key events.")
@@ -129,7 +130,7 @@ _marking("unfold", "ARTICLE_ID", "Say that an article is no repost.")
 def keep(story_id: int, other_id: int | None, signed: Signed, as_json: bool, **settings: Any) -> None:
     """Say that a story is rightly one, or that two are rightly two."""
     with Newsloom(**settings) as loom:
-        show(loom.keep(story_id, other_id, **signed), as_json, display.correction)
+        show(loom.keep(story_id, other_id, **signed), as_json, _show_correction)
 
 
 @correct.command()
@@ -138,7 +139,7 @@ def keep(story_id: int, other_id: int | None, signed: Signed, as_json: bool, **s
 def link(ids: tuple[int, int], signed: Signed, as_json: bool, **settings: Any) -> None:
     """Say that a Chinese story and an English one are the same affair."""
     with Newsloom(**settings) as loom:
-        show(loom.link(*ids, **signed), as_json, display.correction)
+        show(loom.link(*ids, **signed), as_json, _show_correction)
 
 
 @correct.command()
@@ -147,7 +148,7 @@ def link(ids: tuple[int, int], signed: Signed, as_json: bool, **settings: Any) -
 def unlink(ids: tuple[int, int], signed: Signed, as_json: bool, **settings: Any) -> None:
     """Say that a Chinese story and an English one are different affairs."""
     with Newsloom(**settings) as loom:
-        show(loom.unlink(*ids, **signed), as_json, display.correction)
+        show(loom.unlink(*ids, **signed), as_json, _show_correction)
 
 
 @correct.command()
@@ -160,7 +161,7 @@ def alias(
 ) -> None:
     """Make spellings one entity, or part them."""
     with Newsloom(**settings) as loom:
-        show(loom.alias(*spellings, file=file, part=part, **signed), as_json, display.correction)
+        show(loom.alias(*spellings, file=file, part=part, **signed), as_json, _show_correction)
 
 
 @correct.command()
@@ -169,7 +170,7 @@ def alias(
 def undo(correction_id: int, as_json: bool, **settings: Any) -> None:
     """Take a correction back. Ids that it merged away are restored."""
     with Newsloom(**settings) as loom:
-        show(loom.undo(correction_id), as_json, display.correction)
+        show(loom.undo(correction_id), as_json, _show_correction)
 
 
 @correct.command("list")
@@ -178,7 +179,7 @@ def undo(correction_id: int, as_json: bool, **settings: Any) -> None:
 def list_corrections(limit: int, cursor: str | None, db: str | None, as_json: bool) -> None:
     """List corrections, the latest first."""
     with Newsloom(db) as loom:
-        show(loom.corrections(limit=limit, cursor=cursor), as_json, display.corrections)
+        show(loom.corrections(limit=limit, cursor=cursor), as_json, _show_corrections)
 
 
 @correct.command()
@@ -195,4 +196,62 @@ def export(db: str | None) -> None:
 def review(limit: int, db: str | None, as_json: bool) -> None:
     """List the stories most likely to be two, and the pairs most likely to be one."""
     with Newsloom(db) as loom:
-        show(loom.review(limit=limit), as_json, display.doubts)
+        show(loom.review(limit=limit), as_json, _show_doubts)
+
+
+def _show_doubts(page: Results[Doubt]) -> None:
+    for each in page:
+        ids = " ".join(str(story.id) for story in each.stories)
+        question = "Two stories?" if each.kind == "split" else "One story?"
+        line(
+            (question, "bold"), (f"  {count(each.article_count, 'article')}, {count(each.links, 'link')} across", "dim")
+        )
+        sides = [each.staying[0], each.leaving[0]] if each.leaving else each.stories
+        for side in sides:
+            line(f"    {side.title}")
+        leaving = " ".join(str(event.event_id) for event in each.leaving)
+        line((f"    yes: newsloom correct {each.kind} story {ids} {leaving}".rstrip(), "cyan"))
+        line((f"    no:  newsloom correct keep {ids}", "cyan"))
+    say(f"{len(page.items):,} of {page.total:,}." if page.total else "Nothing to review.")
+
+
+def _show_corrections(page: Page[Correction]) -> None:
+    rows = (
+        (
+            c.id,
+            minute(c.made_at),
+            c.editor,
+            c.describe() + (" (undone)" if c.undone_at else ""),
+            c.cluster_title,
+            c.note,
+        )
+        for c in page
+    )
+    table([">correction", "made", "by", "what", "title", "note"], rows)
+    say_next_page(page.next)
+
+
+def _show_correction(made: Correction) -> None:
+    line(f"Correction {made.id}{' is undone' if made.undone_at else ''}: {made.describe()}")
+
+
+@click.command()
+@click.argument("article_id")
+@options.together(options.db, options.namespace, options.profiling, options.as_json)
+def delete(article_id: str, as_json: bool, **settings: Any) -> None:
+    """Remove an article for good. A replay does not bring it back."""
+    with Newsloom(**settings) as loom:
+        reposts = loom.delete(article_id)
+    show({"deleted": article_id, "reposts": reposts}, as_json, lambda _: line(f"Deleted article {article_id}."))
+    if reposts:
+        say(f"Much the same text stays in its {count(len(reposts), 'repost')}: {', '.join(r.id for r in reposts)}")
+
+
+@click.command()
+@click.option("--before", required=True, metavar="TIME", help="An ISO 8601 date or time; UTC unless it has a zone.")
+@options.together(options.db, options.profiling, options.as_json)
+def prune(before: str, as_json: bool, **settings: Any) -> None:
+    """Drop the bodies, profiles and scores of old articles. Headlines, timelines and ids stay."""
+    with Newsloom(**settings) as loom, progress_line("pruning") as progress:
+        pruned = loom.prune(before, progress=progress)
+    show({"pruned": pruned}, as_json, lambda _: line(f"Pruned {count(pruned, 'article')}."))

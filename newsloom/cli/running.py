@@ -7,10 +7,9 @@ from typing import Any
 
 import click
 
-from newsloom import Newsloom, lazy
+from newsloom import Newsloom
 from newsloom.cli import options
-from newsloom.cli.ingesting import stop_on_signal
-from newsloom.cli.terminal import safe, say
+from newsloom.cli.terminal import safe, say, stop_on_signal
 from streams.settings import Settings
 
 _serving = options.together(
@@ -30,9 +29,11 @@ def serve(**given: Any) -> None:
     Writes need the token, from --token-file or NEWSLOOM_TOKEN. Beyond loopback reads need it too, unless
     --public is given.
     """
+    from newsloom.web.server import serve
+
     settings = Settings.load(**given)
     with Newsloom(**given) as loom:
-        lazy.server.serve(loom, settings, say)
+        serve(loom, settings, say)
 
 
 class _SafeFormatter(logging.Formatter):
