@@ -13,7 +13,6 @@ import httpx
 import pytest
 
 from newsloom import Newsloom
-from newsloom import running as nightly
 from newsloom import running as supervisor
 from storage.database import Database
 from streams.ingest import loop
@@ -33,7 +32,7 @@ def web():
 
 @pytest.fixture
 def no_nightly(monkeypatch):
-    monkeypatch.setattr(nightly, "_is_due", lambda *_: False)
+    monkeypatch.setattr(supervisor, "_is_due", lambda *_: False)
 
 
 def listing(*urls):
@@ -184,7 +183,7 @@ def test_a_failing_part_is_reported_and_restarted_alone(monkeypatch, caplog):
     ],
 )
 def test_the_last_night(zone, hour, now, night):
-    found = nightly.last_night(datetime.fromisoformat(now).timestamp(), hour, ZoneInfo(zone))
+    found = supervisor.last_night(datetime.fromisoformat(now).timestamp(), hour, ZoneInfo(zone))
     assert datetime.fromtimestamp(found, UTC) == datetime.fromisoformat(night)
 
 
@@ -192,18 +191,18 @@ def test_the_last_night(zone, hour, now, night):
 def test_a_night_is_due_once_and_a_failure_is_reported(loom, db, caplog):
     database, now, stop = Database(db), time.time(), threading.Event()
     loom.migrate()
-    assert not nightly._is_due(database, now)
+    assert not supervisor._is_due(database, now)
     loom.ingest(SAMPLE[:3])
-    assert nightly._is_due(database, now - 60)
+    assert supervisor._is_due(database, now - 60)
     if database.is_file:
         handler = logging.Handler()
         handler.emit = lambda _: stop.set()
-        nightly.log.addHandler(handler)
-        nightly.recluster_nightly(database, Settings.load(db=db, model="nowhere"), stop, print)
-        nightly.log.removeHandler(handler)
+        supervisor.log.addHandler(handler)
+        supervisor.recluster_nightly(database, Settings.load(db=db, model="nowhere"), stop, print)
+        supervisor.log.removeHandler(handler)
         assert caplog.messages[0].startswith("re-clustering failed: nowhere")
     loom.recluster()
-    assert (nightly._is_due(database, now - 60), nightly._is_due(database, now + 86_400)) == (False, True)
+    assert (supervisor._is_due(database, now - 60), supervisor._is_due(database, now + 86_400)) == (False, True)
     database.close()
 
 
