@@ -5,7 +5,7 @@ PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 # The build takes the pins too, since only the numba that compiled the kernels can load them.
 INSTALL := PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt $(BIN)/python -m pip install
 
-.PHONY: demo quick test lint stack stack-down model lexicons matcher-model link-model section-models parsers clean-kernels
+.PHONY: demo quick test lint catalogues stack stack-down model lexicons matcher-model link-model section-models parsers clean-kernels
 
 demo: $(BIN)/newsloom
 	$(BIN)/newsloom demo
@@ -21,6 +21,10 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Brings newsloom/locale up to date with the source. NEW=de also starts a catalogue for that language.
+catalogues: $(READY)
+	$(BIN)/python -m newsloom.render.catalogues $(NEW)
 
 stack:
 	@deploy/local/stack.sh start

@@ -24,6 +24,11 @@ class ConflictError(NewsloomError):
     """What was asked contradicts what is stored."""
 
 
+def translatable(english: str) -> str:
+    """Marks a text for the catalogues, where it is written in one place and translated in another."""
+    return english
+
+
 def refuse_newer(what: str, version: int, known: int) -> None:
     """Readers take every older format."""
     if version > known:

@@ -1,1 +1,1 @@
-"""Results as Markdown, CSV, Atom and messages."""
+"""Results as Markdown, CSV, Atom and messages, and the interface's words in each of its languages."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 from xml.etree import ElementTree
 
-from newsloom import Hit, SearchResult, Story, Timeline
+from storage.views import Hit, SearchResult, Story, Timeline
 
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _NEVER = datetime(1970, 1, 1, tzinfo=UTC)
@@ -34,7 +34,7 @@ class Entry(NamedTuple):
     title: str
     updated: datetime | None
     summary: str
-    id: str = ""  # if it is not the address of its page
+    id: str = ""  # if it is not the URL of its page
 
 
 def stories_feed(stories: Iterable[Story], site: str, asked: Asked) -> str:
@@ -47,7 +47,7 @@ def stories_feed(stories: Iterable[Story], site: str, asked: Asked) -> str:
         )
         for each in stories
     ]
-    return feed(site, _address("", asked), "Top stories", entries)
+    return feed(site, _page_path("", asked), "Top stories", entries)
 
 
 def timeline_feed(timeline: Timeline, site: str, asked: Asked) -> str:
@@ -56,7 +56,7 @@ def timeline_feed(timeline: Timeline, site: str, asked: Asked) -> str:
         for each in sorted(timeline.events, key=lambda event: event.first_at or _NEVER)[::-1]
     ]
     story = timeline.story
-    path = f"stories/{story.id}" if story.id else _address("timeline", {"q": story.title, **asked})
+    path = f"stories/{story.id}" if story.id else _page_path("timeline", {"q": story.title, **asked})
     return feed(site, path, story.title, entries)
 
 
@@ -66,7 +66,7 @@ def search_feed(text: str, asked: Asked, results: Iterable[SearchResult], site: 
         Entry(f"stories/{each.story.id}", each.story.title, max(map(_time, each.hits)), each.hits[0].excerpt)
         for each in results
     ]
-    return feed(site, _address("search", {"q": text, **asked}), f"Search: {text}", entries)
+    return feed(site, _page_path("search", {"q": text, **asked}), f"Search: {text}", entries)
 
 
 def articles_feed(query: str, asked: Asked, hits: Iterable[Hit], site: str) -> str:
@@ -74,14 +74,14 @@ def articles_feed(query: str, asked: Asked, hits: Iterable[Hit], site: str) -> s
         Entry(f"article?{urlencode({'id': hit.id, 'namespace': hit.namespace})}", hit.title, _time(hit), hit.excerpt)
         for hit in hits
     ]
-    return feed(site, _address("articles", {"q": query, **asked}), f"Search: {query}", entries)
+    return feed(site, _page_path("articles", {"q": query, **asked}), f"Search: {query}", entries)
 
 
 def _time(hit: Hit) -> datetime:
     return hit.published_at or hit.ingested_at or _NEVER
 
 
-def _address(page: str, asked: Asked) -> str:
+def _page_path(page: str, asked: Asked) -> str:
     """It is the feed's id too, so two feeds that select differently have different ones."""
     chosen = {name: asked[name] for name in _SELECTING if asked.get(name)}
     return f"{page}?{urlencode(chosen, errors='replace', quote_via=quote)}".removesuffix("?")

@@ -1,14 +1,15 @@
-"""A short document of headings and paragraphs, as plain text, Markdown and HTML. All of its words are text."""
+"""Users' text and URLs made safe, and short documents of them as plain text, Markdown and HTML."""
 
 import re
 from collections.abc import Sequence
 from html import escape
 from typing import Literal, NamedTuple
-
-from newsloom.render.links import safe_link
-from newsloom.render.markdown import escaped
+from urllib.parse import quote
 
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!]")
+_LIST_OR_RULE = re.compile(r"^ *(?:(?=[-+=])|\d+(?=[.)]))")
+_CONTROL_IN_MARKDOWN = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029]")
 # Styles are inline, since mail readers drop style sheets.
 _PAGE = """<!doctype html>
 <html lang="{language}">
@@ -26,6 +27,7 @@ _TAGS = {
     "text": ("p", "margin:.3em 0"),
     "note": ("p", "margin:.3em 0;color:#666;font-size:.875em"),
 }
+_WEB_URL = re.compile(r"https?://[^\s/\\]", re.I | re.ASCII)
 
 
 class Span(NamedTuple):
@@ -40,6 +42,11 @@ class Block(NamedTuple):
 
 def one_line(text: str) -> str:
     return _CONTROL.sub(" ", text)
+
+
+def escaped(text: str) -> str:
+    spaced = re.sub(" {2,}", " ", _CONTROL_IN_MARKDOWN.sub(" ", text))  # four spaces would start a block of code
+    return _LIST_OR_RULE.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", spaced))
 
 
 def as_text(blocks: Sequence[Block]) -> str:
@@ -71,3 +78,8 @@ def as_html(blocks: Sequence[Block], title: str, language: str) -> str:
         tag, style = _TAGS[kind]
         body.append(f'<{tag} style="{style}">{"".join(map(written, spans))}</{tag}>')
     return _PAGE.format(language=language, title=escape(one_line(title)), body="\n".join(body))
+
+
+def safe_link(url: str | None) -> str | None:
+    """Only http(s), with nothing in it that HTML, XML or Markdown could take for its own."""
+    return quote(url, safe="%/:?#@!$&*+,;=~", errors="replace") if url and _WEB_URL.match(url) else None

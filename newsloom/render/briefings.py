@@ -5,7 +5,7 @@ from functools import partial
 from typing import Literal
 
 from newsloom.render.blocks import Block, Span, as_html, as_markdown
-from newsloom.web.wording import counted, say
+from newsloom.render.translation import count, translate
 from storage.outlets import outlet_id
 from storage.views import ArticleSummary, Original
 from storage.watches import Briefing, BriefingStory
@@ -21,12 +21,12 @@ def briefing_as(form: Format, briefing: Briefing, language: str) -> str:
 
 
 def briefing_title(briefing: Briefing, language: str) -> str:
-    title = say(language, "Briefing for {}").format(briefing.date)
+    title = translate(language, "Briefing for {}").format(briefing.date)
     return " · ".join([title, *briefing.watches])
 
 
 def briefing_blocks(briefing: Briefing, language: str) -> list[Block]:
-    t = partial(say, language)
+    t = partial(translate, language)
     blocks = [Block("title", [Span(briefing_title(briefing, language))])]
     blocks.append(Block("note", [Span(t("Time zone: {}").format(briefing.timezone))]))
     parts = (
@@ -39,7 +39,7 @@ def briefing_blocks(briefing: Briefing, language: str) -> list[Block]:
             blocks += (block for story in stories for block in _story(briefing, story, language))
         if total > len(stories):
             blocks.append(
-                Block("text", [Span(t("Not shown: {}.").format(counted(language, total - len(stories), "story")))])
+                Block("text", [Span(t("Not shown: {}.").format(count(total - len(stories), "story", language)))])
             )
     if not (briefing.new or briefing.continuing):
         blocks.append(Block("text", [Span(t("No news on this day."))]))
@@ -47,7 +47,7 @@ def briefing_blocks(briefing: Briefing, language: str) -> list[Block]:
 
 
 def story_facts(briefing: Briefing, story: BriefingStory, language: str) -> list[str]:
-    t, n = partial(say, language), partial(counted, language)
+    t, n = partial(translate, language), partial(count, language=language)
     facts = [n(len(story.sources), "source")] if story.sources else []
     facts.append(n(story.article_count, "article"))
     if story.event_count > len(story.events):
@@ -74,7 +74,7 @@ def sources_note(originals: Sequence[Original], language: str) -> Iterator[Block
     spans = [span for each in listed for span in (Span(" · "), Span(each.source or "", each.url))]
     if spans:
         rest = [Span(f" · +{more}")] if more else []
-        yield Block("note", [Span(say(language, "Sources: ")), *spans[1:], *rest])
+        yield Block("note", [Span(translate(language, "Sources: ")), *spans[1:], *rest])
 
 
 def _story(briefing: Briefing, story: BriefingStory, language: str) -> Iterator[Block]:
@@ -82,7 +82,7 @@ def _story(briefing: Briefing, story: BriefingStory, language: str) -> Iterator[
     yield Block("note", [Span(" · ".join(story_facts(briefing, story, language)))])
     for at, event in enumerate(story.events):
         if at:
-            again = [] if event.is_new else [Span(f" ({say(language, 'further reports')})")]
+            again = [] if event.is_new else [Span(f" ({translate(language, 'further reports')})")]
             yield Block("subhead", [Span(event.title, event.link), *again])
         if event.summary:
             yield Block("text", [Span(event.summary)])

@@ -1,7 +1,5 @@
-"""Numbers of things, in English."""
+"""The command line imports this name from here."""
 
-import re
+from newsloom.render.translation import count
 
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun if number == 1 else re.sub('y$', 'ie', re.sub('ch$', 'che', noun)) + 's'}"
+__all__ = ["count"]

@@ -1,13 +1,9 @@
-"""How a timeline of linked stories tells its two languages apart."""
+"""The command line imports these names from here."""
 
-from newsloom import Event, Timeline
+from matcher.lang import CODES
+from newsloom.render.timelines import language_mark
+from newsloom.render.translation import SOURCE_LANGUAGE, language_name
 
-LANGUAGES = {"en": "English", "zh": "Chinese"}
+__all__ = ["LANGUAGES", "language_mark"]
 
-
-def is_bilingual(timeline: Timeline) -> bool:
-    return bool(timeline.links) and any(each.language != timeline.story.language for each in timeline.events)
-
-
-def language_mark(timeline: Timeline, event: Event) -> str:
-    return f"({event.language}) " if is_bilingual(timeline) else ""
+LANGUAGES = {code: language_name(SOURCE_LANGUAGE, code) for code in CODES}

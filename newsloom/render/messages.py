@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from newsloom.render.atom import Entry, feed
 from newsloom.render.blocks import Block, Span, as_html, as_text, one_line
 from newsloom.render.briefings import briefing_blocks, briefing_title, sources_note
-from newsloom.web.wording import counted, say
+from newsloom.render.translation import count, translate
 from storage.watches import Alert, Briefing
 from streams.alerts.message import Message, fingerprint
 from streams.serialising import plain
@@ -21,12 +21,12 @@ def _message(message_id: str, payload: dict[str, Any], subject: str, blocks: lis
 
 
 def _status(alert: Alert, language: str) -> str:
-    return say(language, "New story" if alert.story_status == "new" else "Continuing story")
+    return translate(language, "New story") if alert.story_status == "new" else translate(language, "Continuing story")
 
 
 def _blocks(alert: Alert, language: str) -> Iterator[Block]:
     yield Block("headline", [Span(alert.title, alert.link)])
-    yield Block("note", [Span(f"{_status(alert, language)} · {counted(language, alert.article_count, 'article')}")])
+    yield Block("note", [Span(f"{_status(alert, language)} · {count(alert.article_count, 'article', language)}")])
     if alert.passage != alert.title:
         yield Block("text", [Span(alert.passage)])
     yield from sources_note(alert.articles, language)
@@ -35,7 +35,7 @@ def _blocks(alert: Alert, language: str) -> Iterator[Block]:
 def alerts_message(alerts: Sequence[Alert], language: str) -> Message:
     """Of one watch. A webhook is given one alert at a time."""
     first = alerts[0]
-    subject = f"[{first.watch}] {first.title if len(alerts) == 1 else counted(language, len(alerts), 'alert')}"
+    subject = f"[{first.watch}] {first.title if len(alerts) == 1 else count(len(alerts), 'alert', language)}"
     blocks = {alert.id: list(_blocks(alert, language)) for alert in alerts}
     html = as_html([block for own in blocks.values() for block in own], subject, language)
     return Message(first.id, plain(first), one_line(subject), {key: as_text(own) for key, own in blocks.items()}, html)
@@ -50,7 +50,7 @@ def briefing_message(message_id: str, name: str | None, briefing: Briefing, lang
 
 def sample_message(message_id: str, name: str, alerts: Sequence[Alert], language: str) -> Message:
     """To test a receiver: the latest alert that the watch would have raised, if there is one."""
-    subject = f"[{name}] {say(language, 'A test from newsloom')}"
+    subject = f"[{name}] {translate(language, 'A test from newsloom')}"
     blocks = [Block("text", [Span(subject)]), *(block for alert in alerts[:1] for block in _blocks(alert, language))]
     empty: dict[str, Any] = {"id": message_id, "watch": name, "story_id": None, "articles": []}
     payload = plain(replace(alerts[0], id=message_id)) if alerts else empty

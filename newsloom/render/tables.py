@@ -4,11 +4,9 @@ import csv
 import json
 import re
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import IO, Any
 
-from newsloom import Timeline
-from newsloom.render.languages import is_bilingual
 from streams.formulas import guarded
 from streams.serialising import plain, to_json
 
@@ -24,7 +22,7 @@ def _cell(value: Any) -> str:
 
 
 def write_csv(records: Iterable[dict[str, Any]], out: IO[str]) -> None:
-    """With a byte order mark, so that spreadsheets read Chinese, and with no cell that would run as a formula."""
+    """With a byte order mark, so that spreadsheets read UTF-8, and with no cell that would run as a formula."""
     columns: dict[str, None] = {}
     # The header needs every record's field names, so the rows wait on disk.
     with tempfile.TemporaryFile("w+", encoding="utf-8") as spool:
@@ -36,21 +34,3 @@ def write_csv(records: Iterable[dict[str, Any]], out: IO[str]) -> None:
         writer = csv.writer(out)
         writer.writerow(map(_cell, columns))
         writer.writerows([_cell(record.get(name)) for name in columns] for record in map(json.loads, spool))
-
-
-def timeline_rows(timeline: Timeline) -> Iterator[dict[str, Any]]:
-    for event in timeline.events:
-        first = event.first_report
-        yield {
-            "event_id": event.id,
-            "parent_id": event.parent_id,
-            "first_at": event.first_at,
-            "last_at": event.last_at,
-            "title": event.title,
-            "summary": " ".join(sentence.text for sentence in event.summary),
-            "keywords": ", ".join(event.keywords),
-            "article_count": event.article_count,
-            "source_count": event.source_count,
-            "first_source": event.first_source,
-            "first_url": first and first.url,
-        } | ({"language": event.language, "story_id": event.story_id} if is_bilingual(timeline) else {})

@@ -1,4 +1,4 @@
-"""Who may read and who may write."""
+"""Who may read and who may write, and signing in and out."""
 
 import hashlib
 import hmac
@@ -6,27 +6,40 @@ import ipaddress
 import re
 import secrets
 import time
-from urllib.parse import urlsplit
+from typing import Annotated, Any
+from urllib.parse import parse_qs, quote, urlencode, urlsplit
 
-from fastapi import HTTPException, Request
+from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import RedirectResponse
 
+from matcher.errors import BadQueryError, NewsloomError, translatable
+from newsloom.web.common import read_body
+from newsloom.web.problems import error_response
+from newsloom.web.proxying import is_https
+from newsloom.web.rendering import render
 from storage import sessions
 from storage.database import Database
+from streams.corrections.signature import MAX_EDITOR_CHARS
 from streams.settings import SettingError, Settings
 
 COOKIE = "newsloom_session"
 EDITOR_COOKIE = "newsloom_editor"
-_EDITING_IS_OFF = "editing is off: start the server with --token-file FILE, or with NEWSLOOM_TOKEN set"
+_EDITING_IS_OFF = translatable("editing is off: start the server with --token-file FILE, or with NEWSLOOM_TOKEN set")
 SESSION_SECONDS = 30 * 86_400
 _LEAST_TOKEN_CHARS = 16
-_NEEDS_A_TOKEN = (
-    f"this request came through a proxy: start the server with a NEWSLOOM_TOKEN of at least {_LEAST_TOKEN_CHARS} "
-    "characters, or with --public to let anyone read"
+_NEEDS_A_TOKEN = BadQueryError(
+    "this request came through a proxy: start the server with a NEWSLOOM_TOKEN of at least {least} "
+    "characters, or with --public to let anyone read",
+    least=_LEAST_TOKEN_CHARS,
 )
 _SESSION = re.compile(r"[0-9]{1,12}\.[0-9a-f]{32}")
 _PROXY_HEADER = re.compile(r"via|(?:x-)?(?:original-)?forwarded(?:-.*)?|.*-(?:real|client|connecting)-ip")
 _HOST_HEADER = re.compile(r"(?:\[([^\]]+)\]|([^:\[\]]+))(?::\d+)?")
+_FORM_BYTES = 4096
+_LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
+
+signing_in = APIRouter(include_in_schema=False)
 
 
 def is_loopback(host: str) -> bool:
@@ -107,7 +120,7 @@ class Access:
             return self._mac(f"form {cookie}")
         return self._local_key if self._is_private(request) else None
 
-    def proxy_refusal(self, request: Request) -> str | None:
+    def proxy_refusal(self, request: Request) -> NewsloomError | None:
         """Why no token can help this request, if so. At the start, the server could not know of the proxy."""
         return None if self._is_private(request) or self._strong else _NEEDS_A_TOKEN
 
@@ -115,8 +128,9 @@ class Access:
         wanted = self.form_key(request)
         if wanted is None or not _same(key, wanted):
             self.require_editable(request)
-            first = "reload the page" if self._local_key else "sign in"
-            raise HTTPException(403, f"{first}, and send the form again from its own page")
+            if self._local_key:
+                raise HTTPException(403, "reload the page, and send the form again from its own page")
+            raise HTTPException(403, "sign in, and send the form again from its own page")
 
     def require_editable(self, request: Request) -> None:
         if not self.editable(request):
@@ -152,3 +166,53 @@ def _session_of(request: Request) -> str | None:
 
 def _expiry(cookie: str) -> int:
     return int(cookie.partition(".")[0])
+
+
+def require_signed_in(request: Request) -> None:
+    """For a page that only editors use."""
+    access = request.app.state.access
+    access.require_editable(request)
+    if access.form_key(request) is None:
+        raise HTTPException(303, "sign in first", {"Location": sign_in_url(request)})
+
+
+def sign_in_url(request: Request) -> str:
+    wanted = f"{request.scope['path']}?{request.scope['query_string'].decode('latin-1')}".removesuffix("?")
+    return f"/sign-in?{urlencode({'next': wanted})}"
+
+
+@signing_in.get("/sign-in")
+def sign_in_form(request: Request) -> Response:
+    return render(request, "sign_in.html", wrong=False)
+
+
+@signing_in.post("/sign-in")
+async def sign_in(request: Request, wanted: Annotated[str, Query(alias="next")] = "/") -> Response:
+    form, access = parse_qs((await read_body(request, _FORM_BYTES)).decode("latin-1")), request.app.state.access
+    if not access.is_token(request, form.get("token", [""])[0].strip()):
+        return render(request, "sign_in.html", 401, wrong=True)
+    response = RedirectResponse(wanted if _LOCAL_PATH.fullmatch(wanted) else "/", 303)
+    cookies = {
+        COOKIE: access.session(int(time.time()) + SESSION_SECONDS),
+        EDITOR_COOKIE: quote(form.get("editor", [""])[0][:MAX_EDITOR_CHARS], safe=""),
+    }
+    for name, value in cookies.items():
+        response.set_cookie(name, value, SESSION_SECONDS if value else 0, **_cookie_options(request))
+    return response
+
+
+@signing_in.post("/sign-out")
+def sign_out(request: Request) -> Response:
+    response: Response = RedirectResponse("/", 303)
+    try:
+        request.app.state.access.end_session(request)
+    except NewsloomError as error:  # the browser should still forget its cookie
+        response = error_response(request, error)
+    for name in (COOKIE, EDITOR_COOKIE):
+        response.delete_cookie(name, **_cookie_options(request))
+    return response
+
+
+def _cookie_options(request: Request) -> dict[str, Any]:
+    path = request.app.state.settings.path_prefix or "/"
+    return {"path": path, "httponly": True, "samesite": "lax", "secure": is_https(request)}

@@ -11,8 +11,8 @@ from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Histogram, ProcessCollector, generate_latest
 
 from newsloom import Newsloom, NewsloomError
-from newsloom.web import api, correcting, editing, entities, feeds, pages, signing_in, watches
-from newsloom.web.access import Access
+from newsloom.web import api, corrections, entities, feeds, pages, watches
+from newsloom.web.access import Access, sign_in_url, signing_in
 from newsloom.web.common import Loom, json_response
 from newsloom.web.problems import MEDIA_TYPE, Problem, error_response, handle_errors, is_page, problem
 from newsloom.web.proxying import Proxied
@@ -41,7 +41,7 @@ def create_app(loom: Newsloom, settings: Settings, *, under_run: bool = False) -
     )
     access = Access(settings, loom._database, trust_loopback=under_run)
     app.state.loom, app.state.access, app.state.has_brokers = loom, access, bool(settings.brokers)
-    app.state.under_run, app.state.zone, app.state.last_form = under_run, settings.zone, editing.LastForm()
+    app.state.under_run, app.state.zone, app.state.last_form = under_run, settings.zone, corrections.LastForm()
     app.state.settings, app.state.read_limits = settings, ReadLimits(settings.read_seconds)
     registry = CollectorRegistry()
     ProcessCollector(registry=registry)
@@ -66,9 +66,9 @@ def create_app(loom: Newsloom, settings: Settings, *, under_run: bool = False) -
     def metrics() -> Response:
         return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
 
-    for router in (api.router, correcting.api, entities.api, pages.router, entities.pages, editing.pages):
+    for router in (api.router, corrections.api, entities.api, pages.router, entities.pages, corrections.pages):
         app.include_router(router)
-    for router in (feeds.api, feeds.pages, watches.api, watches.pages, signing_in.pages):
+    for router in (feeds.api, feeds.pages, watches.api, watches.pages, signing_in):
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     handle_errors(app)
@@ -98,5 +98,5 @@ async def _refusal(request: Request, access: Access) -> Response | None:
     if path in ("/sign-in", "/sign-out"):
         return None
     if is_page(request):
-        return RedirectResponse(signing_in.sign_in_address(request), 303)
+        return RedirectResponse(sign_in_url(request), 303)
     return problem(request, 401, "send the token as `Authorization: Bearer TOKEN`", {"WWW-Authenticate": "Bearer"})

@@ -1,7 +1,8 @@
-"""What the routes share: the database, filters, bodies and JSON."""
+"""What the routes share: the database, filters, bodies, forms and JSON."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any
+from urllib.parse import parse_qs
 
 from fastapi import Depends, HTTPException, Query, Request, Response
 from fastapi.responses import RedirectResponse
@@ -75,3 +76,13 @@ def moved(request: Request, path: str) -> Response:
     """307 and not 301, because a merge can be undone."""
     query = request.scope["query_string"].decode("latin-1")
     return RedirectResponse(f"{path}?{query}" if query else path, 307)
+
+
+async def _form(request: Request, body: Body) -> dict[str, list[str]]:
+    """A form that an editor sent from one of the pages."""
+    form = parse_qs(body.decode("latin-1"))
+    request.app.state.access.require_editor(request, form.get("key", [""])[0])
+    return form
+
+
+Form = Annotated[dict[str, list[str]], Depends(_form)]

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from matcher.entities.mentions import Kind
+from matcher.lang import CODES
 from newsloom import DayCount, Entity, EntityProfile, Link, Page, Results
 from newsloom.api.arguments import MAX_QUERY_CHARS
 from newsloom.web.api import MERGED, PREFIX, Limit, api_router
@@ -42,7 +43,7 @@ def entity(loom: Loom, name: str) -> Response:
 
 @api.get("/stories/{story_id}/links", response_model=Page[Link], responses=MERGED)
 def links(request: Request, loom: Loom, story_id: int) -> Response:
-    """The same affair in the other language."""
+    """The same affair in other languages."""
     if (heir := loom.story(story_id).id) != story_id:
         return moved(request, f"{PREFIX}/stories/{heir}/links")
     return json_response(Page(loom.links(story_id), None))
@@ -68,7 +69,6 @@ def _every_day(volume: list[DayCount]) -> list[DayCount]:
 def entity_page(request: Request, loom: Loom, name: str) -> Response:
     profile = loom.entity(name)
     stories = {
-        each: loom.stories(entity=name, language=each, sort="latest", total=True, limit=_STORIES)
-        for each in ("en", "zh")
+        each: loom.stories(entity=name, language=each, sort="latest", total=True, limit=_STORIES) for each in CODES
     }
     return render(request, "entity.html", profile=profile, days=_every_day(profile.volume), stories=stories)

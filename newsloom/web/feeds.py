@@ -1,4 +1,4 @@
-"""Feeds over HTTP: the routes under /api/v1, and the pages. No address that comes this way is trusted."""
+"""Feeds over HTTP: the routes under /api/v1, and the pages. No URL that comes this way is trusted."""
 
 import email
 from collections.abc import Iterable
@@ -12,10 +12,8 @@ from newsloom import BadQueryError, ConflictError, Feed, FeedImport, Newsloom, P
 from newsloom.api.arguments import MAX_PAGE
 from newsloom.render.opml import opml
 from newsloom.web.api import WRITING, Limit, api_router, parsed_object, takes
-from newsloom.web.common import Body, Loom, json_response
-from newsloom.web.forms import Form
+from newsloom.web.common import Body, Form, Loom, json_response
 from newsloom.web.rendering import render
-from newsloom.web.wording.feeds import cause
 from storage.feed_addresses import public_url
 
 _OPML = "text/x-opml"
@@ -89,9 +87,9 @@ def export_feeds(loom: Loom) -> Response:
     return _download(map(_public, loom.feeds.list()))
 
 
-def _page(request: Request, loom: Newsloom, *problems: str, code: int = 200, typed: str = "") -> Response:
+def _page(request: Request, loom: Newsloom, *problems: Exception | str, code: int = 200, typed: str = "") -> Response:
     listed = sorted(map(_public, loom.feeds.list()), key=lambda feed: feed.state not in ("failing", "gone"))
-    return render(request, "feeds.html", code, feeds=listed, problems=problems, typed=typed, cause=cause)
+    return render(request, "feeds.html", code, feeds=listed, problems=problems, typed=typed)
 
 
 def _to_waiting(loom: Newsloom) -> Response:
@@ -124,7 +122,7 @@ def add_from_page(request: Request, loom: Loom, form: Form) -> Response:
     try:
         loom.feeds.add(url, full_text="full_text" in form or None, trusted=False)
     except (BadQueryError, ConflictError) as error:
-        return _page(request, loom, str(error), code=422, typed="" if "@" in url else url)
+        return _page(request, loom, error, code=422, typed="" if "@" in url else url)
     return onward
 
 
@@ -141,13 +139,13 @@ def import_from_page(request: Request, loom: Loom, body: Body) -> Response:
     try:
         refusals = loom.feeds.import_opml(form.get("opml", b""), trusted=False).refusals
     except (BadQueryError, ConflictError) as error:
-        return _page(request, loom, str(error), code=422)
+        return _page(request, loom, error, code=422)
     return _page(request, loom, *refusals) if refusals else onward
 
 
 @pages.post("/feeds/export")
 def export_from_page(loom: Loom, _: Form) -> Response:
-    """An editor gets addresses that another reader can poll."""
+    """An editor gets URLs that another reader can poll."""
     return _download(loom.feeds.list())
 
 

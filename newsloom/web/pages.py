@@ -1,4 +1,4 @@
-"""The pages for people."""
+"""The readers' pages: stories, articles, the status, and a query's results."""
 
 from collections import Counter
 from typing import Annotated, Any
@@ -7,13 +7,16 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
-from newsloom import Article, Newsloom
+from newsloom import Article, Newsloom, QuerySyntaxError
+from newsloom.api.arguments import MAX_QUERY_CHARS
 from newsloom.api.health import status_and_lag
-from newsloom.render.languages import is_bilingual
-from newsloom.web import charts, search
-from newsloom.web.common import KEY_EVENTS, Filters, Loom, View, moved
+from newsloom.render.timelines import is_bilingual
+from newsloom.web import charts
+from newsloom.web.common import KEY_EVENTS, Filters, Loom, Narrowing, View, moved
 from newsloom.web.rendering import render
+from storage.lists import SearchSort
 from storage.stories import Sort
+from streams.query_parser import parse
 
 _PAGE = 25
 _LINKS_IN_A_ROW = 2
@@ -21,7 +24,6 @@ _TRENDING_ENTITIES = 12
 _CHART_BARS = 60
 
 router = APIRouter(include_in_schema=False)
-router.include_router(search.pages)
 
 
 @router.get("/")
@@ -80,7 +82,7 @@ def story(request: Request, loom: Loom, story_id: int, view: View, linked: bool 
     )
 
 
-def address_of_event(loom: Newsloom, event_id: int, **query: object) -> str:
+def url_of_event(loom: Newsloom, event_id: int, **query: object) -> str:
     found = loom.event(event_id)
     whole = {"all": 1} if loom.story(found.story_id).event_count > KEY_EVENTS else {}
     return f"/stories/{found.story_id}?{urlencode(whole | query)}".removesuffix("?") + f"#event-{found.id}"
@@ -88,7 +90,7 @@ def address_of_event(loom: Newsloom, event_id: int, **query: object) -> str:
 
 @router.get("/events/{event_id}")
 def event(loom: Loom, event_id: int) -> Response:
-    return RedirectResponse(address_of_event(loom, event_id), 307)
+    return RedirectResponse(url_of_event(loom, event_id), 307)
 
 
 @router.get("/article")
@@ -117,3 +119,41 @@ def why(request: Request, loom: Loom, a: str, b: str, a_namespace: str = "", b_n
 def status(request: Request, loom: Loom) -> Response:
     held, lag = status_and_lag(loom, ask_brokers=request.app.state.has_brokers)
     return render(request, "status.html", status=held, refused=loom.refused(limit=50), lag=lag)
+
+
+@router.get("/search")
+def stories(request: Request, loom: Loom, filters: Filters, q: str = "", sort: SearchSort = "relevance") -> Response:
+    try:
+        page = loom.search(q, advanced=True, sort=sort, limit=_PAGE, **vars(filters))
+    except QuerySyntaxError as error:
+        return _malformed(request, loom, filters, error)
+    return _results_page(request, loom, "search.html", page=page, sort=sort, query=parse(q))
+
+
+@router.get("/articles")
+def articles(request: Request, loom: Loom, filters: Filters, q: str = "", sort: SearchSort = "newest") -> Response:
+    try:
+        page = loom.articles(q, sort=sort, limit=_PAGE, **vars(filters))
+    except QuerySyntaxError as error:
+        return _malformed(request, loom, filters, error)
+    return _results_page(request, loom, "search_articles.html", page=page, sort=sort, query=parse(q))
+
+
+@router.get("/timeline")
+def timeline(request: Request, loom: Loom, filters: Filters, view: View, q: str = "") -> Response:
+    try:
+        found = loom.timeline(query=q, key_events=view.count, order=view.order, **filters.without_cursor())
+    except QuerySyntaxError as error:
+        return _malformed(request, loom, filters, error)
+    return _results_page(request, loom, "search_timeline.html", timeline=found, view=view)
+
+
+def _malformed(request: Request, loom: Newsloom, filters: Narrowing, error: QuerySyntaxError) -> Response:
+    """It is often a pasted headline, so its words are looked for as well."""
+    words = error.query if len(error.query) <= MAX_QUERY_CHARS else ""
+    page, problem = loom.search(words, limit=_PAGE, **vars(filters)), error if error.query.strip() else None
+    return _results_page(request, loom, "search.html", page=page, query=words, problem=problem, plain=True)
+
+
+def _results_page(request: Request, loom: Newsloom, template: str, **values: Any) -> Response:
+    return render(request, template, q=request.query_params.get("q", "").strip(), sections=loom.sections(), **values)

@@ -11,20 +11,20 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from matcher.lang import CODES
 from matcher.search.matching import spans
 from matcher.search.query import Node, all_words
 from matcher.text.display import tidy
 from matcher.text.normalise import is_hard_wrapped
 from newsloom import Correction, NotFoundError
-from newsloom.render.coverage import UNNAMED, delay
+from newsloom.render.blocks import safe_link
 from newsloom.render.decisions import percent, reason
-from newsloom.render.links import safe_link
-from newsloom.render.times import date_alone
+from newsloom.render.errors import worded
+from newsloom.render.timelines import date_alone, delay
+from newsloom.render.translation import SOURCE_LANGUAGE, count, language_name, preferred_language, term, translate
 from newsloom.render.troubles import describe
 from newsloom.web.charts import dots
 from newsloom.web.proxying import prefixed
-from newsloom.web.wording import counted, say
-from newsloom.web.wording.errors import explained
 
 
 def _highlights(text: str, query: Node | str) -> list[tuple[str, bool]]:
@@ -37,6 +37,13 @@ def _highlights(text: str, query: Node | str) -> list[tuple[str, bool]]:
 def _paragraphs(text: str) -> list[str]:
     breaks = r"\n\s+" if text.isascii() and is_hard_wrapped(text) else r"\n|\u3000\u3000|</p>|<br ?/?>"
     return [paragraph for piece in re.split(breaks, text) if (paragraph := tidy(piece))]
+
+
+def _own_name(code: str) -> str:
+    """What a language calls itself."""
+    from babel import Locale
+
+    return Locale.parse(code).get_language_name() or code
 
 
 def _link(request: Request, path: str, **changes: Any) -> str:
@@ -52,8 +59,8 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals |= {"percent": percent, "reason": reason, "describe": describe, "explained": explained}
-_TEMPLATES.globals |= {"delay": delay, "dots": dots, "unnamed": UNNAMED}
+_TEMPLATES.globals |= {"percent": percent, "reason": reason, "describe": describe, "source_language": SOURCE_LANGUAGE}
+_TEMPLATES.globals |= {"delay": delay, "dots": dots, "article_languages": CODES, "own_name": _own_name}
 _TEMPLATES.filters |= {"safe_link": safe_link, "highlights": _highlights, "paragraphs": _paragraphs}
 
 
@@ -66,8 +73,10 @@ def _made(request: Request) -> Correction | None:
 
 
 def render(request: Request, template: str, code: int = 200, /, **values: Any) -> Response:
-    ui = "zh" if request.headers.get("accept-language", "").lower().startswith("zh") else "en"
-    helpers = {"t": partial(say, ui), "n": partial(counted, ui), "link": partial(_link, request)}
+    ui = preferred_language(request.headers.get("accept-language", ""))
+    helpers = {"t": partial(translate, ui), "n": partial(count, language=ui), "term": partial(term, ui)}
+    helpers |= {"language_name": partial(language_name, ui), "worded": partial(worded, ui)}
+    values |= {"link": partial(_link, request)}
     access = request.app.state.access
     values |= {"editable": access.editable(request), "form_key": access.form_key(request)}
     values |= {"under_run": request.app.state.under_run, "has_token": access.has_token}

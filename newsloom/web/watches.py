@@ -1,7 +1,7 @@
 """Watches, alerts and briefings over HTTP: the routes under /api/v1, and the pages."""
 
 from datetime import datetime, timedelta
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query, Request, Response
@@ -9,20 +9,22 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field, ValidationError
 
-from matcher.search.query import QuerySyntaxError
 from newsloom import Alert, BadQueryError, Briefing, ConflictError, DeliveryReport, Newsloom, Page, Watch, WatchPreview
 from newsloom.api.watches import MAX_NAME_CHARS
 from newsloom.render.briefings import Format, briefing_as, by_source, story_facts
 from newsloom.render.messages import alerts_feed
+from newsloom.render.translation import LANGUAGES, SOURCE_LANGUAGE
 from newsloom.web.api import WRITING, Limit, ListFormat, api_router, parsed_object, takes
-from newsloom.web.common import Body, Loom, json_response
-from newsloom.web.forms import Form
+from newsloom.web.common import Body, Form, Loom, json_response
 from newsloom.web.proxying import site_of
 from newsloom.web.rendering import render
 from storage.watches import BRIEFING, BRIEFING_STORIES, DAILY_HOUR, Grain, Interval
 
 _PAGE = 30
-Language = Literal["en", "zh"]
+if TYPE_CHECKING:
+    Language = str
+else:
+    Language = Literal[LANGUAGES]
 Cursor = Annotated[str | None, Query(description="The previous page's `next`.", max_length=200)]
 Day = Annotated[str | None, Query(description="By default, that of the newest article.", max_length=40)]
 Zone = Annotated[str | None, Query(description="A name such as Asia/Shanghai, or an offset.", max_length=60)]
@@ -119,7 +121,7 @@ def briefing(
     timezone: Zone = None,
     watch: Covered = (),
     limit: Limit = BRIEFING_STORIES,
-    language: Annotated[Language, Query(description="Of the headings, in Markdown and HTML.")] = "en",
+    language: Annotated[Language, Query(description="Of the headings, in Markdown and HTML.")] = SOURCE_LANGUAGE,
     form: Annotated[Literal["json", Format], Query(alias="format")] = "json",
 ) -> Response:
     made = loom.briefing(date, timezone=timezone, watches=filter(None, watch), limit=limit)
@@ -131,10 +133,7 @@ def briefing(
 
 
 def _list_page(request: Request, loom: Newsloom, typed: dict[str, Any], error: Exception | None = None) -> Response:
-    problem = error and {
-        ui: error.message(ui) if isinstance(error, QuerySyntaxError) else str(error) for ui in ("en", "zh")
-    }
-    values = {"watches": loom.watches.list(), "typed": {"hour": DAILY_HOUR} | typed, "problem": problem}
+    values = {"watches": loom.watches.list(), "typed": {"hour": DAILY_HOUR} | typed, "problem": error}
     return render(request, "watches.html", 422 if error else 200, **values)
 
 
@@ -197,12 +196,12 @@ def briefing_page(
 ) -> Response:
     made = loom.briefing(date, timezone=timezone, watches=filter(None, watch), limit=limit)
 
-    def address(path: str, days: int = 0, **more: Any) -> str:
+    def url_of_day(path: str, days: int = 0, **more: Any) -> str:
         day = datetime.fromisoformat(made.date).date() + timedelta(days)
         return f"{path}?" + urlencode(
             {"date": day, "timezone": made.timezone, "watch": made.watches, "limit": limit} | more, True
         )
 
     names = [each.name for each in loom.watches.list() if each.on != BRIEFING]
-    helpers = {"address": address, "by_source": by_source, "story_facts": story_facts}
+    helpers = {"url_of_day": url_of_day, "by_source": by_source, "story_facts": story_facts}
     return render(request, "briefing.html", briefing=made, names=names, limit=limit, **helpers)

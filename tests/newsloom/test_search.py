@@ -11,6 +11,7 @@ import pytest
 from matcher.search.matching import matches
 from matcher.search.query import required_terms
 from newsloom import Newsloom, QuerySyntaxError
+from newsloom.render.errors import worded
 from storage.database import Database
 from storage.matches import searchables
 from streams.query_parser import MAX_CHARS, MAX_DEPTH, MAX_TERMS, parse
@@ -177,7 +178,7 @@ def test_a_malformed_query_is_told_where(query, position, says):
     with pytest.raises(QuerySyntaxError, match=says) as caught:
         parse(query)
     assert caught.value.position == position
-    assert f"第 {position + 1} 个字符" in caught.value.message("zh") and str(caught.value).isprintable()
+    assert f"第 {position + 1} 个字符" in worded("zh", caught.value) and str(caught.value).isprintable()
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from newsloom.render.markdown import escaped
+from newsloom.render.blocks import escaped
 from newsloom.render.tables import write_csv
 from streams.formulas import guarded, unguarded
 

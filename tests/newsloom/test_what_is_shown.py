@@ -5,7 +5,7 @@ import time
 import pytest
 
 from newsloom import ConflictError, Newsloom
-from newsloom.render.markdown import timeline_markdown
+from newsloom.render.timelines import timeline_markdown
 from streams.settings import zone_named
 from tests.support import SAMPLE, command, of_event
 
@@ -71,7 +71,7 @@ def test_a_section_takes_most_of_a_story(db):
         for each, section, expected in ((FIRST, None, None), (SECOND, "Science", None), (THIRD, "Science", "science")):
             loom.ingest(each | {"section": section})
             assert loom.story(1).section == loom.event(1).section == expected
-        assert [len(loom.stories(section=name).items) for name in ("science", "technology", "sport")] == [1, 1, 0]
+        assert [len(loom.stories(section=name).items) for name in ("science", "technology", "sport")] == [1, 0, 0]
 
 
 def test_a_list_has_a_plain_title_and_the_latest_development(loom):

@@ -7,12 +7,11 @@ from playwright.sync_api import expect
 
 from benchmarks.serving import serving
 from newsloom import Newsloom
-from newsloom.web.wording import CHINESE
 from tests.alerting import fresh
 from tests.browsing import browsing
 from tests.running import running
 from tests.streams.sources.writers import CLEAN, rss
-from tests.support import ROOT, of_event
+from tests.support import of_event
 from tests.web_server import web_server
 
 
@@ -162,10 +161,3 @@ def test_an_analyst_adds_a_watch_and_reads_its_alerts_and_briefing_on_a_phone(br
         page.get_by_text("Remove this watch").click()
         page.get_by_role("button", name="Remove it").click()
         expect(page.get_by_text("No watches yet")).to_be_visible()
-
-
-def test_every_phrase_has_its_chinese():
-    templates = "".join(path.read_text() for path in (ROOT / "newsloom/web/templates").iterdir())
-    phrases = {phrase for _, phrase in re.findall(r"""\bt\((["'])(.*?)\1""", templates)}
-    assert len(phrases) > 40
-    assert phrases <= CHINESE.keys()
