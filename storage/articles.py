@@ -5,13 +5,13 @@ import json
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, func, or_, select, union, update
+from sqlalchemy import Connection, Table, func, or_, select, union, update
 
 from matcher.archive import KeyedProfile
 from matcher.article import Article
+from matcher.profiled import Identity, ProfiledArticle
 from matcher.text.display import headline_of
 from matcher.text.profile import Profile, is_outdated
 from storage.backends import fulltext
@@ -23,43 +23,35 @@ from storage.schema import articles, contents, refusals, tombstones, versions
 from storage.sections import section_columns
 
 MakeProfile = Callable[[Article], Profile]
+Fingerprints = Mapping[Identity, set[str]]  # of the versions that each article has had
 
+PLACED = select(
+    *articles.c["key", "language", "arrival", "published_at", "event_id", "story_id", "duplicate_of", "model", "pruned"]
+)
+_RECENT_KEYS = 10_000
+_LATEST_OF_A_KIND = 20
 _TEXTS = select(contents.c.key, contents.c.title, contents.c.text, articles.c.language).join(
     articles, articles.c.key == contents.c.key
 )
 
 
-def current_profiles(connection: Connection, stored: Mapping[int, bytes], profiler: MakeProfile) -> dict[int, Profile]:
-    """By key. An older profiler's is made again from the stored text, each time, until `recluster` replaces it."""
-    found = {key: Profile.from_bytes(data) for key, data in stored.items() if not is_outdated(data)}
-    if outdated := stored.keys() - found.keys():
-        for key, title, text, language in connection.execute(_TEXTS.where(among(connection, contents.c.key, outdated))):
-            found[key] = profiler(Article("", title, text, language))
-    return found
+class PlacedArticle(NamedTuple):
+    """Where a stored article is: in its language's stream, and in the clusters."""
 
-
-Identity = tuple[str, str]  # namespace and id
-_RECENT_KEYS = 10_000
-_LATEST_OF_A_KIND = 20
-
-
-@dataclass(slots=True)
-class Stored:
     key: int
     language: str
-    event_id: int
-    story_id: int
-    duplicate_of: int | None
-    fingerprints: set[str]
+    arrival: int
+    time: int | None
+    event: int
+    story: int
+    original: int | None  # the article that it is a repost of
+    model: str
+    pruned: bool
 
-
-class Version(NamedTuple):
-    """An article with its place in the stream."""
-
-    article: Article
-    entry: KeyedProfile
-    search_terms: str
-    mentions: str | None
+    @property
+    def clustered(self) -> bool:
+        """A repost follows its original, and a pruned article stays where it is."""
+        return self.original is None and not self.pruned
 
 
 class Tombstone(NamedTuple):
@@ -76,24 +68,28 @@ def _by_namespace(identities: Iterable[Identity]) -> dict[str, set[str]]:
     return wanted
 
 
-def find(connection: Connection, identities: Iterable[Identity]) -> dict[Identity, Stored]:
-    found: dict[Identity, Stored] = {}
-    columns = (articles.c[name] for name in ("id", "key", "language", "event_id", "story_id", "duplicate_of"))
-    query = select(*columns, versions.c.fingerprint).join(versions, versions.c.key == articles.c.key)
+def find(connection: Connection, identities: Iterable[Identity]) -> dict[Identity, PlacedArticle]:
+    found = {}
     for namespace, ids in _by_namespace(identities).items():
-        rows = connection.execute(query.where(articles.c.namespace == namespace, among(connection, articles.c.id, ids)))
-        for article_id, key, language, event, story, original, fingerprint in map(list, rows):
-            stored = found.setdefault((namespace, article_id), Stored(key, language, event, story, original, set()))
-            stored.fingerprints.add(fingerprint)
+        own = articles.c.namespace == namespace, among(connection, articles.c.id, ids)
+        for *place, article_id in connection.execute(PLACED.add_columns(articles.c.id).where(*own)):
+            found[namespace, article_id] = PlacedArticle(*place)
     return found
 
 
-def deleted(connection: Connection, identities: Iterable[Identity]) -> dict[Identity, set[str]]:
-    """The fingerprints of those that were deleted."""
+def stored_versions(connection: Connection, identities: Iterable[Identity]) -> Fingerprints:
+    return _versions(connection, articles, identities)
+
+
+def deleted_versions(connection: Connection, identities: Iterable[Identity]) -> Fingerprints:
+    return _versions(connection, tombstones, identities)
+
+
+def _versions(connection: Connection, table: Table, identities: Iterable[Identity]) -> Fingerprints:
     found = defaultdict(set)
-    query = select(tombstones.c.id, versions.c.fingerprint).join(versions, versions.c.key == tombstones.c.key)
+    query = select(table.c.id, versions.c.fingerprint).join(versions, versions.c.key == table.c.key)
     for namespace, ids in _by_namespace(identities).items():
-        own = tombstones.c.namespace == namespace, among(connection, tombstones.c.id, ids)
+        own = table.c.namespace == namespace, among(connection, table.c.id, ids)
         for article_id, fingerprint in connection.execute(query.where(*own)):
             found[namespace, article_id].add(fingerprint)
     return dict(found)
@@ -122,9 +118,9 @@ def tombstones_alike(
 def alike(
     connection: Connection, wanted: Collection[Article], headlines: Collection[str], fingerprints: Collection[str]
 ) -> set[int]:
-    """The keys of those with one of these headlines or edges, among the latest and those of the same dates.
+    """The keys of those with one of these headlines or URLs, among the latest and those of the same dates.
 
-    Where many share an edge, it gives those that have had one of these versions, and the latest few of the others.
+    Where many share a URL, it gives those that have had one of these versions, and the latest few of the others.
     """
     dates = {each.published_at for each in wanted if each.published_at is not None}
     headlines = set(map(storable, headlines))
@@ -170,17 +166,31 @@ def load(connection: Connection, keys: Collection[int]) -> list[tuple[Article, s
     return found
 
 
+def current_profiles(connection: Connection, stored: Mapping[int, bytes], profiler: MakeProfile) -> dict[int, Profile]:
+    """By key. An older profiler's is made again from the stored text, each time, until `recluster` replaces it."""
+    found = {key: Profile.from_bytes(data) for key, data in stored.items() if not is_outdated(data)}
+    if outdated := stored.keys() - found.keys():
+        for key, title, text, language in connection.execute(_TEXTS.where(among(connection, contents.c.key, outdated))):
+            found[key] = profiler(Article("", title, text, language))
+    return found
+
+
 def profiles(connection: Connection, keys: Collection[int], profiler: MakeProfile) -> dict[int, Profile]:
     rows = connection.execute(select(contents.c.key, contents.c.profile).where(among(connection, contents.c.key, keys)))
     return current_profiles(connection, {key: profile for key, profile in rows if profile}, profiler)
 
 
-def save(connection: Connection, saved: Sequence[Version], placements: Sequence[dict[str, Any]] = ()) -> None:
+def save(
+    connection: Connection,
+    saved: Sequence[tuple[ProfiledArticle, KeyedProfile]],
+    placements: Sequence[dict[str, Any]] = (),
+) -> None:
     """Write new articles or new versions. Without `placements`, each stays where it is."""
     now = int(time.time())
     rows = []
     texts: list[dict[str, Any]] = []
-    for at, (article, entry, _, mentions) in enumerate(saved):
+    for at, (profiled, entry) in enumerate(saved):
+        article = profiled.article
         stored = {"title": storable(article.title), "text": storable(article.text)}
         labels = {name: getattr(article, name) for name in ("source", "url", "section")}
         rows.append(
@@ -206,13 +216,13 @@ def save(connection: Connection, saved: Sequence[Version], placements: Sequence[
                 "key": entry.key,
                 "fields": pack_fields(article.record, stored),
                 "profile": entry.profile.to_bytes(),
-                "mentions": mentions,
+                "mentions": profiled.mentions,
                 "feed": _packed_feed(article.record.get(FEED_FIELD)),
                 **stored,
             }
         )
-    fulltext.remove(connection, [each.entry.key for each in saved])
-    fulltext.add(connection, {each.entry.key: each.search_terms for each in saved})
+    fulltext.remove(connection, [entry.key for _, entry in saved])
+    fulltext.add(connection, {entry.key: profiled.search_terms for profiled, entry in saved})
     upsert(connection, articles, rows)
     upsert(connection, contents, texts)
 

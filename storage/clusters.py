@@ -1,24 +1,43 @@
 """Stores what the matcher decided, and moves articles and events between clusters."""
 
+import struct
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import BigInteger, Connection, bindparam, case, distinct, func, insert, or_, select, update
 
+from matcher.archive import KeyedProfile
 from matcher.article import LEVELS, Level
-from matcher.clustering.cluster import Cluster, Merge, Outcome, Placement
-from storage import articles as article_rows
+from matcher.clustering.cluster import Cluster, Edge, Merge, Outcome, Placement
+from matcher.errors import refuse_newer
+from matcher.profiled import ProfiledArticle
+from storage.articles import save
 from storage.backends.sql import AnyRow, among, upsert
 from storage.changes import LogEntry
 from storage.corrections import Place
-from storage.edges import pack_edges
 from storage.locks import LanguageLock
 from storage.schema import CLUSTERS, MEMBERSHIP, UNDATED, articles, events, pair_scores
 from storage.sections import take_majorities
 
+EDGE_FORMAT = 1
+_EDGE = struct.Struct("<qfffff")
+
+
+def pack_edges(edges: Iterable[Edge]) -> bytes:
+    return bytes([EDGE_FORMAT]) + b"".join(_EDGE.pack(*edge) for edge in edges)
+
+
+def unpack_edges(data: bytes) -> list[Edge]:
+    refuse_newer("a row of pair scores", data[0], EDGE_FORMAT)
+    return [Edge(*values) for values in _EDGE.iter_unpack(data[1:])]
+
 
 def save_outcome(
-    connection: Connection, lock: LanguageLock, placed: Sequence[article_rows.Version], outcome: Outcome, model: str
+    connection: Connection,
+    lock: LanguageLock,
+    placed: Sequence[tuple[ProfiledArticle, KeyedProfile]],
+    outcome: Outcome,
+    model: str,
 ) -> list[LogEntry]:
     placements = [
         {
@@ -36,7 +55,7 @@ def save_outcome(
         for step in outcome.steps
         if isinstance(step, Placement)
     ]
-    article_rows.save(connection, placed, placements)
+    save(connection, placed, placements)
     scores = [
         {
             "key": entry.key,
@@ -44,7 +63,7 @@ def save_outcome(
             "arrival": entry.arrival,
             "edges": pack_edges(outcome.edges.get(entry.key, ())),
         }
-        for _, entry, *_ in placed
+        for _, entry in placed
     ]
     upsert(connection, pair_scores, scores)
     for level in LEVELS:

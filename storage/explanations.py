@@ -12,8 +12,8 @@ from matcher.text.display import shared_keywords
 from matcher.text.profile import Profile
 from storage import entities
 from storage.backends.sql import AnyRow, among
+from storage.clusters import unpack_edges
 from storage.corrections import moves_of
-from storage.edges import unpack_edges
 from storage.export import WHOLE, key_of, summary
 from storage.schema import MEMBERSHIP, articles, events, pair_scores
 from storage.stories import cluster_titles
@@ -81,11 +81,7 @@ def _decision(own: AnyRow, moves: Sequence[AnyRow]) -> str:
         return "repost"
     if any(move.level == "event" and move.kind != "merge" for move in moves):
         return "corrected"
-    if own.decision != "corrected":
-        return str(own.decision)
-    # Release 0.1.0 wrote this over the model's decision, and left it there after an undo.
-    joined = (("joined_event", own.event_probability), ("joined_story", own.story_probability))
-    return next((name for name, value in joined if (value or 0) > 0.5), "new_story")
+    return str(own.decision)
 
 
 def _started_a_cluster(connection: Connection, key: int) -> bool:

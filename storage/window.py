@@ -10,8 +10,9 @@ from sqlalchemy import ColumnElement, Connection, and_, bindparam, func, or_, se
 from matcher.article import DAY, Article, Level
 from matcher.clustering.cluster import Edge
 from storage.archive import arrivals
+from storage.articles import PLACED, PlacedArticle
 from storage.backends.sql import among
-from storage.edges import pack_edges, unpack_edges
+from storage.clusters import pack_edges, unpack_edges
 from storage.schema import CLUSTERS, articles, contents, language_locks, pair_scores
 
 _CHUNK = 2000
@@ -26,30 +27,10 @@ class Window(NamedTuple):
         return Window(None if since is None else since - seconds, None if until is None else until + seconds)
 
 
-class Placed(NamedTuple):
-    key: int
-    arrival: int
-    time: int | None
-    event: int
-    story: int
-    original: int | None
-    model: str
-    pruned: bool
-
-    @property
-    def clustered(self) -> bool:
-        """A repost follows its original, and a pruned article stays where it is."""
-        return self.original is None and not self.pruned
-
-
 class Scores(NamedTuple):
     model: str
     arrival: int
     edges: list[Edge]
-
-
-_NAMES = "key arrival published_at event_id story_id duplicate_of model pruned".split()
-_PLACED = select(*(articles.c[name] for name in _NAMES), articles.c.language)
 
 
 def languages(connection: Connection) -> list[str]:
@@ -69,7 +50,7 @@ def last_arrival(connection: Connection, language: str) -> int:
     return connection.scalar(own.order_by(articles.c.arrival.desc()).limit(1)) or 0
 
 
-def placed_in(connection: Connection, language: str, window: Window, undated_reach: int) -> list[Placed]:
+def placed_in(connection: Connection, language: str, window: Window, undated_reach: int) -> list[PlacedArticle]:
     """A window that is open towards the present also holds the undated among the latest arrivals."""
     own = articles.c.language == language
     inside: ColumnElement[bool] = and_(
@@ -80,16 +61,18 @@ def placed_in(connection: Connection, language: str, window: Window, undated_rea
     if window.since is not None and window.until is None:
         recent = articles.c.arrival > last_arrival(connection, language) - undated_reach
         inside = or_(inside, and_(articles.c.published_at.is_(None), recent))
-    return [Placed(*row[:-1]) for row in connection.execute(_PLACED.where(own, inside))]
+    return [PlacedArticle(*row) for row in connection.execute(PLACED.where(own, inside))]
 
 
-def placed(connection: Connection, language: str, keys: Collection[int]) -> list[Placed]:
-    rows = connection.execute(_PLACED.where(among(connection, articles.c.key, keys)))
-    return [Placed(*row[:-1]) for row in rows if row.language == language]
+def placed(connection: Connection, language: str, keys: Collection[int]) -> list[PlacedArticle]:
+    rows = connection.execute(PLACED.where(among(connection, articles.c.key, keys)))
+    return [PlacedArticle(*row) for row in rows if row.language == language]
 
 
-def of_stories(connection: Connection, ids: Collection[int]) -> list[Placed]:
-    return [Placed(*row[:-1]) for row in connection.execute(_PLACED.where(among(connection, articles.c.story_id, ids)))]
+def of_stories(connection: Connection, ids: Collection[int]) -> list[PlacedArticle]:
+    return [
+        PlacedArticle(*row) for row in connection.execute(PLACED.where(among(connection, articles.c.story_id, ids)))
+    ]
 
 
 def cluster_sizes(connection: Connection, level: Level, ids: Collection[int]) -> dict[int, int]:
@@ -117,6 +100,14 @@ def texts(connection: Connection, language: str, keys: list[int]) -> Iterator[tu
             query.where(among(connection, contents.c.key, keys[start : start + _CHUNK]))
         ).all():
             yield key, Article("", title, text, language)
+
+
+def texts_by_key(
+    connection: Connection, language: str, unstored: Mapping[int, Article], keys: set[int]
+) -> dict[int, Article]:
+    """The `unstored` articles are arriving, and stand in for any stored version."""
+    stored = dict(texts(connection, language, sorted(keys - unstored.keys())))
+    return stored | {key: unstored[key] for key in keys & unstored.keys()}
 
 
 def save_scores(connection: Connection, scores: Mapping[int, Scores]) -> None:

@@ -60,7 +60,7 @@ class PublishReport(Report):
 class FeedImport:
     added: int = 0
     repeated: int = 0  # stored already
-    refusals: list[str] = field(default_factory=list)  # each an address and the reason
+    refusals: list[str] = field(default_factory=list)  # each a URL and the reason
 
 
 @dataclass(frozen=True, slots=True)

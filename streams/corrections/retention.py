@@ -5,8 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from matcher.article import Article
-from storage import articles as article_rows
-from storage import bounds, clusters, export, retention
+from storage import articles, bounds, clusters, export, retention
 from storage.changes import LogEntry
 from storage.retention import scrub
 from storage.views import ArticleSummary
@@ -26,8 +25,8 @@ def delete(writer: Writer, article_id: str, namespace: str, catch_up: Callable[[
             transaction.lock([language])
         key = export.key_of(connection, article_id, namespace)
         event, story, _ = clusters.with_reposts(connection, [key])[key]
-        reposts = dict(article_rows.detach(connection, key))
-        ((article, _),) = article_rows.load(connection, [key])
+        reposts = dict(articles.detach(connection, key))
+        ((article, _),) = articles.load(connection, [key])
         traits = Traits.of(article)
         retention.erase(connection, key, page=traits.page, wording=traits.wording, traits=traits.packed())
         retention.empty_refusals(connection, article.id, marks_of(article))
@@ -49,7 +48,7 @@ def prune(writer: Writer, before: int, report: Callable[[str], None], catch_up: 
     done = 0
     for start in range(0, len(old), _PRUNED_AT_ONCE):
         for language, own in groupby(old[start : start + _PRUNED_AT_ONCE], lambda each: each[0]):
-            writer.models.profiler(Article("", "warm", "", language))  # loading a tokeniser should not hold the lock
+            writer.models.warm_up([language])
             done += _prune(writer, language, [key for _, key in own], before)
         report(f"pruned {done:,} of {len(old):,} articles")
     with writer.database.writing() as connection:
@@ -64,7 +63,7 @@ def _prune(writer: Writer, language: str, keys: list[int], before: int) -> int:
     with writer.transaction() as transaction:
         transaction.lock([language])
         headlines, stripped = retention.headlines(transaction.connection, language, keys, before), {}
-        for key, (whole, _) in zip(headlines, article_rows.load(transaction.connection, headlines), strict=True):
+        for key, (whole, _) in zip(headlines, articles.load(transaction.connection, headlines), strict=True):
             bare = Article(whole.id, whole.title, "" if whole.title.strip() else headlines[key], language)
             record = without_body(whole) | ({"text": bare.text} if "text" in whole.record else {})
             stripped[key] = replace(bare, record=record), writer.models.profiler(bare)

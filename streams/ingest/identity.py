@@ -1,6 +1,6 @@
-"""Decides which stored or deleted article, if any, an arrival is a version of. docs/input.md gives the rule.
+"""Decides which stored or deleted article, if any, a new record is a version of. docs/input.md gives the rule.
 
-An id that the user gives is taken at its word. A feed's guid and a link are not: they are reused, and they change.
+An id that the user gives is taken at its word. A feed's guid and a URL are not: they are reused, and they change.
 """
 
 from collections import defaultdict
@@ -8,12 +8,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from matcher.article import DAY, Article
+from matcher.profiled import Identity, ProfiledArticle
 from matcher.text.display import headline_of
 from storage import articles
-from storage.articles import Identity
 from storage.database import Connection
 from streams.ingest.traits import Traits, wording_of
-from streams.ingest.triage import Incoming
 from streams.sources.records import feed_facts, has_id, short_hash
 from streams.sources.urls import Address, canonical_url
 from streams.sources.words import words_of
@@ -27,9 +26,9 @@ def has_weak_id(article: Article) -> bool:
     return bool(feed_facts(article.record) or (article.url and not has_id(article.record)))
 
 
-def identified(connection: Connection, batch: Sequence[Incoming]) -> list[Incoming]:
+def identified(connection: Connection, batch: Sequence[ProfiledArticle]) -> list[ProfiledArticle]:
     """The batch, with each article under the id that it is stored with, or is to be."""
-    weak = {at: each for at, each in enumerate(batch) if each.profile and has_weak_id(each.article)}
+    weak = {at: each for at, each in enumerate(batch) if has_weak_id(each.article)}
     if not weak:
         return list(batch)
     traits = {at: Traits.of(each.article) for at, each in weak.items()}
@@ -40,12 +39,12 @@ def identified(connection: Connection, batch: Sequence[Incoming]) -> list[Incomi
 class _Known:
     """The stored and deleted articles that a batch may be versions of, and the batch's own as they are identified."""
 
-    def __init__(self, connection: Connection, batch: Sequence[Incoming], traits: Sequence[Traits]) -> None:
+    def __init__(self, connection: Connection, batch: Sequence[ProfiledArticle], traits: Sequence[Traits]) -> None:
         self._by_id: dict[Identity, Traits] = {}
         self._versions: dict[Identity, set[str]] = defaultdict(set)
         self._by_feature: dict[object, dict[Identity, None]] = defaultdict(dict)
         self._deleted_at: dict[Identity, int] = {}  # of those that left no traits
-        headlines = {headline_of(each.article.title, each.article.text, each.profile) for each in batch if each.profile}
+        headlines = {headline_of(each.article.title, each.article.text, each.profile) for each in batch}
         fingerprints = {each.fingerprint for each in batch}
         names = {each.identity for each in batch}
         names |= {_name_within_site(each.article, own) for each, own in zip(batch, traits, strict=True) if own.site}
@@ -73,39 +72,39 @@ class _Known:
         namespaces = (new.namespace, outer, f"{outer}/{site}" if outer else site) if site else (new.namespace,)
         return [identity for identity in self._by_feature.get(feature, ()) if identity[0] in namespaces]
 
-    def identify(self, incoming: Incoming, new: Traits) -> Incoming:
-        article, name = incoming.article, incoming.identity
-        if incoming.fingerprint in self._versions[name]:
-            return incoming
+    def identify(self, profiled: ProfiledArticle, new: Traits) -> ProfiledArticle:
+        article, name = profiled.article, profiled.identity
+        if profiled.fingerprint in self._versions[name]:
+            return profiled
         holder = self._by_id.get(name)
         if holder and not _may_update(name, holder, new):
             if holder.wording == new.wording:
-                return self._repeating(incoming, name)
+                return self._repeating(profiled, name)
             name = _name_within_site(article, new)
             holder = self._by_id.get(name)
         is_taken = bool(self._versions[name])
         if holder and not _may_update(name, holder, new):
             holder = None
         if not (holder and holder.wording == new.wording):
-            if repeat := self._as_repeat(incoming, new):
+            if repeat := self._as_repeat(profiled, new):
                 return repeat
             if name in self._deleted_at and not _is_later_edition(self._deleted_at[name], new, article):
-                return _renamed(incoming, name)
+                return _renamed(profiled, name)
             if not (holder and _keeps_its_id(holder, new, article)):
                 fresh = short_hash(name[1], article.url, article.published_at, wording_of(article))
                 name = self._revised(new, article) or (name[0], fresh if is_taken else name[1])
-        self._add(name, new, {incoming.fingerprint})
-        return _renamed(incoming, name)
+        self._add(name, new, {profiled.fingerprint})
+        return _renamed(profiled, name)
 
-    def _repeating(self, incoming: Incoming, identity: Identity) -> Incoming:
-        return _renamed(incoming, identity)._replace(fingerprint=min(self._versions[identity]))
+    def _repeating(self, profiled: ProfiledArticle, identity: Identity) -> ProfiledArticle:
+        return _renamed(profiled, identity)._replace(fingerprint=min(self._versions[identity]))
 
-    def _as_repeat(self, incoming: Incoming, new: Traits) -> Incoming | None:
-        if seen := self._having(incoming.fingerprint, incoming.article):
-            return _renamed(incoming, seen[0])
-        for identity in self._having(new.wording, incoming.article):
-            if _is_repeat(self._by_id[identity], new, incoming.article):
-                return self._repeating(incoming, identity)
+    def _as_repeat(self, profiled: ProfiledArticle, new: Traits) -> ProfiledArticle | None:
+        if seen := self._having(profiled.fingerprint, profiled.article):
+            return _renamed(profiled, seen[0])
+        for identity in self._having(new.wording, profiled.article):
+            if _is_repeat(self._by_id[identity], new, profiled.article):
+                return self._repeating(profiled, identity)
         return None
 
     def _revised(self, new: Traits, article: Article) -> Identity | None:
@@ -116,12 +115,12 @@ class _Known:
         return None
 
 
-def _renamed(incoming: Incoming, identity: Identity) -> Incoming:
-    if identity == incoming.identity:
-        return incoming
-    article = incoming.article
+def _renamed(profiled: ProfiledArticle, identity: Identity) -> ProfiledArticle:
+    if identity == profiled.identity:
+        return profiled
+    article = profiled.article
     record = article.record | {"id": identity[1]}
-    return incoming._replace(article=replace(article, namespace=identity[0], id=identity[1], record=record))
+    return profiled._replace(article=replace(article, namespace=identity[0], id=identity[1], record=record))
 
 
 def _name_within_site(article: Article, traits: Traits) -> Identity:
@@ -139,24 +138,24 @@ def _may_update(name: Identity, old: Traits, new: Traits) -> bool:
     """A feed updates only its own site's articles. It can claim any site, so where it is served from counts too."""
     if not new.site:
         return True
-    linked = [old.address.host] if old.address else []
-    if old.site:  # the sections of one site may have a host each, and link to the host above them
-        sites = [old.site, *(host for host in linked if _is_one_site(host, old.site))]
-    else:  # it came in the user's own records, or before feeds were noted
-        sites = [name[0].rpartition("/")[2], *linked]
+    url_hosts = [old.address.host] if old.address else []
+    if old.site:  # the sections of one site may have a host each, and give URLs on the host above them
+        sites = [old.site, *(host for host in url_hosts if _is_one_site(host, old.site))]
+    else:  # it came in the user's own records, or from a feed whose site is not known
+        sites = [name[0].rpartition("/")[2], *url_hosts]
     claims, is_served_by = (any(_is_one_site(host, site) for site in sites) for host in (new.site, new.host))
     if claims and (is_served_by or old.host == new.host):
         return True
     return not old.site and old.source == new.source and old.overlap(new) >= _RELATED
 
 
-def _is_named_by_link(article: Article) -> bool:
+def _is_named_by_url(article: Article) -> bool:
     return article.id == short_hash(canonical_url(article.url or ""))
 
 
 def _is_later_edition(deleted_at: int, new: Traits, article: Article) -> bool:
     """Than a deleted article of which only the id is known."""
-    return _is_named_by_link(article) and not new.is_permalink and (new.published_at or 0) > deleted_at
+    return _is_named_by_url(article) and not new.is_permalink and (new.published_at or 0) > deleted_at
 
 
 def _keeps_its_id(old: Traits, new: Traits, article: Article) -> bool:
@@ -168,7 +167,7 @@ def _keeps_its_id(old: Traits, new: Traits, article: Article) -> bool:
     may_be_next = not new.is_permalink and apart > 0
     same_title = bool(new.title) and old.title == new.title
     if has_id(article.record) and not (
-        _is_named_by_link(article) and may_be_next and same_title and apart >= _NEXT_EDITION
+        _is_named_by_url(article) and may_be_next and same_title and apart >= _NEXT_EDITION
     ):
         return True
     if old.published_at == new.published_at and ((same_title and new.published_at) or not (old.text and new.text)):
@@ -177,7 +176,7 @@ def _keeps_its_id(old: Traits, new: Traits, article: Article) -> bool:
 
 
 def _has_moved(old: Traits, new: Traits, was: Address, now: Address) -> bool:
-    """For one id with two links. A rewritten headline changes the slug, and leaves the number."""
+    """For one id with two URLs. A rewritten headline changes the slug, and leaves the number."""
     if old.link_holds_id and new.link_holds_id:
         return True
     if was.has_another_number_than(now):

@@ -7,14 +7,14 @@ from time import monotonic
 from typing import NamedTuple
 
 from matcher.article import Article
+from matcher.profiled import ProfiledArticle
 from storage import articles
-from streams.ingest.collisions import Collisions
 from streams.ingest.commit import commit
 from streams.ingest.prefetch import Prefetcher
-from streams.ingest.prepare import prepare
-from streams.ingest.triage import Incoming
+from streams.ingest.triage import Collisions
 from streams.reports import IngestReport
 from streams.sources.batching import batches
+from streams.sources.records import fingerprint
 from streams.sources.refusals import Refusal
 from streams.sources.source import Source
 from streams.transaction import Writer
@@ -23,9 +23,10 @@ _CATCH_UP_SECONDS = 60
 
 
 class _Batch(NamedTuple):
-    incoming: list[Incoming]
+    unseen: list[Article]
+    fingerprints: list[str]  # of the unseen
+    repeats: int  # a version that is already stored needs only to be counted
     refusals: list[Refusal]
-    unseen: list[int]  # positions in `incoming`; a version that is already stored needs no preparing
     prefetched: Future[Path] | None
 
 
@@ -43,11 +44,11 @@ def ingest(
     watched = isinstance(source, Source) and source.is_watched
     collisions: Collisions = "replace" if replace else "refuse many" if watched else "stop at many"
     for batch in _read(writer, source, prefetcher):
-        if batch.incoming or batch.refusals:
-            incoming = _prepared(writer, batch, prefetcher)
-            report.add(commit(writer, incoming, batch.refusals, collisions=collisions))
+        if size := len(batch.unseen) + batch.repeats + len(batch.refusals):
+            report.add(commit(writer, _prepared(writer, batch, prefetcher), batch.refusals, collisions=collisions))
+            report.repeated += batch.repeats
             behind = True
-        idle = len(batch.incoming) + len(batch.refusals) < writer.models.settings.batch_size  # a pause cut it short
+        idle = size < writer.models.settings.batch_size  # a pause cut it short
         if catch_up and behind and (idle or monotonic() > caught_up_at + _CATCH_UP_SECONDS):
             with writer.stopwatch("consumers"):
                 catch_up()
@@ -79,24 +80,24 @@ def _read(
 def _look_up(writer: Writer, items: list[Article | Refusal], prefetcher: Prefetcher | None) -> _Batch:
     """Needs no lock."""
     with writer.stopwatch("look up"):
-        incoming, known = [Incoming.of(item) for item in items if isinstance(item, Article)], {}
-        if incoming:
+        versions = [(item, fingerprint(item.record)) for item in items if isinstance(item, Article)]
+        seen: articles.Fingerprints = {}
+        if versions:
             writer.database.prepare()
             with writer.database.reading() as connection:
-                known = articles.find(connection, (each.identity for each in incoming))
-        unseen = [at for at, each in enumerate(incoming) if not each.is_among(known)]
-    prefetched = prefetcher.submit([incoming[at].article for at in unseen]) if prefetcher and unseen else None
-    return _Batch(incoming, [item for item in items if isinstance(item, Refusal)], unseen, prefetched)
+                seen = articles.stored_versions(connection, ((each.namespace, each.id) for each, _ in versions))
+        fresh = [
+            (each, version) for each, version in versions if version not in seen.get((each.namespace, each.id), ())
+        ]
+    unseen, refusals = [each for each, _ in fresh], [item for item in items if isinstance(item, Refusal)]
+    prefetched = prefetcher.submit(unseen) if prefetcher and unseen else None
+    return _Batch(unseen, [version for _, version in fresh], len(versions) - len(fresh), refusals, prefetched)
 
 
-def _prepared(writer: Writer, batch: _Batch, prefetcher: Prefetcher | None) -> list[Incoming]:
-    incoming = list(batch.incoming)
+def _prepared(writer: Writer, batch: _Batch, prefetcher: Prefetcher | None) -> list[ProfiledArticle]:
     with writer.stopwatch("profile"):
         if batch.prefetched and not writer.caches:  # the first wait is as long as numba takes to start
-            writer.models.profiler(Article("", "Load"))
-        done = prefetcher.result(batch.prefetched) if prefetcher else None
-        for number, at in enumerate(batch.unseen):
-            incoming[at] = incoming[at].completed(
-                done[number] if done else prepare(writer.models, incoming[at].article)
-            )
-    return incoming
+            writer.models.warm_up()
+        prefetched = prefetcher.result(batch.prefetched, batch.unseen) if prefetcher else None
+        prepared = prefetched or map(writer.models.prepare, batch.unseen)
+        return [each._replace(fingerprint=version) for each, version in zip(prepared, batch.fingerprints, strict=True)]

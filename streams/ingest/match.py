@@ -1,16 +1,16 @@
 """Compares two articles, with no database."""
 
 from itertools import islice
+from math import isnan
 from pathlib import Path
 
-import numpy as np
-
+from matcher.archive import KeyedProfile
 from matcher.article import Article
 from matcher.clustering.cluster import probability
 from matcher.clustering.reposts import is_repost
 from matcher.errors import BadQueryError, NewsloomError
-from matcher.optional.dc_match.texts import doubts, most_doubted, opening
 from matcher.scoring.drawing import draw_graph
+from matcher.text.document_cache import DocumentCache
 from streams.models import Models
 from streams.reports import Concept, Match
 from streams.sources.formats.detection import file_rows
@@ -33,32 +33,26 @@ def read_article(path: str | Path, reading: Reading) -> Article:
 
 
 def match(models: Models, a: Article, b: Article) -> Match:
-
     if a.language != b.language:
         raise BadQueryError(
             "the articles are in different languages ({language}, {other_language}), which never match",
             language=a.language,
             other_language=b.language,
         )
-    vectoriser = models.vectoriser(a.language)
-    first, second = (vectoriser(models.profiler(article), article.published_at) for article in (a, b))
-    scores, before = models.scorer([(first, second)]), None
-    lengths = np.array([(len(first.tokens), len(second.tokens))])
-    if len(most_doubted(doubts(lengths, scores[:, 1:]), 1)) and models.headlines and models.headlines.knows(a.language):
-        before = list(map(probability, scores[0, 1:].tolist()))
-        scores[:, 1:] = models.headlines.reconsider(
-            [(opening(a.title, a.text), opening(b.title, b.text))], scores[:, 1:], a.language
-        )
-    cosine, event, story = scores[0].tolist()
+    documents, by_key = DocumentCache(models.vectoriser(a.language)), {0: a, 1: b}
+    first, second = (
+        documents.add(KeyedProfile(key, key, each.published_at, models.profiler(each))) for key, each in by_key.items()
+    )
+    (edge,) = models.scorer.edges(a.language, lambda _: by_key, [(0, 1)], documents)
     concepts = draw_graph((a, first), (b, second), models.profiler, models.trained.matcher.variant.communities)
     return Match(
-        same_event=probability(event),
-        same_story=probability(story),
+        same_event=probability(edge.event),
+        same_story=probability(edge.story),
         repost=is_repost(first, second),
-        cosine=cosine,
+        cosine=edge.cosine,
         days_apart=None if first.time is None or second.time is None else abs(first.time - second.time) / 86_400,
         model=models.model_id,
         concepts=[Concept(*concept) for concept in concepts],
-        graph_same_event=before[0] if before else None,
-        graph_same_story=before[1] if before else None,
+        graph_same_event=None if isnan(edge.graph_event) else probability(edge.graph_event),
+        graph_same_story=None if isnan(edge.graph_story) else probability(edge.graph_story),
     )

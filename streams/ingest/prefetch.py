@@ -11,11 +11,11 @@ import tempfile
 import threading
 import time
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,7 +26,8 @@ from streams.settings import Settings
 from streams.sources.files import temporary_space
 
 if TYPE_CHECKING:
-    from streams.ingest.prepare import Prepared
+    from matcher.profiled import ProfiledArticle
+    from streams.models import Models
 
 
 class Prefetcher:
@@ -48,7 +49,7 @@ class Prefetcher:
                 initargs=(os.getpid(), self._folder.name),
                 env={"OMP_NUM_THREADS": "1", "PYTHONSAFEPATH": "1"},
             )
-        self._loading = self.submit([Article("", "Load the kernels while the files are read")])
+        self._loading = self.submit([])  # the process warms up while the files are read
 
     @property
     def has_loaded(self) -> bool:
@@ -61,14 +62,18 @@ class Prefetcher:
                 return self._executor.submit(_prepare_all, self._settings, bare, self._folder.name)
         return None
 
-    def result(self, submitted: Future[Path] | None) -> "list[Prepared] | None":
+    def result(self, submitted: Future[Path] | None, articles: Sequence[Article]) -> "list[ProfiledArticle] | None":
+        """`articles` are the ones that were submitted. They get back their records, which were not sent."""
         if submitted is None or submitted.exception():
             return None
         file = submitted.result()
         with suppress(OSError):
-            prepared: list[Prepared] = pickle.loads(file.read_bytes())
+            prepared: list[ProfiledArticle] = pickle.loads(file.read_bytes())
             file.unlink()
-            return prepared
+            return [
+                each._replace(article=replace(article, guessed_section=each.article.guessed_section))
+                for each, article in zip(prepared, articles, strict=True)
+            ]
         return None
 
     def close(self) -> None:
@@ -91,14 +96,15 @@ def _follow(parent: int, folder: str) -> None:
 
 
 @cache
-def _preparer(settings: Settings) -> "Callable[[Article], Prepared]":
-    from streams.ingest.prepare import prepare
+def _models(settings: Settings) -> "Models":
     from streams.models import Models
 
-    return partial(prepare, Models(settings))
+    models = Models(settings)
+    models.warm_up(preparing=True)
+    return models
 
 
 def _prepare_all(settings: Settings, articles: list[Article], folder: str) -> Path:
     file = Path(folder, uuid.uuid4().hex)
-    file.write_bytes(pickle.dumps(list(map(_preparer(settings), articles))))
+    file.write_bytes(pickle.dumps(list(map(_models(settings).prepare, articles))))
     return file

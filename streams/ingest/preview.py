@@ -10,20 +10,20 @@ from storage import stories
 from storage.archive import StoredArchive, arrivals
 from storage.explanations import comparisons
 from storage.views import Preview
-from streams.ingest.prepare import prepare
-from streams.second_opinions import score_edges
+from storage.window import texts_by_key
 from streams.transaction import Writer
 
 _NO_KEY = 0  # ids start at 1
 
 
 def preview(writer: Writer, article: Article) -> Preview:
-    models, profile = writer.models, prepare(writer.models, article).profile
+    models, profile = writer.models, writer.models.profiler(article)
     with writer.database.reading() as connection:
         archive = StoredArchive(connection, article.language, models.profiler)
         clusterer = writer.caught_up(connection, article.language)
         entry = KeyedProfile(_NO_KEY, arrivals(connection, article.language), article.published_at, profile)
-        score = partial(score_edges, models, connection, {_NO_KEY: article}, models.scorer)
+        texts = partial(texts_by_key, connection, article.language, {_NO_KEY: article})
+        score = partial(models.scorer.edges, article.language, texts)
         try:
             outcome = clusterer.cluster(archive, [entry], [_NO_KEY], score, remember=False)
         except BaseException:

@@ -2,6 +2,8 @@
 
 import gc
 import logging
+import re
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -15,11 +17,41 @@ from kafka.net.compat import KafkaNetClient
 
 from matcher.errors import NewsloomError
 from streams.kafka.connecting import TOO_LARGE, BrokersRefuseError, check_credentials, classified, connection_options
-from streams.kafka.topics import MAX_MESSAGE_BYTES, Topics
 from streams.settings import SettingError, Settings
+from streams.sources.records import MAX_RECORD_BYTES
 
+MAX_MESSAGE_BYTES = MAX_RECORD_BYTES + 2 * 2**20  # a record with its profile, or a record a little over the limit
+# Widely published languages, so that these share a partition only when there are too few.
+_COMMON_LANGUAGES = "zh en es fr de ru pt ar ja it pl ko".split()
 _TIMEOUT_SECONDS = 10
 logging.getLogger("kafka").addHandler(logging.NullHandler())
+
+
+class Topics(NamedTuple):
+    articles: str
+    profiles: str
+    changes: str
+    dead_letters: str
+
+    @classmethod
+    def named(cls, prefix: str) -> "Topics":
+        if not re.fullmatch(r"[A-Za-z0-9._-]{1,200}", prefix):
+            raise SettingError(f"topic_prefix may hold only letters, digits, '.', '_' and '-', not {prefix!r}")
+        return cls(*(f"{prefix}.{name.replace('_', '-')}" for name in cls._fields))
+
+    def layouts(self, partitions: int) -> dict[str, dict[str, Any]]:
+        return {
+            topic: {
+                "num_partitions": partitions if topic in (self.articles, self.profiles) else 1,
+                "configs": {"max.message.bytes": str(MAX_MESSAGE_BYTES)},
+            }
+            for topic in self
+        }
+
+
+def partition_for(language: str) -> int:
+    """Of the profiles topic, modulo its partitions. One worker owns each, so a language is placed in order."""
+    return _COMMON_LANGUAGES.index(language) if language in _COMMON_LANGUAGES else zlib.crc32(language.encode())
 
 
 class Outgoing(NamedTuple):

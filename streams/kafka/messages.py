@@ -3,21 +3,29 @@
 import base64
 import json
 import struct
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
 from matcher.article import Article
 from matcher.errors import refuse_newer
+from matcher.profiled import ProfiledArticle
 from matcher.text.profile import Profile, is_outdated
 from storage.status import EXPIRED
-from streams.ingest.prepare import Prepared
-from streams.ingest.triage import Incoming
-from streams.kafka.brokers import Outgoing
-from streams.kafka.topics import Topics, partition_for
-from streams.sources.records import Reading, build_article, parse_json
+from streams.kafka.brokers import Brokers, Outgoing, Topics, partition_for
+from streams.sources.records import Reading, build_article, fingerprint, parse_json
 from streams.sources.refusals import Refusal, UnreadableError
 
+FORMAT = 1
+NAMESPACE_HEADER = "namespace"
+TIMEZONE_HEADER = "timezone"
+REPLACE_HEADER = "replace"
+REFUSED_HEADER = "newsloom-refused"
+_MAGIC = b"newsloom"
+_FRAME = struct.Struct("<8sHI")
+_EXCERPT_BYTES = 300
 _REGISTRY_HEADER = 5  # a zero, and the schema's id in four bytes
 _AVRO = (b"Obj\x01", b"\xc3\x01")  # a container, and a single object
 _CONNECT_DATE = "org.apache.kafka.connect.data.Date"
@@ -47,15 +55,6 @@ def _payload(schema: Any, payload: Any) -> bytes:
     return (payload if isinstance(payload, str) else json.dumps(payload, ensure_ascii=False)).encode(
         errors="backslashreplace"
     )
-
-
-FORMAT = 1
-NAMESPACE_HEADER = "namespace"
-TIMEZONE_HEADER = "timezone"
-REPLACE_HEADER = "replace"
-REFUSED_HEADER = "newsloom-refused"
-_MAGIC = b"newsloom"
-_FRAME = struct.Struct("<8sHI")
 
 
 class Received(NamedTuple):
@@ -94,15 +93,17 @@ def _unframe(value: bytes) -> tuple[dict[str, Any], list[bytes]]:
     for size in header["parts"]:
         parts.append(value[start : start + size])
         start += size
+    if start != len(value):
+        raise UnreadableError(f"the frame has {len(value):,} bytes, and its header says {start:,}")
     return header, parts
 
 
-def article_message(topics: Topics, article: Article, replace: bool = False) -> Outgoing:
+def article_message(topics: Topics, article: Article, may_replace: bool = False) -> Outgoing:
     """Keyed by id, so that an article's versions stay in order."""
     headers = [
         (TIMEZONE_HEADER, b"UTC"),
         *([(NAMESPACE_HEADER, article.namespace.encode())] if article.namespace else []),
-        *([(REPLACE_HEADER, b"true")] if replace else []),
+        *([(REPLACE_HEADER, b"true")] if may_replace else []),
     ]
     return Outgoing(topics.articles, _content(article), article.id.encode(), headers)
 
@@ -111,11 +112,11 @@ def _content(article: Article) -> bytes:
     return json.dumps(article.record, ensure_ascii=False).encode(errors="backslashreplace")
 
 
-def profiled_message(topics: Topics, article: Article, prepared: Prepared, replace: bool = False) -> Outgoing:
-    header = {"namespace": article.namespace, "section": prepared.section, "mentions": prepared.mentions}
-    value = _frame(
-        header | {"replace": replace}, _content(article), prepared.profile.to_bytes(), prepared.search_terms.encode()
-    )
+def profiled_message(topics: Topics, profiled: ProfiledArticle) -> Outgoing:
+    article = profiled.article
+    header = {"namespace": article.namespace, "section": article.guessed_section, "mentions": profiled.mentions}
+    flags = {"replace": True} if profiled.may_replace else {}
+    value = _frame(header | flags, _content(article), profiled.profile.to_bytes(), profiled.search_terms.encode())
     return Outgoing(topics.profiles, value, partition=partition_for(article.language))
 
 
@@ -143,6 +144,13 @@ def relayed_refusal(topics: Topics, refusal: Refusal) -> Outgoing:
     )
 
 
+def send_refusals(brokers: Brokers, refusals: Sequence[Refusal], *forms: Callable[[Topics, Refusal], Outgoing]) -> None:
+    """Sends each refusal in each form. Where a topic's limit is too low for its content, only the start is sent."""
+    wanted = [(form, refusal) for refusal in refusals for form in forms]
+    too_large = [wanted[at] for at in brokers.send_what_fits([form(brokers.topics, each) for form, each in wanted])]
+    brokers.send(form(brokers.topics, replace(each, content=each.content[:_EXCERPT_BYTES])) for form, each in too_large)
+
+
 def read_relayed(value: bytes) -> Refusal:
     try:
         letter = json.loads(value)
@@ -151,17 +159,18 @@ def read_relayed(value: bytes) -> Refusal:
         raise UnreadableError(f"it has the header {REFUSED_HEADER}, and is no dead letter") from None
 
 
-def read_profiled(value: bytes) -> Incoming | Refusal:
-    """What an earlier release profiled comes without its profile, to be prepared again."""
+def read_profiled(value: bytes, prepare: Callable[[Article], ProfiledArticle]) -> ProfiledArticle | Refusal:
+    """An article whose profile is from another version of the profiler is prepared again."""
     try:
         header, parts = _unframe(value)
         if "reason" in header:
             return Refusal(header["origin"], header["reason"], parts[0])
-        article = build_article(json.loads(parts[0]), Reading(header["namespace"]))
-        incoming = Incoming.of(article)._replace(may_replace=header.get("replace", False))
-        if len(parts) < 3 or is_outdated(parts[1]):
-            return incoming
-        prepared = Prepared(Profile.from_bytes(parts[1]), parts[2].decode(), header["section"], header.get("mentions"))
-        return incoming.completed(prepared)
+        record, profile, search_terms = parts
+        article, profiled = build_article(json.loads(record), Reading(header["namespace"])), None
+        if not is_outdated(profile):
+            labelled = replace(article, guessed_section=header["section"])
+            profiled = ProfiledArticle(labelled, Profile.from_bytes(profile), search_terms.decode(), header["mentions"])
     except (ValueError, LookupError, TypeError, AttributeError, struct.error) as error:
-        raise UnreadableError(str(error)) from None
+        raise UnreadableError(f"not a frame that this version of newsloom reads ({error}): publish it again") from None
+    profiled = profiled or prepare(article)
+    return profiled._replace(fingerprint=fingerprint(article.record), may_replace=bool(header.get("replace")))

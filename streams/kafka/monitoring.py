@@ -87,11 +87,11 @@ class Metrics:
             self.index.labels(language, "articles").set(len(cache.clusterer.retriever.articles))
             self.index.labels(language, "stories").set(len(cache.clusterer.retriever.stories))
 
-    def _counter(self, name: str, meaning: str, *labels: str) -> Counter:
-        return Counter(name, meaning, labels, namespace="newsloom", registry=self.registry)
+    def _counter(self, name: str, description: str, *labels: str) -> Counter:
+        return Counter(name, description, labels, namespace="newsloom", registry=self.registry)
 
-    def _gauge(self, name: str, meaning: str, *labels: str) -> Gauge:
-        return Gauge(name, meaning, labels, namespace="newsloom", registry=self.registry)
+    def _gauge(self, name: str, description: str, *labels: str) -> Gauge:
+        return Gauge(name, description, labels, namespace="newsloom", registry=self.registry)
 
 
 _STANDARD = {*vars(logging.makeLogRecord({})), "message", "asctime"}

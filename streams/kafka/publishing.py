@@ -9,9 +9,9 @@ from typing import TypeVar
 from matcher.article import Article
 from streams.kafka.brokers import Brokers
 from streams.kafka.connecting import BrokersRefuseError, BrokersUnavailableError
-from streams.kafka.dead_letters import send_refusals
-from streams.kafka.messages import article_message, dead_letter, refusal_note, relayed_refusal
+from streams.kafka.messages import article_message, dead_letter, refusal_note, relayed_refusal, send_refusals
 from streams.reports import PublishReport
+from streams.retrying import retry
 from streams.settings import SettingError, Settings
 from streams.sources.batching import batches
 from streams.sources.refusals import Refusal
@@ -19,7 +19,7 @@ from streams.sources.source import Source
 
 _BATCH = 1000
 _PACED_BATCHES_A_SECOND = 20
-_RETRY_SECONDS = 2
+_WAIT_SECONDS = 2
 _Result = TypeVar("_Result")
 
 
@@ -39,18 +39,22 @@ def publish(
         if progress:
             progress(report)
 
+    def note(error: BaseException, _seconds: float) -> None:
+        source.notes.append(f"{error}; will try again")
+        show()
+
     def patiently(attempt: Callable[[], _Result]) -> _Result:
         """A watch waits for the brokers, with its batch in hand."""
-        while True:
-            try:
-                return attempt()
-            except BrokersUnavailableError as error:
-                if source.stop is None:
-                    raise
-                source.notes.append(f"{error}; will try again")
-                show()
-                if source.stop.wait(_RETRY_SECONDS):
-                    raise
+        if source.stop is None:
+            return attempt()
+        return retry(
+            attempt,
+            BrokersUnavailableError,
+            first=_WAIT_SECONDS,
+            longest=_WAIT_SECONDS,
+            stop=source.stop,
+            on_failure=note,
+        )
 
     with closing(Brokers(settings)) as brokers:
         patiently(partial(brokers.create_topics, brokers.topics.articles))

@@ -8,22 +8,24 @@ from functools import partial
 
 from matcher.article import Article
 from matcher.errors import NewsloomError
+from matcher.profiled import ProfiledArticle
 from storage.backends import fencing
 from storage.database import Connection, Database
+from storage.status import EXPIRED
 from streams.ingest.commit import commit
 from streams.ingest.prefetch import Prefetcher
-from streams.ingest.prepare import Prepared, prepare
-from streams.ingest.triage import Incoming
 from streams.kafka.brokers import Brokers
-from streams.kafka.dead_letters import refuse
 from streams.kafka.messages import (
     NAMESPACE_HEADER,
     REFUSED_HEADER,
     TIMEZONE_HEADER,
     Received,
+    dead_letter,
     profiled_message,
     read_profiled,
     read_relayed,
+    refusal_note,
+    send_refusals,
     unwrapped,
 )
 from streams.kafka.monitoring import Metrics
@@ -36,6 +38,18 @@ from streams.transaction import Writer
 log = logging.getLogger(__name__)
 
 _BACKLOG = 200  # articles in one batch
+
+
+def _refuse(brokers: Brokers, metrics: Metrics, refusals: Sequence[Refusal], *, stored: bool = False) -> None:
+    """Unless the refusals are `stored` in the database already, a placing worker is asked to store them."""
+    send_refusals(brokers, refusals, dead_letter, *([] if stored else [refusal_note]))
+    for refusal in refusals:
+        if refusal.reason == EXPIRED:
+            metrics.expired.inc(int(refusal.content))
+            log.error("records expired unread", extra={"origin": refusal.origin, "records": int(refusal.content)})
+        else:
+            metrics.refusals.inc()
+            log.warning("refused", extra={"origin": refusal.origin, "reason": refusal.reason})
 
 
 class Profiling:
@@ -57,13 +71,13 @@ class Profiling:
                     sources.append(received)
                     articles.append(article)
             messages = [
-                profiled_message(self._brokers.topics, article, prepared, source.asks_to_replace)
-                for article, prepared, source in zip(articles, self._prepared(articles), sources, strict=True)
+                profiled_message(self._brokers.topics, profiled._replace(may_replace=source.asks_to_replace))
+                for profiled, source in zip(self._prepared(articles), sources, strict=True)
             ]
         reason = f"with its profile, larger than max.message.bytes of {self._brokers.topics.profiles}"
         too_large = [sources[at] for at in self._brokers.send_what_fits(messages)]
         refusals += [Refusal.of(source.origin, reason, source.value) for source in too_large]
-        refuse(self._brokers, self._metrics, refusals)
+        _refuse(self._brokers, self._metrics, refusals)
 
     def expect(self, articles: int) -> None:
         if self._may_prefetch and not self._prefetcher and articles >= _BACKLOG:
@@ -73,11 +87,12 @@ class Profiling:
         if self._prefetcher:
             self._prefetcher.close()
 
-    def _prepared(self, articles: list[Article]) -> list[Prepared]:
+    def _prepared(self, articles: list[Article]) -> list[ProfiledArticle]:
         self.expect(len(articles))
         prefetcher = self._prefetcher
-        done = prefetcher.result(prefetcher.submit(articles)) if prefetcher and prefetcher.has_loaded else None
-        return done or [prepare(self._models, article) for article in articles]
+        if prefetcher and prefetcher.has_loaded and (done := prefetcher.result(prefetcher.submit(articles), articles)):
+            return done
+        return list(map(self._models.prepare, articles))
 
     def _read(self, received: Received) -> Article | Refusal:
         if received.expired:
@@ -120,23 +135,20 @@ class Placing:
                 unreadable.append(received.gap())
                 continue
             try:
-                items.append(read_profiled(received.value))
+                items.append(read_profiled(received.value, self._writer.models.prepare))
             except UnreadableError as error:
                 unreadable.append(Refusal.of(received.origin, str(error), received.value))
         passed_on = [item for item in items if isinstance(item, Refusal)]  # these are dead letters already
         report = commit(
             self._writer,
-            [self._prepared(item) for item in items if isinstance(item, Incoming)],
+            [item for item in items if isinstance(item, ProfiledArticle)],
             [*passed_on, *unreadable],
             collisions="refuse each",  # batches close by the clock, so one may hold a single collision of many
             fence=partial(self._fence, {received.partition for received in batch}),
         )
-        refuse(self._brokers, self._metrics, report.refusals[len(passed_on) :], stored=True)
+        _refuse(self._brokers, self._metrics, report.refusals[len(passed_on) :], stored=True)
         self._metrics.note_batch(report, self._writer)
         log.info("stored a batch", extra=report.counts())
-
-    def _prepared(self, incoming: Incoming) -> Incoming:
-        return incoming if incoming.profile else incoming.completed(prepare(self._writer.models, incoming.article))
 
     def _fence(self, partitions: set[int], connection: Connection) -> None:
         """The lock comes first: a worker that stalls after the check then holds up the next owner, who evicts it."""

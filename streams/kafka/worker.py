@@ -10,11 +10,10 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import partial
 
-from matcher.article import Article
 from matcher.errors import NewsloomError
-from storage import changes as change_log
+from matcher.lang import CODES
 from storage.backends import fencing
-from storage.changes import changes_after, published_up_to
+from storage.changes import changes_after, mark_published, published_up_to
 from storage.database import Database
 from storage.errors import DatabaseUnavailableError
 from streams.change_log import Follower
@@ -25,6 +24,7 @@ from streams.kafka.messages import FORMAT, Received
 from streams.kafka.monitoring import Health, Metrics
 from streams.kafka.stages import NotOwnerError, Placing, Profiling, lock_names
 from streams.models import Models
+from streams.retrying import retry
 from streams.serialising import plain, to_json
 from streams.settings import Settings
 
@@ -32,6 +32,13 @@ log = logging.getLogger(__name__)
 
 _CHANGES_AT_ONCE = 2000
 _EVICT_AFTER_SECONDS = 3  # a worker that only lost a rebalance ends its transaction by itself before then
+_PASSING = (DatabaseUnavailableError, BrokersUnavailableError, NotOwnerError)
+_FIRST_WAIT, _LONGEST_WAIT = 0.2, 5.0
+_UPKEEP_SECONDS = 0.5
+_CONSUMER_SECONDS = 2
+_LAG_SECONDS = 3
+
+Work = Callable[[Sequence[Received]], None]
 
 
 def measure_lag(name: str, reads: Collection[str], brokers: Brokers, metrics: Metrics, health: Health) -> None:
@@ -73,16 +80,8 @@ class Upkeep:
             values = (to_json({"format": FORMAT} | plain(change)).encode() for change in changes)
             self._brokers.send(Outgoing(topic, value, partition=0) for value in values)
             with database.writing() as connection:
-                change_log.mark_published(connection, topic, changes[-1].seq)
+                mark_published(connection, topic, changes[-1].seq)
             self._metrics.published.set(changes[-1].seq)
-
-
-Work = Callable[[Sequence[Received]], None]
-_PASSING = (DatabaseUnavailableError, BrokersUnavailableError, NotOwnerError)
-_FIRST_WAIT, _LONGEST_WAIT = 0.2, 5.0
-_UPKEEP_SECONDS = 0.5
-_CONSUMER_SECONDS = 2
-_LAG_SECONDS = 3
 
 
 class Worker:
@@ -125,7 +124,7 @@ class Worker:
         if places and not self._persist("start", self._database.prepare):
             return
         stages = [self._stage(role, topics[role]) for role in self._roles]
-        self._warm_up()
+        self._models.warm_up(CODES, scoring=places)  # before taking partitions, so that nobody waits for it
         if places:
             upkeep = Upkeep(self.name, self._database, self._brokers(), self.metrics, self.health)
             # With models of its own, since a tokeniser may not be shared between threads.
@@ -136,14 +135,6 @@ class Worker:
 
     def _brokers(self) -> Brokers:
         return self._resources.enter_context(closing(Brokers(self._settings)))
-
-    def _warm_up(self) -> None:
-        """Load and compile before taking partitions, so that nobody waits for it."""
-        for language in ("en", "zh"):
-            profile = self._models.profiler(Article("", "warm up", "预热", language))
-            if "place" in self._roles:
-                document = self._models.vectoriser(language)(profile, None)
-                self._models.scorer([(document, document)])
 
     def _work(self, role: str) -> Work:
         if role == "place":
@@ -168,19 +159,26 @@ class Worker:
 
     def _persist(self, task: str, attempt: Callable[[], None], wanted: Callable[[], bool] = lambda: True) -> bool:
         """Retries through an outage, with backoff. False if the work stopped being wanted before it was done."""
-        wait = _FIRST_WAIT
-        with self.health.busy(task):
-            while wanted():
-                try:
-                    attempt()
-                    return True
-                except _PASSING as error:
-                    self.metrics.retries.labels(task).inc()
-                    self.health.note_cause(task, str(error))
-                    log.warning("will retry", extra={"task": task, "reason": str(error), "seconds": wait})
-                if self._stopping.wait(wait):
-                    break
-                wait = min(2 * wait, _LONGEST_WAIT)
+
+        def attempt_if_wanted() -> bool:
+            if is_wanted := wanted():
+                attempt()
+            return is_wanted
+
+        def note(error: BaseException, seconds: float) -> None:
+            self.metrics.retries.labels(task).inc()
+            self.health.note_cause(task, str(error))
+            log.warning("will retry", extra={"task": task, "reason": str(error), "seconds": seconds})
+
+        with self.health.busy(task), suppress(*_PASSING):  # one is raised only when the worker is stopping
+            return retry(
+                attempt_if_wanted,
+                _PASSING,
+                first=_FIRST_WAIT,
+                longest=_LONGEST_WAIT,
+                stop=self._stopping,
+                on_failure=note,
+            )
         return False
 
     def _repeat(self, task: str, chore: Callable[[], None], seconds: float) -> None:

@@ -1,7 +1,8 @@
 """One run of the nightly job."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from typing import Protocol
 
 from matcher.article import DAY
 from matcher.errors import ConflictError, NewsloomError
@@ -12,12 +13,21 @@ from storage.views import moment
 from storage.window import Window
 from streams.recluster.apply import Applier
 from streams.recluster.plan import Plan, make_plan
-from streams.recluster.report import ReclusterReport
+from streams.recluster.report import ReclusterReport, SectionReport
 from streams.recluster.window import LoadedWindow, Refreshed
 from streams.transaction import Writer
 
 DEFAULT_DAYS = 7
 _TOO_FEW_TO_STOP_FOR = 10
+
+
+class FinalStep(Protocol):
+    """Work that follows the clustering, on the same window."""
+
+    def run(self, *, dry_run: bool) -> Iterable[SectionReport]: ...
+
+
+MakeStep = Callable[[Writer, Window, Callable[[str], None]], FinalStep]
 
 
 def moves_too_much(report: ReclusterReport, allowed_share: float) -> bool:
@@ -26,7 +36,13 @@ def moves_too_much(report: ReclusterReport, allowed_share: float) -> bool:
 
 class Job:
     def __init__(
-        self, writer: Writer, window: Window | None, progress: Callable[[str], None], *, sections: bool = False
+        self,
+        writer: Writer,
+        window: Window | None,
+        progress: Callable[[str], None],
+        *,
+        steps: Sequence[MakeStep] = (),
+        sections: bool = False,
     ) -> None:
         """With no window, it takes the last week of article time, and the stories that were active in it."""
         self._writer, self._database, self._progress = writer, writer.database, progress
@@ -34,16 +50,16 @@ class Job:
             newest = stored.newest_time(connection)
         self._window = window or Window(None if newest is None else newest - DEFAULT_DAYS * DAY)
         self._whole_stories = window is None
-        self._relabeller = None
         if sections:
             from streams.recluster.sections import Relabeller
 
-            self._relabeller = Relabeller(writer, self._window, progress)
+            steps = [*steps, Relabeller]
+        self._steps = [make(writer, self._window, progress) for make in steps]
 
     def dry_run(self) -> ReclusterReport:
         report = self._blank(dry_run=True)
         self._plan(report)
-        report.sections += self._relabeller.run(dry_run=True) if self._relabeller else []
+        report.sections += self._run_steps(dry_run=True)
         return report
 
     def run(self, *, force: bool) -> ReclusterReport:
@@ -63,13 +79,16 @@ class Job:
                     applier.move()
                     report.deferred += applier.deferred
                 del plans
-                report.sections += self._relabeller.run(dry_run=False) if self._relabeller else []
+                report.sections += self._run_steps(dry_run=False)
                 state = "done"
             finally:
                 # If the database is what failed, that error is the one to show.
                 with suppress(*([] if state == "done" else [NewsloomError])), self._database.writing() as connection:
                     runs.finish(connection, run_id, state, report.counts())
         return report
+
+    def _run_steps(self, *, dry_run: bool) -> list[SectionReport]:
+        return [each for step in self._steps for each in step.run(dry_run=dry_run)]
 
     def _blank(self, *, dry_run: bool) -> ReclusterReport:
         return ReclusterReport(moment(self._window.since), moment(self._window.until), dry_run)

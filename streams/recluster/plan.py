@@ -17,6 +17,10 @@ from streams.models import Models
 from streams.recluster.window import LoadedWindow
 from streams.transaction import SUMMARY_SAMPLE
 
+Named = tuple[Level, int]
+_WORK_PER_TRANSACTION = 1500  # in articles summarised
+_WORK_PER_STATEMENT = 3
+
 
 @dataclass(slots=True)
 class Plan:
@@ -104,11 +108,6 @@ def make_plan(
     return Plan(loaded.language, keys, weights, old, new, sizes, pinned)
 
 
-Named = tuple[Level, int]
-_WORK_PER_TRANSACTION = 1500  # in articles summarised
-_WORK_PER_STATEMENT = 3
-
-
 class Gathering(NamedTuple):
     """One event as it should be: its story, the events that it absorbs whole, and the articles that it takes in."""
 
@@ -194,16 +193,16 @@ def _steps(plan: Plan) -> Iterator[Step]:
 
 def _related(steps: list[Step]) -> Iterator[list[Step]]:
     """The steps in groups that share no cluster, each in its original order."""
-    users = defaultdict(list)
+    steps_of = defaultdict(list)
     for number, step in enumerate(steps):
         for cluster in step.touched:
-            users[cluster].append(number)
+            steps_of[cluster].append(number)
     done: set[int] = set()
     for first in range(len(steps)):
         found = [] if first in done else [first]
         done.add(first)
         for number in found:
-            fresh = {other for cluster in steps[number].touched for other in users.pop(cluster, ())} - done
+            fresh = {other for cluster in steps[number].touched for other in steps_of.pop(cluster, ())} - done
             done |= fresh
             found += fresh
         if found:

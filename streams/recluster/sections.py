@@ -15,9 +15,10 @@ from matcher.sections.baseline import svm_accuracy
 from matcher.training.sections import accuracy, learnable, split
 from storage import sections
 from storage import window as stored
+from storage.articles import PlacedArticle
 from storage.changes import LogEntry
 from storage.database import Connection
-from storage.window import Placed, Window
+from storage.window import Window
 from streams.recluster.report import SectionReport
 from streams.transaction import Writer
 
@@ -87,10 +88,10 @@ class Relabeller:
             report(f"parsed {len(parsed):,} of {len(texts):,} articles")
         return parsed
 
-    def _store(self, language: str, wanted: list[tuple[Placed, str]], dry_run: bool) -> int:
+    def _store(self, language: str, wanted: list[tuple[PlacedArticle, str]], dry_run: bool) -> int:
         """Not for a publisher's own section, nor for an article that was updated meanwhile."""
 
-        def changes(connection: Connection, chunk: list[tuple[Placed, str]]) -> list[tuple[int, int, str]]:
+        def changes(connection: Connection, chunk: list[tuple[PlacedArticle, str]]) -> list[tuple[int, int, str]]:
             now = sections.sections_of(connection, [each.key for each, _ in chunk])
             return [
                 (each.key, row.story_id, label)

@@ -13,23 +13,27 @@ from matcher.clustering.agglomerative import AgglomerativeClustering
 from matcher.clustering.cluster import Edge
 from matcher.clustering.members import Edges, Members, ScorePairs, distinct_pairs, pair_codes
 from matcher.clustering.neighbours import neighbours
-from matcher.optional.dc_match.texts import doubts, most_doubted
 from matcher.retrieval.indexes import UNDATED_REACH
 from matcher.text.document import Document, take_snapshot
 from matcher.text.document_cache import DocumentCache
 from matcher.text.snapshot import Snapshot, snapshot_is_due
 from storage import window as stored
 from storage.archive import StoredArchive, arrivals, current_snapshot
+from storage.articles import PlacedArticle
 from storage.database import Connection
-from storage.window import Placed, Scores, Window
+from storage.window import Scores, Window
 from streams.models import Models
-from streams.second_opinions import second_opinions
 
 MOST_OLDER = 50_000  # articles of one language
+_VECTORISED_AT_ONCE = 2000
+_SCORED_AT_ONCE = 8192
+_COLUMNS = len(Edge._fields) - 1
 
 
-def older_articles(connection: Connection, language: str, week: list[Placed]) -> tuple[list[Placed], set[int]]:
-    """Those of the week's stories, then of the stories that these edge to; and the keys to remember the choice by.
+def older_articles(
+    connection: Connection, language: str, week: list[PlacedArticle]
+) -> tuple[list[PlacedArticle], set[int]]:
+    """The older articles of the week's stories and of their neighbours, and the keys to remember the choice by.
 
     A run changes which stories are active, so another run would choose others, and cluster them otherwise. The choice
     therefore stands until an article arrives or the week moves on, which its first article shows.
@@ -44,15 +48,15 @@ def older_articles(connection: Connection, language: str, week: list[Placed]) ->
     return older, keys
 
 
-def _of_whole_stories(connection: Connection, language: str, week: list[Placed]) -> set[int]:
+def _of_whole_stories(connection: Connection, language: str, week: list[PlacedArticle]) -> set[int]:
     recent = Counter(each.story for each in week)
     sizes = stored.cluster_sizes(connection, "story", recent)
     active, room = _that_fit({story: size - recent[story] for story, size in sizes.items()}, MOST_OLDER)
     inside = {each.key for each in [*week, *stored.of_stories(connection, active)] if each.clustered}
     edges = {edge.other for _, row in stored.stored_scores(connection, sorted(inside)) for edge in row.edges}
     others = {each.story for each in stored.placed(connection, language, edges - inside)} - recent.keys()
-    linked, _ = _that_fit(stored.cluster_sizes(connection, "story", others), room)
-    inside.update(each.key for each in stored.of_stories(connection, linked) if each.clustered)
+    neighbouring, _ = _that_fit(stored.cluster_sizes(connection, "story", others), room)
+    inside.update(each.key for each in stored.of_stories(connection, neighbouring) if each.clustered)
     return inside - {each.key for each in week}
 
 
@@ -66,17 +70,11 @@ def _that_fit(sizes: Mapping[int, int], room: int) -> tuple[list[int], int]:
     return chosen, room
 
 
-_VECTORISED_AT_ONCE = 2000
-_SCORED_AT_ONCE = 8192
-_ASKED_AT_ONCE = 256
-_COLUMNS = len(Edge._fields) - 1
-
-
 @dataclass(slots=True)
 class Refreshed:
     """What was worked out while loading, and the database lacks."""
 
-    profiles: dict[int, tuple[Placed, bytes]]
+    profiles: dict[int, tuple[PlacedArticle, bytes]]
     snapshot: Snapshot | None
     scores: Iterator[tuple[int, Scores]]
     last_arrival: int  # that the run has seen
@@ -137,11 +135,7 @@ class LoadedWindow:
         wanted = np.vstack([near, earlier[outward]])
         score = partial(self._score, archive, documents)
         edges = self._edges(distinct_pairs(wanted), earlier[valid], earlier_scores[valid], score)
-        used = (
-            edges.scores[:, :3]
-            if not self._models.asks_headlines(self.language)
-            else self._with_second_opinions(edges, members.lengths)
-        )
+        used = self._revised(edges, members.lengths)
         clustering = AgglomerativeClustering(
             members,
             Edges(edges.pairs, used.copy()),
@@ -175,7 +169,7 @@ class LoadedWindow:
         self._rewritten.update(keys[~(present & valid), 0].tolist())
         return pairs[present], scores[present], valid[present]
 
-    def _reprofile(self) -> dict[int, tuple[Placed, bytes]]:
+    def _reprofile(self) -> dict[int, tuple[PlacedArticle, bytes]]:
         stale = {each.key: each for each in self._all if each.model != self._models.model_id and not each.pruned}
         profiles = {}
         for key, article in stored.texts(self._connection, self.language, sorted(stale)):
@@ -201,23 +195,19 @@ class LoadedWindow:
         self.reused = len(pairs) - len(missing)
         return Edges(pairs, scores)
 
-    def _with_second_opinions(self, edges: Edges, lengths: Array) -> Array:
-        """Chosen by the graph network's scores alone, so that a second run chooses alike. `edges` keeps the answers."""
-        settings, scores = self._models.settings, edges.scores
-        answered = ~np.isnan(scores[:, 3])
-        used = np.hstack([scores[:, :1], np.where(answered[:, None], scores[:, 3:], scores[:, 1:3])])
-        budget = settings.headline_budget * -(-len(self.inside) // settings.batch_size)
-        chosen = most_doubted(doubts(lengths[edges.pairs], used[:, 1:]), budget)
-        missing, keys = chosen[~answered[chosen]], np.array([each.key for each in self.placed])[edges.pairs]
-        for start in range(0, len(missing), _ASKED_AT_ONCE):
-            self._report(f"{self.language}: asked the headline model about {start:,} of {len(missing):,} pairs")
-            rows = missing[start : start + _ASKED_AT_ONCE]
-            scores[rows, 3:] = used[rows, 1:]
-            scores[rows, 1:3] = second_opinions(
-                self._models, self._connection, self.language, keys[rows].tolist(), used[rows, 1:], {}
-            )
-        self._rewritten.update(keys[missing].ravel().tolist())
-        used[chosen] = scores[chosen, :3]
+    def _revised(self, edges: Edges, lengths: Array) -> Array:
+        """The scores to cluster by, once the scorer has seen all of the window's edges together."""
+        keys = np.array([each.key for each in self.placed])[edges.pairs]
+        used, changed = self._models.scorer.revise(
+            self.language,
+            partial(stored.texts_by_key, self._connection, self.language, {}),
+            keys,
+            lengths[edges.pairs],
+            edges.scores,
+            batches=-(-len(self.inside) // self._models.settings.batch_size),
+            report=lambda message: self._report(f"{self.language}: {message}"),
+        )
+        self._rewritten.update(keys[changed].ravel().tolist())
         return used
 
     def _score(self, archive: StoredArchive, documents: DocumentCache, pairs: Array) -> Array:
@@ -235,8 +225,8 @@ class LoadedWindow:
         """For each article whose stored row lacks an edge or holds a stale one: all of its edges, if any are left."""
         pairs = np.vstack([kept, wanted])
         scores = np.vstack([kept_scores, np.empty((len(wanted), _COLUMNS), np.float32)])
-        places, linked = _find(edges.pairs, pairs)
-        scores[linked] = edges.scores[places[linked]]
+        places, found_in_edges = _find(edges.pairs, pairs)
+        scores[found_in_edges] = edges.scores[places[found_in_edges]]
         _, firsts = np.unique(pairs[:, 0] << 32 | pairs[:, 1], return_index=True)
         for rows in np.split(firsts, np.flatnonzero(np.diff(pairs[firsts, 0])) + 1) if len(firsts) else ():
             key = self.placed[pairs[rows[0], 0]].key

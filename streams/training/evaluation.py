@@ -123,7 +123,6 @@ def calibrate(
     models: Models, corpus: Corpus, levels: Sequence[Level], report: Callable[[str], None] = lambda _: None
 ) -> list[Calibration]:
     """Clusters the sample again for each value tried. Events come first, since stories are made of them."""
-
     if not levels:
         raise NewsloomError(f"{corpus.name}: no record has an event, story, same_event or same_story label")
     items = _with_paired_articles(corpus)

@@ -18,6 +18,7 @@ from matcher.neural.devices import or_on_cpu
 from matcher.optional.dc_match.texts import Tagged, blended
 
 _OVERLAPS = 4
+_AT_ONCE = 32
 
 
 def load_pretrained(name: str) -> tuple[Any, Any]:
@@ -122,11 +123,11 @@ class HeadlineNetwork(nn.Module):
             states = self.encoder(**batch.inputs).last_hidden_state
         # A sentence encoder already knows how two means differ, which a first token would have to learn.
         a, b = _mean(states, batch.sides).unbind(1)
-        meaning = self.heads["match"](torch.cat([states[:, 0], 4 * (a - b).abs(), a * b], 1))
+        by_embedding = self.heads["match"](torch.cat([states[:, 0], 4 * (a - b).abs(), a * b], 1))
         weights = batch.sides[..., None] * self.heads["importance"](states).float().sigmoid()[:, None]
         shares = (weights * batch.shared[:, None, :, None]).sum(2) / (weights.sum(2) + 0.1)
         overlap = self.heads["overlap"](8 * (shares.sort(1).values.flatten(1) + 0.01).sqrt() - 5)
-        return meaning.float() + overlap.float(), states
+        return by_embedding.float() + overlap.float(), states
 
     def loss(self, batch: Batch, targets: Tensor, divided: int, mask_id: int) -> Tensor:
         """With `divided` at 0 this is plain fine-tuning; otherwise that many pairs also get the two masked passes."""
@@ -159,9 +160,6 @@ def agreement_loss(odds: Tensor, of_keywords: Tensor, of_intents: Tensor, target
     """The mean of KL(P, Q) and KL(Q, P), where Q says that keywords and intents both match."""
     combined = -torch.stack([-of_keywords, -of_intents, -of_keywords - of_intents]).logsumexp(0)
     return _known_mean((odds.sigmoid() - combined.sigmoid()) * (odds - combined) / 2, targets)
-
-
-_AT_ONCE = 32
 
 
 class HeadlineModel:

@@ -12,15 +12,13 @@ from sqlalchemy import func, select, update
 from newsloom import Newsloom
 from storage import schema
 from storage.database import Database
-from streams.ingest import commit as committing
 from streams.ingest import triage
 from streams.ingest.commit import commit
 from streams.ingest.identity import identified
-from streams.ingest.prepare import prepare
 from streams.ingest.traits import Traits
 from streams.kafka import messages
-from streams.kafka.topics import Topics
-from streams.sources.records import Reading, read_message
+from streams.kafka.brokers import Topics
+from streams.sources.records import Reading, fingerprint, read_message
 from streams.sources.source import Source
 from streams.transaction import Writer
 from tests.invariants import check
@@ -207,7 +205,7 @@ def test_kafkas_messages_carry_all_that_the_rule_needs(db, models):
             received = read_message(sent.value, "t", Reading(dict(sent.headers).get("namespace", b"").decode()))
             batch.append(
                 messages.read_profiled(
-                    messages.profiled_message(Topics.named("t"), received, prepare(models, received)).value
+                    messages.profiled_message(Topics.named("t"), models.prepare(received)).value, models.prepare
                 )
             )
         return counts(commit(writer, batch, [], collisions="replace"))
@@ -304,7 +302,8 @@ def test_the_work_for_an_item_does_not_grow_with_those_that_share_its_link(loom,
         )
 
     loom.ingest(notices(range(100), "a"))
-    batch = [triage.Incoming.of(each).completed(prepare(models, each)) for each in Source([notices([0, 1, 100], "b")])]
+    source = Source([notices([0, 1, 100], "b")])
+    batch = [models.prepare(each)._replace(fingerprint=fingerprint(each.record)) for each in source]
     compared, traits_of = [], Traits.of
     monkeypatch.setattr(Traits, "of", lambda article: compared.append(article) or traits_of(article))
     with closing(Database(db)) as database, database.reading() as connection:
@@ -313,8 +312,7 @@ def test_the_work_for_an_item_does_not_grow_with_those_that_share_its_link(loom,
 
 
 def test_versions_are_bounded_and_a_replay_still_ends_on_the_last(loom, db, monkeypatch):
-    for module in (triage, committing):
-        monkeypatch.setattr(module, "MAX_VERSIONS", 3)
+    monkeypatch.setattr(triage, "MAX_VERSIONS", 3)
     versions = [item(0, id="live", text=f"{NEWS[0][1]} Update {n}.") for n in range(6)]
     for batches in ([versions[:2], versions[2:]], [versions], [[each] for each in versions]):
         for batch in batches:

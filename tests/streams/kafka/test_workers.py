@@ -3,8 +3,8 @@ import json
 import pytest
 
 from benchmarks.servers import free_port
+from streams.kafka.brokers import partition_for
 from streams.kafka.monitoring import Health
-from streams.kafka.topics import partition_for
 from tests.support import SAMPLE, SAMPLE_FILE, of_event, run, wait_for
 
 
