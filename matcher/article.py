@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from matcher.lang import DEFAULT
+
 Level = Literal["event", "story"]
 LEVELS: tuple[Level, Level] = ("event", "story")
 DAY = 86_400
@@ -13,7 +15,7 @@ class Article:
     id: str
     title: str = ""
     text: str = ""
-    language: str = "en"
+    language: str = DEFAULT
     published_at: int | None = None  # Unix seconds
     source: str | None = None
     url: str | None = None

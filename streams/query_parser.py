@@ -6,6 +6,7 @@ from functools import cache
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from matcher.errors import BadQueryError
+from matcher.lang import declared
 from matcher.search.query import And, Field, Node, Not, Or, Period, Problem, QuerySyntaxError, Text
 from matcher.sections.names import listed_section
 from matcher.text.search_terms import lookup_of, phrase_of
@@ -17,9 +18,9 @@ MAX_CHARS = 2000
 MAX_TERMS = 100
 MAX_DEPTH = 10
 
-_CHINESE_FIELDS = {"标题": "title", "来源": "source", "栏目": "section", "语言": "language", "实体": "entity"}
-_FIELDS = {name: name for name in (*_CHINESE_FIELDS.values(), "since", "until")} | _CHINESE_FIELDS
-_LANGUAGES = {"english": "en", "英文": "en", "chinese": "zh", "中文": "zh"}
+_FIELDS = {name: name for name in ("title", "source", "section", "language", "entity", "since", "until")}
+_FIELDS |= {name: field for each in declared() for name, field in each.wording.query_fields.items()}
+_LANGUAGES = {name.lower(): each.code for each in declared() for name in each.names}
 # One character for one, so that positions stay true.
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {ord("−"): ord("-")}
 _TYPED = _HALF_WIDTH | dict.fromkeys(map(ord, "“”„「」『』"), ord('"'))

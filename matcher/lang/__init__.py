@@ -1,19 +1,31 @@
 """The registry of languages. Other modules ask it what a language declares, and never which language they have."""
 
-from functools import cache
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from importlib import import_module
 
-from matcher.lang.base import Language
+from matcher.lang.base import Language, Wording
 
-__all__ = ["CODES", "DEFAULT", "UNKNOWN", "Language", "language"]
+__all__ = ["CODES", "DEFAULT", "UNKNOWN", "Language", "any_wording", "declared", "language"]
 
 CODES = ("en", "zh")  # the languages with rules of their own, each in the folder of that name
 DEFAULT = "en"  # of an article that shows no sign of any other
 UNKNOWN = "und"
 
 
-@cache
+@lru_cache(1024)
 def language(code: str) -> Language:
-    """What a language declares. One without a folder gets the general rules."""
-    declared: Language = import_module(f"{__name__}.{code}").LANGUAGE if code in CODES else Language(code)
-    return declared
+    """What a language declares. One that has no folder is served by `other.py`."""
+    rules: type[Language] = import_module(f"{__name__}.{code if code in CODES else 'other'}").Rules
+    return rules(code)
+
+
+def declared() -> list[Language]:
+    """The languages with rules of their own. The default is last, since its words turn up in the others' texts."""
+    return [language(code) for code in sorted(CODES, key=lambda code: code == DEFAULT)]
+
+
+def any_wording(part: Callable[[Wording], Iterable[str]], flags: int = 0) -> re.Pattern[str]:
+    """One pattern that matches this part of any language's wording."""
+    return re.compile("|".join(pattern for each in declared() for pattern in part(each.wording)), flags)

@@ -2,11 +2,12 @@
 
 import re
 from functools import cache
-from importlib.resources import files
 from itertools import pairwise
 from typing import Any
 
-UNKNOWN = "und"
+from matcher.lang import UNKNOWN, language
+
+_ENGLISH_STOP_WORDS = language("en").stop_words
 _SAMPLE_CHARS = 1500
 _SURE, _LIKELY = 0.7, 0.2
 _IN_HAN = ("zh", "ja", "ko")
@@ -27,11 +28,6 @@ _FOREIGN = frozenset(
     dan untuk ve bir için się nie vor waren wurde sich auch nach bei wird sind aus
     la le el los del di il im den et en de""".split()
 )
-
-
-@cache
-def english_stop_words() -> frozenset[str]:
-    return frozenset(files("matcher.lang.en").joinpath("stop_words.txt").read_text("utf-8").split())
 
 
 @cache
@@ -74,7 +70,7 @@ def detect_language(title: str, text: str, declared: str | None = None) -> str:
 
 
 def _english(words: list[str]) -> int:
-    return sum(len(word) > 2 and word in english_stop_words() for word in words)
+    return sum(len(word) > 2 and word in _ENGLISH_STOP_WORDS for word in words)
 
 
 def _may_be_japanese(sample: str) -> bool:
@@ -84,7 +80,7 @@ def _may_be_japanese(sample: str) -> bool:
 
 
 def _identified(sample: str, otherwise: str, declared: str | None) -> str:
-    language, probability = _identifier().classify(sample.encode(errors="ignore").decode().lower())
-    if declared not in (None, "en", *_IN_HAN) and probability < (_SURE if language == "en" else _CLEAR):
+    code, probability = _identifier().classify(sample.encode(errors="ignore").decode().lower())
+    if declared not in (None, "en", *_IN_HAN) and probability < (_SURE if code == "en" else _CLEAR):
         return str(declared)
-    return language if probability >= (_SURE if otherwise == "en" else _LIKELY) and len(language) == 2 else otherwise
+    return code if probability >= (_SURE if otherwise == "en" else _LIKELY) and len(code) == 2 else otherwise

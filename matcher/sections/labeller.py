@@ -9,26 +9,25 @@ from matcher.arrays import Array
 from matcher.article import Article
 from matcher.compiled import compiled
 from matcher.files import read_trained, write_trained
+from matcher.lang import language
 from matcher.lookup import rows_of
 from matcher.text.normalise import GAP, plain
 from matcher.text.profile import Profile
 from matcher.text.tokens import term_hash
 
-_CHINESE_CHARS = 32
+REACH = 3  # a token has edges to those this near
+_FIRST_CHARS = 32
 
 
 def words_of(article: Article, profile: Profile, length: int) -> Array:
-    """Hashes of its first terms. Chinese adds its first characters and their pairs: a headline has few words."""
+    """Hashes of its first terms. A script without spaces adds its first characters, singly and in pairs."""
     words = profile.terms[profile.tokens[:length]]
-    if article.language != "zh":
+    if language(article.language).space:
         return words
-    start = plain(f"{article.title[:_CHINESE_CHARS]} {article.text[:_CHINESE_CHARS]}".strip(), "zh")
-    start = start.replace(GAP, "").lower()[:_CHINESE_CHARS]
+    start = plain(f"{article.title[:_FIRST_CHARS]} {article.text[:_FIRST_CHARS]}".strip(), article.language)
+    start = start.replace(GAP, "").lower()[:_FIRST_CHARS]
     pieces = [term_hash(start[at : at + size]) for at in range(len(start)) for size in (1, 2)]
     return np.concatenate([words, np.array(pieces[:-1], np.uint32)])
-
-
-REACH = 3  # a token is linked to those this near
 
 
 class Weights(NamedTuple):

@@ -9,49 +9,24 @@ from typing import NamedTuple
 import numpy as np
 
 from matcher.arrays import Array
+from matcher.lang import any_wording, declared
+from matcher.lang.base import MonthAndDay
 from matcher.text import marks as m
 from matcher.text.display import tidy
 from matcher.text.document import COUNT, LEAD_WEIGHT, WEIGHT, Document
 from matcher.text.profile import spanned_text
 from matcher.text.textrank import rank
 
-_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
-_MONTH = rf"({'|'.join(_MONTHS)})[a-z]{{0,6}}(?: ?\.)?"
-_CHINESE = re.compile(r"(\d\d?)月(\d\d?)[日号]")
-_ENGLISH = re.compile(rf"{_MONTH}(?: (\d\d?)\b)?")
-_DAY_BEFORE = re.compile(r"\b(\d\d?) \Z")
-
-MonthAndDay = tuple[int, int]
-
-
-def days_mentioned(text: str) -> set[MonthAndDay]:
-    if "月" in text:
-        return {(int(month), int(day)) for month, day in _CHINESE.findall(text)}
-    found = set()
-    for month in _ENGLISH.finditer(text):
-        before = _DAY_BEFORE.search(text, month.start() - 3, month.start())
-        found |= {(_MONTHS.index(month[1]) + 1, int(day)) for day in (month[2], before and before[1]) if day}
-    return found
-
-
 _SENTENCES_READ = 6
 _KEYWORDS = 6
 _CHARS_FOR_DATES = 3000
 _VECTOR_TERMS = 48
 _MAX_OVERLAP = 0.45
-_BYTES = range(45, 420)  # of a sentence worth quoting; a Chinese character is three, and says as much
+_BYTES = range(45, 420)  # of a sentence worth quoting; an ideograph is three, and says as much
 _SUMMARY_BYTES = 560
 _FINISHED = re.compile(r"[.。!！][\"'”’」)）]*$")
-_DATELINE = re.compile(
-    r"^[^。，,]{0,24}?(?:\d日[电讯]|[】\]])\s*(?:[(（][^)）]{0,30}[)）])?\s*(?:题[：:]\s*)?"
-    r"|^[^。，,]{0,30}?[(（][^)）]{0,16}记者[^)）]{0,24}[)）]\s*|^[^。，,]{2,12}[报网闻]讯[ ，,：:]?"
-    # With the byline that was run into it. Looking ahead for the bracket spares most sentences the search.
-    r"|^(?=[^)]*\)).{0,160}?\b[A-Z]{3,}[\w., ]{0,24}\( ?[A-Z]\w+ ?\) ?(?:—|–|--?) "
-    r"|^[A-Z][A-Za-z.,' ]{2,40}(?:\([\w-]+\))? ?(?:—|–|--|- ) ?"
-)
-_LEANS_BACK = re.compile(
-    r"(?:He|She|They|It|This|That|But|And|However)\b|[他她它这但而也“\"]|对此|此外|其中|同时|然而|因此"
-)
+_DATELINE = any_wording(lambda wording: wording.datelines)
+_REFERS_BACK = any_wording(lambda wording: wording.refers_back)
 
 
 class Text(NamedTuple):
@@ -74,6 +49,11 @@ class _Sentence(NamedTuple):
     terms: frozenset[int]
 
 
+def days_mentioned(text: str) -> set[MonthAndDay]:
+    """As the first language that finds any writes them."""
+    return next(filter(None, (each.days_mentioned(text) for each in declared())), set())
+
+
 def summarise_event(texts: Sequence[Text]) -> EventSummary:
     """The most central article comes first."""
     hashes = np.concatenate([text.document.terms for text in texts])
@@ -88,7 +68,7 @@ def summarise_event(texts: Sequence[Text]) -> EventSummary:
 
 
 def rank_sentences(sentences: Sequence[frozenset[int]]) -> Array:
-    """TextRank; two sentences are linked by their shared words over the sum of the logarithms of their lengths."""
+    """TextRank; an edge weighs two sentences' shared words over the sum of the logarithms of their lengths."""
     pairs = combinations(enumerate(sentences), 2)
     left, right, shared = np.array([(i, j, len(a & b)) for (i, a), (j, b) in pairs], np.int32).reshape(-1, 3).T.copy()
     logarithms = np.log([max(len(sentence), 2) for sentence in sentences])
@@ -117,7 +97,7 @@ def _summary(texts: Sequence[Text], vector: dict[int, float]) -> list[tuple[str,
     # News puts its point first, and a sentence that is off the event's subject is usually a site's furniture.
     merits = rank_sentences([sentence.terms for sentence in sentences]) * [
         (0.05 + sum(vector[term] ** 2 for term in sentence.terms if term in vector))
-        * (0.5 if _LEANS_BACK.match(sentence.text) else 1)
+        * (0.5 if _REFERS_BACK.match(sentence.text) else 1)
         / sentence.number**0.5
         for sentence in sentences
     ]
@@ -155,7 +135,6 @@ def _keywords(texts: Sequence[Text], vector: dict[int, float]) -> list[str]:
     everything = "".join(f" {text.body[:2000]} {text.title}" for text in texts).replace("\n", " ").replace("İ", "I")
     lowered = everything.lower()
     chosen: list[str] = []
-
     taken: list[str] = []
 
     def is_new(text: str) -> bool:

@@ -17,6 +17,12 @@ from matcher.text.headlines import bait, is_milestone
 
 THRESHOLD = 0.008
 _LEAST_DECAY_DAYS = 14
+_NEAR_DAYS = 2
+_LATER_DAYS = 1.5
+_HEADLINES_READ = 10
+_AT_AN_END = 0.8
+_ALIKE, _CLOSE_IN_TIME = 2.0, 1.0  # what it costs to be like an event that is already chosen, or near it
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def cosines(vectors: Sequence[dict[int, float]]) -> Array:
@@ -55,14 +61,6 @@ def grow_tree(similarities: Array, times: Sequence[int | None]) -> list[tuple[in
             continued.add(parent)
             path_sums[at], depths[at] = path_sums[parent] + similarity[parent], depths[parent] + 1
     return tree
-
-
-_NEAR_DAYS = 2
-_LATER_DAYS = 1.5
-_HEADLINES_READ = 10
-_AT_AN_END = 0.8
-_ALIKE, _CLOSE_IN_TIME = 2.0, 1.0  # what it costs to be like an event that is already chosen, or near it
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class Candidate(NamedTuple):

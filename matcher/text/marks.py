@@ -2,7 +2,7 @@
 
 # Of a term; stored in profiles, so their values are part of the profile format.
 NAME = 1
-MAYBE_NAME = 2  # capitalised only where any word would be, or a Chinese word the dictionary lacks
+MAYBE_NAME = 2  # capitalised only where any word would be, or a word that the segmenter's dictionary lacks
 NUMBER = 4
 PLACE = 8
 TIME = 16
@@ -22,7 +22,7 @@ SENTENCE_END = 1 << 12
 ABBREVIATION = 1 << 13
 AFTER_SPACE = 1 << 14
 LOCATIVE = 1 << 15  # "in", "near": a name after it is a place
-FRAGMENT = 1 << 16  # a lone Chinese character, often half of a word that the dictionary lacks
+FRAGMENT = 1 << 16  # a lone ideograph, often half of a word that the dictionary lacks
 CLOSING = 1 << 17  # a closing quote or bracket
 BLANK = 1 << 18
 ONE_SPELLING = 1 << 19  # a Chinese place or institution: 山西大学 is no variant of 山东大学

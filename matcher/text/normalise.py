@@ -8,6 +8,8 @@ from typing import Any
 
 import opencc
 
+from matcher.lang import UNKNOWN, any_wording, language
+
 GAP = "\0"  # marks a character to skip, so that every step below keeps the text's length
 
 _BLOCK_TAG = re.compile(r"</?(?:p|div|br|li|tr|h[1-6]|blockquote)\b", re.I)
@@ -16,26 +18,14 @@ _MARKUP = re.compile(
     r"|<(?:P|BR|DIV|B|I)\s?/?>|</[A-Z]+>"
 )
 _ENTITY = re.compile(r"&#?\w{2,8};")
-_ADDRESS = re.compile(r"(?:https?://|www\.|pic\.twitter\.com/)[!-~]+")
+_URL = re.compile(r"(?:https?://|www\.|pic\.twitter\.com/)[!-~]+")
 _HAN = r"[\u3001-\u303f\u3400-\u9fff,;:!?]"
-_SPACE_IN_CHINESE = re.compile(rf"(?<={_HAN}) | (?={_HAN})")
+_SPACE_BY_IDEOGRAPH = re.compile(rf"(?<={_HAN}) | (?={_HAN})")
 _WRAP_COLUMN = 100
 _QUERY_CHARS = 256
 _NOT_MET = 0xFFFFFFFF
 
-# What stands in for an article, or ends its teaser.
-_NOTICE = re.compile(
-    r"subscribe (?:now|today|to (?:continue|read|unlock|keep|get))|subscribers only"
-    r"|already (?:a (?:subscriber|member\?)|have an account)"
-    r"|(?:only|exclusively|reserved) (?:available )?(?:to|for) (?:our )?(?:pa\w+ )?(?:subscribers|members)"
-    r"|(?:sign|log) ?in to (?:continue|read)|to (?:continue|keep) reading|free article|unlimited (?:digital )?access"
-    r"|page (?:not found|you (?:are|were|requested)|you're)|404 (?:error|not found)|error 404|access denied"
-    r"|enable (?:javascript|cookies)|\[\+\d+ chars\]"
-    r"|页面(?:不存在|未找到|已被?删除|找不到)"
-    r"|找不到(?:该|此)?(?:页面|网页)|(?:订阅|登录|付费)后(?:即?可)?(?:继续)?(?:阅读|查看)"
-    r"|(?:仅限|仅供|专供)(?:付费|订阅)?(?:会员|订户|用户)阅读|(?:内容|文章)已被(?:发布者)?删除"
-    r"|免责声明|版权(?:声明|所有)|不构成(?:任何)?投资建议|不代表本[网站报平]|(?:不得|禁止|严禁|谢绝)转载|转载请注明"
-)
+_NOTICE = any_wording(lambda wording: wording.closing_notices)
 _NOTICE_REACH = 400  # characters from the end
 _SENTENCE = re.compile(r"[^.!?。…\n]+")
 
@@ -107,26 +97,36 @@ def _unescape(match: re.Match[str]) -> str:
     return html.unescape(match[0]).ljust(len(match[0]), GAP)
 
 
-def plain(text: str, language: str) -> str:
+def plain(text: str, code: str = UNKNOWN) -> str:
+    """Folded, without markup or URLs, and of the same length. `code` is the text's language."""
     if "<" in text:
         text = _MARKUP.sub(_drop_tag, text)
     if "&" in text:
         text = _ENTITY.sub(_unescape, text)
     text = fold(text)
     if "http" in text or "www." in text or "pic." in text:
-        text = _ADDRESS.sub(blank, text)
-    if language == "zh" and text.count(" ") > len(text) / 5:
-        text = _SPACE_IN_CHINESE.sub(GAP, text)
-    return text
+        text = _URL.sub(blank, text)
+    return text if language(code).space else unsegmented(text)
 
 
-def plain_title(title: str, language: str) -> str:
-    return plain(title, language).replace("\n", " ")
+def unsegmented(text: str) -> str:
+    """Joins ideographs again, where a corpus has put spaces between their words."""
+    return _SPACE_BY_IDEOGRAPH.sub(GAP, text) if text.count(" ") > len(text) / 5 else text
 
 
-def plain_body(text: str, language: str) -> str:
+def plain_title(title: str, code: str) -> str:
+    return plain(title, code).replace("\n", " ")
+
+
+def plain_line(piece: str, code: str = UNKNOWN) -> str:
+    """In lower case and without gaps, for patterns to read."""
+    # A NUL is stored as U+FFFD, and the stored text must give the same answer.
+    return plain_title(piece.replace("\0", " "), code).replace(GAP, "").strip().lower()
+
+
+def plain_body(text: str, code: str) -> str:
     """Without a paywall's notice or a disclaimer at its end."""
-    text = plain(text, language)
+    text = plain(text, code)
     start = max(0, len(text) - _NOTICE_REACH)
     if _NOTICE.search(text[start:].lower()):
         return text[:start] + _SENTENCE.sub(_without_notice, text[start:])

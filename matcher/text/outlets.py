@@ -4,26 +4,17 @@ Only the title and the text are read, since a profile is made again from those a
 """
 
 import re
-from collections.abc import Callable
-from typing import NamedTuple
 
+from matcher.lang import any_wording
+from matcher.lang.base import Labels
 from matcher.text.normalise import GAP
 
-_LONGEST_LINE = 400  # of a list of links
+_LONGEST_LINE = 400  # of a list of hyperlinks
 _LONGEST_LIST = 6000
 _LINE = re.compile(r"[^\n]+")
-# "Ukraine News:" names a subject.
-_OPENING = re.compile(r"(?!\S+ News:)([^:|丨]{2,50}?)(?: ?[:|丨] ?| [-–—] )")
+_SUBJECT = any_wording(lambda wording: wording.subject_labels).pattern
+_OPENING = re.compile(rf"(?!{_SUBJECT})([^:|丨]{{2,50}}?)(?: ?[:|丨] ?| [-–—] )")
 _BRACKETED = re.compile(r"^[(\[【]([^()\[\]【】]{2,50})[)\]】]|[(\[【]([^()\[\]【】]{2,50})[)\]】]\s*$")
-
-
-class Labels(NamedTuple):
-    """How a language's outlets label their headlines."""
-
-    separator: re.Pattern[str]
-    is_label: Callable[[str, str, str], bool]  # of a headline, a separator and the last segment
-    outlet: re.Pattern[str]  # the whole of a name that can only be an outlet's
-    link_label: re.Pattern[str]  # the end of a line in a list of links
 
 
 def _shown(piece: str) -> str:
@@ -73,7 +64,7 @@ def _is_repeated(title: str, separator: re.Match[str], text: str) -> bool:
 
 
 def _without_link_labels(headline: str, names: list[str], text: str, labels: Labels) -> str:
-    """Where a line is the headline and an outlet, the text is a list of links, and each line ends in an outlet."""
+    """Where a line is the headline and an outlet, the text lists articles, and each line ends in an outlet."""
     if len(headline) < 6 or len(text) > _LONGEST_LIST or headline[:6] not in text:
         return text
     lines = [line for line in _LINE.finditer(text) if len(line[0]) - line[0].count(GAP) <= _LONGEST_LINE]

@@ -1,7 +1,6 @@
 """Builds profiles."""
 
-from collections.abc import Callable
-from functools import partial
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -9,16 +8,14 @@ import numpy as np
 from matcher.arrays import Array
 from matcher.article import Article
 from matcher.compiled import compiled
-from matcher.lang.detection import UNKNOWN
-from matcher.lang.en.tokeniser import english, other_language
-from matcher.lang.zh.tokeniser import chinese
+from matcher.lang import language
 from matcher.text import marks as m
 from matcher.text.digests import reads_as_digest
 from matcher.text.normalise import GAP
 from matcher.text.profile import GRAM_TOKENS, MAX_SPELLING, MAX_TEXT_CHARS, MAX_TITLE_CHARS, Profile
 from matcher.text.sentences import END, HASH, MARKS, START, split_sentences
 from matcher.text.textrank import rank_words
-from matcher.text.tokens import Language, Tokenised
+from matcher.text.tokens import Tokenised
 
 KEYWORDS = 24
 _PHRASES = 8
@@ -27,23 +24,20 @@ _FIRST_IDEOGRAPH = 0x3040
 
 
 class Profiler:
+    """For one thread at a time."""
+
     def __init__(self, dictionary: Path | None = None) -> None:
-        self._load: dict[str, Callable[[], Language]] = {
-            "zh": partial(chinese, dictionary),
-            "en": english,
-            UNKNOWN: other_language,
-        }
-        self._languages: dict[str, Language] = {}
+        self._analyser = cache(lambda code: language(code).analyser(dictionary))
 
     def __call__(self, article: Article) -> Profile:
         return self.profile(article, self.tokenise(article))
 
     def tokenise(self, article: Article) -> Tokenised:
-        language = self._language(article.language)
-        title, text = language.normalise(article.title[:MAX_TITLE_CHARS], article.text[:MAX_TEXT_CHARS])
+        analyser = self._analyser(article.language)
+        title, text = analyser.normalise(article.title[:MAX_TITLE_CHARS], article.text[:MAX_TEXT_CHARS])
         spanned = f"{title}\n{text}"
         plain = spanned.replace(GAP, "")
-        return Tokenised(spanned, plain, len(title) - title.count(GAP), language.tokenise(plain))
+        return Tokenised(spanned, plain, len(title) - title.count(GAP), analyser.tokenise(plain))
 
     def profile(self, article: Article, tokenised: Tokenised) -> Profile:
         chars, origins, occurrences, sentence_ends, sentence_spans = _read(tokenised)
@@ -73,12 +67,6 @@ class Profiler:
         """Where each of the profile's tokens stands."""
         _, origins, occurrences, _, _ = _read(self.tokenise(article))
         return _original_spans(occurrences[:, START:], origins)
-
-    def _language(self, code: str) -> Language:
-        code = code if code in self._load else UNKNOWN
-        if code not in self._languages:
-            self._languages[code] = self._load[code]()
-        return self._languages[code]
 
 
 def _read(tokenised: Tokenised) -> tuple[Array, Array, Array, Array, Array]:

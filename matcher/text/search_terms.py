@@ -10,8 +10,11 @@ from typing import NamedTuple
 
 import Stemmer
 
-from matcher.text.normalise import GAP, plain
+from matcher.lang import DEFAULT, language
+from matcher.text.normalise import GAP, plain, unsegmented
 
+# A query has no language, so one index serves all, with the stemmer and the possessive of the default.
+_STEMMER, _POSSESSIVE = language(DEFAULT).stemmer, language(DEFAULT).possessive
 _HAN = r"\u3040-\u9fff\uac00-\ud7af"
 _LETTER = rf"[^\W_{_HAN}]"
 IDEOGRAPHS = re.compile(f"[{_HAN}]+")
@@ -31,25 +34,25 @@ class Lookup(NamedTuple):
 
 
 def _folded(plain_text: str) -> str:
-    return plain_text.replace(GAP, "").lower().replace("'s ", " ")
+    return plain_text.replace(GAP, "").lower().replace(f"{_POSSESSIVE} ", " ")
 
 
 def folded_words(text: str) -> str:
     """Of a query, or of a title alone."""
-    return _folded(plain(f"{text} ", "en"))
+    return _folded(plain(f"{text} "))
 
 
 def folded_article(title: str, text: str) -> str:
     from matcher.text.profile import MAX_TITLE_CHARS, spanned_text  # here, so that listing stories loads no numpy
 
     # A NUL is stored as U+FFFD, which folds to a space, and the stored text must give these terms again.
-    whole = plain(spanned_text(title, text).replace("\0", " "), "zh")  # which joins Chinese that was split by spaces
+    whole = unsegmented(plain(spanned_text(title, text).replace("\0", " ")))
     end = min(len(title), MAX_TITLE_CHARS)
     return _folded(f"{whole[:end]}{_TITLE_END}{whole[end + 1 :]}" if whole[end] == "\n" else whole)
 
 
 def _stems(words: Iterable[str]) -> list[str]:
-    return list(Stemmer.Stemmer("english", 0).stemWords(words))  # a stemmer may not be shared between threads
+    return list(Stemmer.Stemmer(_STEMMER, 0).stemWords(words))  # a stemmer may not be shared between threads
 
 
 def stems_in(folded: str) -> set[str]:
@@ -110,11 +113,13 @@ def phrase_of(text: str, *, quoted: bool) -> re.Pattern[str] | None:
         if before is None:
             pattern = _starting_a_word(piece[0]) if is_word else piece[0]
         elif piece.start() == before.end():
-            pattern += f" *{piece[0]}"  # Chinese may have a space beside a Latin word
+            pattern += f" *{piece[0]}"  # ideographs may have a space beside a Latin word
         elif is_word:  # folding drops a possessive only before a space
-            pattern += f"(?:(?:'s)?{_BETWEEN_WORDS}+)" + ("?" if IDEOGRAPHS.match(before[0]) else "") + piece[0]
+            pattern += (
+                f"(?:(?:{_POSSESSIVE})?{_BETWEEN_WORDS}+)" + ("?" if IDEOGRAPHS.match(before[0]) else "") + piece[0]
+            )
         else:
-            pattern += f"(?:'s)?{_BETWEEN_WORDS}*{piece[0]}"
+            pattern += f"(?:{_POSSESSIVE})?{_BETWEEN_WORDS}*{piece[0]}"
         before = piece
     if before and not IDEOGRAPHS.match(before[0]):
         pattern += f"(?!{_LETTER})"

@@ -8,20 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from matcher.arrays import Array
+from matcher.lang import declared
 from matcher.text import marks as m
 
 Tokeniser = Callable[[str], Array]
 
 _ROW = struct.Struct("III")
 _CACHED_PIECES = 400_000
-NUMBER_OF = {
-    word: str(value)
-    for words in ("two three four five six seven eight nine ten eleven twelve", "两 三 四 五 六 七 八 九 十")
-    for value, word in enumerate(words.split(), 2)
-}
+NUMBER_OF = {word: str(value) for each in declared() for value, word in enumerate(each.wording.numbers, 2)}
 
 
-class Language(NamedTuple):
+class Analyser(NamedTuple):
     """`normalise` keeps the length of a title and a text, and puts GAP where a character is to be skipped."""
 
     normalise: Callable[[str, str], tuple[str, str]]

@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from typing import Literal
 
 from matcher.errors import NewsloomError
+from matcher.lang import UNKNOWN, language
 
 Order = Literal["dmy", "mdy", "ymd"]
 
@@ -62,10 +63,10 @@ class AmbiguousDateError(NewsloomError):
     """Only the user knows whether the day or the month comes first."""
 
 
-def read_date(text: str, zone: tzinfo = UTC, order: Order | None = None, *, chinese: bool = False) -> int:
-    """Unix seconds. `zone` is for a time that names none; `chinese` makes CST China's and not Chicago's."""
+def read_date(text: str, zone: tzinfo = UTC, order: Order | None = None, *, code: str = UNKNOWN) -> int:
+    """Unix seconds. `zone` is for a time that names none; `code` is the language, which tells whose CST is meant."""
     try:
-        moment = _moment(text.strip(), zone, order, chinese)
+        moment = _moment(text.strip(), zone, order, code)
         moment = (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
     except (ValueError, OverflowError, OSError):
         raise BadDateError("cannot be read") from None
@@ -91,7 +92,7 @@ def iso_date(text: str, seconds: int) -> str:
 
 
 def is_time_of_day(text: str) -> bool:
-    return ":" in text and bool(_TIME_OF_DAY.fullmatch(_without_zone(_tidy(text), UTC, False)[0]))
+    return ":" in text and bool(_TIME_OF_DAY.fullmatch(_without_zone(_tidy(text), UTC, UNKNOWN)[0]))
 
 
 class OrderEvidence:
@@ -158,13 +159,13 @@ def _in_figures(number: re.Match[str]) -> str:
     return (tens or "1") + (ones or "0") if ten else tens
 
 
-def _moment(text: str, zone: tzinfo, order: Order | None, chinese: bool) -> datetime:
+def _moment(text: str, zone: tzinfo, order: Order | None, code: str) -> datetime:
     if _NUMBER.fullmatch(text):
         return _of_number(text)
     try:
         return datetime.fromisoformat(text)
     except ValueError:
-        rest, named = _without_zone(_tidy(text), zone, chinese)
+        rest, named = _without_zone(_tidy(text), zone, code)
     if found := _YEAR_FIRST.match(rest):
         day = date(*map(int, found.groups()))
     elif found := _YEAR_ELSEWHERE.match(rest):
@@ -191,7 +192,7 @@ def _of_number(text: str) -> datetime:
     return datetime.fromtimestamp(number, UTC)
 
 
-def _without_zone(text: str, zone: tzinfo, chinese: bool) -> tuple[str, tzinfo | None]:
+def _without_zone(text: str, zone: tzinfo, code: str) -> tuple[str, tzinfo | None]:
     if found := _OFFSET.fullmatch(text):
         offset = timedelta(hours=int(found[3]), minutes=int(found[4] or 0))
         return found["start"] + (found["year"] or ""), timezone(offset if found[2] == "+" else -offset)
@@ -207,7 +208,7 @@ def _without_zone(text: str, zone: tzinfo, chinese: bool) -> tuple[str, tzinfo |
             return rest, timezone(local.utcoffset() or timedelta())
     if name not in _HOURS_OF:
         return text, None
-    return rest, timezone(timedelta(hours=8 if name == "CST" and chinese else _HOURS_OF[name]))
+    return rest, timezone(timedelta(hours=language(code).zone_hours.get(name, _HOURS_OF[name])))
 
 
 def _readings(found: re.Match[str]) -> dict[Order, date]:

@@ -23,7 +23,7 @@ _OUTLET_NAMES = (
 )
 _HOST_NAMES = ("domain", "hostname", "mediaurl", "canonicaldomain", "cleanurl")  # other tables have other things there
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+")
-_LINK_NAMES = ("canonicalurl", "documentidentifier", "sourceurl")
+_URL_NAMES = ("canonicalurl", "documentidentifier", "sourceurl")
 _TEXT_NAMES = ("textcontent", "rawtext", "desc")  # Media Cloud, trafilatura, GDELT
 
 
@@ -41,7 +41,7 @@ def _inside(value: Any, name: str) -> Any:
     return first.get(name) if isinstance(first, dict) else None
 
 
-def _is_link(text: str) -> bool:
+def _is_url(text: str) -> bool:
     return text.startswith(("http://", "https://")) and canonical_url(text) is not None
 
 
@@ -49,7 +49,7 @@ def flattened(record: dict[str, Any], mapping: FieldMap) -> dict[str, Any]:
     """The record, with a `text`, a `url` and a `source` where it has them only in such a form."""
     names, found = tuple(record), dict[str, Any]()
     usual = columns_for(names, {})
-    links, outlets = (
+    urls, outlets = (
         [record[name] for name in usual.get(field, ()) if not is_blank(record[name])] for field in ("url", "source")
     )
     # Google Reader's layout, which FreshRSS, Inoreader and Feedly keep.
@@ -61,22 +61,22 @@ def flattened(record: dict[str, Any], mapping: FieldMap) -> dict[str, Any]:
         found["text"] = max(map(without_markup, bodies.values()), key=len)
     elif "text" not in usual and "text" not in mapping and (texts := _texts(record, _columns(names, _TEXT_NAMES))):
         found["text"] = texts[0]
-    # trafilatura's `source` is the page's address.
+    # trafilatura's `source` is the page's URL.
     given = None if mapping.keys() & {"url", "source"} else record.get("source")
-    if isinstance(given, str) and _is_link(given) and links in ([], [given]):
+    if isinstance(given, str) and _is_url(given) and urls in ([], [given]):
         outlets, found["source"] = outlets[1:], None
-        found |= {} if links else {"url": given}
-    elif not links and "url" not in mapping and (link := _link(record)):
-        found["url"] = link
+        found |= {} if urls else {"url": given}
+    elif not urls and "url" not in mapping and (url := _url(record)):
+        found["url"] = url
     if not outlets and "source" not in mapping and (outlet := _outlet(record)):
         found["source"] = outlet
     return record | found if found else record
 
 
-def _link(record: dict[str, Any]) -> Any:
-    links = [_inside(record.get(name), "href") for name in ("canonical", "alternate")]
-    links += filter(_is_link, _texts(record, _columns(tuple(record), _LINK_NAMES)))
-    return next(filter(None, links), None)
+def _url(record: dict[str, Any]) -> Any:
+    urls = [_inside(record.get(name), "href") for name in ("canonical", "alternate")]
+    urls += filter(_is_url, _texts(record, _columns(tuple(record), _URL_NAMES)))
+    return next(filter(None, urls), None)
 
 
 def _outlet(record: dict[str, Any]) -> Any:
@@ -84,7 +84,7 @@ def _outlet(record: dict[str, Any]) -> Any:
     outlets = [_inside(record.get(name), "title") for name in ("origin", "feed")]
     outlets += [name for name in _texts(record, _columns(names, _OUTLET_NAMES)) if not name.isdigit()]
     outlets += filter(_HOST.fullmatch, _texts(record, _columns(names, _HOST_NAMES)))
-    # GDELT's CSV, and a feed with no title, have only an address.
+    # GDELT's CSV, and a feed with no title, have only a URL.
     site = record.get("URL") if "MobileURL" in record else _inside(record.get("origin"), "htmlUrl")
     return next(filter(None, outlets), None) or (isinstance(site, str) and host_of(site))
 

@@ -26,6 +26,7 @@ SUFFIXES = frozenset(
 )
 _OPENERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh": bz2.open}
 _PATIENCE_SECONDS = 0.5
+_SETTLED_SECONDS = 1  # a file that changed more recently may be half written
 
 
 def suffix_of(name: str) -> str:
@@ -135,9 +136,6 @@ def temporary_space() -> Iterator[None]:
             f"cannot write to the temporary folder {tempfile.tempdir or ''}: {error.strerror}. "
             "Make room there, or set TMPDIR to another folder"
         ) from None
-
-
-_SETTLED_SECONDS = 1  # a file that changed more recently may be half written
 
 
 class SeenFiles:

@@ -24,6 +24,9 @@ from streams.sources.refusals import NoSpaceError, Refusal, UnreadableError
 
 _MOST_COLUMNS = 200
 _LIKE_A_BODY_CHARS = 200
+_NO_TIME = -(2**62)
+_IN_MEMORY_BYTES = 2**22
+_NOTES_PER_FILE = 5
 
 
 class ColumnLog:
@@ -67,11 +70,6 @@ class ColumnLog:
         if self._like_a_body and "text" not in possible:
             said += f". There is no text column: if {self._like_a_body!r} is one, give --map text={self._like_a_body}"
         return said if pairs else None
-
-
-_NO_TIME = -(2**62)
-_IN_MEMORY_BYTES = 2**22
-_NOTES_PER_FILE = 5
 
 
 class Spool:

@@ -125,9 +125,11 @@ def build_article(record: dict[str, Any], reading: Reading, notify: Notify = lam
     language = _language_code(text_of(record, "language")) or detect_language(title, text, declared)
     published_at = _settle_date(record, reading, language, notify)
     if not given_id:
-        address = url and canonical_url(url)
+        canonical = url and canonical_url(url)
         written = text_of(record, PLACEHOLDER_FIELD) or text
-        given_id = short_hash(address) if address else short_hash(_words(title), _words(written), source, published_at)
+        given_id = (
+            short_hash(canonical) if canonical else short_hash(_words(title), _words(written), source, published_at)
+        )
     return Article(given_id, title, text, language, published_at, source, url, section, namespace, record)
 
 
@@ -156,7 +158,7 @@ def _without_export_fields(record: dict[str, Any]) -> tuple[dict[str, Any], str]
 
 
 def _has_our_digest(export: dict[str, Any]) -> bool:
-    """Release 0.1.0 wrote none, and put a record's own before the fields that it added."""
+    """Whether `digest` is the flag that an export adds. One that stands before all our fields is the record's own."""
     order = [name for name in export if name in ("digest", *EXPORT_FIELDS)]
     return str(export.get("digest")).lower() in ("true", "false") and order != ["digest", *EXPORT_FIELDS]
 
@@ -166,9 +168,7 @@ def _settle_date(record: dict[str, Any], reading: Reading, language: str, notify
     if is_blank(written):
         return None
     try:
-        seconds = read_date(
-            written, stated_zone(record) or reading.timezone, reading.date_order, chinese=language == "zh"
-        )
+        seconds = read_date(written, stated_zone(record) or reading.timezone, reading.date_order, code=language)
     except AmbiguousDateError as error:
         raise UnreadableError(str(error)) from None
     except BadDateError as error:

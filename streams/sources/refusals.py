@@ -12,8 +12,6 @@ MAX_ID_CHARS = 300  # two of them, at four bytes a character, still fit a Postgr
 MAX_FEED_BYTES = 32 * MIB
 MAX_FEEDS = 2000
 TOO_LONG = f"longer than the limit of {MAX_RECORD_BYTES // MIB} MiB"
-
-
 _KEPT_BYTES = 2**19
 
 

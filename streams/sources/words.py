@@ -2,7 +2,7 @@
 
 import re
 
-from matcher.lang.detection import english_stop_words
+from matcher.lang import DEFAULT, language
 from matcher.text.normalise import fold
 
 _SAMPLE_CHARS = 5000
@@ -11,9 +11,9 @@ _STEM_CHARS = 5
 
 
 def words_of(text: str) -> set[str]:
-    """The start of each word that is no stop word, and each pair of Chinese characters."""
+    """The start of each word that is no stop word, and each pair of ideographs."""
     found = {word or pair for word, pair in _WORD_OR_HAN_PAIR.findall(fold(text[:_SAMPLE_CHARS]).lower())}
-    return {word[:_STEM_CHARS] for word in found - english_stop_words()}
+    return {word[:_STEM_CHARS] for word in found - language(DEFAULT).stop_words}
 
 
 def overlap(a: str, b: str) -> float:

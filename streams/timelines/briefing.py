@@ -6,6 +6,7 @@ from datetime import date, datetime, time, tzinfo
 from itertools import product
 from typing import NamedTuple
 
+from matcher.lang import language
 from matcher.search.query import Node
 from matcher.text.headlines import best_first, without_outlet
 from storage import alerts
@@ -71,13 +72,13 @@ class Day:
     def _summaries(self, summariser: Summariser, central: list[list[AnyRow]]) -> dict[int, str]:
         """By event. Of one article, the headline's own if it has a text: those of several outlets read badly."""
         summaries: dict[int, str] = {}
-        for place, language in product(range(_ARTICLES_READ), {rows[0].language for rows in central}):
-            wanted = (rows for rows in central if rows[0].language == language and rows[0].event not in summaries)
-            read, joiner = [rows[place] for rows in wanted if place < len(rows)], "" if language == "zh" else " "
+        for place, code in product(range(_ARTICLES_READ), {rows[0].language for rows in central}):
+            wanted = (rows for rows in central if rows[0].language == code and rows[0].event not in summaries)
+            read = [rows[place] for rows in wanted if place < len(rows)]
             subjects = [Subject((row.key,), row.arrival, row.pruned) for row in read]
-            for row, extract in zip(read, summariser.summaries(self._connection, language, subjects), strict=True):
+            for row, extract in zip(read, summariser.summaries(self._connection, code, subjects), strict=True):
                 if extract.sentences:
-                    summaries[row.event] = joiner.join(text for text, _ in extract.sentences[:2])
+                    summaries[row.event] = language(code).space.join(text for text, _ in extract.sentences[:2])
         return summaries
 
     def _story(

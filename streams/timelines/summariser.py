@@ -18,6 +18,8 @@ from storage.database import Connection
 from storage.events import texts_of
 from streams.settings import Settings
 
+_REMEMBERED = 20_000
+
 
 class Vectorisers:
     def __init__(self, model: Model) -> None:
@@ -31,9 +33,6 @@ class Vectorisers:
             version, snapshot = current_snapshot(connection, language)
             known = self._known[language] = version, Vectoriser(self._model.lexicon(language), snapshot)
         return known
-
-
-_REMEMBERED = 20_000
 
 
 class Subject(NamedTuple):

@@ -8,8 +8,11 @@ import Stemmer
 
 from matcher.entities import gazetteer as g
 from matcher.entities.mentions import CUE, NO_VOTE, ORGANISATION, PERSON, PLACE, Mention, Tally
-from matcher.lang.detection import english_stop_words
+from matcher.lang import language
+from matcher.text.tokens import Tokenised
 
+_ENGLISH = language("en")
+_CHARS_READ = 1200  # a name that first comes further down is seldom what the article is about
 _WORD = r"(?:[A-Z]\.(?:[A-Z]\b\.?)*|(?:[ae]l-|[OD]')?[A-Z][\w&]*(?:-[A-Z]\w*|-(?:un|il|in|yeol|wen|ho)\b)*)"
 _RUN = re.compile(
     rf"(?=[A-Zae])(?<![\w@#]){_WORD}(?:(?:(?<=\b[MD]r)\.|(?<=\b(?:Rep|Sen|Gov))\.)? (?:of |de |bin |v[ao]n )?{_WORD})*"
@@ -60,12 +63,15 @@ _REMEMBERED = 100_000
 
 class EnglishNames:
     def __init__(self, gazetteer: g.Gazetteer) -> None:
-        self._stem = Stemmer.Stemmer("english", 0).stemWord
+        self._stem = Stemmer.Stemmer(_ENGLISH.stemmer, 0).stemWord
         self._known = lru_cache(_REMEMBERED)(gazetteer.__getitem__)
         self._is_common = lru_cache(_REMEMBERED)(self._common)
         self._names = lru_cache(_REMEMBERED)(lambda *run: list(self._split(*run)))
 
-    def __call__(self, text: str, title_length: int) -> list[Mention]:
+    def __call__(self, tokenised: Tokenised) -> list[Mention]:
+        _, text, title_length, _ = tokenised
+        if len(text) > _CHARS_READ:
+            text = text[:_CHARS_READ].rpartition(" ")[0]
         tally, title_case = Tally(), not _LOWER_CASE_WORD.search(text, 0, title_length)
         for run in _RUN.finditer(text):
             start, end = run.span()
@@ -93,7 +99,7 @@ class EnglishNames:
         lower = word.lower()
         if word.isupper() and self._known(word).flags & g.PROPER:
             return False
-        return lower in english_stop_words() or bool(self._known(g.STEM + self._stem(lower)).flags & g.COMMON)
+        return lower in _ENGLISH.stop_words or bool(self._known(g.STEM + self._stem(lower)).flags & g.COMMON)
 
     def _split(self, run: str, opens: bool, title_case: bool) -> Iterator[tuple[str, int]]:
         """`opens`: it starts a sentence, so its first capital says nothing. In title case, none does."""
@@ -140,7 +146,7 @@ class EnglishNames:
         word = words[at]
         if word in _JOINERS:
             return not part or (word == "of" and part[-1] not in _HEADS)
-        if not word or (word.lower() in english_stop_words() and not word.isupper() and (not part or doubtful)):
+        if not word or (word.lower() in _ENGLISH.stop_words and not word.isupper() and (not part or doubtful)):
             return True
         if not doubtful or not self._is_common(word):
             return False

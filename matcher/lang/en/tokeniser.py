@@ -1,4 +1,4 @@
-"""English: credits, wrapped lines, stems and names. Other languages get what of this does not need English."""
+"""English credits, wrapped lines and words. Languages without rules of their own use this too."""
 
 import re
 from collections.abc import Callable
@@ -6,12 +6,11 @@ from functools import partial
 
 import Stemmer
 
-from matcher.lang.detection import UNKNOWN, english_stop_words
-from matcher.lang.en.outlets import LABELS
+from matcher.lang import Language, language
 from matcher.text import marks as m
 from matcher.text.normalise import blank, is_hard_wrapped, plain_body, plain_title
 from matcher.text.outlets import without_outlets
-from matcher.text.tokens import NUMBER_OF, Language, Rows, Tokeniser, punctuation_marks
+from matcher.text.tokens import NUMBER_OF, Analyser, Rows, Tokeniser, punctuation_marks
 
 # Who wrote or distributed an article says nothing of what happened. A dateline's place does, and stays.
 _CREDITS = re.compile(
@@ -39,17 +38,19 @@ _MONTHS = "january february march april may june july august september october n
 _MONTH_OF = {spelling: month for month in _MONTHS for spelling in (month, month[:3])} | {"sept": "september"}
 
 
-def english() -> Language:
-    return Language(partial(_normalise, "en"), _tokeniser(Stemmer.Stemmer("english", 0).stemWord, english_stop_words()))
+def analyser(rules: Language) -> Analyser:
+    """Without a stemmer, the terms are whole words and single ideographs."""
+    stem = Stemmer.Stemmer(rules.stemmer, 0).stemWord if rules.stemmer else str
+    return Analyser(partial(_normalise, rules), _tokeniser(stem, rules.stop_words))
 
 
-def other_language() -> Language:
-    """Whole words, and single ideographs."""
-    return Language(partial(_normalise, UNKNOWN), _tokeniser(str, frozenset()))
+def english() -> Analyser:
+    return analyser(language("en"))
 
 
-def _normalise(language: str, title: str, text: str) -> tuple[str, str]:
-    title, text = without_outlets(plain_title(title, language), _CREDITS.sub(blank, plain_body(text, "en")), LABELS)
+def _normalise(rules: Language, title: str, text: str) -> tuple[str, str]:
+    text = _CREDITS.sub(blank, plain_body(text, rules.code))
+    title, text = without_outlets(plain_title(title, rules.code), text, rules.labels())
     return title, (_WRAPPED_LINE_END if is_hard_wrapped(text) else _LINE_END_IN_SENTENCE).sub(" ", text)
 
 

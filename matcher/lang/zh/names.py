@@ -5,11 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from matcher.arrays import Array
 from matcher.entities import gazetteer as g
 from matcher.entities.mentions import CUE, NO_VOTE, ORGANISATION, PERSON, PLACE, Mention, Tally
 from matcher.lang.en.names import NOT_ENTITIES
 from matcher.text import marks as m
+from matcher.text.tokens import Tokenised
 
 # The characters with which foreign names are written.
 FOREIGN = frozenset(
@@ -31,6 +31,7 @@ _ORGANISATION_CUES = (*_ORGANISATION_ENDS, *"CEO 董事 创始人 首席 官方 
 _INSTITUTION_ENDS = "社部局院会党军行司团所心厅委学队府台报网织"
 _PLACE_ENDS = tuple("省市县区镇村州岛港湾")
 _GLOSS = re.compile(r" ?\(([A-Z][A-Za-z.'-]+(?: [A-Za-z][A-Za-z.'-]*){0,3})[),]")
+_CHARS_READ = 500  # a name that first comes further down is seldom what the article is about
 _LEAD_CHARS = 120
 _REMEMBERED = 100_000
 
@@ -41,8 +42,8 @@ class ChineseNames:
         self._known = lru_cache(_REMEMBERED)(gazetteer.__getitem__)
         self._vote = lru_cache(_REMEMBERED)(self._judge)
 
-    def __call__(self, text: str, title_length: int, rows: Array) -> list[Mention]:
-        """`rows` are the tokeniser's, of a text that starts with this one."""
+    def __call__(self, tokenised: Tokenised) -> list[Mention]:
+        text, title_length, rows = tokenised.text[:_CHARS_READ], tokenised.title_length, tokenised.rows
         ends = np.cumsum(rows[: len(text), 2])
         rows = rows[: ends.searchsorted(len(text), "right")]
         tagged = (rows[:, 1] & (m.NAME | m.MAYBE_NAME) != 0) | self._gazetteer.may_be_names(rows[:, 0])

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from matcher.arrays import Array
 from matcher.errors import NewsloomError
-from matcher.lang.detection import english_stop_words
-from matcher.lang.zh.outlets import LABELS
+from matcher.lang import language
+from matcher.lang.zh.headlines import LABELS
 from matcher.text import marks as m
 from matcher.text.normalise import blank, plain_body, plain_title
 from matcher.text.outlets import without_outlets
-from matcher.text.tokens import NUMBER_OF, Language, Rows, Tokeniser, punctuation_marks
+from matcher.text.tokens import NUMBER_OF, Analyser, Rows, Tokeniser, punctuation_marks
 
 _CREDITS = re.compile(
     r"[(【\[][^()【】\[\]\n]{0,16}(?:记者|编辑|通讯员|来源|作者|报道|责编)[^()【】\[\]\n]{0,30}[)】\]]"
@@ -21,16 +21,11 @@ _CREDITS = re.compile(
 )
 # jieba's tags for particles, pronouns, prepositions, conjunctions, adverbs and the like.
 _FUNCTION_TAGS = frozenset("cdefhkopqruy")
-_STOP_WORDS = frozenset(
-    """是 有 说 称 到 要 会 能 来 去 让 人 年 月 日 时 大 小 好 做 看 想 没 多 新 出 起 为 号 分 点
-    一 个 可 无 表示 进行 没有 可以 记者 目前 认为 一个 相关 可能 成为 需要 介绍 报道 消息 近日 日前 据悉
-    包括 有关 方面""".split()
-)
 _NAME_TAGS = frozenset(["nr", "nrt", "nrfg", "ns", "nt", "nz"])
 
 
-def chinese(dictionary: Path | None = None) -> Language:
-    return Language(_normalise, _tokeniser(dictionary))
+def analyser(dictionary: Path | None) -> Analyser:
+    return Analyser(_normalise, _tokeniser(dictionary))
 
 
 def _normalise(title: str, text: str) -> tuple[str, str]:
@@ -46,8 +41,8 @@ def _describe(tagged: tuple[str, str]) -> tuple[str, int, int]:
     elif term[0].isdigit():
         marks = m.CONTENT | m.NUMBER
     elif word.isascii():
-        marks = 0 if len(word) == 1 or term in english_stop_words() else m.CONTENT | m.TOPICAL | m.NAME
-    elif word in _STOP_WORDS or tag[0] in _FUNCTION_TAGS:
+        marks = 0 if len(word) == 1 or term in language("en").stop_words else m.CONTENT | m.TOPICAL | m.NAME
+    elif word in language("zh").stop_words or tag[0] in _FUNCTION_TAGS:
         marks = 0
     elif len(word) == 1:
         marks = 0 if tag == "m" else m.CONTENT | m.FRAGMENT

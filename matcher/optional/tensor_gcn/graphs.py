@@ -13,10 +13,14 @@ from matcher.arrays import Array
 from matcher.article import Article
 from matcher.compiled import compiled
 from matcher.errors import NewsloomError
+from matcher.lang import CODES, language
 from matcher.text.normalise import GAP, plain
 
-PARSERS = {"en": "en_core_web_sm", "zh": "zh_core_web_sm"}
-_CHARS = {"en": 1200, "zh": 250}  # the opening says what an article is about, and parsing is slow
+PARSERS = {code: parser for code in CODES if (parser := language(code).parser)}
+WINDOW = 20
+_WORD_WEIGHT, _DOCUMENT_WEIGHT = 4, 10  # against a self-loop's 1; a document's edges have that length together
+_MAX_WORDS = 20_000
+_AT_ONCE = 2000  # documents
 
 
 class Parsed(NamedTuple):
@@ -24,19 +28,19 @@ class Parsed(NamedTuple):
     heads: list[int]  # for each word, the position of the one that it depends on; -1 for none
 
 
-def load_parser(language: str) -> Any:
-    how = f'in a clone, run pip install ".[sections]" and python -m spacy download {PARSERS[language]}'
+def load_parser(code: str) -> Any:
+    how = f'in a clone, run pip install ".[sections]" and python -m spacy download {PARSERS[code]}'
     try:
         import spacy
 
-        return spacy.load(PARSERS[language], exclude=["ner", "tagger", "lemmatizer", "attribute_ruler", "senter"])
+        return spacy.load(PARSERS[code], exclude=["ner", "tagger", "lemmatizer", "attribute_ruler", "senter"])
     except (ImportError, OSError):
         raise NewsloomError(f"labelling sections at night is an optional extra: {how}") from None
 
 
 def parse(parser: Any, articles: Sequence[Article]) -> Iterator[Parsed]:
     def opening(article: Article) -> str:
-        size = _CHARS[article.language]
+        size = language(article.language).parsed_chars
         text = plain(f"{article.title[:size]}\n{article.text[: 4 * size]}", article.language).replace(GAP, "")
         return " ".join(text.split())[:size]
 
@@ -45,12 +49,6 @@ def parse(parser: Any, articles: Sequence[Article]) -> Iterator[Parsed]:
         position = {token.i: at for at, token in enumerate(kept)}
         heads = [-1 if token.head.i == token.i else position.get(token.head.i, -1) for token in kept]
         yield Parsed([token.lower_ for token in kept], heads)
-
-
-WINDOW = 20
-_WORD_WEIGHT, _DOCUMENT_WEIGHT = 4, 10  # against a self-loop's 1; a document's edges have that length together
-_MAX_WORDS = 20_000
-_AT_ONCE = 2000  # documents
 
 
 class Numbered(NamedTuple):
@@ -66,9 +64,9 @@ def number_words(parsed: Sequence[Parsed]) -> Numbered:
     texts, dependencies = [], []
     for each in parsed:
         own = np.array([*(number.get(word, -1) for word in each.words), -1], np.int64)
-        links = np.stack([own[:-1], own[np.array(each.heads, np.int64)]], 1)
+        edges = np.stack([own[:-1], own[np.array(each.heads, np.int64)]], 1)
         texts.append(own[own >= 0])
-        dependencies.append(links[(links >= 0).all(1)])
+        dependencies.append(edges[(edges >= 0).all(1)])
     return Numbered(texts, dependencies, max(1, len(number)))
 
 

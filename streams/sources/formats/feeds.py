@@ -20,14 +20,22 @@ from streams.sources.words import overlap
 Record = dict[str, Any]
 _UNIQUE_ANYWHERE = re.compile(r"(?:tag|urn):.*|[0-9a-f-]{32,}", re.I)
 _SAME_ITEM = 0.7
+_ROOT = re.compile(r"<(?:\w+:)?(rss|feed|RDF|opml)[\s>]")
+_COMMENT = re.compile(r"<!--(?:[^-]++|-(?!->))*+(?:-->)?")
+_ATTRIBUTE = re.compile(r"""\b(\w++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)')""")
+_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
+_MEDIA_PREFIX = re.compile(r"""xmlns:([\w.-]+)\s*=\s*["']https?://search\.yahoo\.com/mrss""")
+_IMAGE = re.compile(r"<image>(?:\s*+<(\w++)>(?:<!\[CDATA\[[^\]]{0,2000}+\]\]>|[^<]*+)</\1>){1,8}\s*+</image>")
+_FIGURE_CAPTION = re.compile(r"<figcaption\b(?:[^<]++|<(?!/?figcaption))*+", re.I)
+_PICTURE = re.compile(r"\bimage\b|\.(?:jpe?g|png|gif|webp|avif)\b", re.I)
 
 
 def _with_anchor(url: str) -> str | None:
     """The id of a URL that has an anchor which `canonical_url` leaves out."""
-    address, canonical = address_of(url), canonical_url(url)
+    parts, canonical = address_of(url), canonical_url(url)
     return (
-        short_hash(*address[:2], sorted(address.query), address.anchor)
-        if address and address.anchor and (not canonical or canonical.endswith("#"))
+        short_hash(*parts[:2], sorted(parts.query), parts.anchor)
+        if parts and parts.anchor and (not canonical or canonical.endswith("#"))
         else None
     )
 
@@ -39,7 +47,7 @@ def _guid(record: Record) -> str:
     return guid
 
 
-def _link(record: Record) -> str:
+def _url(record: Record) -> str:
     return canonical_url(str(record.get("url", ""))) or ""
 
 
@@ -65,32 +73,22 @@ def _shared(records: list[Record], names: list[str]) -> set[str]:
 
 
 def named_items(records: list[Record]) -> list[tuple[Record, bool, bool]]:
-    """Each record with the first id that is its alone: guid; link; title, date and link; all of those and text.
+    """Each record with the first id that is its alone: guid; URL; title, date and URL; all of those and text.
 
-    With it, whether that id is unique only within the site, and whether other items have its link.
+    With it, whether that id is unique only within the site, and whether other items have its URL.
     """
-    guids, links, editions = ([name(record) for record in records] for name in (_guid, _link, _edition))
-    shared_guids, shared_links, shared_editions = (_shared(records, names) for names in (guids, links, editions))
+    guids, urls, editions = ([name(record) for record in records] for name in (_guid, _url, _edition))
+    shared_guids, shared_urls, shared_editions = (_shared(records, names) for names in (guids, urls, editions))
     found = []
-    for record, guid, link, edition in zip(records, guids, links, editions, strict=True):
+    for record, guid, url, edition in zip(records, guids, urls, editions, strict=True):
         own, is_local = {name: value for name, value in record.items() if name != "id"}, False
         if guid and guid not in shared_guids:
             is_local = guid == str(record["id"]).strip() and not _UNIQUE_ANYWHERE.fullmatch(guid)
             own = {"id": guid} | own
-        elif link in shared_links:
+        elif url in shared_urls:
             own = {"id": short_hash(edition, record.get("text")) if edition in shared_editions else edition} | own
-        found.append((own, is_local, link in shared_links))
+        found.append((own, is_local, url in shared_urls))
     return found
-
-
-_ROOT = re.compile(r"<(?:\w+:)?(rss|feed|RDF|opml)[\s>]")
-_COMMENT = re.compile(r"<!--(?:[^-]++|-(?!->))*+(?:-->)?")
-_ATTRIBUTE = re.compile(r"""\b(\w++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)')""")
-_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
-_MEDIA_PREFIX = re.compile(r"""xmlns:([\w.-]+)\s*=\s*["']https?://search\.yahoo\.com/mrss""")
-_IMAGE = re.compile(r"<image>(?:\s*+<(\w++)>(?:<!\[CDATA\[[^\]]{0,2000}+\]\]>|[^<]*+)</\1>){1,8}\s*+</image>")
-_FIGURE_CAPTION = re.compile(r"<figcaption\b(?:[^<]++|<(?!/?figcaption))*+", re.I)
-_PICTURE = re.compile(r"\bimage\b|\.(?:jpe?g|png|gif|webp|avif)\b", re.I)
 
 
 def root_of(head: str) -> str | None:
@@ -118,7 +116,7 @@ def _unescaped(value: str) -> str:
     return re.sub(r"&#?\w+;", lambda found: html.unescape(found[0]), value).strip()
 
 
-def xml_feed_rows(text: str, name: str, address: str | None) -> Rows:
+def xml_feed_rows(text: str, name: str, fetched_from: str | None) -> Rows:
     import feedparser
 
     root = _ROOT.search(text)
@@ -134,7 +132,7 @@ def xml_feed_rows(text: str, name: str, address: str | None) -> Rows:
     source, site = _text(parsed.feed.get("title_detail")), parsed.feed.get("link", "")
     own = (link.get("href", "") for link in parsed.feed.get("links", []) if link.get("rel") == "self")
     records = [_entry(entry, source, parsed.feed.get("language")) for entry in entries]
-    yield from _rows(records, name, site or source, address, next(own, ""))
+    yield from _rows(records, name, site or source, fetched_from, next(own, ""))
     if not whole:
         raise BrokenFileError(f"{name}: the feed is cut short after {len(entries)} items")
 
@@ -169,7 +167,7 @@ def _has_only_pictures(entry: Any) -> bool:
 
 
 def _entry(entry: Any, source: str, language: str | None) -> dict[str, Any]:
-    links = [link.get("href") for link in entry.get("links", []) if link.get("rel") == "alternate"]
+    urls = [link.get("href") for link in entry.get("links", []) if link.get("rel") == "alternate"]
     summary = entry.get("summary_detail") or {"value": entry.get("summary", "")}
     permalink = entry.get("link", "")
     title = _text(entry.get("title_detail"))
@@ -182,7 +180,7 @@ def _entry(entry: Any, source: str, language: str | None) -> dict[str, Any]:
         "text": text,
         "published_at": entry.get("published") or dict.get(entry, "updated") or entry.get("created"),
         "source": entry.get("source", {}).get("title") or source,
-        "url": next(filter(None, links), permalink if "://" in permalink else None),
+        "url": next(filter(None, urls), permalink if "://" in permalink else None),
         "section": next((tag["term"] for tag in entry.get("tags", []) if tag.get("term")), None),
         "author": entry.get("author"),
         "language": entry.get("language") or entry.get("title_detail", {}).get("language") or language,
@@ -195,7 +193,7 @@ def is_json_feed(value: Any) -> bool:
     )
 
 
-def json_feed_rows(feed: dict[str, Any], name: str, address: str | None) -> Rows:
+def json_feed_rows(feed: dict[str, Any], name: str, fetched_from: str | None) -> Rows:
     def entry(item: dict[str, Any]) -> dict[str, Any]:
         tags = item.get("tags")
         return {
@@ -213,38 +211,38 @@ def json_feed_rows(feed: dict[str, Any], name: str, address: str | None) -> Rows
 
     records = [entry(item if isinstance(item, dict) else {}) for item in feed["items"]]
     site = str(feed.get("home_page_url") or feed.get("title") or "")
-    return _rows(records, name, site, address, str(feed.get("feed_url") or ""))
+    return _rows(records, name, site, fetched_from, str(feed.get("feed_url") or ""))
 
 
 def _secrets(base: str, site: str) -> set[str]:
-    """What a relative link must not inherit. A folder of the site's own page is public, unless it is a token."""
+    """What a relative URL must not inherit. A folder of the site's own page is public, unless it is a token."""
     folders = set() if site.partition("?")[0] == base.partition("?")[0] else set(unquote(site).split("/"))
     return hidden_parts(base) - (folders - tokens_in(base))
 
 
-def _rows(records: list[dict[str, Any]], name: str, site: str, address: str | None, own_address: str) -> Rows:
-    """`address` is where the feed was fetched, if it was, and `own_address` where it says that it is."""
-    base = next((each for each in (address or own_address, name, site) if host_of(each)), "")
+def _rows(records: list[dict[str, Any]], name: str, site: str, fetched_from: str | None, own_url: str) -> Rows:
+    """`fetched_from` is None for a feed in a file. `own_url` is where the feed says that it is."""
+    base = next((each for each in (fetched_from or own_url, name, site) if host_of(each)), "")
     secrets = _secrets(base, site)
     namespace = host_of(site) or host_of(name) or short_hash(site)
     records = [{field: value for field, value in record.items() if value not in (None, "")} for record in records]
-    public_links = {}
+    public_urls = {}
     for record in records:
         if isinstance(written := record.get("url"), str):
-            record["url"] = link = absolute(written, base)
+            record["url"] = url = absolute(written, base)
             inherited = {each for each in secrets if each not in re.split("[/?&=#]", unquote(written))}
-            public_links[link] = link if link == written else without_password(link_without(link, inherited))
-    for number, (record, is_local, shares_link) in enumerate(named_items(records), 1):
+            public_urls[url] = url if url == written else without_password(link_without(url, inherited))
+    for number, (record, is_local, shares_url) in enumerate(named_items(records), 1):
         language = record.pop("language", None)
         record[FEED_FIELD] = {
             "site": namespace,
             "host": host_of(name),
             "language": language,
-            "shares_link": shares_link,
+            "shares_link": shares_url,
         }
-        if isinstance(url := record.get("url"), str) and url != public_links[url]:
-            record["url"] = public_links[url]
-            if address:
-                record[FEED_FIELD]["link"] = url  # for FeedReader, which takes it out again
+        if isinstance(full := record.get("url"), str) and full != public_urls[full]:
+            record["url"] = public_urls[full]
+            if fetched_from:
+                record[FEED_FIELD]["link"] = full  # for FeedReader, which takes it out again
         row = Row(f"{name}, item {number}", record, namespace if is_local else "", has_own_names=False)
         yield row if sum(len(str(value)) for value in record.values()) <= MAX_RECORD_BYTES else row.refused(TOO_LONG)

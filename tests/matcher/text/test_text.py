@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from matcher.article import Article
 from matcher.errors import NewsloomError
 from matcher.lang.detection import detect_language
-from matcher.lang.zh.tokeniser import _describe, chinese
+from matcher.lang.zh.tokeniser import _describe, analyser
 from matcher.text import marks as m
 from matcher.text.display import headline_of, keywords_of
 from matcher.text.profile import VERSION, Profile, spanned_text
@@ -164,7 +164,7 @@ def test_a_space_after_the_title_does_not_draw_the_body_into_it():
 
 
 def test_tagging_each_word_once_gives_what_tagging_each_text_would():
-    tokenise = chinese().tokenise
+    tokenise = analyser(None).tokenise
     # Alone, 高达 and 飞到 are cut in two.
     for text in ["票价高达三百元,他仍飞到青岚。", *(record["text"] for record in SAMPLE)]:
         assert tokenise(text).tolist() == Rows(_describe).of(rjieba.tag(text)).tolist()

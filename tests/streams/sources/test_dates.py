@@ -127,3 +127,10 @@ def test_any_text_is_a_date_or_a_clear_error(written):
     except (BadDateError, AmbiguousDateError):
         return
     assert 1600 <= datetime.fromtimestamp(seconds, UTC).year <= datetime.now(UTC).year + 1
+
+
+@pytest.mark.parametrize(("code", "hour"), [("zh", 2), ("en", 16), ("pl", 16)])
+def test_the_language_tells_whose_cst_is_meant(code, hour):
+    assert (
+        read_date("Mon May 01 10:30:00 CST 2023", code=code) == datetime(2023, 5, 1, hour, 30, tzinfo=UTC).timestamp()
+    )

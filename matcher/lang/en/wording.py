@@ -1,0 +1,131 @@
+"""English wording of sites' notices, headlines, datelines and sections. `Wording` says what each part is for."""
+
+from matcher.lang.base import Wording
+
+_SITE_CUES = (
+    r"(?:enable|turn on|disable|allow|accept|reject|requires?) (?:all |your |any )?(?:javascript|js\b|cookies|ad ?bl)",
+    r"javascript (?:is|must be) (?:disabled|required|not|enabled|turned)|(?:accept|reject) all\b",
+    r"(?:we|our partners|this (?:web)?site) (?:\w+ ){0,4}cookies|we and our (?:\w+ ){0,2}(?:partners|vendors)",
+    r"we (?:value|care about|respect) your privacy",
+    r"by (?:clicking|continuing|selecting)\b.{0,80}\byou (?:agree|con|acc)",
+    r"your (?:\w+ )?(?:browser|consent|ip\b|request|connection|privacy (?:choices|settings)|preferences|ad ?block)",
+    r"(?:manage|change|withdraw) (?:your |privacy |cookie )*(?:settings|preferences|choices|options|consent)",
+    r"you(?: are|'re| were) (?:not )?(?:a )?(?:real person|human|robot|bot)\b|i(?:'m| am) not a robot",
+    r"(?:complet|solv)\w+ the (?:\w+ )?(?:captcha|check|challenge|action|puzzle) ?(?:below|to (?:con|acc|pro)|$)",
+    r"press (?:&|and) hold|(?:click|tick|check) the box below|you will be redirected|may take a few seconds",
+    r"(?:unusual|suspicious|automated) (?:traffic|activity|requests) from your|ray id\b|security by cloudflare",
+    r"incident id\b|request blocked|you are seeing this because|you are attempting to access|check back (?:soon|later)",
+    r"security service to protect|site connection is secure|you (?:have been|were|are) blocked",
+    r"you do(?:n't| not) have (?:permission|access) to (?:access|view|this)|requested (?:url|page|resource)",
+    r"(?:page|article) (?:that )?you(?: are|'re| were| have)? (?:looking|request|tr)|page not found",
+    r"(?:this (?:article|content|story|(?:web)?site)|th(?:is|e) page) (?:\w+(?:'t)? ){1,4}"
+    r"(?:found|exists?|removed|deleted|moved|unavailable|available)\b",
+    r"(?:un|not |n't )available in your (?:region|country|location)",
+    r"(?:return|go back|go) to (?:the|our) home ?page",
+    r"(?:subscribe|sign in|log ?in|register)(?: now| today)? to (?:continue|read|keep|unlock|view)",
+    r"subscribers only|already (?:a subscriber|have an account)|subscribe (?:now|today) for|have javascript enabled",
+    r"you(?:'ve| have)(?: now)? (?:read|reached|used) (?:all |the |your |of )+(?:max|limit|free|month|\d)",
+    r"(?:log|sign) ?in (?:or (?:create|register|subscribe)|(?:using|with) your)|we ask for your permission",
+)
+
+WORDING = Wording(
+    closing_notices=(
+        r"subscribe (?:now|today|to (?:continue|read|unlock|keep|get))|subscribers only",
+        r"already (?:a (?:subscriber|member\?)|have an account)",
+        r"(?:only|exclusively|reserved) (?:available )?(?:to|for) (?:our )?(?:pa\w+ )?(?:subscribers|members)",
+        r"(?:sign|log) ?in to (?:continue|read)|to (?:continue|keep) reading|free article"
+        r"|unlimited (?:digital )?access",
+        r"page (?:not found|you (?:are|were|requested)|you're)|404 (?:error|not found)|error 404|access denied",
+        r"enable (?:javascript|cookies)|\[\+\d+ chars\]",
+    ),
+    placeholders=(
+        r"(?:th(?:is|e) )?(?:(?:full )?(?:article|content|post|story|item|text|description|summary|message|video) )?"
+        r"(?:(?:is|was|has(?: been)?) )?"
+        r"(?:removed|deleted|withdrawn|redacted|expired|unavailable|(?:not|no longer) available)"
+        r"(?: (?:by|at) (?:the )?(?:author|publisher|user|moderators?|\w+ request))?",
+        r"no (?:content|description|summary|text)(?: (?:is )?(?:available|provided|found))?|undefined|object object",
+        r"(?:(?:this|the|full|article|content|text|field|story|is) )*(?:only available"
+        r"|available(?: only)?|not available"
+        r"|not included|reserved) (?:in|on|to|for|with) [\w ]{0,50}(?:plans?|tiers?|subscri\w+"
+        r"|users|members)(?: only)?",
+        r"(?:please )?upgrade (?:your|to|subscription) [\w ]{0,30}\b(?:plan|account|subscription"
+        r"|premium|pro)\b[\w ]{0,50}",
+        r"(?:(?:please|click|tap|here|to) )*(?:read|continue reading|view|see)"
+        r"(?: (?:the|this|full|original|more|article|story|post|here))+|continue reading|loading",
+        r"(?:unable|failed) to (?:retrieve|extract|fetch|load) (?:the |full |text |article )*(?:content|text|article)",
+        r"(?:premium|paid|subscriber|members?)(?: only)? (?:content|article)|requires? an? (?:paid|premium) \w+",
+    ),
+    page_titles=(
+        r"(?:just a (?:moment|second|sec)|one moment|one more step|please wait|hold on|loading"
+        r"|redirecting)(?: please)?",
+        r"attention required|access (?:to this page has been )?(?:denied|blocked|restricted)"
+        r"|request (?:blocked|rejected)",
+        r"(?:are you|(?:please )?verify(?:ing)? (?:that )?you are) (?:a )?(?:robot|human|bot)|robot or human",
+        r"(?:\w+ )?(?:robot|bot|security|human|browser) (?:check(?:point)?|verification"
+        r"|challenge)(?: required)?|captcha",
+        r"checking your browser.*|pardon our interruption|before you continue.*|ddos guard|verification required",
+        r"rate limit exceeded",
+        r"(?:error )?(?:the )?request (?:unsuccessful|could not be satisfied)",
+        r"(?:451 )?unavailable (?:due to|for) legal reasons",
+        r"(?:oops |sorry )?(?:something went wrong|(?:th\w+ )?page (?:can t|cannot|could not) be found)",
+        r"(?:(?:web)?site (?:is )?)?(?:under|down for) maintenance|making sure you re not a \w*bot|.* family of brands",
+        r"(?:error )?(?:[45]\d\d )?(?:error|forbidden|(?:page |file |article )?not found|bad gateway|gateway time ?out"
+        r"|unauthorized|service (?:temporarily )?unavailable|internal server error"
+        r"|too many requests)(?: [45]\d\d)?|40[34]",
+        r"your privacy(?: choices)?|(?:cookie|privacy) (?:consent|settings|notice|preferences)|client challenge",
+        r"(?:sign|log) ?in(?: required)?|subscribe to read|javascript is not available|page unavailable",
+    ),
+    site_cues=(rf"\b(?:{'|'.join(_SITE_CUES)})",),
+    addresses_visitor=(r"\b(?:your?|please)\b",),
+    reported_speech=(r"\b(?:said|says|told|according to)\b",),
+    bait=(
+        r"^(?:why|how|what|who|here['’]s|this|these|watch|video|photos?|opinion|analysis|explainer|review)\b",
+        r"\b(?:you|your|we|my|shocking|stunning|slams?|takeaways|need to know|in pictures|explained)\b",
+    ),
+    live_blogs=(r"\blive(?: updates?\b| blog\b|:|$)|as it happened|\blatest:|\bpodcast\b",),
+    milestones=(
+        r"\b(?:sentenced|convicted|acquitted|guilty|verdict|charged|indicted|arrested|sues|fined|executed|announces?"
+        r"|declares?|agrees?|signs|passes|approves?|elected|wins|resigns|sacked|dies|dead|killed|confirms?"
+        r"|launch(?:es|ed)|ends|bankruptcy)\b",
+    ),
+    subject_labels=(r"\S+ News:",),  # as in "Ukraine News:"
+    datelines=(
+        # With the byline that was run into it. Looking ahead for the bracket spares most sentences the search.
+        r"^(?=[^)]*\)).{0,160}?\b[A-Z]{3,}[\w., ]{0,24}\( ?[A-Z]\w+ ?\) ?(?:—|–|--?) ",
+        r"^[A-Z][A-Za-z.,' ]{2,40}(?:\([\w-]+\))? ?(?:—|–|--|- ) ?",
+    ),
+    refers_back=(r"(?:He|She|They|It|This|That|But|And|However)\b",),
+    site_hints=(
+        *"you please sorry cookie javascript privacy page subscri available exist removed deleted robot".split(),
+        *("captcha", "not found", "be found", "cloudflare", "this server", "incident id", "browser", "try again"),
+    ),
+    numbers=tuple("two three four five six seven eight nine ten eleven twelve".split()),
+    site_words="""accept access account address advertising ads agree allow analytics automated blocked bot box
+        browser button captcha challenge check checking choices click complete confirm connection consent
+        content continue cookies data decline detected device disable enable error experience human
+        identifiers improve information ip javascript link load log measure moment network page partners
+        personal please policy preferences privacy proceed protect prove purposes puzzle reading
+        redirected refresh reject reload request robot seconds security select services settings sign site
+        store subscribe technologies tracking traffic try unusual use vendors verify visitor vpn wait
+        website administrator gateway location maintenance manage nginx required search server""",
+    sections={
+        "politics": "political, government, elections, us politics, uk politics",
+        "world": "international, foreign, global",
+        "society": "crime, local",
+        "finance": "business, economy, economics, markets, money, stocks, companies",
+        "property": "realty, real estate, housing",
+        "technology": "tech, sci tech, science technology, science and technology, it",
+        "science": "",
+        "environment": "climate",
+        "sport": "sports, football, soccer, basketball, tennis, cricket",
+        "entertainment": "showbiz, celebrity, film, movies, music, tv",
+        "culture": "arts, books",
+        "games": "game, gaming",
+        "education": "schools",
+        "health": "medicine",
+        "lifestyle": "life and style, lifeandstyle",
+        "opinion": "comment, editorial",
+    },
+    no_section=("news", "general", "uncategorized", "uncategorised", "top stories"),
+    section_suffixes=(" news",),
+)
