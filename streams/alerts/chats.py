@@ -9,8 +9,6 @@ import hmac
 import json
 import threading
 from collections.abc import Callable
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from functools import partial
 from time import monotonic, sleep, time
 from typing import Any
@@ -25,7 +23,7 @@ from apprise.plugins.slack import NotifySlack, SlackMode
 from apprise.plugins.wecombot import NotifyWeComBot
 
 from streams.alerts.message import Message, fingerprint, parts, short_subject
-from streams.feeds.guard import FetchError, GoneError
+from streams.feeds.guard import FetchError, GoneError, retry_after
 
 _PAUSE_SECONDS = 3  # DingTalk and WeCom take 20 messages a minute
 _WECOM_BYTES, _ROBOT_BYTES = 2048, 20_000
@@ -88,11 +86,8 @@ def _post(service: Any, request: Callable[[], tuple[str, Any]], **headers: str) 
     except requests.RequestException:
         raise FetchError(f"{service.service_name} could not be reached") from None
     if answer.status_code in (410, 429) or answer.status_code >= 500:
-        wait, asked = None, answer.headers.get("Retry-After", "")
-        with suppress(ValueError, TypeError, OverflowError):
-            wait = float(asked) if asked.isdigit() else parsedate_to_datetime(asked).timestamp() - time()
         kind = GoneError if answer.status_code == 410 else FetchError
-        raise kind(f"{service.service_name} answered {answer.status_code}", wait)
+        raise kind(f"{service.service_name} answered {answer.status_code}", retry_after(answer.headers))
     return answer
 
 

@@ -11,8 +11,6 @@ from math import ceil
 from time import time
 from typing import NamedTuple
 
-from tenacity import Retrying, retry_if_exception_type, stop_after_delay, stop_when_event_set, wait_fixed
-
 from storage import alerts, watches
 from storage.backends.sql import AnyRow
 from storage.database import Connection, Database
@@ -22,6 +20,7 @@ from streams.alerts.message import Message
 from streams.alerts.receivers import Sender, is_webhook, shown
 from streams.alerts.schedule import briefing_due_at
 from streams.feeds.guard import FetchError, GoneError
+from streams.retrying import backoff, retry
 from streams.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -34,7 +33,7 @@ _LOCK_PATIENCE_SECONDS = 3
 _GATHERED = 50  # alerts in one message
 _FIRST_WAIT, _LONGEST_WAIT, _LONGEST_ASKED = 5, 300, 3600
 _READERS = 4  # threads that hold a connection at once
-_RECORD_PATIENCE_SECONDS = 3600
+_RECORD_ATTEMPTS, _LONGEST_RECORD_WAIT = 720, 5  # together, about an hour of waits
 
 
 class _Turn(NamedTuple):
@@ -167,14 +166,14 @@ class Delivery:
 
     def _record(self, note: Callable[[Connection], None], stop: threading.Event) -> None:
         """What is not recorded would be sent again, so this outwaits a locked database, on one connection in all."""
-        for attempt in Retrying(
-            retry=retry_if_exception_type(DatabaseUnavailableError),
-            wait=wait_fixed(_TICK_SECONDS),
-            stop=stop_when_event_set(stop) | stop_after_delay(_RECORD_PATIENCE_SECONDS),
-            reraise=True,
-        ):
-            with attempt, self._writer, self._database.writing() as connection:
+
+        def write() -> None:
+            with self._writer, self._database.writing() as connection:
                 note(connection)
+
+        retry(
+            write, DatabaseUnavailableError, first=1, longest=_LONGEST_RECORD_WAIT, attempts=_RECORD_ATTEMPTS, stop=stop
+        )
 
 
 def _note_sent(receiver: int, batch: _Batch, refusal: str | None, connection: Connection) -> None:
@@ -189,5 +188,5 @@ def _note_failure(receiver: int, batch: _Batch, error: FetchError, streak: int, 
     if (asked := min(error.retry_after or 0, _LONGEST_ASKED)) > 0:
         alerts.note_pause(connection, receiver, str(error), ceil(time() + asked))
     else:
-        pause = min(_FIRST_WAIT * 2 ** min(streak, 10), _LONGEST_WAIT)
+        pause = backoff(streak + 1, _FIRST_WAIT, _LONGEST_WAIT)
         alerts.note_failure(connection, receiver, batch.items, str(error), int(time() + pause))

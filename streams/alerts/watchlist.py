@@ -6,7 +6,6 @@ from typing import Any
 
 from matcher.errors import BadQueryError
 from storage import alerts, watches
-from storage import watches as saved
 from storage.backends.sql import AnyRow
 from storage.database import Connection, Database
 from storage.views import moment
@@ -33,7 +32,7 @@ def add(
     key = secret or new_secret()
     with database.writing() as connection:
         receivers = watches.add(connection, columns | {"secret": key}, urls, guarded=guarded)
-        if (watch := saved.named(connection, columns["name"])).grain == BRIEFING:
+        if (watch := watches.named(connection, columns["name"])).grain == BRIEFING:
             day = next_briefing_day(watch, watch.created_at)
             alerts.enqueue(connection, [(each, day, briefing_due_at(watch, day)) for each in receivers])
     return secret_to_show(urls, secret, key)
@@ -46,7 +45,7 @@ def secret_to_show(urls: Sequence[str], given: str | None, used: str) -> str | N
 
 def watch_views(connection: Connection, rows: Sequence[AnyRow]) -> list[Watch]:
     ids = [row.id for row in rows]
-    receivers, counts = saved.receivers_of(connection, ids), saved.alert_counts(connection, ids)
+    receivers, counts = watches.receivers_of(connection, ids), watches.alert_counts(connection, ids)
     return [
         Watch(
             name=row.name,

@@ -5,11 +5,9 @@ import os
 import socket
 import ssl
 import threading
-import time
 from collections.abc import AsyncIterator, Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
-from email.utils import parsedate_to_datetime
 from functools import cache
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -20,7 +18,7 @@ import aiohttp
 from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
-from streams.feeds.guard import BusyError, FetchError, GoneError, UnknownHostError, addresses_of
+from streams.feeds.guard import BusyError, FetchError, GoneError, UnknownHostError, addresses_of, retry_after
 from streams.sources.refusals import MIB
 
 AT_ONCE = 128
@@ -202,7 +200,5 @@ def _cause(error: Exception) -> str:
 
 
 def _refusal(answer: aiohttp.ClientResponse, kind: type[FetchError]) -> FetchError:
-    wait, value = None, answer.headers.get("Retry-After", "")
-    with suppress(ValueError, TypeError, OverflowError):
-        wait = float(value) if value.isdigit() else parsedate_to_datetime(value).timestamp() - time.time()
-    return (BusyError if answer.status in _BUSY else kind)(f"the server answered {answer.status}", wait)
+    kind = BusyError if answer.status in _BUSY else kind
+    return kind(f"the server answered {answer.status}", retry_after(answer.headers))

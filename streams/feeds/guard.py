@@ -1,7 +1,10 @@
-"""Which addresses a stranger's link may lead to."""
+"""Which IP addresses a stranger's URL may lead to, and the ways in which a request can fail."""
 
 import re
 import socket
+import time
+from collections.abc import Mapping
+from email.utils import parsedate_to_datetime
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 _GLOBAL_UNICAST = ip_network("2000::/3")
@@ -19,7 +22,7 @@ class FetchError(Exception):
 
 
 class GoneError(FetchError):
-    """The server says that the address is gone for good."""
+    """The server says that the URL is gone for good."""
 
 
 class BusyError(FetchError):
@@ -32,6 +35,15 @@ class UnknownHostError(FetchError):
 
 class PrivateAddressError(FetchError):
     """The guard refused it."""
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """The seconds that an answer's `Retry-After` asks for, whether it is a number or a date."""
+    value = headers.get("Retry-After", "")
+    try:
+        return float(value) if value.isdigit() else parsedate_to_datetime(value).timestamp() - time.time()
+    except (ValueError, TypeError, OverflowError):
+        return None
 
 
 def is_public(address: str) -> bool:

@@ -7,9 +7,11 @@ from functools import lru_cache
 
 from streams.feeds.client import Response, parsed_url
 from streams.feeds.guard import BusyError
+from streams.retrying import backoff
 
 AT_ONCE_PER_HOST = 4
 LONGEST_RETRY_AFTER = 24 * 3600
+_FIRST_PAUSE, _LONGEST_PAUSE = 1, 4096
 _LONGEST_WAIT = 60
 _MOST_WAITS = 3
 _REMEMBERED_HOSTS = 10_000
@@ -42,7 +44,7 @@ class Host:
         with _lock:
             now = time.monotonic()
             self._pauses += self._resumes_at <= now  # requests that were under way together count once
-            seconds = max(retry_after or 0, 2 ** min(self._pauses - 1, 12))
+            seconds = max(retry_after or 0, backoff(self._pauses, _FIRST_PAUSE, _LONGEST_PAUSE))
             self._resumes_at = max(self._resumes_at, now + min(seconds, LONGEST_RETRY_AFTER))
 
 

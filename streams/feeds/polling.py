@@ -12,6 +12,7 @@ from streams.feeds.client import AT_ONCE, parsed_url
 from streams.feeds.feed_reader import FeedReader, Poll
 from streams.feeds.guard import FetchError
 from streams.feeds.hosts import LONGEST_RETRY_AFTER
+from streams.retrying import backoff
 from streams.settings import Settings
 from streams.sources.records import Notify, Reading
 from streams.sources.refusals import MAX_FEEDS, BrokenFileError
@@ -20,8 +21,9 @@ _LONGEST_BACKOFF = 6 * 3600
 
 
 def delay_after(failures: int, interval: float, retry_after: float | None) -> float:
-    backoff = max(interval, min(interval * 2 ** min(failures, 20), _LONGEST_BACKOFF))
-    return max(backoff, min(retry_after or 0, LONGEST_RETRY_AFTER))
+    """Each failure doubles the interval. A server may ask for a longer wait, but not for a shorter one."""
+    doubled = backoff(failures, 2 * interval, _LONGEST_BACKOFF) if failures else 0
+    return max(interval, doubled, min(retry_after or 0, LONGEST_RETRY_AFTER))
 
 
 class Poller:
