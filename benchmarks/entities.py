@@ -8,6 +8,7 @@ import csv
 import re
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from itertools import permutations
 from pathlib import Path
 
 import click
@@ -50,7 +51,7 @@ def rows(db: str) -> Iterator[list[object]]:
     with LABELS.open(encoding="utf-8") as file:
         labels = {key_of(name): (kind, other) for name, kind, other in csv.reader(file)}
     texts = {name[:2]: "\n".join(f"{a.title}\n{a.text}" for a, *_ in load(name, "test").articles) for name in DENSE}
-    for language, other_language in (("en", "zh"), ("zh", "en")):
+    for language, other_language in permutations(sorted(texts)):
         top = most_mentioned(db, language)
         if unlabelled := [f"{name} ({entity.kind})" for name, entity in top if key_of(name) not in labels]:
             raise click.ClickException(f"add these to {LABELS.name}: {', '.join(unlabelled)}")

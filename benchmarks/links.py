@@ -11,6 +11,7 @@ import click
 
 from benchmarks.corpora import DENSE, load, print_table
 from matcher.article import Article
+from matcher.links import glosses
 from matcher.links.linker import LINKS_FILE, save_weights
 from matcher.text.profile import Profile
 from newsloom import Newsloom
@@ -22,7 +23,7 @@ from streams.models import Models
 from streams.settings import Settings
 from streams.transaction import Writer
 
-_FEEDS = ("zh", "en", "both")
+_FEEDS = (*glosses().LANGUAGES, "both")
 _HEADINGS = [
     "articles",
     "clusters",
@@ -48,7 +49,7 @@ def link_counts(loom: Newsloom) -> list[int]:
     exported = list(loom.export())
     stories = {each: loom.story(each) for each in {row["story_id"] for row in exported if row.get("story")}}
     known = affairs(exported, lambda story: stories[story].language)
-    pairs = list(product(*([each for each in known if each.language == language] for language in ("zh", "en"))))
+    pairs = list(product(*([each for each in known if each.language == language] for language in glosses().LANGUAGES)))
     ideal = {(a.found, b.found) for a, b in pairs if a.world and a.world == b.world}
     judged = [(bool(a.world) and a.world == b.world, b.found in stories[a.found].linked_story_ids) for a, b in pairs]
     by_labels = sum((a.found, b.found) in ideal for a, b in pairs)

@@ -96,9 +96,6 @@ class Database:
 
     def migrate(self, progress: Callable[[str], None] = log.warning) -> tuple[str | None, str]:
         """Upgrade the schema, and index again for another stemmer. Returns the schema's version before and after."""
-        return self._upgrade(progress, reindex=True), REVISIONS[-1]
-
-    def _upgrade(self, progress: Callable[[str], None], *, reindex: bool) -> str | None:
         from storage.migrations import upgrade
 
         if self._file:
@@ -111,9 +108,9 @@ class Database:
                 connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             before = self._revision(connection)
             upgrade(connection)
-            if reindex and not stems.are_current(connection):
+            if not stems.are_current(connection):
                 stems.reindex(connection, progress)
-        return before
+        return before, REVISIONS[-1]
 
     def _check(self, *, create: bool) -> None:
         with self._connected() as connection:
@@ -123,8 +120,7 @@ class Database:
             revision = self.migrate()[1]
         elif pending and pending <= QUICK_REVISIONS:
             try:
-                self._upgrade(log.warning, reindex=False)
-                revision = REVISIONS[-1]
+                revision = self.migrate()[1]
             except NewsloomError as error:
                 advice = f"it has the older schema {revision}: run `newsloom migrate` as a user who may change it"
                 raise type(error)(f"{error}; {advice}") from None

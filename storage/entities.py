@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Select, and_, func, or_, selec
 
 from matcher.article import DAY
 from matcher.entities.mentions import KINDS, Kind, folded, spelling_id
+from matcher.lang import DEFAULT, declared
 from storage import lists
 from storage.backends.sql import AnyRow, among, storable
 from storage.schema import articles, mentions, spellings
@@ -63,6 +64,12 @@ def articles_of(entity: int) -> Select[int]:
     return select(mentions.c.article).where(mentions.c.spelling.in_(own))
 
 
+def _language_of(name: str) -> str:
+    """A name is too short for detection. One with ideographs is given to the language that is written unspaced."""
+    unspaced = (each.code for each in declared() if not each.space)
+    return next(unspaced, DEFAULT) if max(name) >= "\u3400" else DEFAULT
+
+
 def _view(rows: Sequence[AnyRow]) -> Entity:
     total, votes = sum(row.articles for row in rows), [sum(getattr(row, kind) for row in rows) for kind in KINDS]
     kind = KINDS[votes.index(max(votes))] if max(votes) >= max(1, _VOTES_PER_MENTION * total) else None
@@ -73,7 +80,7 @@ def _view(rows: Sequence[AnyRow]) -> Entity:
         return row.articles * (5 if row.surname and kind == "person" else 0.2 if derived else 1), row.text
 
     named = sorted((row for row in rows if row.text), key=fitness, reverse=True)
-    shown = [Spelling(row.text, "zh" if max(row.text) >= "\u3400" else "en", row.articles) for row in named]
+    shown = [Spelling(row.text, _language_of(row.text), row.articles) for row in named]
     return Entity(shown[0].text if shown else "", kind, total, shown)
 
 

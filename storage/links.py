@@ -7,63 +7,10 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, or_, select
 
-from matcher.entities.resolution import Spelling
 from storage.backends.sql import AnyRow, among, upsert
-from storage.mentions import SPELLING
-from storage.schema import (
-    UNDATED,
-    articles,
-    contents,
-    corrections,
-    language_locks,
-    mentions,
-    spellings,
-    stories,
-    story_links,
-)
-from storage.schema import story_links as links
+from storage.schema import UNDATED, articles, contents, corrections, language_locks, stories, story_links
 
-_ENDS = story_links.c.chinese, story_links.c.english
-_ZH, _EN = stories.alias(), stories.alias()
-_LINKS = (
-    select(story_links)
-    .join(_ZH, _ZH.c.id == _ENDS[0])
-    .join(_EN, _EN.c.id == _ENDS[1])
-    .where(_ZH.c.articles > 0, _EN.c.articles > 0)  # the consumer may be a moment behind a merge
-    .order_by(story_links.c.score.desc(), *_ENDS)
-)
-
-
-def links_by_story(connection: Connection, ids: Collection[int] | None = None) -> dict[int, dict[int, AnyRow]]:
-    """For these stories or for all, each linked story and the link, the best first."""
-    query = _LINKS if ids is None else _LINKS.where(or_(*(among(connection, end, ids) for end in _ENDS)))
-    found: dict[int, dict[int, AnyRow]] = defaultdict(dict)
-    for row in connection.execute(query):
-        found[row.chinese][row.english] = found[row.english][row.chinese] = row
-    return found
-
-
-def folded_away(
-    connection: Connection,
-    conditions: Sequence[ColumnElement[bool]],
-    ranks: Callable[[Collection[int]], Mapping[int, tuple[int, ...]]],
-) -> set[int]:
-    """The stories of a list that are linked to one that it shows earlier. `ranks` are higher for the earlier."""
-    listed = select(stories.c.id).where(*conditions).correlate(None)
-    partners = defaultdict(set)
-    for chinese, english in connection.execute(select(*_ENDS).where(*(end.in_(listed) for end in _ENDS))):
-        partners[chinese].add(english)
-        partners[english].add(chinese)
-    rank = ranks(partners)
-    hidden: set[int] = set()
-    for story in sorted(rank, key=rank.__getitem__, reverse=True):
-        if story not in hidden:
-            hidden |= partners[story]
-    return hidden
-
-
-Pair = tuple[int, int]  # the Chinese story, and the English one
-LANGUAGES = ("zh", "en")
+Pair = tuple[int, int]  # two stories in different languages, the smaller id first
 
 
 class StoryRow(NamedTuple):
@@ -82,17 +29,63 @@ class StoredLink(NamedTuple):
     correction: int | None = None
 
 
-_LIVE = select(*(stories.c[name] for name in StoryRow._fields)).where(stories.c.originals > 0)
+_ENDS = story_links.c.story, story_links.c.other
+_STORY, _OTHER = stories.alias(), stories.alias()
+_LINKS = (
+    select(story_links)
+    .join(_STORY, _STORY.c.id == story_links.c.story)
+    .join(_OTHER, _OTHER.c.id == story_links.c.other)
+    .where(_STORY.c.articles > 0, _OTHER.c.articles > 0)  # the consumer may be a moment behind a merge
+    .order_by(story_links.c.score.desc(), *_ENDS)
+)
+_LIVE = select(*stories.c[StoryRow._fields]).where(stories.c.originals > 0)
 
 
-def has_both_languages(connection: Connection) -> bool:
-    query = select(func.count()).where(language_locks.c.language.in_(LANGUAGES), language_locks.c.arrivals > 0)
-    return connection.scalar(query) == len(LANGUAGES)
+def pair_of(story: int, other: int) -> Pair:
+    return min(story, other), max(story, other)
+
+
+def links_by_story(connection: Connection, ids: Collection[int] | None = None) -> dict[int, dict[int, AnyRow]]:
+    """For these stories or for all, each linked story and the link, the best first."""
+    query = _LINKS if ids is None else _LINKS.where(or_(*(among(connection, end, ids) for end in _ENDS)))
+    found: dict[int, dict[int, AnyRow]] = defaultdict(dict)
+    for row in connection.execute(query):
+        found[row.story][row.other] = found[row.other][row.story] = row
+    return found
+
+
+def folded_away(
+    connection: Connection,
+    conditions: Sequence[ColumnElement[bool]],
+    ranks: Callable[[Collection[int]], Mapping[int, tuple[int, ...]]],
+) -> set[int]:
+    """The stories of a list that are linked to one that it shows earlier. `ranks` are higher for the earlier."""
+    listed = select(stories.c.id).where(*conditions).correlate(None)
+    partners = defaultdict(set)
+    for story, other in connection.execute(select(*_ENDS).where(*(end.in_(listed) for end in _ENDS))):
+        partners[story].add(other)
+        partners[other].add(story)
+    rank = ranks(partners)
+    hidden: set[int] = set()
+    for story in sorted(rank, key=rank.__getitem__, reverse=True):
+        if story not in hidden:
+            hidden |= partners[story]
+    return hidden
+
+
+def languages_in_use(connection: Connection) -> set[str]:
+    return set(connection.scalars(select(language_locks.c.language).where(language_locks.c.arrivals > 0)))
+
+
+def languages_of(connection: Connection, ids: Collection[int]) -> dict[int, str]:
+    """Each story's language, even if it was merged away or emptied."""
+    query = select(stories.c.id, stories.c.language).where(among(connection, stories.c.id, ids))
+    return {row.id: row.language for row in connection.execute(query)}
 
 
 def live_stories(connection: Connection, ids: Collection[int]) -> list[StoryRow]:
     rows = connection.execute(_LIVE.where(among(connection, stories.c.id, ids)).order_by(stories.c.id))
-    return [StoryRow(*row) for row in rows if row.language in LANGUAGES]
+    return [StoryRow(*row) for row in rows]
 
 
 def largest_stories(connection: Connection, language: str, span: tuple[int, int] | None, limit: int) -> list[StoryRow]:
@@ -124,21 +117,9 @@ def stored_profiles(connection: Connection, keys: Collection[int]) -> dict[int, 
     return {key: profile for key, profile in connection.execute(query).all() if profile}
 
 
-def names_in(connection: Connection, keys: Collection[int]) -> dict[int, list[tuple[Spelling, int]]]:
-    """Each article's spellings and their weights."""
-    query = select(mentions.c.article, mentions.c.spelling, mentions.c.weight)
-    rows = connection.execute(query.where(among(connection, mentions.c.article, keys))).all()
-    named = select(*SPELLING).where(among(connection, spellings.c.id, {row[1] for row in rows}))
-    known = {row[0]: Spelling(*row) for row in connection.execute(named).all()}
-    found = defaultdict(list)
-    for key, spelling, weight in sorted(rows):
-        found[key].append((known[spelling], weight))
-    return found
-
-
 def links_of(connection: Connection, ids: Collection[int]) -> dict[Pair, StoredLink]:
-    either = or_(among(connection, links.c.chinese, ids), among(connection, links.c.english, ids))
-    return {(a, b): StoredLink(*link) for a, b, *link in connection.execute(select(links).where(either))}
+    either = or_(*(among(connection, end, ids) for end in _ENDS))
+    return {(a, b): StoredLink(*link) for a, b, *link in connection.execute(select(story_links).where(either))}
 
 
 def rulings(connection: Connection) -> dict[Pair, tuple[bool, int]]:
@@ -146,17 +127,17 @@ def rulings(connection: Connection) -> dict[Pair, tuple[bool, int]]:
     query = select(corrections.c.id, corrections.c.kind, corrections.c.cluster, corrections.c.subjects)
     in_force = corrections.c.kind.in_(("link", "unlink")), corrections.c.undone_at.is_(None)
     rows = [
-        (number, kind == "link", json.loads(subjects)["from_ids"][0], english)
-        for number, kind, english, subjects in connection.execute(query.where(*in_force).order_by(corrections.c.id))
+        (number, kind == "link", json.loads(subjects)["from_ids"][0], other)
+        for number, kind, other, subjects in connection.execute(query.where(*in_force).order_by(corrections.c.id))
     ]
     current = select(stories.c.id, func.coalesce(stories.c.merged_into, stories.c.id))
     named = among(connection, stories.c.id, {each for row in rows for each in row[2:]})
     heirs = {old: heir for old, heir in connection.execute(current.where(named))}  # noqa: C416
-    return {(heirs[chinese], heirs[english]): (linked, number) for number, linked, chinese, english in rows}
+    return {pair_of(heirs[story], heirs[other]): (linked, number) for number, linked, story, other in rows}
 
 
 def save_links(connection: Connection, kept: Mapping[Pair, StoredLink], gone: Collection[Pair]) -> None:
-    upsert(connection, links, [{"chinese": a, "english": b, **link._asdict()} for (a, b), link in kept.items()])
+    upsert(connection, story_links, [{"story": a, "other": b, **link._asdict()} for (a, b), link in kept.items()])
     if gone:
-        one = delete(links).where(links.c.chinese == bindparam("a"), links.c.english == bindparam("b"))
+        one = delete(story_links).where(story_links.c.story == bindparam("a"), story_links.c.other == bindparam("b"))
         connection.execute(one, [{"a": a, "b": b} for a, b in gone])

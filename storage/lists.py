@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, and_, exists, or_
 
 from matcher.article import DAY
 from matcher.errors import BadQueryError
-from matcher.sections.names import sections_meant
+from matcher.sections.names import listed_section
 from storage.backends.sql import storable
 from storage.outlets import outlet_id
 from storage.schema import articles, stories
@@ -64,7 +64,7 @@ class Filters:
         if self.source:
             conditions.append(articles.c.outlet == outlet_id(self.source))
         if self.section:
-            own = stories.c.id == articles.c.story_id, stories.c.section.in_(sections_meant(self.section))
+            own = stories.c.id == articles.c.story_id, stories.c.section == (listed_section(self.section) or "")
             conditions.append(exists().where(*own).correlate(articles))
         return conditions
 

@@ -15,7 +15,7 @@ from storage.backends.sql import among, insert_into, upsert_tuples
 from storage.schema import aliases, articles, contents, corrections, mentions, name_pairs, spellings
 
 Mentioned = dict[int, tuple[int, int]]  # for each spelling in an article, its vote and its weight
-SPELLING = [spellings.c[each.name] for each in fields(Spelling)]
+_SPELLING = [spellings.c[each.name] for each in fields(Spelling)]
 
 
 def stored_mentions(connection: Connection, keys: Collection[int]) -> dict[int, str | Article]:
@@ -50,8 +50,19 @@ def spellings_by(
     connection: Connection, column: Literal["id", "entity", "surname", "sound"], values: Collection[int]
 ) -> list[Spelling]:
     own = spellings.c[column]
-    query = select(*SPELLING).where(own.is_not(None), among(connection, own, values))
+    query = select(*_SPELLING).where(own.is_not(None), among(connection, own, values))
     return [Spelling(*row) for row in connection.execute(query).all()] if values else []
+
+
+def names_in(connection: Connection, keys: Collection[int]) -> dict[int, list[tuple[Spelling, int]]]:
+    """Each article's spellings and their weights."""
+    query = select(mentions.c.article, mentions.c.spelling, mentions.c.weight)
+    rows = connection.execute(query.where(among(connection, mentions.c.article, keys))).all()
+    known = {each.id: each for each in spellings_by(connection, "id", {row.spelling for row in rows})}
+    found = defaultdict(list)
+    for key, spelling, weight in sorted(rows):
+        found[key].append((known[spelling], weight))
+    return found
 
 
 def save_spellings(connection: Connection, changed: Iterable[Spelling]) -> None:
@@ -81,12 +92,12 @@ def drop_aliases(connection: Connection, correction: int) -> set[int]:
 
 
 def note_companions(connection: Connection, seen: Collection[tuple[int, int, int, int]]) -> list[tuple[int, int, int]]:
-    """Each is two spellings and their two stories. Returns these Chinese spellings' companions, and how often."""
+    """Stores rows of `name_pairs`. Returns each first spelling with each of its companions, and their count."""
     if not seen:
         return []
     rows = [dict(zip(name_pairs.c.keys(), each, strict=True)) for each in seen]
     connection.execute(insert_into(connection, name_pairs).on_conflict_do_nothing(), rows)
-    pair = name_pairs.c.chinese, name_pairs.c.english
-    stories = (func.count(each.distinct()) for each in (name_pairs.c.chinese_story, name_pairs.c.english_story))
+    pair = name_pairs.c.spelling, name_pairs.c.other
+    stories = (func.count(each.distinct()) for each in (name_pairs.c.story, name_pairs.c.other_story))
     query = select(*pair, *stories).where(among(connection, pair[0], {each[0] for each in seen})).group_by(*pair)
-    return [(chinese, english, min(counts)) for chinese, english, *counts in connection.execute(query)]
+    return [(spelling, other, min(counts)) for spelling, other, *counts in connection.execute(query)]

@@ -25,7 +25,7 @@ class Correction:
     level: str
     made_at: datetime | None
     undone_at: datetime | None
-    cluster_id: int  # that it merged into, started, moved to or renamed; the English story of a link; 0 for spellings
+    cluster_id: int  # that it merged into, started, moved to or renamed; one story of a link; 0 for spellings
     title: str | None
     note: str | None
     from_ids: list[int] = field(default_factory=list)

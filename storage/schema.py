@@ -20,17 +20,7 @@ from sqlalchemy import (
 
 from matcher.article import Level
 
-REVISIONS = (
-    "0001",
-    "0002",
-    "0003",
-    "0004",
-    "0005",
-    "0006",
-    "0007",
-    "0008",
-    "0009",
-)  # every schema version, oldest first
+REVISIONS = tuple(f"{number:04}" for number in range(1, 10))  # every schema version, oldest first
 QUICK_REVISIONS = set(REVISIONS[1:])  # they take little time, so whoever opens an older database applies them
 LINK_CHANGES = ("story.linked", "story.unlinked")  # the entries of the change log that change no cluster
 VERSION_TABLE = "newsloom_version"
@@ -57,9 +47,9 @@ counters = Table(
     Column("value", BigInteger, nullable=False),
 )
 
-# A row per language, which its writers lock. The table keeps its released name.
+# A row per language, which its writers lock.
 language_locks = Table(
-    "lanes",
+    "language_locks",
     metadata,
     Column("language", Text, primary_key=True),
     Column("arrivals", BigInteger, nullable=False),
@@ -288,7 +278,7 @@ feeds = Table(
     "feeds",
     metadata,
     _key("id"),
-    Column("name", Text, nullable=False),  # its first address, without a password; its articles' ids can depend on it
+    Column("name", Text, nullable=False),  # its first URL, without a password; its articles' ids can depend on it
     Column("url", Text, nullable=False),  # where it is now, without a password
     Column("address", Text, nullable=False),  # the same, with the password
     Column("trusted", Boolean, nullable=False),  # the operator named this host, so it may be private
@@ -354,18 +344,19 @@ aliases = Table(
     Index("aliases_other", "other"),
 )
 
-# Two spellings that were main names of two linked stories.
-name_pairs = Table("name_pairs", metadata, *map(_key, ("chinese", "english", "chinese_story", "english_story")))
+# Two spellings that were main names of two linked stories. The first may be a translation of the other.
+name_pairs = Table("name_pairs", metadata, *map(_key, ("spelling", "other", "story", "other_story")))
 
+# Two stories in different languages, the smaller id first.
 story_links = Table(
     "story_links",
     metadata,
-    _key("chinese"),
-    _key("english"),
+    _key("story"),
+    _key("other"),
     Column("score", Float, nullable=False),
     Column("reasons", Text, nullable=False),  # JSON
     Column("correction", BigInteger),  # if an editor made it
-    Index("story_links_english", "english"),
+    Index("story_links_other", "other"),
 )
 
 # A daily briefing is a row here too, of the grain "briefing".

@@ -15,9 +15,8 @@ from storage.schema import contents, counters, language_locks
 _AT_ONCE = 2000
 
 
-def _recorded(connection: Connection) -> int | None:
-    """The first release recorded none."""
-    return connection.scalar(select(counters.c.value).where(counters.c.name == "stemmer"))
+def _recorded(connection: Connection) -> int:
+    return int(connection.execute(select(counters.c.value).where(counters.c.name == "stemmer")).scalar_one())
 
 
 def are_current(connection: Connection) -> bool:
@@ -25,7 +24,7 @@ def are_current(connection: Connection) -> bool:
 
 
 def require_current(connection: Connection) -> None:
-    if (stored := _recorded(connection) or stemmer.PINNED) != stemmer.release():
+    if (stored := _recorded(connection)) != stemmer.release():
         theirs, ours = stemmer.name(stored), stemmer.name(stemmer.release())
         raise NewsloomError(
             f"the database is indexed with {theirs}, and {ours} is installed: install {theirs}, "

@@ -12,7 +12,7 @@ from sqlalchemy import BigInteger, ColumnElement, Connection, Select, case, exis
 from matcher.article import DAY, Level
 from matcher.errors import NotFoundError
 from matcher.search.query import all_words
-from matcher.sections.names import sections_meant
+from matcher.sections.names import listed_section
 from matcher.text.headlines import bait, best_first, without_outlet
 from storage import entities, lists
 from storage.backends.sql import AnyRow, among, storable
@@ -278,7 +278,7 @@ def _conditions(
     if filters.language:
         conditions.append(stories.c.language == storable(filters.language))
     if filters.section:
-        conditions.append(stories.c.section.in_(sections_meant(filters.section)))
+        conditions.append(stories.c.section == (listed_section(filters.section) or ""))
     if filters.source:
         own = Filters(source=filters.source).on_articles()
         conditions.append(exists().where(articles.c.story_id == stories.c.id, *own, *published).correlate(stories))

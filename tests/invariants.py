@@ -62,6 +62,8 @@ def check(db):
         )
         changes = connection.execute(select(schema.changes).order_by(schema.changes.c.seq)).all()
         links = {tuple(row[:2]) for row in connection.execute(select(schema.story_links))}
+    assert all(a < b and stories[a].language != stories[b].language for a, b in links)
+    assert all(each.language == stories[each.story_id].language for each in changes if each.linked_id)
     assert logged_links(changes) == links | {link[::-1] for link in links}
     assert [change.seq for change in changes] == list(range(1, len(changes) + 1))
     assert mirror(changes) == {key: (a.event_id, a.story_id, a.duplicate_of) for key, a in articles.items()}

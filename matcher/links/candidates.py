@@ -30,8 +30,8 @@ class Member(NamedTuple):
 
 
 class Candidate(NamedTuple):
-    chinese: Member
-    english: Member
+    glossed: Member
+    target: Member
     cosine: float
     gap_days: float
     leads: tuple[float, float]  # for each of the two, by how much this pair is closer than its next best
@@ -79,31 +79,33 @@ class _Side:
 
 
 def find_candidates(
-    chinese: Sequence[Member],
-    english: Sequence[Member],
+    glossed: Sequence[Member],
+    target: Sequence[Member],
     changed: Collection[int],
     linked: Collection[tuple[int, int]],
     terms: int,
 ) -> list[Candidate]:
     """For the changed stories among these. The pairs that are `linked` now are always looked at again."""
-    if not chinese or not english:
+    if not glossed or not target:
         return []
-    zh, en = _Side(chinese, terms), _Side(english, terms)
-    row_of = {each.id: row for side in (chinese, english) for row, each in enumerate(side)}
-    pairs = {(row_of[a], row_of[b]) for a, b in linked if a in row_of and b in row_of}
-    for side, other in ((zh, en), (en, zh)):
+    left, right = _Side(glossed, terms), _Side(target, terms)
+    row_of = {each.id: row for side in (glossed, target) for row, each in enumerate(side)}
+    glossed_ids = {each.id for each in glossed}
+    again = ((a, b) if a in glossed_ids else (b, a) for a, b in linked if a in row_of and b in row_of)
+    pairs = {(row_of[a], row_of[b]) for a, b in again}
+    for side, other in ((left, right), (right, left)):
         rows = [row for row, each in enumerate(side.members) if each.id in changed]
         side.look(rows, other)
-        pairs |= {(row, column) if side is zh else (column, row) for row in rows for column in side.best(row)}
+        pairs |= {(row, column) if side is left else (column, row) for row in rows for column in side.best(row)}
     if not pairs:
         return []
-    rows_zh, rows_en = np.array(sorted(pairs)).T
-    zh.look(rows_zh.tolist(), en)
-    en.look(rows_en.tolist(), zh)
+    left_rows, right_rows = np.array(sorted(pairs)).T
+    left.look(left_rows.tolist(), right)
+    right.look(right_rows.tolist(), left)
     found = []
-    measures = (each.tolist() for each in zh.compare(rows_zh, en, rows_en))
+    measures = (each.tolist() for each in left.compare(left_rows, right, right_rows))
     for (a, b), cosine, gap, closeness in zip(sorted(pairs), *measures, strict=True):
-        leads = closeness - zh.rival(a, b), closeness - en.rival(b, a)
+        leads = closeness - left.rival(a, b), closeness - right.rival(b, a)
         if closeness > _LEAST_CLOSENESS and 3 * closeness > -4 * min(leads):
-            found.append(Candidate(chinese[a], english[b], cosine, gap, leads))
+            found.append(Candidate(glossed[a], target[b], cosine, gap, leads))
     return found

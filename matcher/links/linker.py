@@ -16,6 +16,9 @@ from matcher.links.names import Name
 from matcher.links.vectors import Sketcher, Table
 from matcher.text.tokens import term_hash
 
+LINKS_FILE = "links.safetensors"
+_REASONS = 6
+
 
 @cache
 def telling_numbers() -> dict[int, str]:
@@ -23,10 +26,6 @@ def telling_numbers() -> dict[int, str]:
     whole = (str(each) for each in range(32, 10_000) if each % 50 and not 1990 <= each <= 2050)
     decimal = (f"{each // 10}.{each % 10}" for each in range(1, 1000) if each % 10)
     return {term_hash(each): each for each in (*whole, *decimal)}
-
-
-LINKS_FILE = "links.safetensors"
-_REASONS = 6
 
 
 class Features(NamedTuple):
@@ -46,14 +45,14 @@ def features_of(pair: Candidate, names: Sequence[tuple[Name, Name]]) -> Features
     overlap = [0.0, 0.0]
     for own, other in names:
         overlap[other.spelling.kind != PLACE] += own.weight * other.weight
-    smaller, larger = sorted(min(each.originals, LARGE) for each in (pair.chinese, pair.english))
+    smaller, larger = sorted(min(each.originals, LARGE) for each in (pair.glossed, pair.target))
     return Features(
         cosine=pair.cosine,
         smaller_lead=min(pair.leads),
         larger_lead=max(pair.leads),
         places=overlap[0] ** 0.5,
         other_names=overlap[1] ** 0.5,
-        numbers=min(len(pair.chinese.sketch.numbers & pair.english.sketch.numbers), 2),
+        numbers=min(len(pair.glossed.sketch.numbers & pair.target.sketch.numbers), 2),
         gap=log(1 + pair.gap_days),
         smaller_size=log(smaller),
         larger_size=log(larger),
@@ -61,7 +60,7 @@ def features_of(pair: Candidate, names: Sequence[tuple[Name, Name]]) -> Features
 
 
 def reasons_of(pair: Candidate, names: Sequence[tuple[Name, Name]]) -> dict[str, list[str]]:
-    numbers = sorted(telling_numbers()[each] for each in pair.chinese.sketch.numbers & pair.english.sketch.numbers)
+    numbers = sorted(telling_numbers()[each] for each in pair.glossed.sketch.numbers & pair.target.sketch.numbers)
     shown = (" / ".join(dict.fromkeys(each.spelling.text for each in both)) for both in names[:_REASONS])
     return {"shared_names": list(shown), "shared_numbers": numbers[:_REASONS]}
 

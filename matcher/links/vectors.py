@@ -1,4 +1,4 @@
-"""Puts stories of both languages in one space: as weighted English terms, and as the sum of those terms' vectors."""
+"""Puts stories of two languages in one space: as weighted terms of the target language, and as their embedding."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,13 +7,14 @@ import numpy as np
 from scipy import sparse
 
 from matcher.arrays import Array
+from matcher.lang import language
+from matcher.links import glosses
 from matcher.text.profile import Profile, is_digest
 
-_LEAD_TOKENS = {"en": 50, "zh": 120}  # Chinese articles are whole, and English ones often a headline and a sentence
 _IN_HEADLINE = 2.5
 _TERMS_KEPT = 150
 _HASHED = 352
-_MEANING = 0.5  # word vectors blur names, so for finding candidates they count less than the terms themselves
+_EMBEDDING_WEIGHT = 0.5  # word vectors blur names, so in finding candidates they count less than the terms
 
 
 class Sketch(NamedTuple):
@@ -26,11 +27,11 @@ class Sketch(NamedTuple):
 
 
 class Table(NamedTuple):
-    terms: Array  # sorted hashes of English terms
+    terms: Array  # sorted hashes of the target language's terms
     idf: Array
     vectors: Array  # int8
-    chinese_terms: Array  # sorted hashes
-    gloss_ends: Array  # into the next two, for each Chinese term
+    glossed_terms: Array  # sorted hashes
+    gloss_ends: Array  # into the next two, for each glossed term
     gloss_terms: Array  # rows of `terms`
     gloss_weights: Array
 
@@ -52,12 +53,12 @@ class Sketcher:
         signs = np.where(table.terms >> 31, -1, 1).astype(np.float32)
         buckets = signs, table.terms % _HASHED, np.arange(len(signs) + 1)
         self._buckets = sparse.csr_array(buckets, shape=(len(signs), _HASHED))
-        glosses = table.gloss_weights.astype(np.float32), table.gloss_terms, np.append(0, table.gloss_ends)
-        self._glosses = sparse.csr_array(glosses, shape=(len(table.chinese_terms), len(table.terms)))
+        weights = table.gloss_weights.astype(np.float32), table.gloss_terms, np.append(0, table.gloss_ends)
+        self._glosses = sparse.csr_array(weights, shape=(len(table.glossed_terms), len(table.terms)))
 
-    def __call__(self, language: str, stories: Sequence[Sequence[Profile]]) -> list[Sketch]:
+    def __call__(self, code: str, stories: Sequence[Sequence[Profile]]) -> list[Sketch]:
         """From a few articles of each story. A digest adds nothing, so that it is linked to nothing."""
-        table, lead = self._table, _LEAD_TOKENS[language]
+        table, lead = self._table, language(code).lead_tokens
         leads = [
             profile.terms[profile.tokens[: 0 if is_digest(profile) else lead]] for story in stories for profile in story
         ]
@@ -72,13 +73,13 @@ class Sketcher:
             rows, found = _rows(hashes, known)
             return sparse.csr_array((counts[found], (owners[found], rows[found])), shape=(len(stories), len(known)))
 
-        bags = counted(table.terms)  # of Chinese text too: its numbers, and its names in Latin letters
-        if language == "zh":
-            bags = bags + counted(table.chinese_terms) @ self._glosses
+        bags = counted(table.terms)  # glossed text has some too: numbers, and names in Latin letters
+        if code == glosses().LANGUAGES[0]:
+            bags = bags + counted(table.glossed_terms) @ self._glosses
         bags.sort_indices()
         bags.data = np.minimum(bags.data, bags.data**0.7) * table.idf[bags.indices]
-        meanings, hashed = _of_length_one(bags @ self._vectors), _of_length_one((bags @ self._buckets).toarray())
-        vectors = np.hstack([_MEANING * meanings, hashed])
+        embeddings, hashed = _of_length_one(bags @ self._vectors), _of_length_one((bags @ self._buckets).toarray())
+        vectors = np.hstack([_EMBEDDING_WEIGHT * embeddings, hashed])
         numbers = counted(self._numbers)
         sketches = []
         for at, vector in enumerate(vectors):

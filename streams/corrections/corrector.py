@@ -7,7 +7,6 @@ from typing import Any
 from matcher.article import LEVELS, Level
 from matcher.errors import BadQueryError, ConflictError
 from storage import clusters, corrections, events, export, review, stories
-from storage import corrections as records
 from storage.changes import LogEntry
 from storage.corrections import Pin, Place
 from storage.review import Correction
@@ -183,11 +182,11 @@ class Corrector:
     ) -> Correction:
         facts = {"kind": kind, "level": level, "language": self._language, "cluster": cluster}
         facts |= {"title": title, **self._signature}
-        number = records.record(self._connection, facts, subjects, pins, mover.retired if mover else {})
+        number = corrections.record(self._connection, facts, subjects, pins, mover.retired if mover else {})
         if mover:
             moved = [pin.article for pin in pins if pin.was_event is not None]
-            records.release(self._connection, self._refined, moved, number)
-            records.supersede(self._connection, mover.retired, number)
+            corrections.release(self._connection, self._refined, moved, number)
+            corrections.supersede(self._connection, mover.retired, number)
         return review.correction(self._connection, number)
 
     def _lock(self, language: str, what: str) -> None:

@@ -1,4 +1,4 @@
-"""Editors' word on links and spellings."""
+"""Editors' corrections of links between stories, and of the spellings of entities."""
 
 import csv
 import io
@@ -13,12 +13,11 @@ from matcher.entities.mentions import MAX_NAME_CHARS, folded, key_of, spelling_i
 from matcher.entities.resolution import Alias, Resolver
 from matcher.errors import BadQueryError, NewsloomError
 from storage import changes, corrections, mentions, review, stories
-from storage import corrections as records
 from storage.database import Connection
-from storage.links import LANGUAGES, live_stories
+from storage.links import languages_of, live_stories
 from storage.review import Correction
 from streams.corrections.signature import Signature
-from streams.entities.registry import Register
+from streams.entities.registry import EntityRegistry
 
 KINDS = ("link", "unlink", "alias", "part")
 MAX_SPELLINGS = 50  # of one entity, in one correction
@@ -31,11 +30,11 @@ _HEADINGS = frozenset(
 def link(connection: Connection, ids: Sequence[int], *, linked: bool, signature: Signature) -> Correction:
     """The link consumer applies it, when it reads that the two stories were updated."""
     rows = live_stories(connection, [stories.resolve(connection, "story", each) for each in ids])
-    by_language = {row.language: row.id for row in rows}
-    if len(by_language) < len(LANGUAGES):
-        raise BadQueryError("name one Chinese story and one English story; two of one language can be merged")
-    kind, chinese, english = "link" if linked else "unlink", by_language["zh"], by_language["en"]
-    made = _record(connection, kind, "story", english, signature, from_ids=[chinese])
+    if len({row.language for row in rows}) != 2:
+        raise BadQueryError("name two stories in different languages; two of one language can be merged")
+    # The correction is the same whichever story the editor named first.
+    story, other = sorted(rows, key=lambda row: row.language)
+    made = _record(connection, "link" if linked else "unlink", "story", story.id, signature, from_ids=[other.id])
     _touch(connection, made)
     return made
 
@@ -52,26 +51,26 @@ def alias(
     ids = [list(map(spelling_id, row)) for row in rows]
     pairs = (pair for row in ids for pair in ([(row[0], each) for each in row[1:]] if joined else combinations(row, 2)))
     mentions.save_aliases(connection, made.id, (Alias(*pair, joined) for pair in pairs))
-    register = Register(connection, resolver)
-    register.open(each for row in ids for each in row)
-    register.regroup([register.name(text).id for row in rows for text in row])
-    register.save()
+    registry = EntityRegistry(connection, resolver)
+    registry.open(each for row in ids for each in row)
+    registry.regroup([registry.name(text).id for row in rows for text in row])
+    registry.save()
     return made
 
 
 def undo(connection: Connection, resolver: Resolver, correction_id: int) -> Correction:
     changes.cursor(connection, "entities", lock=True)
-    records.refuse_undone(corrections.correction_row(connection, correction_id))
-    records.mark_undone(connection, correction_id)
+    corrections.refuse_undone(corrections.correction_row(connection, correction_id))
+    corrections.mark_undone(connection, correction_id)
     made = review.correction(connection, correction_id)
     if made.level == "story":
         _touch(connection, made)
     else:
-        register, named = Register(connection, resolver), mentions.drop_aliases(connection, correction_id)
-        register.open(named)
-        register.regroup(named)
-        register.forget_unused(named)
-        register.save()
+        registry, named = EntityRegistry(connection, resolver), mentions.drop_aliases(connection, correction_id)
+        registry.open(named)
+        registry.regroup(named)
+        registry.forget_unused(named)
+        registry.save()
     return made
 
 
@@ -113,11 +112,11 @@ def _record(
     connection: Connection, kind: str, level: str, cluster: int, signature: Signature, **subjects: Any
 ) -> Correction:
     facts = {"kind": kind, "level": level, "language": "", "cluster": cluster, **signature}
-    return review.correction(connection, records.record(connection, facts, subjects, [], {}))
+    return review.correction(connection, corrections.record(connection, facts, subjects, [], {}))
 
 
 def _touch(connection: Connection, made: Correction) -> None:
-    ids = (stories.resolve(connection, "story", each) for each in (made.from_ids[0], made.cluster_id))
-    changes.append(
-        connection, [changes.LogEntry.about("story", "updated", *each) for each in zip(LANGUAGES, ids, strict=True)]
-    )
+    """Logs both stories of a link as updated, so that the link consumer judges them again."""
+    ids = [stories.resolve(connection, "story", each) for each in (made.from_ids[0], made.cluster_id)]
+    language = languages_of(connection, ids)
+    changes.append(connection, [changes.LogEntry.about("story", "updated", language[each], each) for each in ids])

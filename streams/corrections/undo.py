@@ -5,7 +5,6 @@ from collections import defaultdict
 from matcher.article import Level
 from matcher.errors import ConflictError
 from storage import clusters, corrections, review, stories
-from storage import corrections as records
 from storage.backends.sql import AnyRow
 from storage.changes import LogEntry
 from storage.review import Correction
@@ -19,25 +18,25 @@ def undo(transaction: WriteTransaction, correction_id: int) -> Correction:
     connection = transaction.connection
     transaction.lock([corrections.correction_row(connection, correction_id).language])
     row = corrections.correction_row(connection, correction_id)
-    records.refuse_undone(row)
+    corrections.refuse_undone(row)
     if later := corrections.refined_by(connection, correction_id):
         made = review.correction(connection, later)
         raise ConflictError(
             "correction {later} ({made}) builds on this one; undo that first", later=later, made=made.describe()
         )
     pins = corrections.pins_of(connection, correction_id)
-    records.mark_undone(connection, correction_id)
-    if row.kind in (*records.MARKS, "keep"):
+    corrections.mark_undone(connection, correction_id)
+    if row.kind in (*corrections.MARKS, "keep"):
         marked = stories.resolve(connection, row.level, row.cluster)
         transaction.entries.append(LogEntry.about(row.level, "updated", row.language, marked))
     else:
         places = clusters.with_reposts(connection, [pin.article for pin in pins]).values()
         conflicts = Conflicts(transaction, {place.story for place in places})
         # A part that goes back into its whole takes no title or mark with it.
-        for number in records.marks_on(connection, _Return(transaction, row).make(pins)):
-            records.mark_undone(connection, number)
+        for number in corrections.marks_on(connection, _Return(transaction, row).make(pins)):
+            corrections.mark_undone(connection, number)
         conflicts.refuse(conflicts.new())
-        records.reinstate(connection, correction_id)
+        corrections.reinstate(connection, correction_id)
     return review.correction(connection, correction_id)
 
 
@@ -45,10 +44,10 @@ class _Return:
     def __init__(self, transaction: WriteTransaction, correction: AnyRow) -> None:
         self._connection, self._level = transaction.connection, correction.level
         self._mover = Mover(transaction, correction.language)
-        self._retired = records.unpack_retired(correction.retired)
+        self._retired = corrections.unpack_retired(correction.retired)
         self._restored: set[tuple[Level, int]] = set()
 
-    def make(self, pins: list[AnyRow]) -> records.Retired:
+    def make(self, pins: list[AnyRow]) -> corrections.Retired:
         """Returns the clusters that this empties."""
         moved = [pin for pin in pins if pin.was_event is not None]
         if self._level == "event":

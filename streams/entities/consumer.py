@@ -5,10 +5,9 @@ from collections.abc import Callable
 from matcher.article import Article
 from matcher.entities.mentions import CUE, PERSON, Mention, spelling_id, unpack_mentions
 from matcher.entities.resolution import Resolver
-from storage import changes
-from storage import mentions as entities
+from storage import changes, mentions
 from storage.database import Connection, Database
-from streams.entities.registry import Register
+from streams.entities.registry import EntityRegistry
 
 _ENTRIES_AT_ONCE = 4096
 
@@ -22,7 +21,7 @@ class EntityConsumer:
         with self._database.reading() as connection:
             start = changes.cursor(connection, "entities")
             keys, end = changes.changed_articles(connection, start, _ENTRIES_AT_ONCE)
-            stored = entities.stored_mentions(connection, keys) if keys else {}
+            stored = mentions.stored_mentions(connection, keys) if keys else {}
         if end == start:
             return end
         packed = {key: each if isinstance(each, str) else self._find_names(each) for key, each in stored.items()}
@@ -35,39 +34,39 @@ class EntityConsumer:
         return end
 
     def _count(self, connection: Connection, found: dict[int, list[Mention]], *, afresh: bool) -> None:
-        old = entities.counted_mentions(connection, found)
-        new: dict[int, entities.Mentioned] = {}
+        old = mentions.counted_mentions(connection, found)
+        new: dict[int, mentions.Mentioned] = {}
         texts: dict[int, str] = {}
         glosses: dict[int, int] = {}
-        for key, mentions in found.items():
-            own: entities.Mentioned = {}
-            for text, vote, weight, gloss in mentions:
+        for key, named in found.items():
+            own: mentions.Mentioned = {}
+            for text, vote, weight, gloss in named:
                 own.setdefault(spelling := spelling_id(text), (vote, weight))
                 texts.setdefault(spelling, text)
-                if gloss and (english := self._resolver.glossed(text, gloss)):
-                    glosses.setdefault(spelling, spelling_id(english))
-                    own.setdefault(spelling_id(gloss), (vote if english == gloss else PERSON | CUE, 1))
+                if gloss and (translation := self._resolver.glossed(text, gloss)):
+                    glosses.setdefault(spelling, spelling_id(translation))
+                    own.setdefault(spelling_id(gloss), (vote if translation == gloss else PERSON | CUE, 1))
                     texts.setdefault(spelling_id(gloss), gloss)
             if own != old.get(key, {}):
                 new[key] = own
-        given = entities.editors_spellings(connection) if afresh else []
+        given = mentions.editors_spellings(connection) if afresh else []
         texts |= {spelling_id(text): text for text in given}
         gained = {each for own in new.values() for each in own} | set(map(spelling_id, given))
         lost = {each for key in new for each in old.get(key, ())}
-        register = Register(connection, self._resolver)
-        register.open(gained | lost)
-        register.regroup(map(spelling_id, given))
+        registry = EntityRegistry(connection, self._resolver)
+        registry.open(gained | lost)
+        registry.regroup(map(spelling_id, given))
         for each in gained:
-            register.name(texts[each])
+            registry.name(texts[each])
         for key, own in new.items():
             for sign, counted in ((-1, old.get(key, {})), (1, own)):
                 for each, (vote, _) in counted.items():
-                    register.count(each, vote, sign)
+                    registry.count(each, vote, sign)
         for each in gained & glosses.keys():
             # The first gloss stands: a later one is as likely to be a slip.
-            if register[each].translation in (None, self._resolver.gazetteer.by_id(each).same_as):
-                register.translate(each, glosses[each])
+            if registry[each].translation in (None, self._resolver.gazetteer.by_id(each).same_as):
+                registry.translate(each, glosses[each])
         if lost:
-            register.forget_unused(lost)
-        register.save()
-        entities.replace_mentions(connection, new)
+            registry.forget_unused(lost)
+        registry.save()
+        mentions.replace_mentions(connection, new)

@@ -1,4 +1,4 @@
-"""The spellings that one transaction works on."""
+"""The entity registry: the spellings that one transaction works on, and the entities that they form."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -12,7 +12,7 @@ from storage.database import Connection
 _VOTES = ("person", "organisation", "place")
 
 
-class Register:
+class EntityRegistry:
     """Hold the lock on the entities' cursor while using one. Nothing is written before `save`."""
 
     def __init__(self, connection: Connection, resolver: Resolver) -> None:
@@ -48,9 +48,9 @@ class Register:
             kind, weight = votes_of(vote)
             setattr(spelling, _VOTES[kind], getattr(spelling, _VOTES[kind]) + sign * weight)
 
-    def translate(self, spelling: int, english: int) -> None:
-        if self._known[spelling].translation != english:
-            self._known[spelling].translation = english
+    def translate(self, spelling: int, translation: int) -> None:
+        if self._known[spelling].translation != translation:
+            self._known[spelling].translation = translation
             self._to_regroup.add(spelling)
 
     def regroup(self, ids: Iterable[int]) -> None:

@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from matcher.article import DAY
 from matcher.entities.resolution import Resolver, Spelling
+from matcher.links import glosses
 from matcher.links.candidates import REACH_DAYS, Candidate, Member, find_candidates
 from matcher.links.linker import Features, Linker, features_of
 from matcher.links.names import Name, shared_names
 from matcher.links.vectors import Sketch
-from storage import links as stored
+from storage import links
 from storage.articles import MakeProfile, current_profiles
 from storage.database import Connection
-from storage.links import Pair, StoryRow
+from storage.links import Pair, StoryRow, pair_of
+from storage.mentions import names_in
 
 POOL = 3000  # the largest stories of each language around a changed one; a smaller one is not linked
 _SAMPLE = 16
@@ -31,7 +33,7 @@ class Compared(NamedTuple):
 
     @property
     def ids(self) -> Pair:
-        return self.pair.chinese.id, self.pair.english.id
+        return pair_of(self.pair.glossed.id, self.pair.target.id)
 
 
 def _groups(changed: Sequence[StoryRow]) -> Iterator[tuple[list[StoryRow], tuple[int, int] | None]]:
@@ -52,6 +54,7 @@ class PairFinder:
 
     def __init__(self, linker: Linker, resolver: Resolver, profiler: MakeProfile) -> None:
         self.linker, self._resolver, self._profiler = linker, resolver, profiler
+        self._languages = glosses().LANGUAGES
         self._sketches: OrderedDict[StoryRow, tuple[Sketch, list[int]]] = OrderedDict()
 
     def __call__(
@@ -60,25 +63,29 @@ class PairFinder:
         """A pair may come twice."""
         for row in [row for row in self._sketches if row.id in changed]:
             del self._sketches[row]
-        for group, span in _groups(stored.live_stories(connection, changed)):
+        for group, span in _groups(self._live(connection, changed)):
             ids = {row.id for row in group}
             again = [pair for pair in linked if not ids.isdisjoint(pair)]
-            pool = {row for each in stored.LANGUAGES for row in stored.largest_stories(connection, each, span, POOL)}
-            pool.update(stored.live_stories(connection, {each for pair in again for each in pair}))
+            pool = {row for each in self._languages for row in links.largest_stories(connection, each, span, POOL)}
+            pool.update(self._live(connection, {each for pair in again for each in pair}))
             if len({row.language for row in pool}) > 1:
                 yield from self._compare(connection, sorted(pool), ids, again)
             while len(self._sketches) > _REMEMBERED:
                 self._sketches.popitem(last=False)
 
+    def _live(self, connection: Connection, ids: Collection[int]) -> list[StoryRow]:
+        """Leaves out stories in the languages that the linker cannot compare."""
+        return [row for row in links.live_stories(connection, ids) if row.language in self._languages]
+
     def _compare(
         self, connection: Connection, pool: list[StoryRow], changed: set[int], linked: list[Pair]
     ) -> Iterator[Compared]:
-        sides = [self._members(connection, [row for row in pool if row.language == each]) for each in stored.LANGUAGES]
+        sides = [self._members(connection, [row for row in pool if row.language == each]) for each in self._languages]
         candidates = find_candidates(sides[0], sides[1], changed, linked, len(self.linker.table.terms))
-        wanted = {each.id for pair in candidates for each in (pair.chinese, pair.english)}
+        wanted = {each.id for pair in candidates for each in (pair.glossed, pair.target)}
         names = _names(connection, {row.id: self._sketches[row][1] for row in pool if row.id in wanted})
         for pair in candidates:
-            both = names[pair.chinese.id], names[pair.english.id]
+            both = names[pair.glossed.id], names[pair.target.id]
             shared = shared_names(self._resolver, *both)
             yield Compared(pair, both, shared, features_of(pair, shared))
 
@@ -86,8 +93,8 @@ class PairFinder:
         missing = [row for row in rows if row not in self._sketches]
         for start in range(0, len(missing), _SKETCHED_AT_ONCE):
             some = missing[start : start + _SKETCHED_AT_ONCE]
-            keys = stored.samples(connection, some, _SAMPLE)
-            packed = stored.stored_profiles(connection, [key for own in keys.values() for key in own])
+            keys = links.samples(connection, some, _SAMPLE)
+            packed = links.stored_profiles(connection, [key for own in keys.values() for key in own])
             profiles = current_profiles(connection, packed, self._profiler)
             sketches = self.linker.sketch(some[0].language, [[profiles[key] for key in keys[row.id]] for row in some])
             self._sketches.update((row, (each, keys[row.id])) for row, each in zip(some, sketches, strict=True))
@@ -98,7 +105,7 @@ class PairFinder:
 
 def _names(connection: Connection, samples: dict[int, list[int]]) -> dict[int, list[Name]]:
     """Each story's weightiest entities."""
-    in_article = stored.names_in(connection, [key for keys in samples.values() for key in keys])
+    in_article = names_in(connection, [key for keys in samples.values() for key in keys])
     found = {}
     for story, keys in samples.items():
         weights: dict[int, float] = {}

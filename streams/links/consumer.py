@@ -2,17 +2,17 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from matcher.entities.resolution import Resolver
+from matcher.links import glosses
 from matcher.links.names import companions, transliterations
-from storage import changes, mentions
-from storage import links as stored
+from storage import changes, links, mentions
 from storage.database import Connection, Database
 from storage.links import Pair, StoredLink
-from streams.entities.registry import Register
+from streams.entities.registry import EntityRegistry
 
 if TYPE_CHECKING:  # a database of one language needs none of it
     from streams.links.candidates import Compared, PairFinder
@@ -38,32 +38,34 @@ class LinkConsumer:
             end = min(changes.cursor(connection, "entities"), start + _ENTRIES_AT_ONCE)
             if end <= start:
                 return start
-            changed = changes.changed_stories(connection, start, end) if stored.has_both_languages(connection) else ()
-            old = stored.links_of(connection, changed)
-            new, found = self._judge(connection, changed, old) if changed else ({}, [])
+            languages = links.languages_in_use(connection)
+            changed = changes.changed_stories(connection, start, end) if len(languages) > 1 else ()
+            old = links.links_of(connection, changed)
+            new, found = self._judge(connection, languages, changed, old) if changed else ({}, [])
         with self._database.writing() as connection:
             changes.cursor(connection, "entities", lock=True)
             if (now := changes.cursor(connection, "links", lock=True)) != start:
                 return now  # another process was quicker
-            stored.save_links(
+            links.save_links(
                 connection, {pair: new[pair] for pair in new if new[pair] != old.get(pair)}, old.keys() - new
             )
             if found:
                 self._learn_names(connection, found, new)
             changes.move_cursor(connection, "links", end)
-            if entries := [*_entries("story.unlinked", old.keys() - new), *_entries("story.linked", new.keys() - old)]:
-                changes.append(connection, entries)
+            _log(connection, "story.unlinked", old.keys() - new)
+            _log(connection, "story.linked", new.keys() - old)
         return end
 
     def _judge(
-        self, connection: Connection, changed: Collection[int], old: dict[Pair, StoredLink]
+        self, connection: Connection, languages: set[str], changed: Collection[int], old: dict[Pair, StoredLink]
     ) -> tuple[dict[Pair, StoredLink], list["Compared"]]:
         """The links that the changed stories now have, and the comparisons that may teach names."""
         from matcher.links.linker import reasons_of
 
-        rulings = {pair: each for pair, each in stored.rulings(connection).items() if any(s in changed for s in pair)}
+        rulings = {pair: each for pair, each in links.rulings(connection).items() if any(s in changed for s in pair)}
         best: dict[Pair, tuple[float, Compared]] = {}
-        for each in self._finder(connection, changed, old.keys() | rulings.keys()):
+        comparable = languages.issuperset(glosses().LANGUAGES)  # between other languages only editors make links
+        for each in self._finder(connection, changed, old.keys() | rulings.keys()) if comparable else ():
             score = self._finder.linker.score(each.features)
             if each.ids not in best or score > best[each.ids][0]:
                 best[each.ids] = score, each
@@ -71,42 +73,46 @@ class LinkConsumer:
         def reasons(pair: Pair) -> str:
             return json.dumps(reasons_of(best[pair][1].pair, best[pair][1].shared) if pair in best else {})
 
-        links = {
+        kept = {
             pair: StoredLink(round(score, 3), reasons(pair))
             for pair, (score, _) in best.items()
             if pair not in rulings and score >= (_TO_STAY if pair in old else _TO_LINK)
         }
-        live = {row.id for row in stored.live_stories(connection, {each for pair in rulings for each in pair})}
+        live = {row.id for row in links.live_stories(connection, {each for pair in rulings for each in pair})}
         for pair, (linked, correction) in rulings.items():
             if linked and live.issuperset(pair):
-                links[pair] = StoredLink(1, reasons(pair), correction)
-        return links, [each for pair, (score, each) in best.items() if pair in links or score >= _TO_COMPARE_SOUNDS]
+                kept[pair] = StoredLink(1, reasons(pair), correction)
+        return kept, [each for pair, (score, each) in best.items() if pair in kept or score >= _TO_COMPARE_SOUNDS]
 
-    def _learn_names(self, connection: Connection, related: Collection["Compared"], links: Collection[Pair]) -> None:
+    def _learn_names(self, connection: Connection, related: Collection["Compared"], linked: Collection[Pair]) -> None:
         learned = {
-            own.spelling.id: english
+            own.spelling.id: translation
             for each in related
-            for own, _, english in transliterations(self._resolver, *each.names)
+            for own, _, translation in transliterations(self._resolver, *each.names)
         }
-        seen = {(*names, *each.ids) for each in related if each.ids in links for names in companions(*each.names)}
+        seen = {
+            (*names, each.pair.glossed.id, each.pair.target.id)
+            for each in related
+            if each.ids in linked
+            for names in companions(*each.names)
+        }
         together: dict[int, dict[int, int]] = defaultdict(dict)
-        for chinese, english, times in mentions.note_companions(connection, seen):
-            together[chinese][english] = times
-        for chinese, times_with in together.items():
-            english = max(times_with, key=times_with.__getitem__)
-            if times_with[english] >= max(_TIMES_TOGETHER, 2 * sum(times_with.values()) / 3):
-                learned.setdefault(chinese, english)
-        register = Register(connection, self._resolver)
-        register.open(learned)
-        for chinese, english in learned.items():
-            register.translate(chinese, register[chinese].translation or english)
-        register.save()
+        for spelling, translation, times in mentions.note_companions(connection, seen):
+            together[spelling][translation] = times
+        for spelling, times_with in together.items():
+            translation = max(times_with, key=times_with.__getitem__)
+            if times_with[translation] >= max(_TIMES_TOGETHER, 2 * sum(times_with.values()) / 3):
+                learned.setdefault(spelling, translation)
+        registry = EntityRegistry(connection, self._resolver)
+        registry.open(learned)
+        for spelling, translation in learned.items():
+            registry.translate(spelling, registry[spelling].translation or translation)
+        registry.save()
 
 
-def _entries(kind: str, pairs: Iterable[Pair]) -> list[changes.LogEntry]:
-    """One for each of the two stories, so that a reader of one language misses none."""
-    return [
-        changes.LogEntry(kind, language, story_id=own, linked_id=other)
-        for pair in sorted(pairs)
-        for language, own, other in zip(stored.LANGUAGES, pair, pair[::-1], strict=True)
-    ]
+def _log(connection: Connection, kind: str, pairs: Collection[Pair]) -> None:
+    """Logs an entry for each story of each pair, so that a reader of one language misses none."""
+    if pairs:
+        language = links.languages_of(connection, {each for pair in pairs for each in pair})
+        ends = (each for pair in sorted(pairs) for each in (pair, pair[::-1]))
+        changes.append(connection, [changes.LogEntry(kind, language[a], story_id=a, linked_id=b) for a, b in ends])

@@ -13,11 +13,12 @@ import numpy as np
 from matcher.article import DAY, Article
 from matcher.entities.resolution import Resolver
 from matcher.errors import NewsloomError
+from matcher.links import glosses
 from matcher.links.linker import LINKS_FILE, Features, Linker, save_weights
 from storage.changes import changed_stories, last_seq
 from storage.database import Database
 from storage.export import export
-from storage.links import LANGUAGES, live_stories
+from storage.links import languages_of
 from streams.entities.consumer import EntityConsumer
 from streams.ingest.loop import ingest
 from streams.links.candidates import PairFinder
@@ -42,7 +43,7 @@ class Affair(NamedTuple):
     """A labelled story of two articles or more."""
 
     language: str
-    world: str | None  # the same for the Chinese and the English story of one affair
+    world: str | None  # the same for the stories of one affair in all languages
     found: int  # the story that holds most of it
 
 
@@ -64,7 +65,7 @@ def bilingual_slices(articles: Iterable[Article]) -> list[list[Article]]:
     times = (each.published_at or 0 for each in dated)
     cuts = [at for at, (a, b) in enumerate(pairwise(times), 1) if b - a > _DAYS_BETWEEN_SLICES * DAY]
     slices = (dated[a:b] for a, b in pairwise([0, *cuts, len(dated)]))
-    return [own for own in slices if {each.language for each in own} >= set(LANGUAGES)]
+    return [own for own in slices if {each.language for each in own} >= set(glosses().LANGUAGES)]
 
 
 @contextmanager
@@ -85,9 +86,9 @@ def examples(database: Database, models: Models) -> list[Example]:
     finder = PairFinder(Linker(models.trained.link_table, {}), Resolver(models.trained.gazetteer), models.profiler)
     with database.reading() as connection:
         everything = changed_stories(connection, 0, last_seq(connection))
-        languages = {row.id: row.language for row in live_stories(connection, everything)}
+        languages = languages_of(connection, everything)
         worlds = defaultdict(list)
-        for each in affairs(export(connection), lambda story: languages.get(story, "")):
+        for each in affairs(export(connection), languages.__getitem__):
             worlds[each.found].append(each.world)
         pairs = {each.ids: each for each in finder(connection, everything, ()) if worlds.keys() >= set(each.ids)}
     judged = {(a, b): [bool(own) and own == other for own, other in product(worlds[a], worlds[b])] for a, b in pairs}

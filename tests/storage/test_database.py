@@ -36,10 +36,10 @@ def test_the_migrations_build_the_declared_schema(database):
 def test_rows_written_at_once_come_back_as_they_were(database):
     awkward = ['a "b" \\x41 \\u0041 %s :key', "null", "", "青岚\n\t\x01𠀀'"]
     rows = [
-        {"key": 2**63 - 1 - at, "model": model, "arrival": -at, "links": bytes(range(256 * (at % 2)))}
+        {"key": 2**63 - 1 - at, "model": model, "arrival": -at, "edges": bytes(range(256 * (at % 2)))}
         for at, model in enumerate(awkward)
     ]
-    link = {"chinese": 1, "english": 2, "score": 0.1 + 0.2, "reasons": "{}", "correction": None}
+    link = {"story": 1, "other": 2, "score": 0.1 + 0.2, "reasons": "{}", "correction": None}
     with database.writing() as connection:
         upsert(connection, schema.pair_scores, [rows[0] | {"model": "stored"}])
         upsert(connection, schema.pair_scores, [rows[1] | {"model": "given earlier"}, *rows])

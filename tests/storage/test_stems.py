@@ -1,15 +1,11 @@
 """A database written with a real PyStemmer 3.0, which stems "international" as it does "intern"."""
 
 import os
-from contextlib import closing
 
 import pytest
-from sqlalchemy import delete
 
 from matcher.lang import stemmer
 from newsloom import Newsloom, NewsloomError
-from storage.database import Database
-from storage.schema import counters
 from tests.invariants import check
 from tests.support import SAMPLE, run, unavailable, write_jsonl
 
@@ -45,20 +41,6 @@ def test_a_change_of_stemmer_is_noticed_and_mended(db, older, tmp_path):
         loom.delete("a")
         assert not loom.search("international").items
     check(db)
-
-
-def test_an_index_of_unknown_stems_is_made_again(db, monkeypatch):
-    """As the first release left it."""
-    with Newsloom(db) as loom, monkeypatch.context() as patch:
-        patch.setattr("matcher.text.search_terms._stems", lambda words: [word[:6] for word in words])
-        loom.ingest(FIRST)
-    with closing(Database(db)) as database, database.writing() as connection:
-        connection.execute(delete(counters).where(counters.c.name == "stemmer"))
-    with Newsloom(db) as loom:
-        if db.startswith("postgres"):
-            assert loom.status().articles == 1
-            loom.migrate()
-        assert len(loom.search("international").items) == 1
 
 
 def test_a_writer_stops_when_another_machine_has_changed_the_stemmer(loom, db, monkeypatch):

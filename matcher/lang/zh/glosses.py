@@ -1,4 +1,4 @@
-"""Builds the table that puts both languages in one space, from English word vectors and CC-CEDICT's glosses."""
+"""What linking needs of Chinese: CC-CEDICT's English glosses for its words, and the sounds of its names."""
 
 import re
 from collections import defaultdict
@@ -7,8 +7,10 @@ from math import hypot, log, sqrt
 
 import numpy as np
 
+from matcher.entities.resolution import Resolver, Spelling
 from matcher.lang.en.tokeniser import english
 from matcher.lang.zh.cedict import Headword, read_cedict
+from matcher.lang.zh.names import FOREIGN
 from matcher.links.vectors import Table
 from matcher.lookup import rows_of
 from matcher.text import marks as m
@@ -16,10 +18,25 @@ from matcher.text.lexicon import Lexicon
 from matcher.text.normalise import plain
 from matcher.text.tokens import term_hash
 
+LANGUAGES = "zh", "en"
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\]]*\]|\b(?:sb|sth|lit|fig|abbr|esp|etc)\b\.?|[^\x00-\x7f]+")
 _NOT_A_GLOSS = re.compile(r"CL:|surname |(?:old )?variant of|see |Taiwan pr|also (?:pr|written)|used in|classifier")
 _SENSES, _GLOSS_TERMS = 6, 6
 _RARE = 20  # documents; a rarer gloss is no better evidence
+
+
+def transliterated(resolver: Resolver, own: Spelling, other: Spelling) -> int | None:
+    """A Chinese name is written in English as its pinyin, and a foreign name in Chinese by its sound."""
+    text, pinyin = own.text, resolver.gazetteer.pinyin(own.text)
+    romanised = {"".join(pinyin), "".join(pinyin[:-1]) if len(pinyin) > 2 and text[-1] in "省市县镇" else ""}
+    if other.text.lower().replace(" ", "") in romanised:
+        return other.id
+    if not FOREIGN.issuperset(text) or len({own.kind, other.kind} - {0}) > 1:
+        return None
+    short = resolver.short_form(other.text) if other.surname and "·" not in text else None
+    if not resolver.sound_alike(text, short or other.text):
+        return None
+    return other.surname if short else other.id
 
 
 def _glosses(headwords: Sequence[Headword], frequencies: dict[int, int]) -> dict[str, dict[int, float]]:
@@ -43,6 +60,7 @@ def _glosses(headwords: Sequence[Headword], frequencies: dict[int, int]) -> dict
 
 
 def build_table(lexicon: Lexicon) -> Table:
+    """Puts both languages in one space, from the English lexicon's word vectors."""
     frequencies = dict(zip(lexicon.terms.tolist(), lexicon.frequencies.tolist(), strict=True))
     glosses = _glosses(read_cedict(), frequencies)
     terms = np.array(sorted({*frequencies, *(term for own in glosses.values() for term in own)}), np.uint32)
@@ -68,7 +86,7 @@ def build_table(lexicon: Lexicon) -> Table:
         terms=terms,
         idf=idf.astype(np.float32),
         vectors=vectors.round().clip(-127, 127).astype(np.int8),
-        chinese_terms=np.array(chinese, np.uint32),
+        glossed_terms=np.array(chinese, np.uint32),
         gloss_ends=np.array(ends, np.int32),
         gloss_terms=terms.searchsorted(gloss_terms).astype(np.int32),
         gloss_weights=np.array(weights, np.float16),

@@ -7,6 +7,8 @@ from tests.bilingual import CHESS_EN, FERRY_EN, FERRY_ZH, NEWS, TEA_ZH, VOLCANO_
 from tests.invariants import check
 
 FERRY, VOLCANO = ("ferry-zh", "ferry-en"), ("volcano-zh", "volcano-en")
+FRENCH = {"id": "fr", "language": "fr", "title": "Un ferry s'échoue au large de la Norvège avec ses 312 passagers"}
+POLISH = {"id": "pl", "language": "pl", "title": "Prom z 312 pasażerami osiadł na mieliźnie u wybrzeży Norwegii"}
 pytestmark = pytest.mark.usefixtures("narrow")
 on_sqlite = pytest.mark.parametrize("db", ["sqlite"], indirect=True)
 
@@ -65,8 +67,33 @@ def test_editors_outrank_the_model_until_they_take_it_back(loom, db):
     for correction in reversed(made):
         loom.undo(correction.id)
     assert linked(loom) == {FERRY, VOLCANO}
-    with pytest.raises(BadQueryError, match="one Chinese story"):
+    with pytest.raises(BadQueryError, match="two stories in different languages"):
         loom.link(chess, ferry)
+    check(db)
+
+
+@pytest.mark.both_databases
+def test_an_editor_links_stories_of_any_two_languages(loom, db):
+    loom.ingest(FRENCH, POLISH)
+    french, polish = story_of(loom, FRENCH), story_of(loom, POLISH)
+    made = loom.link(polish, french)
+    assert [(each.story.language, each.correction_id) for each in loom.links(french)] == [("pl", made.id)]
+    assert len(loom.stories(fold=True).items) == 1
+
+    loom.ingest(NEWS)
+    english, chinese = story_of(loom, FERRY_EN), story_of(loom, FERRY_ZH)
+    loom.link(english, french)
+    loom.link(polish, chinese)
+    loom.rebuild_entities()
+    assert loom.story(french).linked_story_ids == (polish, english)
+    assert loom.story(english).linked_story_ids == (french, chinese)
+
+    parted = loom.unlink(french, polish)
+    assert loom.story(polish).linked_story_ids == (chinese,)
+    loom.undo(parted.id)
+    assert loom.story(polish).linked_story_ids == (french, chinese)
+    loom.delete(POLISH["id"])
+    assert loom.story(french).linked_story_ids == (english,)
     check(db)
 
 
