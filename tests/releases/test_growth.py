@@ -28,7 +28,7 @@ from storage.database import Database
 from tests.invariants import check
 from tests.support import SAMPLE, TEST_MODEL
 
-FIRST = Path(__file__).parent / "0.1.0"
+FIRST = Path(__file__).parent / "466ba6e"
 FILES = pytest.mark.parametrize(
     "file", [each / MATCHER_FILE for each in (FIRST / "model", TEST_MODEL, SHIPPED)], ids=["user's", "first", "shipped"]
 )

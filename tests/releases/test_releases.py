@@ -11,19 +11,23 @@ from sqlalchemy import insert, select, union
 from matcher.clustering.cluster import Centroid
 from matcher.text import profile
 from newsloom import Newsloom
+from storage.backends import fulltext
+from storage.backends.engines import make_engine, parse_location
 from storage.database import Database
 from storage.schema import articles, contents, events, pair_scores, snapshots, stories
 from streams.models import Models
 from streams.settings import Settings
+from tests.bilingual import linked
 from tests.invariants import check
-from tests.releases.write import said_by, seen_in
+from tests.releases.write import said_by, said_by_the_other_models, seen_in
 from tests.support import SAMPLE, TEST_MODEL, command, of_event
 
 pytestmark = pytest.mark.both_databases
 
+FIRST, SECOND = (Path(__file__).parent / commit for commit in ("466ba6e", "f2668f5"))
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/expected.json"))
 EMPTY_SNAPSHOT = struct.pack("<IIII", 1, 0, 0, 0)
-# 0.1.0 showed a teaser as a title, and a section that only one of a story's two articles has.
+# The first release showed a teaser as a title, and a section that only one of a story's two articles has.
 CORRECTED = {8: {"title": "青岚6.1级地震已致3死47伤 救援力量赶赴石鼓坪镇"}} | {
     story: {"section": None} for story in (5, 18, 22, 23)
 }
@@ -43,8 +47,8 @@ def cut_to(found, expected):
     return found
 
 
-def test_the_first_release_is_here():
-    assert RELEASES[0].name == "0.1.0"
+def test_the_releases_are_here():
+    assert {FIRST, SECOND} <= set(RELEASES)
 
 
 def restore(release, db):
@@ -60,7 +64,8 @@ def restore(release, db):
 @each_release
 def test_its_database_opens_whole_and_takes_more(release, db):
     expected = restore(release, db)
-    expected["stories"] = [story | CORRECTED.get(story["id"], {}) for story in expected["stories"]]
+    if release == FIRST:
+        expected["stories"] = [story | CORRECTED.get(story["id"], {}) for story in expected["stories"]]
     with Newsloom(db) as loom:
         loom.migrate()
         assert cut_to(seen_in(loom), expected) == expected
@@ -76,6 +81,37 @@ def test_its_database_opens_whole_and_takes_more(release, db):
 def stored(db, query):
     with closing(Database(db)) as database, database.reading() as connection:
         return set(connection.scalars(query))
+
+
+def test_links_and_aliases_that_were_stored_can_be_undone(db):
+    restore(SECOND, db)
+    with Newsloom(db) as loom:
+        assert linked(loom) == {("ferry-zh", "ferry-en"), ("tea-zh", "chess-en")}
+        for correction in loom.corrections():
+            if correction.kind in ("link", "unlink", "alias"):
+                loom.undo(correction.id)
+        assert linked(loom) == {("ferry-zh", "ferry-en"), ("volcano-zh", "volcano-en")}
+        assert not loom.entities("明舟集团").items
+    check(db)
+
+
+def test_decisions_that_a_correction_overwrote_are_restored(db):
+    restore(FIRST, db)
+    with Newsloom(db) as loom:
+        assert loom.explain(SAMPLE[2]["id"]).decision == "corrected"
+        loom.undo(2)
+        assert loom.explain(SAMPLE[2]["id"]).decision == "joined_event"
+    assert "corrected" not in stored(db, select(articles.c.decision))
+
+
+def test_an_index_with_an_unrecorded_stemmer_is_made_again(db):
+    restore(FIRST, db)
+    engine = make_engine(parse_location(db))
+    with engine.begin() as connection:  # like another stemmer's index, an empty one lacks this stemmer's stems
+        fulltext.clear(connection)
+    engine.dispose()
+    with Newsloom(db) as loom:
+        assert loom.search("ferry").items
 
 
 @each_release
@@ -128,3 +164,9 @@ def test_its_models_say_what_they_did(release):
     found, expected = said_by(release, "news.db"), expected_of(release, "model")
     assert found["section"] == expected["section"] == "boats"
     assert found["scores"] == pytest.approx(expected["scores"], abs=0.05)  # some processors use bfloat16
+
+
+def test_its_link_weights_and_siam_matcher_say_what_they_did():
+    found, expected = said_by_the_other_models(SECOND, "news.db"), expected_of(SECOND, "other models")
+    assert found["links"] == [pytest.approx(each, abs=0.002) for each in expected["links"]]
+    assert found["siam"] == pytest.approx(expected["siam"], abs=0.01)

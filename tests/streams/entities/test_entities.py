@@ -159,7 +159,7 @@ def test_followers_at_once_count_nothing_twice(loom, db, models):
 
 @pytest.mark.both_databases
 def test_a_released_database_needs_no_manual_step(db):
-    release = ROOT / "tests" / "releases" / "0.1.0"
+    release = ROOT / "tests" / "releases" / "466ba6e"
     if "://" in db:
         with psycopg.connect(db) as connection:
             connection.execute((release / "news.sql").read_text("utf-8"))
@@ -173,7 +173,7 @@ def test_a_released_database_needs_no_manual_step(db):
 
 def test_a_reader_that_cannot_migrate_is_told_what_to_do(postgres_db):
     with psycopg.connect(postgres_db) as connection:
-        connection.execute((ROOT / "tests" / "releases" / "0.1.0" / "news.sql").read_text("utf-8"))
+        connection.execute((ROOT / "tests" / "releases" / "466ba6e" / "news.sql").read_text("utf-8"))
     read_only = f"{postgres_db}?options=-cdefault_transaction_read_only%3Don"
     with Newsloom(read_only) as loom, pytest.raises(NewsloomError, match="newsloom migrate"):
         loom.stories()
