@@ -12,7 +12,7 @@ from matcher.clustering.cluster import Edge, Outcome
 from matcher.clustering.online import Neighbourhood, Observer, OnlineClustering
 from matcher.options import ClusteringOptions
 from matcher.retrieval.retriever import Candidates, Retriever
-from matcher.scoring.scorer import Pairs
+from matcher.scoring.alignment import Pairs
 from matcher.text.document import Vectoriser
 from matcher.text.document_cache import DocumentCache
 from matcher.text.recent import LatestArrivals, usual_rates

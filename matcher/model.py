@@ -1,21 +1,29 @@
-"""A model is a folder of trained files. What a folder lacks comes from the shipped one."""
+"""A model is a folder of trained files.
+
+It holds its own matcher and lexicons, so no later release changes its clusters. Section models and link weights that
+it lacks come from the shipped folder.
+"""
 
 import hashlib
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from matcher import old_models
 from matcher.arrays import Array
 from matcher.article import LEVELS
-from matcher.clustering.classifiers import Classifiers
+from matcher.clustering import features
+from matcher.clustering.classifiers import Classifier, Classifiers
 from matcher.entities.gazetteer import Gazetteer
 from matcher.errors import NewsloomError
-from matcher.feature_layout import FEATURES, read_classifiers, read_network
+from matcher.feature_layout import laid_out
 from matcher.files import read_trained, write_trained
 from matcher.lang.zh import tables
+from matcher.scoring.graph import VERTEX
+from matcher.scoring.overall import OVERALL
 from matcher.scoring.variant import Variant
 from matcher.sections.labeller import Labeller
 from matcher.text import profile
@@ -26,10 +34,9 @@ if TYPE_CHECKING:
     from matcher.links.vectors import Table
 
 SHIPPED = Path(__file__).parent / "trained"
-_FIRST_LEXICONS = SHIPPED / "0.1.0"  # the matcher files of format 1 were trained on these, unless they have their own
 MATCHER_FILE = "matcher.safetensors"
 HEADLINES_FILE = "headlines.safetensors"
-LEXICON_LANGUAGES = ("en", "zh")
+FEATURES = {"vertex": VERTEX._fields, "whole article": OVERALL._fields, "cluster": features.FEATURES._fields}
 
 
 def lexicon_file(language: str) -> str:
@@ -50,21 +57,50 @@ class Matcher:
 
     def save(self, folder: Path, facts: dict[str, Any]) -> None:
         arrays = {f"pairs.{name}": array for name, array in self.weights.items()}
-        for level in LEVELS:
-            arrays |= {f"{level}.{name}": array for name, array in self.classifiers["join", level]._asdict().items()}
-        write_trained(
-            folder / MATCHER_FILE, "matcher", arrays, {"variant": asdict(self.variant), "features": FEATURES, **facts}
-        )
+        prefixes: dict[int, str] = {}  # a classifier that serves several stages is stored once
+        classifiers: dict[str, dict[str, str]] = {stage: {} for stage in features.STAGES}
+        for (stage, level), classifier in self.classifiers.items():
+            prefix = classifiers[stage][level] = prefixes.setdefault(id(classifier), f"{stage}_{level}")
+            arrays |= {f"{prefix}.{name}": array for name, array in classifier._asdict().items()}
+        layout = {"variant": asdict(self.variant), "features": FEATURES, "classifiers": classifiers}
+        write_trained(folder / MATCHER_FILE, "matcher", arrays, layout | facts)
 
     @classmethod
     def load(cls, path: Path) -> "Matcher":
-        arrays, facts = read_trained(path, "matcher")
-        variant = Variant(**facts["variant"])
-        try:
-            weights = read_network(arrays, facts.get("features"), whole_article=variant.overall)
-            return cls(variant, weights, read_classifiers(arrays, facts.get("features")))
-        except NewsloomError as error:
-            raise NewsloomError(f"{path}: {error}") from None
+        """Lays the file's weights out on this release's features, by name. A feature that it lacks gets no weight."""
+        arrays, facts = old_models.convert(*read_trained(path, "matcher"))
+        variant, names = Variant(**facts["variant"]), facts["features"]
+        for kind, known in FEATURES.items():
+            if unknown := [name for name in names[kind] if name not in known]:
+                raise NewsloomError(
+                    "{path}: this release lacks the model's feature {name!r}: upgrade newsloom",
+                    path=path,
+                    name=unknown[0],
+                )
+        prefixes = {(stage, level): facts["classifiers"][stage][level] for stage in features.STAGES for level in LEVELS}
+        stored = {prefix: _read_classifier(arrays, prefix, names["cluster"]) for prefix in set(prefixes.values())}
+        classifiers = {question: stored[prefix] for question, prefix in prefixes.items()}
+        return cls(variant, _read_network(arrays, names, variant), classifiers)
+
+
+def _read_network(arrays: Mapping[str, Array], names: Mapping[str, list[str]], variant: Variant) -> dict[str, Array]:
+    weights = {name.removeprefix("pairs."): array for name, array in arrays.items() if name.startswith("pairs.")}
+    overall = names["whole article"], OVERALL._fields
+    if variant.sim:
+        weights["sim.vertex.weight"] = laid_out(weights["sim.vertex.weight"], names["vertex"], VERTEX._fields, axis=1)
+    if variant.overall:
+        pooled = weights["head.0.weight"].shape[1] - len(names["whole article"])
+        weights["head.0.weight"] = laid_out(weights["head.0.weight"], *overall, axis=1, start=pooled)
+    weights["centre"] = laid_out(weights["centre"], *overall)
+    weights["spread"] = laid_out(weights["spread"], *overall, fill=1)
+    return weights
+
+
+def _read_classifier(arrays: Mapping[str, Array], prefix: str, names: Sequence[str]) -> Classifier:
+    own = {field: arrays[f"{prefix}.{field}"] for field in Classifier._fields}
+    for field in ("hidden", "bias", "ceiling"):
+        own[field] = laid_out(own[field], names, FEATURES["cluster"])
+    return Classifier(**own)
 
 
 class Model:
@@ -79,21 +115,26 @@ class Model:
     def id(self) -> str:
         """Changes whenever anything that decides a placement does."""
         hashed = hashlib.sha256()
-        for name in (MATCHER_FILE, *map(lexicon_file, LEXICON_LANGUAGES)):
-            hashed.update(self._path(name).read_bytes())
-        if profile.profiler_id() > 1:  # so that the ids that the first release stored still hold
+        for name in (MATCHER_FILE, *map(lexicon_file, self.lexicon_languages)):
+            hashed.update(self._clustering_files[name].read_bytes())
+        if profile.profiler_id() > 1:  # ids that were stored with the first profiler do not name it
             hashed.update(f"profiler {profile.profiler_id()}".encode())
         return hashed.hexdigest()[:12]
 
     @cached_property
     def matcher(self) -> Matcher:
-        return Matcher.load(self._path(MATCHER_FILE))
+        return Matcher.load(self._clustering_files[MATCHER_FILE])
+
+    @cached_property
+    def lexicon_languages(self) -> list[str]:
+        names = self._clustering_files.keys() - {MATCHER_FILE}
+        return sorted(Path(name).stem.partition("-")[2] for name in names)
 
     def lexicon(self, language: str) -> Lexicon:
-        if language not in LEXICON_LANGUAGES:
+        if language not in self.lexicon_languages:
             return Lexicon.empty()
         if language not in self._lexicons:
-            self._lexicons[language] = Lexicon.load(self._path(lexicon_file(language)))
+            self._lexicons[language] = Lexicon.load(self._clustering_files[lexicon_file(language)])
         return self._lexicons[language]
 
     @property
@@ -102,8 +143,8 @@ class Model:
 
     @property
     def link_table(self) -> "Table":
-        """From the shipped lexicon whatever the folder, so that retraining a matcher leaves links alone."""
-        return tables.link_table(SHIPPED / lexicon_file("en"))
+        """From the one lexicon that all link weights were trained with, so that retraining leaves links alone."""
+        return tables.link_table(old_models.SHIPPED_WITH_FORMAT_2 / lexicon_file("en"))
 
     @cached_property
     def linker(self) -> "Linker":
@@ -117,16 +158,19 @@ class Model:
             self._labellers[language] = Labeller.load(path) if path.exists() else None
         return self._labellers[language]
 
-    def copy_lexicons(self, folder: Path) -> None:
-        """A matcher needs the lexicons that it was trained on, and a later release may ship others."""
-        for name in map(lexicon_file, LEXICON_LANGUAGES):
+    def copy_into(self, folder: Path) -> None:
+        """Gives a folder the matcher and lexicons that it lacks. Call it before saving anything that was trained."""
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, path in self._clustering_files.items():
             if not (folder / name).exists():
-                shutil.copyfile(self._path(name), folder / name)
+                shutil.copyfile(path, (folder / name).with_suffix(".partial")).replace(folder / name)
+
+    @cached_property
+    def _clustering_files(self) -> dict[str, Path]:
+        """The matcher and the lexicons, by file name."""
+        folders = *old_models.relied_on(self._folder / MATCHER_FILE), self._folder
+        patterns = lexicon_file("*"), MATCHER_FILE
+        return {path.name: path for folder in folders for pattern in patterns for path in folder.glob(pattern)}
 
     def _path(self, name: str) -> Path:
-        if (self._folder / name).exists():
-            return self._folder / name
-        own = self._folder / MATCHER_FILE
-        if (_FIRST_LEXICONS / name).exists() and own.exists() and read_trained(own, "matcher")[1]["format"] == 1:
-            return _FIRST_LEXICONS / name
-        return SHIPPED / name
+        return self._folder / name if (self._folder / name).exists() else SHIPPED / name

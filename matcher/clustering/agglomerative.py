@@ -22,10 +22,17 @@ from matcher.text.recent import WINDOW, RecentCounts, usual_rates
 
 _BLOCK = WINDOW // 2  # members that share one count of the terms around them
 _BLOCKS_KEPT = 64
+# The log-odds that a merge needs, lowered each time that none is left.
+_HIGH_BARS, _LOW_BARS = (3.0, 2.0, 1.25), (1.25, 0.6, 0.0)
+_LEAST_TO_BRIDGE, _BRIDGE_COSINE = 2, 0.15
+
+# Training listens in on each round: the level, each article's group, the edges' ends, the features and the logits.
+Observer = Callable[[Level, Array, Array, Array, Array], None]
+Labels = Mapping[Level, Sequence[int]]
 
 
 class Groups:
-    """A group has the position of one of its members as its number. A tie sums up the edges between two groups."""
+    """Groups of articles, and the aggregated edges between them. A group's number is one member's position."""
 
     def __init__(self, members: Members, edges: Edges, rates: Array) -> None:
         count = len(members.times)
@@ -36,10 +43,10 @@ class Groups:
         self.rows[:, f.SIZE] = self.rows[:, f.EVENTS] = 1
         self.rows[:, f.LENGTH] = np.log1p(members.lengths.clip(max=f.LONGEST))
         self.rows[:, f.BACKGROUND] = _background(edges, count)
-        self.ties = _ties_of(edges)
+        self.aggregated = _aggregate(edges)
         self.ends = edges.pairs.copy()  # the smaller group first
         self.comparisons = np.full((len(self.ends), len(COMPARISONS)), np.nan, np.float32)
-        self.logits = np.full(len(self.ends), np.nan)  # forgotten when a tie or one of its rivals changes
+        self.logits = np.full(len(self.ends), np.nan)  # forgotten when an edge or one of its rivals changes
 
         @lru_cache(_BLOCKS_KEPT)
         def counts_around(block: int) -> RecentCounts:
@@ -49,28 +56,29 @@ class Groups:
 
         self._counts_around = counts_around
 
-    def ties_at(self, groups: Array) -> Array:
-        """For each tie, whether one of these groups is an end of it."""
+    def edges_at(self, groups: Array) -> Array:
+        """For each aggregated edge, whether one of these groups is an end of it."""
         chosen = np.zeros(len(self.label), np.bool_)
         chosen[groups] = True
         return chosen[self.ends[:, 0]] | chosen[self.ends[:, 1]]
 
-    def compared(self, ties: Array) -> Array:
-        """The COMPARISONS of these ties' ends, worked out only where one of them has changed."""
-        stale = ties[np.isnan(self.comparisons[ties, 0])]
+    def compared(self, asked: Array) -> Array:
+        """The COMPARISONS of these edges' ends, worked out only where one of them has changed."""
+        stale = asked[np.isnan(self.comparisons[asked, COMPARISONS.centroid_cosine])]
         stale = stale[np.argsort(self.ends[stale, 0], kind="stable")]
         ends = self.ends[stale]
-        for tie, (a, b), sizes in zip(stale.tolist(), ends.tolist(), self.rows[ends, f.SIZE].tolist(), strict=True):
+        for edge, (a, b), sizes in zip(stale.tolist(), ends.tolist(), self.rows[ends, f.SIZE].tolist(), strict=True):
             recent = self._counts_around(a // _BLOCK)
-            self.comparisons[tie] = compare(self.centroids[a], sizes[0], self.centroids[b], sizes[1], recent)
-        return self.comparisons[ties]
+            self.comparisons[edge] = compare(self.centroids[a], sizes[0], self.centroids[b], sizes[1], recent)
+        return self.comparisons[asked]
 
-    def tie(self, edges: Edges) -> None:
+    def add_edges(self, edges: Edges) -> None:
         """Add edges between groups that had none."""
-        self.ends, self.ties = np.vstack([self.ends, edges.pairs]), np.vstack([self.ties, _ties_of(edges)])
+        self.ends = np.vstack([self.ends, edges.pairs])
+        self.aggregated = np.vstack([self.aggregated, _aggregate(edges)])
         self.comparisons = np.pad(self.comparisons, ((0, len(edges.pairs)), (0, 0)))
         self.logits = np.pad(self.logits, (0, len(edges.pairs)))
-        self._retie(np.arange(len(self.ends)) >= len(self.ends) - len(edges.pairs))
+        self._combine_edges(np.arange(len(self.ends)) >= len(self.ends) - len(edges.pairs))
 
     def merge(self, heirs: dict[int, int]) -> None:
         """No heir may itself be absorbed."""
@@ -87,43 +95,39 @@ class Groups:
         renamed = np.arange(len(self.label))
         renamed[gone] = kept
         self.label, self.ends = renamed[self.label], renamed[self.ends]
-        self._retie(self.ties_at(kept))
+        self._combine_edges(self.edges_at(kept))
 
-    def _retie(self, touched: Array) -> None:
-        ends, ties = np.sort(self.ends[touched], 1), self.ties[touched]
+    def _combine_edges(self, touched: Array) -> None:
+        """Sums the touched edges that now have the same ends, and moves those inside one group to its row."""
+        ends, edges = np.sort(self.ends[touched], 1), self.aggregated[touched]
         inside = ends[:, 0] == ends[:, 1]
-        np.add.at(self.rows[:, f.INNER :], ends[inside, 0], ties[inside, : f.SUMS])
-        ends, ties = ends[~inside], ties[~inside]
+        np.add.at(self.rows[:, f.INNER :], ends[inside, 0], edges[inside, : f.SUMS])
+        ends, edges = ends[~inside], edges[~inside]
         codes = pair_codes(ends)
         order = np.argsort(codes, kind="stable")
         starts = np.flatnonzero(np.diff(codes[order], prepend=-1))
-        ends, ties = ends[order[starts]], ties[order]
-        ties = np.hstack([np.add.reduceat(ties[:, : f.SUMS], starts), np.maximum.reduceat(ties[:, f.SUMS :], starts)])
+        ends, edges = ends[order[starts]], edges[order]
+        edges = np.hstack(
+            [np.add.reduceat(edges[:, : f.SUMS], starts), np.maximum.reduceat(edges[:, f.SUMS :], starts)]
+        )
         larger_first = self.rows[ends[:, 0], f.SIZE] > self.rows[ends[:, 1], f.SIZE]
         ends[larger_first] = ends[larger_first, ::-1]
         unknown = np.full((len(ends), len(COMPARISONS)), np.nan, np.float32)
-        self.ends, self.ties = np.vstack([self.ends[~touched], ends]), np.vstack([self.ties[~touched], ties])
+        self.ends = np.vstack([self.ends[~touched], ends])
+        self.aggregated = np.vstack([self.aggregated[~touched], edges])
         self.comparisons = np.vstack([self.comparisons[~touched], unknown])
         self.logits = np.pad(self.logits[~touched], (0, len(ends)))
-        self.logits[self.ties_at(ends)] = np.nan
+        self.logits[self.edges_at(ends)] = np.nan
 
 
-def _ties_of(edges: Edges) -> Array:
-    return f.ties_of(np.ascontiguousarray(edges.scores, np.float32), np.arange(len(edges.pairs)), len(edges.pairs))
+def _aggregate(edges: Edges) -> Array:
+    return f.aggregate(np.ascontiguousarray(edges.scores, np.float32), np.arange(len(edges.pairs)), len(edges.pairs))
 
 
 def _background(edges: Edges, count: int) -> Array:
     """Each article's mean cosine to its neighbours, which is high in a crowd of look-alikes."""
     sums = np.bincount(edges.pairs.ravel(), edges.scores[:, 0].repeat(2), count)
     return sums / np.maximum(np.bincount(edges.pairs.ravel(), minlength=count), 1)
-
-
-# The log-odds that a merge needs, lowered each time that none is left.
-_HIGH_BARS, _LOW_BARS = (3.0, 2.0, 1.25), (1.25, 0.6, 0.0)
-_LEAST_TO_BRIDGE, _BRIDGE_COSINE = 2, 0.15
-
-# Training listens in on each round: the level, each article's group, the ties' ends, the features and the logits.
-Observer = Callable[[Level, Array, Array, Array, Array], None]
 
 
 class AgglomerativeClustering:
@@ -176,7 +180,7 @@ class AgglomerativeClustering:
         return found
 
     def _bridge(self, groups: Groups) -> None:
-        """Each chapter of a long story may have all its neighbours within. Edge those that are alike as wholes."""
+        """Each chapter of a long story may have all its neighbours within. Adds edges between alike chapters."""
         numbers = np.unique(groups.label)
         wholes = Members([groups.centroids[each] for each in numbers], self._members.times[numbers], numbers)
         askers = np.flatnonzero(groups.rows[numbers, f.SIZE] >= _LEAST_TO_BRIDGE).tolist()
@@ -185,13 +189,13 @@ class AgglomerativeClustering:
         if missing := [pair for pair in wanted if pair not in self._bridges]:
             self._bridges.update(zip(missing, self._score(np.array(missing)), strict=True))
         if wanted:
-            groups.tie(Edges(np.array(wanted), np.array([self._bridges[pair] for pair in wanted])))
+            groups.add_edges(Edges(np.array(wanted), np.array([self._bridges[pair] for pair in wanted])))
 
 
 def _features(level: Level, groups: Groups, asked: Array, rivals: Array) -> Array:
-    """`rivals` are all the ties in the running, those asked about included."""
-    rivals = rivals[groups.ties_at(groups.ends[asked])[rivals]]
-    known = groups.ends[rivals], groups.ties[rivals], groups.compared(rivals)
+    """`rivals` are all the aggregated edges in the running, those asked about included."""
+    rivals = rivals[groups.edges_at(groups.ends[asked])[rivals]]
+    known = groups.ends[rivals], groups.aggregated[rivals], groups.compared(rivals)
     return f.features("group", level, groups.rows, *known, np.searchsorted(rivals, asked))
 
 
@@ -206,10 +210,12 @@ def _settle(level: Level, groups: Groups, checker: ConstraintChecker) -> None:
 
 def _worth_asking(level: Level, groups: Groups, options: ClusteringOptions) -> Array:
     if level == "story":
-        return np.flatnonzero(groups.ties[:, f.MAX_STORY] > f.HOPELESS_EDGE)
+        return np.flatnonzero(groups.aggregated[:, f.MAX_STORY] > f.HOPELESS_EDGE)
     first, last = np.floor(groups.rows[:, [f.FIRST, f.LAST]] / DAY).T
     days_apart = first[groups.ends].max(1) - last[groups.ends].min(1)
-    return np.flatnonzero((groups.ties[:, f.MAX_EVENT] > f.HOPELESS_EDGE) & ~(days_apart > options.event_window_days))
+    return np.flatnonzero(
+        (groups.aggregated[:, f.MAX_EVENT] > f.HOPELESS_EDGE) & ~(days_apart > options.event_window_days)
+    )
 
 
 def _choose(
@@ -232,9 +238,6 @@ def _choose(
     return heirs
 
 
-Labels = Mapping[Level, Sequence[int]]
-
-
 class Settled(NamedTuple):
     """Articles are known by their position."""
 
@@ -246,9 +249,10 @@ class Settled(NamedTuple):
 def settle(
     current: Labels, settled: Settled, group: Callable[[dict[Level, Constraints]], dict[Level, Array]]
 ) -> Labels:
-    """What a cluster that stays whole gains is settled in the next run, so go on until that would change nothing.
+    """Clusters again and again, until the constraints that follow from the result are those that produced it.
 
-    Such clusters only grow, so this ends.
+    A cluster that must stay whole may gain articles, which the next run would then hold together too. Repeating now
+    leaves that run nothing to change. Such clusters only grow, so the loop ends.
     """
     constraints = _constraints(current, settled)
     while True:

@@ -15,15 +15,18 @@ WEIGHT, LEAD_WEIGHT, SUPPORT, NAME_SUPPORT = range(4)
 MAX_TERMS = 384
 # A newcomer keeps at least this share, or the cut to MAX_TERMS would freeze a large cluster's vocabulary.
 MIN_SHARE = 1 / 200
+Documents = Callable[[int], Document]
+_UNTITLED_HANDICAP = 0.6
+_MARGIN = 1.0001  # within this ratio two articles are equally central, and the earlier keeps the title
 
 
 def centroid_of(document: d.Document) -> Centroid:
-    return Centroid(*_of_document(document.terms, document.stats, document.marks), document.meaning[0])
+    return Centroid(*_of_document(document.terms, document.stats, document.marks), document.embedding[0])
 
 
 def blend(a: Centroid, b: Centroid, share_of_b: float) -> Centroid:
-    meaning = a.meaning + np.float32(share_of_b) * (b.meaning - a.meaning)
-    return Centroid(*_blend(a.terms, a.values, b.terms, b.values, share_of_b), meaning)
+    embedding = a.embedding + np.float32(share_of_b) * (b.embedding - a.embedding)
+    return Centroid(*_blend(a.terms, a.values, b.terms, b.values, share_of_b), embedding)
 
 
 def cosine(a: Centroid, b: Centroid) -> float:
@@ -96,11 +99,6 @@ def _closeness(terms: Array, stats: Array, centroid_terms: Array, values: Array)
     return total
 
 
-Documents = Callable[[int], Document]
-_UNTITLED_HANDICAP = 0.6
-_TIE = 1.0001  # two articles are equally central; the earlier keeps the title
-
-
 def centroid(cluster: Cluster, documents: Documents) -> Centroid:
     if cluster.centroid is None:
         cluster.centroid = centroid_of(documents(cluster.central))
@@ -115,7 +113,7 @@ def absorb(heir: Cluster, other: Cluster, documents: Documents) -> None:
     """Add another cluster's articles, or one article as a cluster of one. The caller counts events."""
     share = max(other.originals / (heir.originals + other.originals), MIN_SHARE)
     mean = heir.centroid = blend(centroid(heir, documents), centroid(other, documents), share)
-    if _centrality(documents(other.central), mean) > _TIE * _centrality(documents(heir.central), mean):
+    if _centrality(documents(other.central), mean) > _MARGIN * _centrality(documents(heir.central), mean):
         heir.central = other.central
     if other.last_arrival > heir.last_arrival:
         heir.latest, heir.last_arrival = other.latest, other.last_arrival
@@ -132,4 +130,4 @@ def summarise(members: dict[int, Document]) -> tuple[Centroid, int]:
         mean = blend(mean, centroid_of(document), 1 / count)
     centrality = {key: _centrality(document, mean) for key, document in members.items()}
     best = max(centrality.values())
-    return mean, next(key for key, value in centrality.items() if _TIE * value >= best)
+    return mean, next(key for key, value in centrality.items() if _MARGIN * value >= best)

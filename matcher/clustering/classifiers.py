@@ -18,7 +18,7 @@ class Classifier(NamedTuple):
     hidden_bias: Array
     output: Array  # (outputs, units)
     output_bias: Array
-    lean: Array  # added to the logit: a weight per feature, then a constant
+    bias: Array  # added to the logit: a weight per feature, then a constant
     ceiling: Array  # the most that it was shown of each feature; a larger cluster is scored like the largest it knows
 
     def __call__(self, rows: Array) -> Array:
@@ -30,7 +30,7 @@ Classifiers = Mapping[tuple[Stage, Level], Classifier]
 
 
 def at_every_stage(by_level: Mapping[Level, Classifier]) -> Classifiers:
-    """One classifier serves all stages. Only the files of release 0.1.0 have one for each."""
+    """Each level's one classifier serves all stages."""
     return {(stage, level): classifier for stage in STAGES for level, classifier in by_level.items()}
 
 
@@ -42,8 +42,9 @@ def both_log_odds(first: float, second: float) -> float:
 
 @compiled
 def _forward(
-    rows: Array, hidden: Array, hidden_bias: Array, output: Array, output_bias: Array, lean: Array, ceiling: Array
+    rows: Array, hidden: Array, hidden_bias: Array, output: Array, output_bias: Array, bias: Array, ceiling: Array
 ) -> Array:
+    """`rows` is (rows, features), and the rest are the fields of a `Classifier`."""
     logits = np.empty(len(rows))
     for row in range(len(rows)):
         units = hidden_bias.copy()
@@ -56,5 +57,5 @@ def _forward(
             for unit in range(len(units)):
                 heads[head] += max(units[unit], 0) * output[head, unit]
         logits[row] = heads[0] if len(heads) == 1 else both_log_odds(float(heads[0]), float(heads[1]))
-        logits[row] += (rows[row] * lean[:-1]).sum() + lean[-1]
+        logits[row] += (rows[row] * bias[:-1]).sum() + bias[-1]
     return logits

@@ -22,11 +22,11 @@ class Centroid(NamedTuple):
 
     terms: Array  # sorted hashes
     values: Array  # per term: weight, lead weight, share of members that use it, share that use it as a name
-    meaning: Array
+    embedding: Array
 
     def to_bytes(self) -> bytes:
-        header = _HEADER.pack(FORMAT, profile.profiler_id() - 1, len(self.terms), len(self.meaning))
-        return header + self.terms.tobytes() + np.append(self.values, self.meaning).astype("<f2").tobytes()
+        header = _HEADER.pack(FORMAT, profile.profiler_id() - 1, len(self.terms), len(self.embedding))
+        return header + self.terms.tobytes() + np.append(self.values, self.embedding).astype("<f2").tobytes()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Centroid | None":

@@ -1,55 +1,70 @@
 """Compares two clusters as wholes."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from matcher.arrays import Array
 from matcher.clustering.centroids import LEAD_WEIGHT, NAME_SUPPORT, SUPPORT, WEIGHT
 from matcher.clustering.cluster import Centroid
 from matcher.compiled import compiled
+from matcher.feature_layout import columns
 from matcher.text.recent import MASK, RecentCounts
 
 # The smaller cluster is "own". A term's burst is the share of its recent uses that its usual rate does not explain.
-COMPARISONS = (
-    "centroid cosine",
-    "mean link",
-    "lead cosine",
-    "name cosine",
-    "meaning cosine",
-    "core cosine",
-    "own terms found",
-    "other's terms found",
-    "own names found",
-    "other's names found",
-    "own tightness",
-    "other's tightness",
-    "best shared term",
-    "mean meaning link",
-    "own meaning tightness",
-    "other's meaning tightness",
-    "own names missing",
-    "other's names missing",
-    "burst cosine",
-    "burst of shared terms",
-    "best shared burst",
-    "own burst",
-    "other's burst",
-    "own bursts found",
-    "other's bursts found",
-    "share of recent uses",
-    "recent rarity",
-    "likelihood ratio",
-    "articles a day",
-    "well-known names alone",
+COMPARISONS = columns(
+    "centroid_cosine",
+    "centroid_product",
+    "lead_cosine",
+    "name_cosine",
+    "embedding_cosine",
+    "core_cosine",
+    "own_terms_found",
+    "other_terms_found",
+    "own_names_found",
+    "other_names_found",
+    "own_tightness",
+    "other_tightness",
+    "best_shared_term",
+    "embedding_product",
+    "own_embedding_tightness",
+    "other_embedding_tightness",
+    "own_names_missing",
+    "other_names_missing",
+    "burst_cosine",
+    "burst_of_shared_terms",
+    "best_shared_burst",
+    "own_burst",
+    "other_burst",
+    "own_bursts_found",
+    "other_bursts_found",
+    "share_of_recent_uses",
+    "recent_rarity",
+    "likelihood_ratio",
+    "articles_a_day",
+    "well_known_names_alone",
 )
-COSINE, MEANING = COMPARISONS.index("centroid cosine"), COMPARISONS.index("meaning cosine")
 _PRIOR_ARTICLES = 500  # so that nothing looks common in a database's first hours
 # Two short items on one country look alike. Such a name is evidence only once this many recent articles have used it.
 _USES_OF_NEWS = 20
 _WELL_KNOWN_RATE, _USUAL_SHARE_OF_NAMES = 5e-4, 0.4
 
 
-def compare(a: Centroid, size_a: float, b: Centroid, size_b: float, recent: RecentCounts) -> tuple[float, ...]:
-    """The values named in COMPARISONS."""
+class Totals(NamedTuple):
+    """Sums over one centroid's terms, by which the sums over shared terms are divided."""
+
+    weight: float
+    lead: float
+    name: float
+    core: float
+    mass: float
+    name_mass: float
+    bursting: float
+    burst_mass: float
+
+
+def compare(a: Centroid, size_a: float, b: Centroid, size_b: float, recent: RecentCounts) -> Array:
+    """A row with the columns of COMPARISONS."""
     counts, rates, articles, per_day = recent
     return _compare(*a, float(size_a), *b, float(size_b), counts, rates, articles, per_day)
 
@@ -60,7 +75,7 @@ def _burst(term: int, counts: Array, rates: Array, articles: int) -> float:
 
 
 @compiled
-def _totals(terms: Array, values: Array, counts: Array, rates: Array, articles: int) -> tuple[float, ...]:
+def _totals(terms: Array, values: Array, counts: Array, rates: Array, articles: int) -> Totals:
     weight = lead = name = core = mass = name_mass = bursting = burst_mass = 1e-12
     for i in range(len(values)):
         w, support, named = values[i, WEIGHT], values[i, SUPPORT], values[i, NAME_SUPPORT]
@@ -73,24 +88,25 @@ def _totals(terms: Array, values: Array, counts: Array, rates: Array, articles: 
         name_mass += heft * named
         bursting += (w * burst) ** 2
         burst_mass += heft * support * burst
-    return weight, lead, name, core, mass, name_mass, bursting, burst_mass
+    return Totals(weight, lead, name, core, mass, name_mass, bursting, burst_mass)
 
 
 @compiled
 def _compare(
     terms_a: Array,
     a: Array,
-    meaning_a: Array,
+    embedding_a: Array,
     size_a: float,
     terms_b: Array,
     b: Array,
-    meaning_b: Array,
+    embedding_b: Array,
     size_b: float,
     counts: Array,
     rates: Array,
     articles: int,
     per_day: float,
-) -> tuple[float, ...]:
+) -> Array:
+    """Takes each `Centroid`'s fields with its size, and then those of `RecentCounts`."""
     lead = name = core = a_found = b_found = a_names = b_names = best = 0.0
     bursting = shared_burst = best_burst = a_bursts = b_bursts = uses = rarity = likelihood = familiar = 0.0
     weight = 1e-12
@@ -116,50 +132,52 @@ def _compare(
             a_bursts += heft_a * support * burst
             b_bursts += heft_b * support * burst
             own = a[i, SUPPORT] * size_a + b[j, SUPPORT] * size_b
-            users = max(float(counts[term_a & MASK]), 1.0)
-            uses += product * min(own / users, 1.0)
-            rarity += product * np.log((articles + _PRIOR_ARTICLES) / users)
-            likelihood += heft_a * np.log1p(b[j, SUPPORT] * (articles + _PRIOR_ARTICLES) / users)
+            frequency = max(float(counts[term_a & MASK]), 1.0)
+            uses += product * min(own / frequency, 1.0)
+            rarity += product * np.log((articles + _PRIOR_ARTICLES) / frequency)
+            likelihood += heft_a * np.log1p(b[j, SUPPORT] * (articles + _PRIOR_ARTICLES) / frequency)
             if rates[term_a & MASK] > _WELL_KNOWN_RATE and a[i, NAME_SUPPORT] and b[j, NAME_SUPPORT]:
-                familiar += product * max(0.0, 1 - (users / _USES_OF_NEWS) ** 2)
+                familiar += product * max(0.0, 1 - (frequency / _USES_OF_NEWS) ** 2)
         i += term_a <= term_b
         j += term_b <= term_a
-    meaning = squares_a = squares_b = 1e-12
-    for i in range(len(meaning_a)):
-        meaning += meaning_a[i] * meaning_b[i]
-        squares_a += meaning_a[i] ** 2
-        squares_b += meaning_b[i] ** 2
+    embedding = squares_a = squares_b = 1e-12
+    for i in range(len(embedding_a)):
+        embedding += embedding_a[i] * embedding_b[i]
+        squares_a += embedding_a[i] ** 2
+        squares_b += embedding_b[i] ** 2
     of_a, of_b = _totals(terms_a, a, counts, rates, articles), _totals(terms_b, b, counts, rates, articles)
-    lengths = np.sqrt(of_a[0] * of_b[0])
-    return (
-        np.sqrt(weight / lengths),
-        np.sqrt(weight),
-        np.sqrt(lead / np.sqrt(of_a[1] * of_b[1])),
-        np.sqrt(name / np.sqrt(of_a[2] * of_b[2])),
-        meaning / np.sqrt(squares_a * squares_b),
-        np.sqrt(core / np.sqrt(of_a[3] * of_b[3])),
-        a_found / of_a[4],
-        b_found / of_b[4],
-        a_names / of_a[5],
-        b_names / of_b[5],
-        np.sqrt(of_a[0]),
-        np.sqrt(of_b[0]),
-        np.sqrt(best / lengths),
-        meaning,
-        np.sqrt(squares_a),
-        np.sqrt(squares_b),
-        np.sqrt(max(of_a[5] - a_names, 0.0) / of_a[4]),
-        np.sqrt(max(of_b[5] - b_names, 0.0) / of_b[4]),
-        np.sqrt(bursting / np.sqrt((of_a[6] + 0.01 * of_a[0]) * (of_b[6] + 0.01 * of_b[0]))),
-        shared_burst / weight,
-        best_burst,
-        np.sqrt(of_a[6] / of_a[0]),
-        np.sqrt(of_b[6] / of_b[0]),
-        a_bursts / (of_a[7] + 0.02 * of_a[4]),
-        b_bursts / (of_b[7] + 0.02 * of_b[4]),
-        uses / weight,
-        rarity / weight,
-        np.sqrt(likelihood / (4 * of_a[0])),
-        np.log1p(per_day),
-        max(0.0, familiar / weight - _USUAL_SHARE_OF_NAMES),
+    lengths = np.sqrt(of_a.weight * of_b.weight)
+    out = np.zeros(len(COMPARISONS), np.float32)
+    out[COMPARISONS.centroid_cosine] = np.sqrt(weight / lengths)
+    out[COMPARISONS.centroid_product] = np.sqrt(weight)
+    out[COMPARISONS.lead_cosine] = np.sqrt(lead / np.sqrt(of_a.lead * of_b.lead))
+    out[COMPARISONS.name_cosine] = np.sqrt(name / np.sqrt(of_a.name * of_b.name))
+    out[COMPARISONS.embedding_cosine] = embedding / np.sqrt(squares_a * squares_b)
+    out[COMPARISONS.core_cosine] = np.sqrt(core / np.sqrt(of_a.core * of_b.core))
+    out[COMPARISONS.own_terms_found] = a_found / of_a.mass
+    out[COMPARISONS.other_terms_found] = b_found / of_b.mass
+    out[COMPARISONS.own_names_found] = a_names / of_a.name_mass
+    out[COMPARISONS.other_names_found] = b_names / of_b.name_mass
+    out[COMPARISONS.own_tightness] = np.sqrt(of_a.weight)
+    out[COMPARISONS.other_tightness] = np.sqrt(of_b.weight)
+    out[COMPARISONS.best_shared_term] = np.sqrt(best / lengths)
+    out[COMPARISONS.embedding_product] = embedding
+    out[COMPARISONS.own_embedding_tightness] = np.sqrt(squares_a)
+    out[COMPARISONS.other_embedding_tightness] = np.sqrt(squares_b)
+    out[COMPARISONS.own_names_missing] = np.sqrt(max(of_a.name_mass - a_names, 0.0) / of_a.mass)
+    out[COMPARISONS.other_names_missing] = np.sqrt(max(of_b.name_mass - b_names, 0.0) / of_b.mass)
+    out[COMPARISONS.burst_cosine] = np.sqrt(
+        bursting / np.sqrt((of_a.bursting + 0.01 * of_a.weight) * (of_b.bursting + 0.01 * of_b.weight))
     )
+    out[COMPARISONS.burst_of_shared_terms] = shared_burst / weight
+    out[COMPARISONS.best_shared_burst] = best_burst
+    out[COMPARISONS.own_burst] = np.sqrt(of_a.bursting / of_a.weight)
+    out[COMPARISONS.other_burst] = np.sqrt(of_b.bursting / of_b.weight)
+    out[COMPARISONS.own_bursts_found] = a_bursts / (of_a.burst_mass + 0.02 * of_a.mass)
+    out[COMPARISONS.other_bursts_found] = b_bursts / (of_b.burst_mass + 0.02 * of_b.mass)
+    out[COMPARISONS.share_of_recent_uses] = uses / weight
+    out[COMPARISONS.recent_rarity] = rarity / weight
+    out[COMPARISONS.likelihood_ratio] = np.sqrt(likelihood / (4 * of_a.weight))
+    out[COMPARISONS.articles_a_day] = np.log1p(per_day)
+    out[COMPARISONS.well_known_names_alone] = max(0.0, familiar / weight - _USUAL_SHARE_OF_NAMES)
+    return out

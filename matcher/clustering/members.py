@@ -16,8 +16,8 @@ ScorePairs = Callable[[Array], Array]  # from pairs of positions to the scores o
 
 def searchable_centroid(document: Document) -> Centroid:
     """A digest's has no terms, so it finds nothing and nothing finds it."""
-    terms, values, meaning = centroid = centroid_of(document)
-    return Centroid(terms[:0], values[:0], np.zeros_like(meaning)) if is_digest(document.profile) else centroid
+    terms, values, embedding = centroid = centroid_of(document)
+    return Centroid(terms[:0], values[:0], np.zeros_like(embedding)) if is_digest(document.profile) else centroid
 
 
 class Members(NamedTuple):

@@ -13,10 +13,10 @@ from matcher.clustering.members import Members
 from matcher.compiled import compiled
 from matcher.lookup import row_after
 from matcher.options import ClusteringOptions
-from matcher.retrieval.postings import Postings, keep, top
+from matcher.retrieval.postings import Postings, add_to_top_k, top_k
 
 NEAR, FAR = 10, 4  # within the event window, and beyond it
-_USERS_READ = 400  # of one term, on each side in time
+_POSTINGS_READ = 400  # of one term, on each side in time
 _SHORTLIST = 3
 _MIN_SHARE_OF_BEST = 0.25
 _ASKERS_AT_ONCE = 4096
@@ -35,14 +35,14 @@ def neighbours(
     weights = np.concatenate([centroid.values[:, WEIGHT] for centroid in members.centroids])
     starts = np.cumsum([0, *(len(centroid.terms) for centroid in members.centroids)])
     _make_unit(weights, starts)
-    lists = Postings.of(terms, weights, starts[:-1], starts[1:])
+    postings = Postings.of(terms, weights, starts[:-1], starts[1:])
     limits = float(options.event_window_days), float(options.story_window_days), least_cosine
     asking, days = np.array(askers, np.int64), np.floor(members.times / DAY)
     found = np.empty((len(asking), NEAR + FAR), np.int64)
 
     def search(first: int) -> int:
         part = slice(first, first + _ASKERS_AT_ONCE)
-        found[part] = _search(asking[part], terms, weights, starts, lists, days, *limits)
+        found[part] = _search(asking[part], terms, weights, starts, postings, days, *limits)
         return first + len(found[part])
 
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
@@ -77,48 +77,55 @@ def _search(
     terms: Array,
     weights: Array,
     starts: Array,
-    lists: Postings,
+    postings: Postings,
     days: Array,
     near_days: float,
     far_days: float,
     least_cosine: float,
 ) -> Array:
-    list_terms, list_users, list_weights, directory = lists
+    """(askers, NEAR + FAR) positions, padded with -1.
+
+    Member `i` has the `terms` and `weights` from `starts[i]` to `starts[i + 1]`, and is of day `days[i]`.
+    """
+    posted_terms, posted_documents, posted_weights, directory = postings
     found = np.full((len(askers), NEAR + FAR), -1, np.int64)
     partial, met = np.zeros(len(days)), np.empty(len(days) + 1, np.int32)
     dated = len(days) - np.isnan(days).sum()
     for row in range(len(askers)):
         asker, count = askers[row], 0
-        for place in starts[asker] + top(weights[starts[asker] : starts[asker + 1]]):
+        for place in starts[asker] + top_k(weights[starts[asker] : starts[asker + 1]]):
             term, weight = terms[place], weights[place]
-            first = row_after(term - 1, list_terms, directory) if term else 0
-            last = row_after(term, list_terms, directory)
-            own = first + np.searchsorted(list_users[first:last], asker)
-            undated = first + np.searchsorted(list_users[first:last], dated)
-            around = max(first, own - _USERS_READ), min(last, own + _USERS_READ)
-            for start, stop in (around, (max(around[1], undated, last - _USERS_READ), last)):
+            first = row_after(term - 1, posted_terms, directory) if term else 0
+            last = row_after(term, posted_terms, directory)
+            own = first + np.searchsorted(posted_documents[first:last], asker)
+            undated = first + np.searchsorted(posted_documents[first:last], dated)
+            around = max(first, own - _POSTINGS_READ), min(last, own + _POSTINGS_READ)
+            for start, stop in (around, (max(around[1], undated, last - _POSTINGS_READ), last)):
                 for at in range(start, stop):
-                    user = list_users[at]
-                    met[count] = user
-                    count += partial[user] == 0
-                    partial[user] += weight * list_weights[at] + 1e-12
+                    other = posted_documents[at]
+                    met[count] = other
+                    count += partial[other] == 0
+                    partial[other] += weight * posted_weights[at] + 1e-12
         near, near_merits = np.full(_SHORTLIST * NEAR, -1, np.int64), np.zeros(_SHORTLIST * NEAR)
         far, far_merits = np.full(_SHORTLIST * FAR, -1, np.int64), np.zeros(_SHORTLIST * FAR)
-        for user in met[:count]:
-            merit, partial[user] = partial[user], 0
-            apart = abs(days[user] - days[asker]) if max(user, asker) < dated else 0.0
+        for other in met[:count]:
+            merit, partial[other] = partial[other], 0
+            apart = abs(days[other] - days[asker]) if max(other, asker) < dated else 0.0
             # Tested here too, since nearly all fail and a call costs more than the rest of this loop.
-            if merit > near_merits[-1] and apart <= near_days and user != asker:
-                keep(near, near_merits, user, merit)
+            if merit > near_merits[-1] and apart <= near_days and other != asker:
+                add_to_top_k(near, near_merits, other, merit)
             elif merit > far_merits[-1] and near_days < apart <= far_days:
-                keep(far, far_merits, user, merit)
+                add_to_top_k(far, far_merits, other, merit)
         cosines = np.zeros(NEAR + FAR)
         for shortlist, start, stop in ((near, 0, NEAR), (far, NEAR, NEAR + FAR)):
             for at in range(len(shortlist)):
-                user = shortlist[at]
-                if user >= 0:
-                    keep(
-                        found[row, start:stop], cosines[start:stop], user, _cosine(terms, weights, starts, asker, user)
+                other = shortlist[at]
+                if other >= 0:
+                    add_to_top_k(
+                        found[row, start:stop],
+                        cosines[start:stop],
+                        other,
+                        _cosine(terms, weights, starts, asker, other),
                     )
         floor = max(least_cosine, _MIN_SHARE_OF_BEST * cosines.max())
         for column in range(NEAR + FAR):

@@ -13,7 +13,7 @@ from matcher.clustering import features as f
 from matcher.clustering.centroids import Documents, absorb, centroid
 from matcher.clustering.classifiers import Classifiers
 from matcher.clustering.cluster import Cluster, Decision, Edge, Merge, Outcome, Placement, probability
-from matcher.clustering.comparison import COSINE, compare
+from matcher.clustering.comparison import COMPARISONS, compare
 from matcher.clustering.constraints import CannotLinks
 from matcher.options import ClusteringOptions
 from matcher.text.recent import RecentCounts
@@ -175,12 +175,16 @@ class OnlineClustering:
         wholes = [(centroid(each, self._documents), each.originals) for each in clusters]
         comparisons = np.array([compare(*wholes[a], *wholes[b], self._recent) for a, b in ends], np.float32)
         scores = np.array([edge[1:4] for option in options for edge in option.edges], np.float32)
-        ties = f.ties_of(scores, np.array([at for at, each in enumerate(options) for _ in each.edges]), len(options))
-        found = f.features(stage, level, np.array(rows), np.array(ends), ties, comparisons, np.arange(len(options)))
+        owners = np.array([at for at, each in enumerate(options) for _ in each.edges])
+        aggregated = f.aggregate(scores, owners, len(options))
+        found = f.features(
+            stage, level, np.array(rows), np.array(ends), aggregated, comparisons, np.arange(len(options))
+        )
         logits = (self._classifiers[stage, level](found) + self._options.breadth(level)).tolist()
         for at, option in enumerate(options):
             if min(own.originals, option.cluster.originals) >= _LARGE:
-                logits[at] = logits[at] if comparisons[at, COSINE] ** 2 >= _MIN_COSINE_OF_LARGE else -np.inf
+                alike = comparisons[at, COMPARISONS.centroid_cosine] ** 2 >= _MIN_COSINE_OF_LARGE
+                logits[at] = logits[at] if alike else -np.inf
             if self._observer:
                 self._observer(stage, level, len(self.outcome.steps), own.id, option.cluster.id, found[at])
         return logits

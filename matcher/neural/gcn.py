@@ -10,10 +10,10 @@ from torch import Tensor, nn
 
 from matcher.arrays import Array
 from matcher.neural.devices import CPU, Device, choose_device, is_out_of_memory, or_on_cpu
-from matcher.optional.siam import ENCODING, SENTENCES, ConvolutionEncoder, DynamicEncoder, Words, words_of
+from matcher.scoring.alignment import Pairs
 from matcher.scoring.graph import VERTEX, Graphs
 from matcher.scoring.overall import OVERALL
-from matcher.scoring.scorer import Pairs, Scorer
+from matcher.scoring.scorer import Scorer
 from matcher.scoring.variant import Variant
 
 with warnings.catch_warnings():
@@ -22,6 +22,7 @@ with warnings.catch_warnings():
 
 WIDTH = 32
 _HEAD_WIDTH = 64
+_GPU_CHUNK = 16_384  # few large transfers
 
 
 class Batch(NamedTuple):
@@ -30,13 +31,17 @@ class Batch(NamedTuple):
     sizes: Tensor
     overall: Tensor
     sentences: Tensor
-    words: tuple[Tensor, ...] | None
+    words: tuple[Tensor, ...]  # for the Siam view alone
 
     @classmethod
-    def of(cls, graphs: Graphs, words: Words | None, device: torch.device) -> "Batch":
+    def of(cls, graphs: Graphs, pairs: Pairs, variant: Variant, device: torch.device) -> "Batch":
         vertices, edges, sizes, overall, sentences = (torch.from_numpy(array).to(device) for array in graphs[:5])
-        tensors = tuple(torch.from_numpy(array).to(device) for array in words) if words else None
-        return cls(vertices.float(), edges.float(), sizes, overall, sentences, tensors)
+        words: tuple[Tensor, ...] = ()
+        if variant.siam:
+            from matcher.optional.siam import words_of
+
+            words = tuple(torch.from_numpy(array).to(device) for array in words_of(pairs))
+        return cls(vertices.float(), edges.float(), sizes, overall, sentences, words)
 
 
 class GraphView(nn.Module):
@@ -74,9 +79,12 @@ class PairNetwork(nn.Module):
         super().__init__()
         self.variant = variant
         self.sim = GraphView(len(VERTEX), variant.layers) if variant.sim else None
-        self.siam = GraphView(2 * ENCODING, variant.layers) if variant.siam else None
+        self.siam: GraphView | None = None
         if variant.siam:
-            self.encoder = DynamicEncoder() if variant.siam == "dcnn" else ConvolutionEncoder()
+            from matcher.optional.siam import ENCODERS, ENCODING
+
+            self.siam = GraphView(2 * ENCODING, variant.layers)
+            self.encoder = ENCODERS[variant.siam]()
         self.register_buffer("centre", torch.zeros(len(OVERALL)))
         self.register_buffer("spread", torch.ones(len(OVERALL)))
         inputs = sum(view.size for view in (self.sim, self.siam) if view) + variant.overall * len(OVERALL)
@@ -88,31 +96,18 @@ class PairNetwork(nn.Module):
         if self.sim:
             parts.append(self.sim(batch.vertices, batch.edges, batch.sizes))
         if self.siam:
-            parts.append(self.siam(self._siam_features(batch), batch.edges, batch.sizes))
+            parts.append(
+                self.siam(self.encoder.vertex_features(batch.sentences, *batch.words), batch.edges, batch.sizes)
+            )
         if self.variant.overall:
             parts.append((batch.overall - self.centre) / self.spread)
         return self.output(self.head(torch.cat(parts, 1)))
-
-    def _siam_features(self, batch: Batch) -> Tensor:
-        assert batch.words is not None
-        vectors, words, rows = batch.words
-        encoded = self.encoder(vectors.float() / 16, words)
-        belongs = (batch.sentences[..., None] >> torch.arange(SENTENCES, device=rows.device) & 1).float()
-        a, b = (
-            belongs
-            @ encoded.index_select(0, rows.clamp(min=0).flatten()).unflatten(0, rows.shape)
-            / belongs.sum(3, keepdim=True).clamp(min=1)
-        ).unbind(1)
-        return torch.cat([(a - b).abs(), a * b], 2)
 
 
 def event_and_story(heads: Tensor) -> Tensor:
     """The network's two outputs as the log-odds of same event and of same story."""
     story, given = heads.unbind(-1)
     return torch.stack([-torch.stack([-story, -given, -story - given]).logsumexp(0), story], -1)
-
-
-_GPU_CHUNK = 16_384  # few large transfers
 
 
 class TorchScorer(Scorer):
@@ -135,7 +130,7 @@ class TorchScorer(Scorer):
     def _log_odds(self, graphs: Graphs, pairs: Pairs, device: Device) -> Array | None:
         """On the GPU for as long as a chunk of the CPU's size fits there."""
         try:
-            heads = self._network.to(device)(Batch.of(graphs, words_of(pairs) if self.variant.siam else None, device))
+            heads = self._network.to(device)(Batch.of(graphs, pairs, self.variant, device))
             if device != self.device:
                 self.device, self.chunk = device, Scorer.chunk
             return event_and_story(heads).cpu().numpy()

@@ -12,12 +12,20 @@ from matcher.arrays import Array
 from matcher.article import Level
 from matcher.clustering.classifiers import Classifier
 from matcher.neural.gcn import Batch, PairNetwork, event_and_story
-from matcher.optional.siam import words_of
 from matcher.scoring.alignment import in_order
-from matcher.scoring.graph import Graphs, build_graphs
+from matcher.scoring.graph import Graphs
+from matcher.scoring.scorer import graph_builder
 from matcher.scoring.variant import Variant
 from matcher.text.document import Document
 from matcher.training.labels import Target
+
+Example = tuple[Document, Document, Target]
+_BATCH = 256
+_BUILD_CHUNK = 4096
+_PEAK_RATE = 0.005
+_MEMBERS, _UNITS = 8, 40
+_FEWEST_STEPS, _MOST_STEPS, _CLASSIFIER_BATCH = 500, 6000, 512
+_DECAY = 0.15
 
 
 def match_loss(heads: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
@@ -25,12 +33,6 @@ def match_loss(heads: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
     odds = event_and_story(heads)
     losses = binary_cross_entropy_with_logits(odds, targets.nan_to_num().expand_as(odds), reduction="none")
     return ((losses * ~targets.isnan()).sum(-1) * weights).sum() / weights.sum()
-
-
-Example = tuple[Document, Document, Target]
-_BATCH = 256
-_BUILD_CHUNK = 4096
-_PEAK_RATE = 0.005
 
 
 class PairSet:
@@ -42,7 +44,7 @@ class PairSet:
         self.weights = torch.tensor(weights, dtype=torch.float32)
         chunks = []
         for start in range(0, len(self.pairs), _BUILD_CHUNK):
-            built = build_graphs(self.pairs[start : start + _BUILD_CHUNK], communities)
+            built = graph_builder(communities)(self.pairs[start : start + _BUILD_CHUNK])
             chunks.append(built._replace(vertices=built.vertices.astype("f2"), edges=built.edges.astype("f2")))
         self.graphs = Graphs(*map(np.concatenate, zip(*chunks, strict=True)))
 
@@ -52,8 +54,8 @@ class PairSet:
     def batches(self, order: Array, variant: Variant, device: torch.device) -> Iterator[tuple[Batch, Array]]:
         for start in range(0, len(order), _BATCH):
             rows = order[start : start + _BATCH]
-            words = words_of([self.pairs[row] for row in rows]) if variant.siam else None
-            yield Batch.of(Graphs(*(array[rows] for array in self.graphs)), words, device), rows
+            pairs = [self.pairs[row] for row in rows]
+            yield Batch.of(Graphs(*(array[rows] for array in self.graphs)), pairs, variant, device), rows
 
 
 @torch.no_grad()
@@ -111,11 +113,6 @@ def _calibrate(network: PairNetwork, validation: PairSet) -> None:
     with torch.no_grad():
         network.output.weight.mul_(scale[:, None])
         network.output.bias.mul_(scale).add_(shift)
-
-
-_MEMBERS, _UNITS = 8, 40
-_FEWEST_STEPS, _MOST_STEPS, _CLASSIFIER_BATCH = 500, 6000, 512
-_DECAY = 0.15
 
 
 def train_classifier(level: Level, examples: Array, weights: Array, seed: int) -> Classifier:

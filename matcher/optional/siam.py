@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +10,14 @@ from torch import Tensor, nn
 
 from matcher.arrays import Array
 from matcher.compiled import compiled
+from matcher.scoring.alignment import Pairs
+from matcher.scoring.variant import Encoder
 from matcher.text.document import Document
 from matcher.text.lexicon import DIMENSIONS
 
 ENCODING = 32
+SENTENCES = 16
+WORDS = 16
 
 
 def _padding(lengths: Tensor, width: int) -> Tensor:
@@ -26,7 +29,20 @@ def _embed(project: nn.Linear, vectors: Tensor, words: Tensor) -> Tensor:
     return project(vectors).index_select(0, words.flatten()).unflatten(0, words.shape).transpose(1, 2)
 
 
-class ConvolutionEncoder(nn.Module):
+class SentenceEncoder(nn.Module):
+    def vertex_features(self, sentences: Tensor, vectors: Tensor, words: Tensor, rows: Tensor) -> Tensor:
+        """Compares the two sides' mean encodings at each vertex. `sentences` is of `Graphs`; the rest is `Words`."""
+        encoded = self(vectors.float() / 16, words)
+        belongs = (sentences[..., None] >> torch.arange(SENTENCES, device=rows.device) & 1).float()
+        a, b = (
+            belongs
+            @ encoded.index_select(0, rows.clamp(min=0).flatten()).unflatten(0, rows.shape)
+            / belongs.sum(3, keepdim=True).clamp(min=1)
+        ).unbind(1)
+        return torch.cat([(a - b).abs(), a * b], 2)
+
+
+class ConvolutionEncoder(SentenceEncoder):
     """A convolution three words wide and max pooling, over word vectors projected to fewer dimensions."""
 
     ROWS = 24
@@ -51,7 +67,7 @@ def k_max_pool(maps: Tensor, lengths: Tensor, k: Tensor) -> Tensor:
     return maps.gather(2, in_order).masked_fill(unwanted, 0)
 
 
-class DynamicEncoder(nn.Module):
+class DynamicEncoder(SentenceEncoder):
     """The DCNN of Kalchbrenner et al., with two layers, over word vectors projected to a few rows."""
 
     ROWS, MAPS, TOP = 8, 2, 4
@@ -75,8 +91,7 @@ class DynamicEncoder(nn.Module):
         return (k_max_pool(folded, k + 2, torch.full_like(k, self.TOP)) + self.second_bias).tanh().flatten(1)
 
 
-SENTENCES = 16
-WORDS = 16
+ENCODERS: dict[Encoder, type[SentenceEncoder]] = {"convolution": ConvolutionEncoder, "dcnn": DynamicEncoder}
 
 
 class Words(NamedTuple):
@@ -85,7 +100,7 @@ class Words(NamedTuple):
     rows: Array  # (pairs, side, SENTENCES): the row in `words` of each sentence, or -1
 
 
-def words_of(pairs: Sequence[tuple[Document, Document]]) -> Words:
+def words_of(pairs: Pairs) -> Words:
     by_lexicon: dict[int, list[Document]] = defaultdict(list)
     for document in dict.fromkeys(document for pair in pairs for document in pair):
         by_lexicon[id(document.vectors)].append(document)

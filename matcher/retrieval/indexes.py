@@ -13,6 +13,9 @@ from matcher.retrieval.shards import Shard, ShardedIndex, ShardId
 from matcher.retrieval.vectors import Queries, Vector, vector
 
 UNDATED_REACH = 10_000
+# A busy feed starts more stories in a month than can be searched for years; the largest stay.
+SHARD_CAPACITY = 4000
+_UNDATED_REACH = 3 * STORY_SHARD["undated"]
 
 
 class ArticleIndex:
@@ -29,7 +32,7 @@ class ArticleIndex:
         return self._index.nbytes
 
     def search(self, archive: Archive, entries: Sequence[KeyedProfile], queries: Queries) -> None:
-        """Offer each query the stored articles in its window."""
+        """Searches the stored articles in each query's window."""
 
         def load(stretch: Stretch) -> None:
             for entry in archive.originals_in(stretch):
@@ -72,12 +75,7 @@ class BatchIndex:
     def search(self, queries: Queries, least_days: int, most_days: int) -> None:
         rows = np.arange(len(self._days_apart))
         wanted = (rows < rows[:, None]) & (least_days <= self._days_apart) & (self._days_apart <= most_days)
-        self._shard.offer(queries, rows, np.where(wanted, rows, -1))
-
-
-# A busy feed starts more stories in a month than can be searched for years; the largest stay.
-SHARD_CAPACITY = 4000
-_UNDATED_REACH = 3 * STORY_SHARD["undated"]
+        self._shard.search_slots(queries, rows, np.where(wanted, rows, -1))
 
 
 class Indexed(NamedTuple):

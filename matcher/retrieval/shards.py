@@ -19,6 +19,8 @@ LISTED_FROM = 6000  # entries
 _LEAST_TO_LIST = 2000
 _QUIET = 8  # searches with no new entry
 _BARE, _SIGNED, _LISTED = range(3)
+ShardId = tuple[Axis, int]
+_IDLE_ARRIVALS = 20_000
 
 
 def _with_room(array: Array, needed: int) -> Array:
@@ -88,7 +90,7 @@ class Shard:
         self._used, self._wasted = len(kept), 0
 
     def search(self, queries: Queries, rows: Array) -> None:
-        """Offer each of these queries the entries that seem nearest."""
+        """Adds the entries that seem nearest to the matches of each of these queries."""
         states, entries = self._states[: len(self)], self._entries[: len(self)]
         self._quiet_searches += 1
         # A shard that still grows would be listed again and again.
@@ -97,26 +99,22 @@ class Shard:
             self._postings = Postings.of(self._terms, self._weights, entries[:, 1].copy(), entries[:, 2].copy())
             states[:] = _LISTED
         if self._postings:
-            self.offer(
+            self.search_slots(
                 queries, rows, shortlists(self._postings, self._states == _LISTED, queries.heaviest, rows, SHORTLIST)
             )
         scanned = np.flatnonzero(states != _LISTED)
         if len(scanned) <= SHORTLIST:
-            self.offer(queries, rows, np.tile(scanned, (len(rows), 1)))
+            self.search_slots(queries, rows, np.tile(scanned, (len(rows), 1)))
             return
         for slot in np.flatnonzero(states == _BARE).tolist():
             own = slice(*entries[slot, 1:].tolist())
             self._signatures[slot], states[slot] = signature_of(self._terms[own], self._weights[own]), _SIGNED
         signatures = self._signatures[scanned] if self._postings else self._signatures[: len(self)]
-        self.offer(queries, rows, scanned[faiss.knn_hamming(queries.signatures[rows], signatures, SHORTLIST)[1]])
+        self.search_slots(queries, rows, scanned[faiss.knn_hamming(queries.signatures[rows], signatures, SHORTLIST)[1]])
 
-    def offer(self, queries: Queries, rows: Array, slots: Array) -> None:
+    def search_slots(self, queries: Queries, rows: Array, slots: Array) -> None:
         """Slots count from 0 in the order of adding, for as long as nothing is removed."""
-        queries.offer(rows, slots, self._entries, self._terms, self._weights)
-
-
-ShardId = tuple[Axis, int]
-_IDLE_ARRIVALS = 20_000
+        queries.add(rows, slots, self._entries, self._terms, self._weights)
 
 
 class ShardedIndex:

@@ -50,20 +50,20 @@ def _project(terms: Array, weights: Array, signs: Array) -> Array:
 class Queries:
     """A batch of vectors, and the best matches found for each so far."""
 
-    def __init__(self, vectors: Sequence[Vector], keep: int) -> None:
+    def __init__(self, vectors: Sequence[Vector], top_k: int) -> None:
         self.signatures = np.array([each.signature for each in vectors])
         self._starts = np.cumsum([0, *(len(each.terms) for each in vectors)])
         self._terms = np.concatenate([each.terms for each in vectors])
         self._weights = np.concatenate([each.weights for each in vectors])
-        self._keys = np.full((len(vectors), keep), -1, np.int64)
-        self._cosines = np.zeros((len(vectors), keep), np.float32)
+        self._keys = np.full((len(vectors), top_k), -1, np.int64)
+        self._cosines = np.zeros((len(vectors), top_k), np.float32)
 
     @cached_property
     def heaviest(self) -> Heaviest:
         return Heaviest.of(self._terms, self._weights, self._starts)
 
-    def offer(self, rows: Array, slots: Array, entries: Array, terms: Array, weights: Array) -> None:
-        """Rank, for query `rows[i]`, the `entries` (key, start, end) named by `slots[i]`; -1 is padding."""
+    def add(self, rows: Array, slots: Array, entries: Array, terms: Array, weights: Array) -> None:
+        """Adds to the matches of query `rows[i]` the `entries` (key, start, end) in `slots[i]`, where -1 is padding."""
         _rerank(
             rows, slots, entries, terms, weights, self._starts, self._terms, self._weights, self._keys, self._cosines
         )
@@ -89,6 +89,10 @@ def _rerank(
     best_keys: Array,
     best_cosines: Array,
 ) -> None:
+    """Up to `weights`, the arguments are those of `Queries.add`; an entry's start and end point into `terms`.
+
+    Query `i` has the terms and weights from `starts[i]` to `starts[i + 1]`. The last two are (queries, top_k).
+    """
     table = np.zeros(_TABLE, np.uint16)  # open addressing, from a term to 1 + its place in the query
     for at in range(len(rows)):
         row = rows[at]
@@ -119,7 +123,7 @@ def _rerank(
 
 @compiled
 def _insert(keys: Array, cosines: Array, key: int, cosine: np.float32) -> None:
-    """Ties go to the lower key, so that the result does not depend on the order of the offers."""
+    """Ties go to the lower key, so that the result does not depend on the order of adding."""
     place = len(keys)
     while place and (cosine > cosines[place - 1] or (cosine == cosines[place - 1] and key < keys[place - 1])):
         place -= 1

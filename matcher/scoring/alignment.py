@@ -9,6 +9,11 @@ from matcher.arrays import Array
 from matcher.compiled import compiled
 from matcher.text.document import COUNT, IDF, Document
 
+Pairs = Sequence[tuple[Document, Document]]
+_LONG_NAME = 9
+_FIRST_CJK = 0x3040  # the code point from which kana and Han characters begin
+_WELL_KNOWN_IDF = 7.5  # two well-known names are different things, however alike: Iceland, Ireland
+
 
 class Side(NamedTuple):
     """One document's arrays, or in a `Packed` those of all documents end to end."""
@@ -22,14 +27,14 @@ class Side(NamedTuple):
     spellings: Array
     headline_grams: Array
     lead_grams: Array
-    meaning: Array
+    embedding: Array
 
 
 class Packed(NamedTuple):
     arrays: Side
     starts: Array  # (documents + 1, arrays)
-    times: Array  # NaN where unknown
     pairs: Array  # (pairs, 2) document numbers
+    seconds_apart: Array  # (pairs,), NaN where a time is unknown
 
 
 def _arrays(document: Document) -> tuple[Array, ...]:
@@ -44,7 +49,7 @@ def _arrays(document: Document) -> tuple[Array, ...]:
         profile.spellings,
         profile.headline_grams,
         profile.lead_grams,
-        document.meaning,
+        document.embedding,
     )
 
 
@@ -55,7 +60,7 @@ def in_order(a: Document, b: Document) -> tuple[Document, Document]:
     return (a, b) if a.profile.to_bytes() <= b.profile.to_bytes() else (b, a)
 
 
-def pack(pairs: Sequence[tuple[Document, Document]]) -> Packed:
+def pack(pairs: Pairs) -> Packed:
     """The pairs must be `in_order`."""
     numbers: dict[Document, int] = {}
     numbered = [numbers.setdefault(document, len(numbers)) for pair in pairs for document in pair]
@@ -63,7 +68,8 @@ def pack(pairs: Sequence[tuple[Document, Document]]) -> Packed:
     starts = np.zeros((len(numbers) + 1, len(columns)), np.int64)
     starts[1:] = np.cumsum([list(map(len, column)) for column in columns], axis=1).T
     times = np.array([np.nan if document.time is None else document.time for document in numbers], np.float64)
-    return Packed(Side(*map(np.concatenate, columns)), starts, times, np.array(numbered).reshape(-1, 2))
+    ends = np.array(numbered).reshape(-1, 2)
+    return Packed(Side(*map(np.concatenate, columns)), starts, ends, abs(times[ends[:, 0]] - times[ends[:, 1]]))
 
 
 @compiled
@@ -79,12 +85,8 @@ def side(packed: Packed, document: int) -> Side:
         arrays.spellings[start[6] : end[6]],
         arrays.headline_grams[start[7] : end[7]],
         arrays.lead_grams[start[8] : end[8]],
-        arrays.meaning[start[9] : end[9]],
+        arrays.embedding[start[9] : end[9]],
     )
-
-
-_LONG_NAME = 9
-_WELL_KNOWN_IDF = 7.5  # two well-known names are different things, however alike: Iceland, Ireland
 
 
 class Aligned(NamedTuple):
@@ -115,7 +117,7 @@ def are_variants(a: Array, b: Array) -> bool:
     if abs(len(a) - len(b)) > allowed or a[0] != b[0]:
         return False
     # In Chinese the last character is the head of the word: 人民医院 is not 人民医生.
-    if a[0] >= 0x3040 and a[-1] != b[-1]:
+    if a[0] >= _FIRST_CJK and a[-1] != b[-1]:
         return False
     return levenshtein(a, b) <= allowed
 
@@ -137,7 +139,7 @@ def align(a: Side, b: Side) -> Aligned:
             term_a, term_b = a.spellings[i, 0], b.spellings[j, 0]
             if a.spellings[i, 2] != b.spellings[j, 2] or taken[term_a] or of_b[term_b] >= 0:
                 continue
-            rare = max(a.stats[term_a, IDF], b.stats[term_b, IDF]) > _WELL_KNOWN_IDF or a.spellings[i, 2] >= 0x3040
+            rare = max(a.stats[term_a, IDF], b.stats[term_b, IDF]) > _WELL_KNOWN_IDF or a.spellings[i, 2] >= _FIRST_CJK
             if rare and are_variants(
                 a.spellings[i, 2 : 2 + a.spellings[i, 1]], b.spellings[j, 2 : 2 + b.spellings[j, 1]]
             ):

@@ -2,7 +2,8 @@
 
 from matcher.article import Article
 from matcher.scoring.alignment import in_order
-from matcher.scoring.graph import FIXED_VERTICES, build_graphs
+from matcher.scoring.graph import FIXED_VERTICES, VERTEX
+from matcher.scoring.scorer import graph_builder
 from matcher.text.display import tidy
 from matcher.text.document import Document
 from matcher.text.profile import spanned_text
@@ -17,7 +18,7 @@ def draw_graph(
 ) -> list[Drawn]:
     """The vertices that hold a sentence, the most alike first."""
     pair = in_order(a[1], b[1])
-    graphs = build_graphs([pair], communities)
+    graphs = graph_builder(communities)([pair])
     masks = graphs.sentences[0].tolist()[:: 1 if pair[0] is a[1] else -1]
     sentences: list[list[str]] = []
     spellings: dict[int, str] = {}
@@ -27,7 +28,7 @@ def draw_graph(
         spans = zip(profile.terms[profile.tokens].tolist(), profiler.token_spans(article), strict=True)
         spellings |= {term: tidy(text[start:end]) for term, (start, end) in reversed(list(spans))}
     vertices = [vertex for vertex in range(graphs.sizes[0]) if masks[0][vertex] or masks[1][vertex]]
-    vertices.sort(key=lambda vertex: -graphs.vertices[0, vertex, 0])
+    vertices.sort(key=lambda vertex: -graphs.vertices[0, vertex, VERTEX.tfidf_cosine])
 
     def held(side: int, vertex: int) -> list[str]:
         return [sentence for number, sentence in enumerate(sentences[side]) if masks[side][vertex] >> number & 1]
@@ -35,7 +36,7 @@ def draw_graph(
     return [
         (
             _FIXED_NAMES[vertex] if vertex < FIXED_VERTICES else spellings[int(graphs.labels[0, vertex])],
-            float(graphs.vertices[0, vertex, 0]),
+            float(graphs.vertices[0, vertex, VERTEX.tfidf_cosine]),
             held(0, vertex),
             held(1, vertex),
             [round(weight, 3) for weight in graphs.edges[0, vertex, vertices].tolist()],

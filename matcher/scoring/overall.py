@@ -1,15 +1,70 @@
 """What a pair shows as two whole articles: likeness, disagreement and time. None of it names a word."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from matcher.arrays import Array
 from matcher.article import DAY
 from matcher.compiled import compiled
+from matcher.feature_layout import columns, part
 from matcher.scoring.alignment import Aligned, Side
 from matcher.text import marks as m
 from matcher.text.document import COUNT, LEAD_WEIGHT, WEIGHT
 
-SIMILARITIES = ("TF-IDF cosine", "TF cosine", "BM25 cosine", "Jaccard", "Ochiai")
+
+class Similarities(NamedTuple):
+    tfidf_cosine: float
+    tf_cosine: float
+    bm25_cosine: float
+    jaccard: float
+    ochiai: float
+
+
+# The terms of each kind are compared on their own. A kind is the marks that a term must have.
+_KINDS = {
+    "terms": 0,
+    "headline": m.IN_HEADLINE,
+    "lead": m.IN_LEAD,
+    "names": m.NAME,
+    "headline_names": m.NAME | m.IN_HEADLINE,
+    "lead_names": m.NAME | m.IN_LEAD,
+    "headline_places": m.PLACE | m.IN_HEADLINE,
+    "lead_places": m.PLACE | m.IN_LEAD,
+    "numbers": m.NUMBER,
+    "lead_numbers": m.NUMBER | m.IN_LEAD,
+    "times": m.TIME,
+}
+_KIND_MARKS = tuple(_KINDS.values())
+_PER_KIND = ("shorter_found", "longer_found", "shared", "in_dispute")
+OVERALL = columns(
+    *Similarities._fields,
+    "cosine",
+    "root_cosine",
+    "lead_cosine",
+    "lead_with_whole",
+    "whole_with_lead",
+    "rare_terms_shared",
+    "best_shared_term",
+    "heaviest_missing_less",
+    "heaviest_missing_more",
+    "headline_grams",
+    "lead_grams",
+    "embedding",
+    "lead_embedding",
+    "word_pairs",
+    "roles_agreeing",
+    "roles_disagreeing",
+    "dated",
+    "days_apart",
+    "same_day",
+    "shorter_length",
+    "longer_length",
+    *(f"{kind}_{measure}" for kind in _KINDS for measure in _PER_KIND),
+)
+_KIND_COLUMNS = tuple(part(OVERALL, _PER_KIND, f"{kind}_") for kind in _KINDS)
+_RARE_IDF = 7.0
+_LEAST_PLACE_IDF = 6.0  # two different places are evidence, however often each is in the news
 _K1, _B = 1.5, 0.75
 
 
@@ -19,12 +74,11 @@ def cosine(product: float, squares_a: float, squares_b: float) -> float:
 
 
 @compiled
-def five_similarities(a: Array, b: Array, idf: Array, out: Array) -> None:
+def five_similarities(a: Array, b: Array, idf: Array) -> Similarities:
     """From term counts. BM25 takes the mean of the two lengths as the usual length."""
     length_a, length_b = a.sum(), b.sum()
     if length_a == 0 or length_b == 0:
-        out[:5] = 0
-        return
+        return Similarities(0.0, 0.0, 0.0, 0.0, 0.0)
     usual = (length_a + length_b) / 2
     damp_a = np.float32(_K1 * (1 - _B + _B * length_a / usual))
     damp_b = np.float32(_K1 * (1 - _B + _B * length_b / usual))
@@ -38,74 +92,39 @@ def five_similarities(a: Array, b: Array, idf: Array, out: Array) -> None:
         bm25, bm25_a, bm25_b = bm25 + p * q * rarity, bm25_a + p * p * rarity, bm25_b + q * q * rarity
         in_a, in_b = x if x < one else one, y if y < one else one
         shared, used_a, used_b = shared + in_a * in_b, used_a + in_a, used_b + in_b
-    out[0] = cosine(float(tfidf), float(tfidf_a), float(tfidf_b))
-    out[1] = cosine(float(tf), float(tf_a), float(tf_b))
-    out[2] = cosine(float(bm25), float(bm25_a), float(bm25_b))
-    out[3] = shared / (used_a + used_b - shared)
-    out[4] = cosine(float(shared), float(used_a), float(used_b))
-
-
-# The terms of each kind are compared on their own. A kind is the marks that a term must have.
-_KINDS = {
-    "terms": 0,
-    "headline": m.IN_HEADLINE,
-    "lead": m.IN_LEAD,
-    "names": m.NAME,
-    "headline names": m.NAME | m.IN_HEADLINE,
-    "lead names": m.NAME | m.IN_LEAD,
-    "headline places": m.PLACE | m.IN_HEADLINE,
-    "lead places": m.PLACE | m.IN_LEAD,
-    "numbers": m.NUMBER,
-    "lead numbers": m.NUMBER | m.IN_LEAD,
-    "times": m.TIME,
-}
-_KIND_MARKS = tuple(_KINDS.values())
-_PER_KIND = ("shorter's found", "longer's found", "shared", "in dispute")
-OVERALL = (
-    *SIMILARITIES,
-    "cosine",
-    "root cosine",
-    "lead cosine",
-    "lead with whole",
-    "whole with lead",
-    "rare terms shared",
-    "best shared term",
-    "heaviest missing, less",
-    "heaviest missing, more",
-    "headline grams",
-    "lead grams",
-    "meaning",
-    "lead meaning",
-    "word pairs",
-    "roles agreeing",
-    "roles disagreeing",
-    "dated",
-    "days apart",
-    "same day",
-    "shorter length",
-    "longer length",
-    *(f"{kind}: {measure}" for kind in _KINDS for measure in _PER_KIND),
-)
-COSINE = OVERALL.index("cosine")
-_FIRST_KIND = len(OVERALL) - len(_KINDS) * len(_PER_KIND)
-_RARE_IDF = 7.0
-_LEAST_PLACE_IDF = 6.0  # two different places are evidence, however often each is in the news
+    return Similarities(
+        tfidf_cosine=cosine(float(tfidf), float(tfidf_a), float(tfidf_b)),
+        tf_cosine=cosine(float(tf), float(tf_a), float(tf_b)),
+        bm25_cosine=cosine(float(bm25), float(bm25_a), float(bm25_b)),
+        jaccard=np.float64(shared / (used_a + used_b - shared)),
+        ochiai=cosine(float(shared), float(used_a), float(used_b)),
+    )
 
 
 @compiled
 def overall_features(a: Side, b: Side, aligned: Aligned, seconds_apart: float, out: Array) -> None:
-    """Fills `out` with the values named in OVERALL."""
-    five_similarities(aligned.stats[0, COUNT], aligned.stats[1, COUNT], aligned.idf, out)
-    _weighted(aligned, out[5:14])
-    out[14], out[15] = _overlap(a.headline_grams, b.headline_grams), _overlap(a.lead_grams, b.lead_grams)
-    out[16], out[17] = _dot(a.meaning[0], b.meaning[0]), _dot(a.meaning[1], b.meaning[1])
-    _word_order(a, b, aligned, out[18:21])
+    """Fills `out`, a row of zeros with the columns of OVERALL. `a` is the shorter article."""
+    found = five_similarities(aligned.stats[0, COUNT], aligned.stats[1, COUNT], aligned.idf)
+    out[OVERALL.tfidf_cosine] = found.tfidf_cosine
+    out[OVERALL.tf_cosine] = found.tf_cosine
+    out[OVERALL.bm25_cosine] = found.bm25_cosine
+    out[OVERALL.jaccard] = found.jaccard
+    out[OVERALL.ochiai] = found.ochiai
+    _weighted(aligned, out)
+    out[OVERALL.headline_grams] = _overlap(a.headline_grams, b.headline_grams)
+    out[OVERALL.lead_grams] = _overlap(a.lead_grams, b.lead_grams)
+    out[OVERALL.embedding] = _dot(a.embedding[0], b.embedding[0])
+    out[OVERALL.lead_embedding] = _dot(a.embedding[1], b.embedding[1])
+    _word_order(a, b, aligned, out)
     if seconds_apart >= 0:
         days = round(seconds_apart / DAY)
-        out[21], out[22], out[23] = 1, np.log1p(days), days == 0
-    out[24], out[25] = np.log1p(min(len(a.tokens), 1000)), np.log1p(min(len(b.tokens), 1000))
+        out[OVERALL.dated] = 1
+        out[OVERALL.days_apart] = np.log1p(days)
+        out[OVERALL.same_day] = days == 0
+    out[OVERALL.shorter_length] = np.log1p(min(len(a.tokens), 1000))
+    out[OVERALL.longer_length] = np.log1p(min(len(b.tokens), 1000))
     for kind in range(len(_KIND_MARKS)):
-        _agreement(aligned, _KIND_MARKS[kind], out[_FIRST_KIND + 4 * kind :])
+        _agreement(aligned, kind, out)
 
 
 @compiled
@@ -127,11 +146,15 @@ def _weighted(aligned: Aligned, out: Array) -> None:
             best = max(best, whole_a[i] * whole_b[i])
         else:
             missing_a, missing_b = max(missing_a, whole_a[i] + lead_a[i]), max(missing_b, whole_b[i] + lead_b[i])
-    out[0] = _dot(whole_a, whole_b)
-    out[1], out[2] = np.sqrt(out[0]), np.sqrt(_dot(lead_a, lead_b))
-    out[3], out[4] = np.sqrt(_dot(lead_a, whole_b)), np.sqrt(_dot(whole_a, lead_b))
-    out[5], out[6] = np.log1p(rare), np.sqrt(best)
-    out[7], out[8] = min(missing_a, missing_b), max(missing_a, missing_b)
+    out[OVERALL.cosine] = _dot(whole_a, whole_b)
+    out[OVERALL.root_cosine] = np.sqrt(out[OVERALL.cosine])
+    out[OVERALL.lead_cosine] = np.sqrt(_dot(lead_a, lead_b))
+    out[OVERALL.lead_with_whole] = np.sqrt(_dot(lead_a, whole_b))
+    out[OVERALL.whole_with_lead] = np.sqrt(_dot(whole_a, lead_b))
+    out[OVERALL.rare_terms_shared] = np.log1p(rare)
+    out[OVERALL.best_shared_term] = np.sqrt(best)
+    out[OVERALL.heaviest_missing_less] = min(missing_a, missing_b)
+    out[OVERALL.heaviest_missing_more] = max(missing_a, missing_b)
 
 
 @compiled
@@ -139,8 +162,8 @@ def _agreement(aligned: Aligned, kind: int, out: Array) -> None:
     """How much of each side's terms of a kind the other uses anywhere. A dispute needs a gap on both sides."""
     marks_a, marks_b, idf = aligned.marks[0], aligned.marks[1], aligned.idf
     count_a, count_b = aligned.stats[0, COUNT], aligned.stats[1, COUNT]
-    zero, wanted = np.float32(0), np.uint8(kind)
-    floor = np.float32(_LEAST_PLACE_IDF if kind & m.PLACE else 0)
+    zero, wanted = np.float32(0), np.uint8(_KIND_MARKS[kind])
+    floor = np.float32(_LEAST_PLACE_IDF if wanted & m.PLACE else 0)
     all_a = all_b = found_a = found_b = zero
     for i in range(len(idf)):
         rarity = idf[i] * idf[i] if idf[i] > floor else floor * floor
@@ -149,9 +172,11 @@ def _agreement(aligned: Aligned, kind: int, out: Array) -> None:
         all_a, all_b = all_a + own_a, all_b + own_b
         found_a += own_a if count_b[i] > zero else zero
         found_b += own_b if count_a[i] > zero else zero
-    out[0], out[1] = found_a / (all_a + 1), found_b / (all_b + 1)
-    out[2] = np.log1p((found_a + found_b) / 50)
-    out[3] = np.log1p(max(min(float(all_a - found_a), float(all_b - found_b)), 0.0) / 25)
+    column = _KIND_COLUMNS[kind]
+    out[column.shorter_found] = found_a / (all_a + 1)
+    out[column.longer_found] = found_b / (all_b + 1)
+    out[column.shared] = np.log1p((found_a + found_b) / 50)
+    out[column.in_dispute] = np.log1p(max(min(float(all_a - found_a), float(all_b - found_b)), 0.0) / 25)
 
 
 @compiled
@@ -194,5 +219,6 @@ def _word_order(a: Side, b: Side, aligned: Aligned, out: Array) -> None:
             if of_a >= 0 and of_b >= 0:
                 agreeing += of_a == of_b
                 disagreeing += aligned.stats[1, COUNT, of_a] == 0 and aligned.stats[0, COUNT, of_b] == 0
-    out[0] = np.sqrt(shared / max(1, min(len(a.tokens), 600)))
-    out[1], out[2] = np.log1p(agreeing), np.log1p(disagreeing)
+    out[OVERALL.word_pairs] = np.sqrt(shared / max(1, min(len(a.tokens), 600)))
+    out[OVERALL.roles_agreeing] = np.log1p(agreeing)
+    out[OVERALL.roles_disagreeing] = np.log1p(disagreeing)

@@ -2,25 +2,34 @@
 
 import ctypes
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from importlib.util import find_spec
 
 import numpy as np
 
 from matcher.arrays import Array
 from matcher.clustering.features import HOPELESS_EDGE
-from matcher.scoring.alignment import in_order
+from matcher.scoring.alignment import Pairs, in_order
 from matcher.scoring.graph import Graphs, build_graphs
-from matcher.scoring.overall import COSINE, OVERALL
+from matcher.scoring.overall import OVERALL
 from matcher.scoring.variant import Variant
 from matcher.text import marks as m
 from matcher.text.document import COUNT, WEIGHT, Document
 from matcher.text.notices import without_shared_notices
 from matcher.text.profile import is_digest
 
-_WORD_PAIRS, _HEADLINE_GRAMS = OVERALL.index("word pairs"), OVERALL.index("headline grams")
 _SAME_TEXT, _SAME_HEADLINE = 0.5, 0.3
 _UNUSED = -1
+_NO_MATCH = -12.0
+_NOTHING_SHARED = 0.04  # a cosine too low for retrieval to find the pair
+
+
+def graph_builder(communities: bool) -> Callable[[Pairs], Graphs]:
+    if not communities:
+        return build_graphs
+    import matcher.optional.communities
+
+    return matcher.optional.communities.build_graphs
 
 
 def _marks_of_opening(own: Document, other: Document) -> int:
@@ -36,14 +45,9 @@ def have_other_subjects(a: Document, b: Document, overall: Array) -> bool:
     if not (len(a.tokens) and len(b.tokens) and (openings := a.marks[a.tokens[0]] & b.marks[b.tokens[0]]) & m.NAME):
         return False
     least, most = sorted((_marks_of_opening(a, b), _marks_of_opening(b, a)))
-    if openings & m.PLACE and overall[_HEADLINE_GRAMS] > _SAME_HEADLINE:
+    if openings & m.PLACE and overall[OVERALL.headline_grams] > _SAME_HEADLINE:
         return least == _UNUSED and (most == _UNUSED or not most & m.IN_LEAD)
-    return most == _UNUSED and bool(overall[_WORD_PAIRS] > _SAME_TEXT)
-
-
-Pairs = Sequence[tuple[Document, Document]]
-_NO_MATCH = -12.0
-_NOTHING_SHARED = 0.04  # a cosine too low for retrieval to offer the pair
+    return most == _UNUSED and bool(overall[OVERALL.word_pairs] > _SAME_TEXT)
 
 
 class Scorer:
@@ -58,17 +62,17 @@ class Scorer:
         rests, done = [without_shared_notices(a, b) for a, b in pairs], 0
         while done < len(pairs):
             chunk = [in_order(a, b) for a, b in rests[done : done + self.chunk]]
-            graphs = build_graphs(chunk, self.variant.communities)
+            graphs = graph_builder(self.variant.communities)(chunk)
             if (odds := self.log_odds(graphs, chunk)) is not None:
                 for row in np.flatnonzero(odds[:, 0] > HOPELESS_EDGE).tolist():
                     if have_other_subjects(*chunk[row], graphs.overall[row]):
                         odds[row, 0] = _NO_MATCH
-                scores[done : done + len(chunk)] = np.column_stack([graphs.overall[:, COSINE], odds])
+                scores[done : done + len(chunk)] = np.column_stack([graphs.overall[:, OVERALL.cosine], odds])
                 done += len(chunk)
         for row, ((a, b), (rest, _)) in enumerate(zip(pairs, rests, strict=True)):
             if is_digest(a.profile) or is_digest(b.profile):
                 scores[row, 1:] = _NO_MATCH
-            elif rest is not a and 2 * scores[row, 0] < _cosine(a, b):
+            elif rest is not a and 2 * scores[row, 0] < tfidf_cosine(a, b):
                 # Centroids still hold the notice, and would outweigh an edge that is merely weak.
                 odds = scores[row, 1:]
                 odds[(odds < 0) | (scores[row, 0] < _NOTHING_SHARED)] = _NO_MATCH
@@ -109,7 +113,7 @@ class NumpyScorer(Scorer):
         return [*pooled, mean @ states] if self.variant.layers else pooled
 
 
-def _cosine(a: Document, b: Document) -> float:
+def tfidf_cosine(a: Document, b: Document) -> float:
     _, in_a, in_b = np.intersect1d(a.terms, b.terms, assume_unique=True, return_indices=True)
     return float(a.stats[in_a, WEIGHT] @ b.stats[in_b, WEIGHT])
 

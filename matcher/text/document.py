@@ -34,7 +34,7 @@ class Document:
     tokens: Array  # as in the profile, less the boilerplate
     sentence_ends: Array
     concepts: Array  # the terms that become vertices of a concept graph
-    meaning: Array  # two unit vectors in word-vector space: of the whole text, and of its start
+    embedding: Array  # two unit vectors in word-vector space: of the whole text, and of its start
     vector_rows: Array  # per term, its row in `vectors`, or -1
     vectors: Array  # the lexicon's word vectors
     passages: Array  # sorted hashes of the body's sentences, its opening and its close
@@ -45,7 +45,7 @@ class Document:
 
     @property
     def nbytes(self) -> int:
-        own = self.stats, self.marks, self.tokens, self.sentence_ends, self.concepts, self.meaning, self.vector_rows
+        own = self.stats, self.marks, self.tokens, self.sentence_ends, self.concepts, self.embedding, self.vector_rows
         return _OBJECT_BYTES + sum([array.nbytes for array in (*own, self.passages, *self.profile)])
 
     @property
@@ -73,8 +73,8 @@ def _document(
     vectors: Array,
 ) -> Document:
     concepts = _concepts(stats, marks, profile.keywords, profile.keyword_ranks.astype(np.float32))
-    meaning, passages = _meaning(stats, vector_rows, vectors), _passages(profile.terms, tokens, ends)
-    return Document(profile, time, stats, marks, tokens, ends, concepts, meaning, vector_rows, vectors, passages)
+    embedding, passages = _embedding(stats, vector_rows, vectors), _passages(profile.terms, tokens, ends)
+    return Document(profile, time, stats, marks, tokens, ends, concepts, embedding, vector_rows, vectors, passages)
 
 
 class Vectoriser:
@@ -221,17 +221,17 @@ def _concepts(stats: Array, marks: Array, keywords: Array, ranks: Array) -> Arra
 
 
 @compiled
-def _meaning(stats: Array, vector_rows: Array, vectors: Array) -> Array:
-    meaning = np.zeros((2, DIMENSIONS), np.float32)
+def _embedding(stats: Array, vector_rows: Array, vectors: Array) -> Array:
+    embedding = np.zeros((2, DIMENSIONS), np.float32)
     for term in range(len(vector_rows)):
         if vector_rows[term] >= 0:
             vector, weight, lead_weight = vectors[vector_rows[term]], stats[term, WEIGHT], stats[term, LEAD_WEIGHT]
             for i in range(DIMENSIONS):
-                meaning[0, i] += weight * np.float32(vector[i])
-                meaning[1, i] += lead_weight * np.float32(vector[i])
-    _make_unit(meaning[0])
-    _make_unit(meaning[1])
-    return meaning
+                embedding[0, i] += weight * np.float32(vector[i])
+                embedding[1, i] += lead_weight * np.float32(vector[i])
+    _make_unit(embedding[0])
+    _make_unit(embedding[1])
+    return embedding
 
 
 def take_snapshot(sample: Iterable[Profile]) -> Snapshot:

@@ -10,8 +10,8 @@ from matcher.article import Level
 from matcher.clustering.classifiers import Classifier, Classifiers, at_every_stage
 from matcher.clustering.features import FEATURES
 from matcher.neural.training import train_classifier
-from matcher.scoring.scorer import Pairs
-from matcher.text.document import WEIGHT
+from matcher.scoring.alignment import Pairs
+from matcher.scoring.scorer import tfidf_cosine
 from matcher.training.streams import Stream
 
 _BALANCE = 0.6  # 0 would weigh examples alike, and 1 corpora alike
@@ -24,18 +24,20 @@ def corpus_weight(total: float, *, dense: bool) -> float:
     return float(total**-_BALANCE) * (_DENSE_WEIGHT if dense else 1)
 
 
-def leaning(classifier: Classifier, weights: Mapping[str, float], constant: float) -> Classifier:
+def biased(classifier: Classifier, weights: Mapping[str, float], constant: float) -> Classifier:
     """The same classifier, with a weighted sum of features added to its logit."""
-    lean = np.array([*(weights.get(name, 0) for name in FEATURES), constant], np.float32)
-    return classifier._replace(lean=classifier.lean + lean)
+    bias = np.zeros(len(FEATURES) + 1, np.float32)
+    bias[[getattr(FEATURES, name) for name in weights]] = list(weights.values())
+    bias[-1] = constant
+    return classifier._replace(bias=classifier.bias + bias)
 
 
 def starting_classifiers() -> Classifiers:
     """Plain thresholds on the pair scores."""
     shapes = (len(FEATURES), 1), 1, (1, 1), 1, len(FEATURES) + 1, len(FEATURES)
     blank = Classifier(*(np.zeros(shape, np.float32) for shape in shapes))
-    event = leaning(blank, {"mean event link": 1, "merging on arrival": -2.5}, 0)
-    story = leaning(blank, {"mean story link": 1, "merging on arrival": -2}, -0.5)
+    event = biased(blank, {"mean_event_edge": 1, "merging_on_arrival": -2.5}, 0)
+    story = biased(blank, {"mean_story_edge": 1, "merging_on_arrival": -2}, -0.5)
     return at_every_stage({"event": event, "story": story})
 
 
@@ -43,8 +45,7 @@ def cosine_score(pairs: Pairs) -> Array:
     """Stands in for the pair network until there is one."""
     scores = np.zeros((len(pairs), 3), np.float32)
     for row, (a, b) in enumerate(pairs):
-        _, in_a, in_b = np.intersect1d(a.terms, b.terms, assume_unique=True, return_indices=True)
-        cosine = a.stats[in_a, WEIGHT] @ b.stats[in_b, WEIGHT]
+        cosine = np.float32(tfidf_cosine(a, b))
         scores[row] = cosine, 20 * (cosine - 0.3), 20 * (cosine - 0.2)
     return scores
 

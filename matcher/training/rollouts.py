@@ -27,6 +27,9 @@ from matcher.training.memory import MemoryArchive
 from matcher.training.streams import Stream
 
 _HEAVIEST = 64
+BATCH = 256
+_Asked = tuple[Stage, Level, int, int, int, Array]
+_SHARE_OF_OTHERS = 0.025  # of the aggregated edges that are neither end's best, which seldom decide anything
 
 
 class Examples:
@@ -47,10 +50,6 @@ class Examples:
 
     def by_level(self) -> dict[Level, Array]:
         return {level: np.array(rows, np.float32) for level, rows in self._rows.items() if rows}
-
-
-BATCH = 256
-_Asked = tuple[Stage, Level, int, int, int, Array]
 
 
 @dataclass(slots=True)
@@ -132,9 +131,6 @@ def _note_questions(
                 members["story"][step.story].append(step.key)
 
 
-_SHARE_OF_OTHERS = 0.025  # of the ties that are neither end's best, which seldom decide anything
-
-
 class AgglomerativeRollout:
     """The edges are found and scored once, so that only the decisions are made again."""
 
@@ -164,12 +160,12 @@ class AgglomerativeRollout:
             best = np.full(len(labels), -np.inf)
             np.maximum.at(best, ends.ravel(), logits.repeat(2))
             chosen = np.flatnonzero((best[ends] == logits[:, None]).any(1) | (rng.random(len(ends)) < _SHARE_OF_OTHERS))
-            for tie, (a, b) in zip(chosen.tolist(), ends[chosen].tolist(), strict=True):
+            for edge, (a, b) in zip(chosen.tolist(), ends[chosen].tolist(), strict=True):
                 # Asked again only once a side has grown by half or more.
                 question = level, a, b, (len(keys[a]) ** 2).bit_length(), (len(keys[b]) ** 2).bit_length()
                 if question not in seen:
                     seen.add(question)
-                    examples.add(level, keys[a], keys[b], features[tie])
+                    examples.add(level, keys[a], keys[b], features[edge])
 
         found = self._group(classifiers, observer=note if examples else None)
         return {level: labels[np.argsort(self._keys)].tolist() for level, labels in found.items()}

@@ -1,4 +1,4 @@
-"""Trains a matcher: the pair network on what retrieval offers, then the classifiers on what they will be asked."""
+"""Trains a matcher: the pair network on what retrieval finds, then the classifiers on what they will be asked."""
 
 import random
 from collections import defaultdict
@@ -20,7 +20,7 @@ from matcher.scoring.scorer import load_scorer
 from matcher.scoring.variant import Variant
 from matcher.text.document import Vectoriser
 from matcher.text.profiler import Profiler
-from matcher.training.classifiers import balanced_classifier, corpus_weight, cosine_score, leaning, starting_classifiers
+from matcher.training.classifiers import balanced_classifier, biased, corpus_weight, cosine_score, starting_classifiers
 from matcher.training.labelled_pairs import vectorise_pairs
 from matcher.training.labels import UNKNOWN, Corpus
 from matcher.training.rollouts import AgglomerativeRollout, Examples, Rollout
@@ -29,9 +29,9 @@ from matcher.training.streams import Stream, StreamMaker, dense_streams, slices
 _PAIRS_PER_CORPUS = 60_000
 _VALIDATION_PAIRS_PER_CORPUS = 15_000
 # Added to the logits: weights of features, and a constant. Chosen on the shipped model's train data.
-_LEANS: dict[Level, tuple[dict[str, float], float]] = {
-    "event": ({"dated": -0.4, "well-known names alone": -6}, 0.65),
-    "story": ({"articles a day": -0.135, "at night": 0.1, "smaller: size": 0.15, "well-known names alone": -6}, 0.1),
+_BIASES: dict[Level, tuple[dict[str, float], float]] = {
+    "event": ({"dated": -0.4, "well_known_names_alone": -6}, 0.65),
+    "story": ({"articles_a_day": -0.135, "at_night": 0.1, "smaller_size": 0.15, "well_known_names_alone": -6}, 0.1),
 }
 
 Rollouts = tuple[Rollout, AgglomerativeRollout]
@@ -112,7 +112,7 @@ class Trainer:
         return Rollout(stream, lexicon, score), AgglomerativeRollout(stream, lexicon, score)
 
     def examples(self, corpora: Sequence[Corpus], streams: Sequence[Stream]) -> dict[str, list[Example]]:
-        """Per corpus: its labelled pairs, and the pairs that retrieval offers in its streams."""
+        """Per corpus: its labelled pairs, and the pairs that retrieval finds in its streams."""
         found = {corpus.name: self._given_pairs(corpus) for corpus in corpora}
         for number, stream in enumerate(streams, 1):
             self._report(f"retrieving pairs: stream {number} of {len(streams)}")
@@ -169,7 +169,7 @@ class Trainer:
             by_level = {level: classifiers["join", level] for level in LEVELS}
             for level, own in asked.items():
                 if learned := balanced_classifier(level, own, self._recipe.seed):
-                    by_level[level] = leaning(learned, *_LEANS[level])
+                    by_level[level] = biased(learned, *_BIASES[level])
             classifiers = at_every_stage(by_level)
         return classifiers
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from matcher.article import LEVELS, Article, Level
 from matcher.errors import NewsloomError
-from matcher.model import LEXICON_LANGUAGES, Model, lexicon_file, sections_file
+from matcher.model import Model, lexicon_file, sections_file
 from matcher.neural.devices import choose_device, or_on_cpu
 from matcher.neural.distillation import encode
 from matcher.optional.dc_match.recipe import Tuning
@@ -36,19 +36,26 @@ _MOST_TAUGHT, _TAUGHT_CHARS = 63_000, 400  # the teacher reads the start of the 
 _MOST_STORED = 50_000  # articles of one language to learn sections from
 
 
+def _starting_model(out: Path) -> Model:
+    return Model(out if any(out.glob("*.safetensors")) else None)
+
+
 def train_lexicons(
     files: Sequence[Path], out: Path, settings: Settings, *, teacher: str | None, report: Callable[[str], None]
 ) -> None:
     """`teacher` is a sentence encoder, to distil the word vectors from."""
-    profiler = Profiler(settings.dictionary)
+    model, profiler = _starting_model(out), Profiler(settings.dictionary)
     found: dict[str, list[tuple[Article, Profile, str]]] = defaultdict(list)
     for file in files:
         report(f"profiling {file}")
         for article, event, story in read_corpus(file).articles:
             found[article.language].append((article, profiler(article), story or event or f"{file}:{article.id}"))
-    languages = [language for language in LEXICON_LANGUAGES if language in found]
+    languages = [language for language in model.lexicon_languages if language in found]
     if not languages:
-        raise NewsloomError("the files hold no Chinese or English article")
+        raise NewsloomError(
+            "the files hold no article in any of these languages: {languages}",
+            languages=", ".join(model.lexicon_languages),
+        )
     for language in languages:
         report(f"learning the {language} lexicon from {len(found[language]):,} articles")
         articles, profiles, groups = zip(*found[language], strict=True)
@@ -57,6 +64,7 @@ def train_lexicons(
             texts = [f"{article.title}. {article.text[:_TAUGHT_CHARS]}" for article in articles[:_MOST_TAUGHT]]
             encoded = or_on_cpu(choose_device(settings.device), partial(encode, teacher, texts, report=report))
             lexicon = with_distilled_vectors(lexicon, profiles[:_MOST_TAUGHT], encoded, report)
+        model.copy_into(out)
         lexicon.save(out / lexicon_file(language))
 
 
@@ -79,10 +87,10 @@ def train_matcher(
             raise NewsloomError(f"{corpus.name}: no record has a label; pass unlabelled articles with --feed")
     corpora += corrected(corrections) if corrections else []
     feed = [item.article for file in feeds for item in read_corpus(file).articles]
-    model = Model(out if any(out.glob("*.safetensors")) else None)
+    model = _starting_model(out)
     matcher = Trainer(model, Profiler(dictionary), feed, recipe, report).train(corpora)
+    model.copy_into(out)
     matcher.save(out, {"trained on": [len(corpus.articles) + len(corpus.pairs) for corpus in corpora]})
-    model.copy_lexicons(out)
 
 
 def corrected(db: str) -> list[Corpus]:
@@ -140,11 +148,12 @@ def train_sections(
     known = _sectioned(files, settings) if files else _stored_sections(settings)
     tested, scores = _sectioned([test] if test else [], settings), []
     known, tested = ([(each, renamed.get(label, label)) for each, label in own] for own in (known, tested))
-    model, device = Model(out if any(out.glob("*.safetensors")) else None), choose_device(settings.device)
+    model, device = _starting_model(out), choose_device(settings.device)
     for language in sorted({article.language for article, _ in known}):
         if fit := sections.learnable([each for each in known if each[0].language == language]):
             unseen = [each for each in tested if each[0].language == language]
             fit, unseen = (fit, unseen) if unseen else sections.split(fit)
+            model.copy_into(out)
             tools = model.lexicon(language), Profiler(settings.dictionary), out / sections_file(language)
             scores.append(
                 sections.train_sections(fit, unseen, *tools, epochs=epochs, seed=seed, device=device, report=report)

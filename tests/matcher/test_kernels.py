@@ -88,15 +88,15 @@ def test_shortlists_rank_by_the_product_on_the_heaviest_terms():
     heavy = [dict(Counter(bag).most_common(LISTED_TERMS)) for bag in bags]
     for row, own in zip(rows, found.tolist(), strict=True):
         products = {
-            user: sum(w * heavy[user].get(term, 0) for term, w in heavy[row].items())
-            for user in np.flatnonzero(current)
+            document: sum(w * heavy[document].get(term, 0) for term, w in heavy[row].items())
+            for document in np.flatnonzero(current)
         }
-        assert [user for user in own if user >= 0] == [
-            user for user, product in Counter(products).most_common(5) if product
+        assert [document for document in own if document >= 0] == [
+            document for document, product in Counter(products).most_common(5) if product
         ]
 
 
-def test_centroids_and_meaning(vectorise):
+def test_centroids_and_embedding(vectorise):
     documents = [vectorise(each) for each in SAMPLE[:3]]
     terms = np.unique(np.concatenate([each.terms for each in documents]))
     dense = np.zeros((3, 2, len(terms)))
@@ -105,29 +105,29 @@ def test_centroids_and_meaning(vectorise):
     a, b, c = map(centroids.centroid_of, documents)
     blended, mean = centroids.blend(a, b, 0.25), 0.75 * dense[0] + 0.25 * dense[1]
     recent = RecentCounts.of([each.terms for each in documents] * 10, np.zeros(30), np.full(MASK + 1, 0.1, "f4"))
-    found = dict(zip(COMPARISONS, compare(c, 1, blended, 2, recent), strict=True))
-    users, products = 10 * (dense[:, 0] > 0).sum(0), dense[2, 0] * mean[0]
+    found = dict(zip(COMPARISONS._fields, compare(c, 1, blended, 2, recent), strict=True))
+    frequencies, products = 10 * (dense[:, 0] > 0).sum(0), dense[2, 0] * mean[0]
 
     def cosine(x, y):
         return x @ y / np.linalg.norm(x) / np.linalg.norm(y)
 
     expected = {
-        "centroid cosine": cosine(dense[2, 0], mean[0]) ** 0.5,
-        "mean link": (dense[2, 0] @ mean[0]) ** 0.5,
-        "lead cosine": cosine(dense[2, 1], mean[1]) ** 0.5,
-        "core cosine": cosine(dense[2].sum(0) ** 2, mean.sum(0) ** 2) ** 0.5,
-        "other's tightness": np.linalg.norm(mean[0]),
-        "burst of shared terms": np.average(1 - (30 * 0.1 + 1) / users, weights=products),
-        "recent rarity": np.average(np.log(530 / users), weights=products),
-        "articles a day": np.log(31),
-        "meaning cosine": cosine(c.meaning, 0.75 * a.meaning + 0.25 * b.meaning),
+        "centroid_cosine": cosine(dense[2, 0], mean[0]) ** 0.5,
+        "centroid_product": (dense[2, 0] @ mean[0]) ** 0.5,
+        "lead_cosine": cosine(dense[2, 1], mean[1]) ** 0.5,
+        "core_cosine": cosine(dense[2].sum(0) ** 2, mean.sum(0) ** 2) ** 0.5,
+        "other_tightness": np.linalg.norm(mean[0]),
+        "burst_of_shared_terms": np.average(1 - (30 * 0.1 + 1) / frequencies, weights=products),
+        "recent_rarity": np.average(np.log(530 / frequencies), weights=products),
+        "articles_a_day": np.log(31),
+        "embedding_cosine": cosine(c.embedding, 0.75 * a.embedding + 0.25 * b.embedding),
     }
     assert {name: found[name] for name in expected} == pytest.approx(expected, abs=1e-5)
     assert centroids.cosine(c, blended) == pytest.approx(cosine(dense[2, 0], mean[0]), abs=1e-5)
     assert centroids.closeness(documents[2], blended) == pytest.approx(dense[2].sum(0) @ mean.sum(0), abs=1e-5)
     known = documents[0].vector_rows >= 0
-    meaning = documents[0].stats[known, WEIGHT] @ documents[0].vectors[documents[0].vector_rows[known]]
-    assert a.meaning == pytest.approx(meaning / np.linalg.norm(meaning), abs=1e-5)
+    embedding = documents[0].stats[known, WEIGHT] @ documents[0].vectors[documents[0].vector_rows[known]]
+    assert a.embedding == pytest.approx(embedding / np.linalg.norm(embedding), abs=1e-5)
 
 
 @pytest.mark.parametrize("level", ["event", "story"])
@@ -138,7 +138,7 @@ def test_a_classifier(models, level):
     heads = np.maximum(hidden, 0) @ classifier.output.T + classifier.output_bias
     both = (1 / (1 + np.exp(-heads.astype(float)))).prod(1)
     assert classifier(rows) == pytest.approx(
-        np.log(both / (1 - both)) + rows @ classifier.lean[:-1] + classifier.lean[-1], abs=1e-3
+        np.log(both / (1 - both)) + rows @ classifier.bias[:-1] + classifier.bias[-1], abs=1e-3
     )
 
 

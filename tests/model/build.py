@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from matcher.article import Article
-from matcher.model import LEXICON_LANGUAGES, MATCHER_FILE, Model, lexicon_file, sections_file
+from matcher.model import MATCHER_FILE, Model, lexicon_file, sections_file
 from matcher.sections.labeller import words_of
 from matcher.text.profiler import Profiler
 from tests.support import ROOT, SAMPLE, TEST_MODEL
@@ -44,7 +44,7 @@ def cut_labeller(labeller, used):
 def main(folder):
     model, profiler = Model(folder), Profiler()
     shutil.copy(folder / MATCHER_FILE, TEST_MODEL)
-    for language in LEXICON_LANGUAGES:
+    for language in model.lexicon_languages:
         own = [each for each in texts() if any("\u4e00" <= char <= "\u9fff" for char in each[1]) == (language == "zh")]
         articles = [Article("", title, text, language) for title, text in own]
         used = np.concatenate([words_of(article, profiler(article), 10_000) for article in articles])

@@ -1,76 +1,65 @@
 """A later release, with one more feature or profile field, on the files that the first release wrote."""
 
+import os
+import pickle
 import shutil
+import subprocess
 import sys
 from collections import namedtuple
 from contextlib import closing
-from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 import pytest
 from sqlalchemy import select
 
-from matcher import feature_layout
 from matcher.clustering.cluster import Centroid
 from matcher.errors import NewsloomError
-from matcher.model import MATCHER_FILE, SHIPPED, Matcher, Model
-from matcher.neural import gcn
-from matcher.neural.gcn import TorchScorer
-from matcher.scoring.alignment import in_order
-from matcher.scoring.graph import build_graphs
-from matcher.scoring.scorer import NumpyScorer
+from matcher.model import FEATURES, MATCHER_FILE, Matcher
+from matcher.old_models import SHIPPED_WITH_FORMAT_2
 from matcher.text import profile, tokens
 from matcher.text.profile import Profile
 from newsloom import Newsloom, lazy
 from storage import schema
 from storage.database import Database
 from tests.invariants import check
-from tests.support import SAMPLE, TEST_MODEL
+from tests.releases.scores import scores
+from tests.support import ROOT, SAMPLE, TEST_MODEL
 
 FIRST = Path(__file__).parent / "466ba6e"
-FILES = pytest.mark.parametrize(
-    "file", [each / MATCHER_FILE for each in (FIRST / "model", TEST_MODEL, SHIPPED)], ids=["user's", "first", "shipped"]
-)
+
+# The kernels run as plain Python there, since compiled ones hold today's columns.
+LATER_RELEASE = """
+import pickle, sys
+from matcher import feature_layout
+
+columns = feature_layout.columns
+feature_layout.columns = lambda *names: columns(f"new_{len(names)}", *reversed(names))
+from tests.releases.scores import scores
+
+pickle.dump(scores(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+"""
 
 
-def add_features(monkeypatch):
-    """One in second place in every list, and the last two change places. Returns what does that to values."""
-    features = {kind: [a, "new", *rest, z, y] for kind, (a, *rest, y, z) in feature_layout.FEATURES.items()}
-    monkeypatch.setattr(feature_layout, "FEATURES", features)
-    monkeypatch.setattr(gcn, "VERTEX", features["vertex"])
-    monkeypatch.setattr(gcn, "OVERALL", features["whole article"])
-    return lambda values: np.ascontiguousarray(np.insert(values, 1, 7, -1)[..., [*range(values.shape[-1] - 1), -1, -2]])
+def test_scores_stay_the_same_when_every_list_of_names_is_reversed_and_gains_one(vectorise):
+    """Only the names move, so a value that is still written to a numbered column meets the wrong weight."""
+    given = [vectorise(each) for each in SAMPLE[:4]], [FIRST / "model", TEST_MODEL, SHIPPED_WITH_FORMAT_2]
+    later = subprocess.check_output(
+        [sys.executable, "-W", "ignore", "-c", LATER_RELEASE],
+        input=pickle.dumps(given),
+        env=os.environ | {"NUMBA_DISABLE_JIT": "1"},
+        cwd=ROOT,
+    )
+    (widths, expected), (later_widths, found) = scores(*given), pickle.loads(later)
+    assert all(map(int.__lt__, widths, later_widths))
+    assert found == pytest.approx(expected, abs=1e-3)
 
 
-@FILES
-def test_a_model_gives_no_weight_to_features_added_since(file, vectorise, monkeypatch):
-    pairs = [in_order(*pair) for pair in combinations(map(vectorise, SAMPLE[:6]), 2)]
-    old, graphs = Matcher.load(file), build_graphs(pairs)
-    expected = NumpyScorer(old.variant, old.weights).log_odds(graphs, pairs)
-    grown = add_features(monkeypatch)
-    new, wider = Matcher.load(file), graphs._replace(vertices=grown(graphs.vertices), overall=grown(graphs.overall))
-    for scorer in (NumpyScorer(new.variant, new.weights), TorchScorer.of(new.variant, new.weights)):
-        assert scorer.log_odds(wider, pairs) == pytest.approx(expected, abs=1e-4)
-    for question, classifier in old.classifiers.items():
-        rows = np.random.default_rng(0).random((5, len(classifier.hidden)), "f4")
-        assert new.classifiers[question](grown(rows)) == pytest.approx(classifier(rows), abs=1e-4)
-
-
-def test_a_model_with_a_feature_from_a_later_release_is_refused(tmp_path, monkeypatch):
-    with monkeypatch.context() as later:
-        add_features(later)
-        later.setattr("matcher.model.FEATURES", feature_layout.FEATURES)
-        Matcher.load(FIRST / "model" / MATCHER_FILE).save(tmp_path, {})
+def test_a_model_with_a_feature_from_a_later_release_is_refused(tmp_path):
+    later = FEATURES | {"cluster": ["new", *FEATURES["cluster"][1:]]}
+    Matcher.load(FIRST / "model" / MATCHER_FILE).save(tmp_path, {"features": later})
     with pytest.raises(NewsloomError, match="feature 'new': upgrade newsloom"):
         Matcher.load(tmp_path / MATCHER_FILE)
-
-
-def test_the_first_profiler_keeps_the_ids_that_were_stored(monkeypatch):
-    monkeypatch.setattr(profile, "VERSION", 1)
-    assert Model(FIRST / "model").id == "bd2cb575214d"
-    monkeypatch.setattr(profile, "VERSION", 2)
-    assert Model(FIRST / "model").id != "bd2cb575214d"
 
 
 @pytest.fixture
@@ -124,11 +113,3 @@ def test_after_a_new_profiler_no_older_vector_is_compared_and_recluster_replaces
     }
     assert all(map(Centroid.from_bytes, stored(schema.stories.c.centroid)))
     check("newsloom.db")
-
-
-def test_a_matcher_without_lexicons_keeps_those_that_it_was_trained_on(tmp_path, monkeypatch):
-    shutil.copy(TEST_MODEL / MATCHER_FILE, tmp_path)
-    monkeypatch.setattr(profile, "VERSION", 1)
-    assert Model(tmp_path).id == "7a4ab9c28898"  # of the model that the first release shipped
-    Matcher.load(SHIPPED / MATCHER_FILE).save(tmp_path, {})
-    assert Model(tmp_path).lexicon("en").documents == Model().lexicon("en").documents

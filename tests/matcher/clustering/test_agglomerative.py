@@ -99,12 +99,12 @@ def test_logits_that_are_kept_equal_those_worked_out_afresh(members, models, see
     assert all(rounds) and len(rounds) > 4 and any(kept)
 
 
-def test_ties_sum_up_the_edges_between_merged_groups(members):
+def test_aggregated_edges_sum_up_the_edges_between_merged_groups(members):
     scores = np.array([[0.1, 1, 2], [0.3, -3, 4], [0.9, 5, 6]], np.float32)
     groups = Groups(members, Edges(np.array([[0, 2], [1, 2], [0, 1]]), scores), usual_rates(Lexicon.empty()))
     groups.merge({1: 0})
     assert groups.ends.tolist() == [[2, 0]]
-    assert groups.ties[0, [f.COUNT, f.SUM_EVENT, f.MAX_EVENT, f.MAX_STORY]].tolist() == [2, -2, 1, 4]
+    assert groups.aggregated[0, [f.COUNT, f.SUM_EVENT, f.MAX_EVENT, f.MAX_STORY]].tolist() == [2, -2, 1, 4]
     assert groups.rows[0, f.INNER :][[f.COUNT, f.SUM_EVENT]].tolist() == [1, 5]
 
 

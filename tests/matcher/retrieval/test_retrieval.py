@@ -46,11 +46,11 @@ def test_search_agrees_with_brute_force_also_after_removals(count, listed, monke
         for key in removed:
             shard.remove(key)
         cosines[:, removed] = -1
-        keep = 2 if removed else 5
-        queries = Queries(vectors, keep)
+        top_k = 2 if removed else 5
+        queries = Queries(vectors, top_k)
         shard.search(queries, np.arange(count))
         for row, found in enumerate(queries.results()):
-            assert [cosine for _, cosine in found] == pytest.approx(np.sort(cosines[row])[::-1][:keep], abs=1e-5)
+            assert [cosine for _, cosine in found] == pytest.approx(np.sort(cosines[row])[::-1][:top_k], abs=1e-5)
             assert [cosine for _, cosine in found] == pytest.approx([cosines[row, key] for key, _ in found], abs=1e-5)
 
 
@@ -80,7 +80,7 @@ def stream(models):
         keys = [entry.key for entry in entries]
         outcome = clusterer.cluster(archive, entries, keys, partial(scored_edges, models.scorer))
         archive.store(entries, outcome)
-        return [[link.other for link in outcome.links[key]] for key in keys]
+        return [[edge.other for edge in outcome.edges[key]] for key in keys]
 
     feed.index, feed.documents = clusterer.retriever.articles, clusterer.documents
     return feed

@@ -1,6 +1,8 @@
 """Concept graphs, against values worked out by hand and against a plain reference."""
 
 import math
+import subprocess
+import sys
 from collections import Counter
 from itertools import combinations
 
@@ -14,21 +16,14 @@ from rapidfuzz.distance import Levenshtein
 from matcher.article import Article
 from matcher.optional.communities import edge_betweenness, find_communities
 from matcher.scoring.alignment import in_order, levenshtein
-from matcher.scoring.graph import DUMMY, FIXED_VERTICES, HEADLINE, build_graphs
-from matcher.scoring.overall import OVERALL, five_similarities
+from matcher.scoring.graph import DUMMY, FIXED_VERTICES, HEADLINE, VERTEX, build_graphs
+from matcher.scoring.overall import OVERALL
+from matcher.scoring.scorer import graph_builder
 from matcher.text.document import IDF, Vectoriser
 from matcher.text.lexicon import Lexicon
 from matcher.text.profiler import Profiler
 from matcher.text.tokens import term_hash
 from tests.support import of_event
-
-
-def test_five_similarities_by_hand():
-    out = np.zeros(5, np.float32)
-    five_similarities(*(np.array(row, np.float32) for row in ([2, 1, 0], [1, 0, 2], [1, 2, 3])), out)
-    once, twice = 1 / 2.5, 2 / 3.5  # BM25 at equal lengths
-    bm25 = twice * once / math.hypot(twice, 2 * once) / math.hypot(once, 3 * twice)
-    assert out == pytest.approx([2 / math.sqrt(8 * 37), 2 / 5, bm25, 1 / 3, 1 / 2])
 
 
 def test_a_small_graph_by_hand():
@@ -42,8 +37,9 @@ def test_a_small_graph_by_hand():
     assert graphs.sizes[0] == FIXED_VERTICES + 5
     assert graphs.sentences[0, :, tug].tolist() == [0b110, 0b010]
     # tug: (tug 2, fog 1, rope 1) against (tug 1, fog 2). Pooled, fog has (tug 2, fog 3) and tug (tug 3, fog 3, rope 1).
-    assert graphs.vertices[0, tug, [1, 3, 4, 5]] == pytest.approx([4 / math.sqrt(30), 2 / 3, 2 / math.sqrt(6), 1])
-    assert graphs.vertices[0, crane, :6].tolist() == [0] * 6
+    columns = [VERTEX.tf_cosine, VERTEX.jaccard, VERTEX.ochiai, VERTEX.both_sides_present]
+    assert graphs.vertices[0, tug, columns] == pytest.approx([4 / math.sqrt(30), 2 / 3, 2 / math.sqrt(6), 1])
+    assert graphs.vertices[0, crane, columns].tolist() == [0] * 4
     assert graphs.edges[0, tug, fog] == pytest.approx(15 / math.sqrt(19 * 13))
     assert graphs.edges[0, tug, crane] == 0
 
@@ -74,13 +70,16 @@ def test_graphs_agree_with_a_plain_reference(vectorise, event):
     sets |= {HEADLINE: bags(lambda at, _: at == 0), DUMMY: bags(lambda _, words: not set(words) & set(keywords))}
     for vertex, (a, b) in sets.items():
         expected = cosine(a, b, idf), cosine(a, b, dict.fromkeys(idf, 1)), len(a & b) / max(len(a | b), 1)
-        assert graphs.vertices[0, vertex, [0, 1, 3]] == pytest.approx(expected, abs=1e-5)
+        found = graphs.vertices[0, vertex, [VERTEX.tfidf_cosine, VERTEX.tf_cosine, VERTEX.jaccard]]
+        assert found == pytest.approx(expected, abs=1e-5)
     for (i, (a, b)), (j, (c, d)) in combinations(sets.items(), 2):
         assert graphs.edges[0, i, j] == graphs.edges[0, j, i] == pytest.approx(cosine(a + b, c + d, idf), abs=1e-5)
 
 
 def overall(vectorise, a, b):
-    return dict(zip(OVERALL, build_graphs([in_order(vectorise(a), vectorise(b))]).overall[0].tolist(), strict=True))
+    return dict(
+        zip(OVERALL._fields, build_graphs([in_order(vectorise(a), vectorise(b))]).overall[0].tolist(), strict=True)
+    )
 
 
 @pytest.mark.parametrize(
@@ -99,7 +98,7 @@ def overall(vectorise, a, b):
 )
 def test_spelling_variants_are_one_term(vectorise, a, b, same):
     frame = "it is {}" if a.isascii() else "的的的，{}"
-    shared = overall(vectorise, {"text": frame.format(a)}, {"text": frame.format(b)})["Jaccard"]
+    shared = overall(vectorise, {"text": frame.format(a)}, {"text": frame.format(b)})["jaccard"]
     assert shared > 0.3 if same else shared == 0
 
 
@@ -113,10 +112,10 @@ def test_different_names_and_numbers_in_one_role_are_evidence(vectorise):
     text = "Police in {} arrested {} suspects."
     first = {"text": text.format("Averly", 14), "published_at": "2025-03-01"}
     found = overall(vectorise, first, {"text": text.format("Kelsworth", 30), "published_at": "2025-03-04"})
-    assert found["roles disagreeing"] == pytest.approx(math.log1p(2))
-    assert (found["dated"], found["days apart"]) == (1, pytest.approx(math.log1p(3)))
+    assert found["roles_disagreeing"] == pytest.approx(math.log1p(2))
+    assert (found["dated"], found["days_apart"]) == (1, pytest.approx(math.log1p(3)))
     same = overall(vectorise, first, {"text": first["text"]})
-    assert found["names: in dispute"] > same["names: in dispute"] == same["roles disagreeing"] == same["dated"] == 0
+    assert found["names_in_dispute"] > same["names_in_dispute"] == same["roles_disagreeing"] == same["dated"] == 0
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -136,7 +135,20 @@ def test_communities_are_cut_at_the_bridge_and_may_overlap():
 
 def test_with_communities_each_sentence_has_one_concept(vectorise):
     pair = in_order(*map(vectorise, of_event("ferry-refloated")))
-    graphs = build_graphs([pair], communities=True)
+    graphs = graph_builder(communities=True)([pair])
     assert graphs.sizes[0] < build_graphs([pair]).sizes[0]
     for masks, document in zip(graphs.sentences[0].tolist(), pair, strict=True):
         assert sum(masks[DUMMY:]) == 2 ** len(document.sentence_ends) - 1
+
+
+@pytest.mark.slow
+def test_the_default_network_loads_no_optional_method():
+    script = """
+import sys
+from matcher.neural.training import PairNetwork, Variant
+from matcher.scoring import drawing, scorer
+PairNetwork(Variant()), scorer.graph_builder(Variant().communities)
+print(*sys.modules)
+"""
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert "matcher.neural.gcn" in loaded and "matcher.optional" not in loaded

@@ -25,4 +25,4 @@ def count(place, text=""):
 )
 def test_one_wording_for_two_places(vectorise, other, expected):
     pair = in_order(vectorise(count("北京")), vectorise(other))
-    assert have_other_subjects(*pair, build_graphs([pair], False).overall[0]) is expected
+    assert have_other_subjects(*pair, build_graphs([pair]).overall[0]) is expected
