@@ -23,7 +23,3 @@ def listed_section(given: str | None) -> str | None:
     if name in _SAYS_NOTHING:
         return None
     return _SECTION_OF.get(name) or _SECTION_OF.get(_SUFFIX.sub("", name), name)
-
-
-def sections_meant(given: str) -> list[str]:
-    return [listed_section(given) or ""]

@@ -23,7 +23,7 @@ IDEOGRAPH = re.compile(r"(?!丨)[\u4e01-\u9ffe]")  # not the bar that serves as 
 def is_wording(text: str) -> bool:
     """Whether it holds Chinese, or is a pattern that lists English words, which its stop words give away."""
     alternatives = {word for each in re.findall(r"(?<=[|:])[a-z ]+(?=[|)])", text) for word in each.split()}
-    return bool(IDEOGRAPH.search(text)) or len(alternatives & language("en").stop_words) >= 3
+    return bool(IDEOGRAPH.search(text)) or ("|" in text and len(alternatives & language("en").stop_words) >= 3)
 
 
 def language_rules(source: str, *, wording: bool = True) -> Iterator[tuple[int, str]]:
