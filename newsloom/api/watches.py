@@ -11,10 +11,9 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, get_args
 
-from matcher import lang
 from matcher.errors import BadQueryError
 from newsloom.api import arguments
-from newsloom.render.translation import LANGUAGES, SOURCE_LANGUAGE
+from newsloom.render.translation import LANGUAGES, SOURCE_LANGUAGE, language_name
 from storage import watches
 from storage.backends.sql import storable
 from storage.database import Database
@@ -211,7 +210,8 @@ def wording_language(given: str | None, words: str) -> str:
     if given:
         return arguments.one_of("language", given, LANGUAGES)
     scripts = _scripts(words) - {"LATIN"}  # which too many languages share
-    return next((code for code in LANGUAGES if scripts & _scripts("".join(lang.language(code).names))), SOURCE_LANGUAGE)
+    # A language's name for itself shows its script.
+    return next((code for code in LANGUAGES if scripts & _scripts(language_name(code, code))), SOURCE_LANGUAGE)
 
 
 def _scripts(text: str) -> set[str]:
