@@ -322,12 +322,12 @@ def test_each_alert_is_sent_once_while_the_database_is_locked(server, monkeypatc
     monkeypatch.setattr(engines, "BUSY_SECONDS", 0.01)
     hooks, timeouts = [hook(server, f"/{number}") for number in range(20)], []
 
-    def note_timeout(state):
-        timeouts.append(state)
+    def note_timeout(failures, *_):
+        timeouts.append(failures)
         return 0.01
 
     monkeypatch.setattr(delivery, "_TICK_SECONDS", 0.05)
-    monkeypatch.setattr(delivery, "wait_fixed", lambda _: note_timeout)
+    monkeypatch.setattr("streams.retrying.backoff", note_timeout)
     with Newsloom("news.db") as loom, closing(sqlite3.connect("news.db", isolation_level=None)) as other:
         loom.watches.add("ferry", "ferry", notify=[each.url for each in hooks])
         loom.ingest(fresh("ferry-aground"))
