@@ -35,13 +35,13 @@ def doubts(connection: Connection, limit: int) -> Results[Doubt]:
     sizes = review.largest_stories(connection, (window.newest_time(connection) or 0) - _ACTIVE_DAYS * DAY, _STORIES)
     placed = review.latest_originals(connection, sizes, _ARTICLES)
     scores = window.stored_scores(connection, sorted(placed))
-    edges = {
+    close_pairs = {
         (min(key, edge.other), max(key, edge.other))
         for key, own in scores
         for edge in own.edges
         if edge.story > 0 and edge.other in placed
     }
-    found = [*_splits(connection, placed, edges), *_merges(connection, placed, edges, sizes)]
+    found = [*_splits(connection, placed, close_pairs), *_merges(connection, placed, close_pairs, sizes)]
     known = stories.stories_by_id(connection, {each for own in found for each in own.story_ids})
 
     def counts(own: _Found) -> list[int]:
@@ -56,12 +56,12 @@ def doubts(connection: Connection, limit: int) -> Results[Doubt]:
     return Results(shown, None, len(found))
 
 
-def _splits(connection: Connection, placed: Mapping[int, AnyRow], edges: set[Pair]) -> Iterator[_Found]:
+def _splits(connection: Connection, placed: Mapping[int, AnyRow], close_pairs: set[Pair]) -> Iterator[_Found]:
     parts: dict[int, Counter[int]] = defaultdict(Counter)
     for row in placed.values():
         parts[row.story_id][row.event_id] += 1
     inside = defaultdict(list)
-    for a, b in ((placed[a], placed[b]) for a, b in edges):
+    for a, b in ((placed[a], placed[b]) for a, b in close_pairs):
         if a.story_id == b.story_id:
             inside[a.story_id].append((a.event_id, b.event_id))
     constraints, places = corrections.constraints(connection, parts)
@@ -84,9 +84,9 @@ def _splits(connection: Connection, placed: Mapping[int, AnyRow], edges: set[Pai
 
 
 def _merges(
-    connection: Connection, placed: Mapping[int, AnyRow], edges: set[Pair], sizes: Mapping[int, int]
+    connection: Connection, placed: Mapping[int, AnyRow], close_pairs: set[Pair], sizes: Mapping[int, int]
 ) -> Iterator[_Found]:
-    across = Counter(tuple(sorted(placed[key].story_id for key in pair)) for pair in edges)
+    across = Counter(tuple(sorted(placed[key].story_id for key in pair)) for pair in close_pairs)
     parted = corrections.cannot_links(connection, sizes)["story"].pairs
     for (a, b), edges in across.items():
         enough = edges >= _LEAST_EDGES_AN_ARTICLE * min(sizes[a], sizes[b])

@@ -47,7 +47,7 @@ class HeadlineScorer(EdgeScorer):
         """The pairs are chosen by the wrapped scorer's scores alone, so that a second run chooses the same ones."""
         if not self._model.knows(language):
             return super().revise(language, texts, keys, lengths, scores)
-        answered, used = ~np.isnan(scores[:, _ODDS_BEFORE]).any(1), scores[:, :3].copy()
+        answered, used = ~np.isnan(scores[:, _ODDS_BEFORE.start]), scores[:, :3].copy()
         used[answered, _ODDS] = scores[answered, _ODDS_BEFORE]
         chosen = most_doubted(doubts(lengths, used[:, _ODDS]), self._budget * batches)
         unanswered = chosen[~answered[chosen]]
