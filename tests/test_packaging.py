@@ -30,6 +30,7 @@ def test_a_wheel_runs_outside_the_checkout_with_nothing_to_compile_and_where_no_
     site = tmp_path / "site"
     zipfile.ZipFile(wheel).extractall(site)
     assert (site / "matcher/trained/0.1.0/lexicon-en.safetensors").exists()
+    assert (site / "newsloom/locale/zh/messages.po").exists()
 
     for arguments in (["ingest", SAMPLE_FILE], ["recluster", "--all"], ["timeline", "1"]):
         log = run(site, *arguments, NUMBA_CACHE_DIR=tmp_path / "kernels", NUMBA_DEBUG_CACHE=1)
