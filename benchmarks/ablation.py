@@ -19,13 +19,13 @@ from sklearn.neural_network import MLPClassifier
 from benchmarks.corpora import LABELLED, TRAINED_ON, load, print_table
 from matcher.arrays import Array
 from matcher.article import LEVELS
-from matcher.clusterer import Pairs
 from matcher.metrics import Agreement
 from matcher.model import Model
 from matcher.neural.gcn import TorchScorer
 from matcher.neural.training import Example, PairSet, train_pairs
-from matcher.scoring.alignment import in_order
+from matcher.scoring.alignment import Pairs, in_order
 from matcher.scoring.graph import build_graphs
+from matcher.scoring.overall import OVERALL, Similarities
 from matcher.scoring.variant import Variant
 from matcher.text.document import COUNT, IDF, Document
 from matcher.text.profiler import Profiler
@@ -132,7 +132,8 @@ SCORERS: dict[str, Callable[[int], Predict]] = {
     "BM25": lambda _: classifier(bm25, _THRESHOLD),
     "LDA": lambda seed: classifier(lda(seed), _THRESHOLD),
     "SimNet": lambda seed: classifier(
-        lambda pairs: 10 * overall(pairs)[:, :5], partial(MLPClassifier, (32,), max_iter=500, random_state=seed)
+        lambda pairs: 10 * overall(pairs)[:, [getattr(OVERALL, name) for name in Similarities._fields]],
+        partial(MLPClassifier, (32,), max_iter=500, random_state=seed),
     ),
     "Boosted trees, whole-article features": lambda seed: classifier(
         overall, partial(HistGradientBoostingClassifier, max_features=0.5, random_state=seed)
