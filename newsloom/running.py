@@ -15,7 +15,7 @@ from time import monotonic
 
 from matcher.errors import NewsloomError
 from newsloom.api.client import Client
-from newsloom.render.counts import count
+from newsloom.render.translation import count
 from newsloom.web.app import create_app
 from newsloom.web.server import listen, serve_until
 from storage import runs

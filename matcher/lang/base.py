@@ -7,12 +7,16 @@ from re import Pattern
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from matcher.entities.gazetteer import Gazetteer
-    from matcher.entities.mentions import Mention
-    from matcher.text.tokens import Analyser, Tokenised
+    from matcher.arrays import Array
 
 MonthAndDay = tuple[int, int]
-FindNames = Callable[["Tokenised"], list["Mention"]]
+
+
+class Analyser(NamedTuple):
+    """`normalise` keeps the length of a title and a text, and puts GAP where a character is to be skipped."""
+
+    normalise: Callable[[str, str], tuple[str, str]]
+    tokenise: Callable[[str], "Array"]
 
 
 class Labels(NamedTuple):
@@ -63,6 +67,7 @@ class Language(ABC):
     wording = Wording()
     zone_hours: Mapping[str, int] = {}  # time zones whose abbreviations mean another offset to its writers
     lead_tokens = 50  # how many tokens from the start of an article say what it is about
+    name_finder: str | None = None  # module:class; it is built from a gazetteer, and called with a tokenised article
     parser: str | None = None  # the name of a spaCy pipeline
     parsed_chars = 1200  # the opening says what an article is about, and parsing is slow
 
@@ -70,16 +75,12 @@ class Language(ABC):
         self.code = code
 
     @abstractmethod
-    def analyser(self, dictionary: Path | None = None) -> "Analyser":
+    def analyser(self, dictionary: Path | None = None) -> Analyser:
         """A new normaliser and tokeniser, for one thread at a time. `dictionary` holds a user's own words."""
 
     @abstractmethod
     def labels(self) -> Labels:
         """How its outlets put their names around a headline."""
-
-    def name_finder(self, gazetteer: "Gazetteer") -> FindNames:
-        """A new one, for one thread at a time."""
-        return lambda _: []
 
     def is_digest(self, headline: str, text: str) -> bool:
         """`headline` is folded and in lower case, and `text` is as it was published."""

@@ -18,13 +18,6 @@ _CACHED_PIECES = 400_000
 NUMBER_OF = {word: str(value) for each in declared() for value, word in enumerate(each.wording.numbers, 2)}
 
 
-class Analyser(NamedTuple):
-    """`normalise` keeps the length of a title and a text, and puts GAP where a character is to be skipped."""
-
-    normalise: Callable[[str, str], tuple[str, str]]
-    tokenise: Tokeniser
-
-
 class Tokenised(NamedTuple):
     spanned: str  # the normalised title, a line end and the normalised text
     text: str  # the same without its gaps, which `rows` cut into pieces

@@ -13,7 +13,7 @@ from matcher.article import Article
 from matcher.errors import BadQueryError
 from newsloom.api.arguments import MAX_PAGE
 from newsloom.api.client import Client
-from newsloom.render.counts import count
+from newsloom.render.translation import count
 from storage.views import Tabular, moment
 from streams.settings import Settings
 from streams.sources.records import Reading

@@ -12,7 +12,7 @@ from matcher.article import LEVELS, Level
 from newsloom import Correction, Doubt, Newsloom, Page, Results
 from newsloom.cli import options
 from newsloom.cli.terminal import line, minute, progress_line, say, say_next_page, show, table
-from newsloom.render.counts import count
+from newsloom.render.translation import count
 from streams.serialising import to_json
 
 _LEVEL = click.argument("level", type=click.Choice(LEVELS))
@@ -137,7 +137,7 @@ def keep(story_id: int, other_id: int | None, signed: Signed, as_json: bool, **s
 @_PAIR
 @options.together(_NOTE, _WRITING)
 def link(ids: tuple[int, int], signed: Signed, as_json: bool, **settings: Any) -> None:
-    """Say that a Chinese story and an English one are the same affair."""
+    """Say that two stories in different languages are the same affair."""
     with Newsloom(**settings) as loom:
         show(loom.link(*ids, **signed), as_json, _show_correction)
 
@@ -146,7 +146,7 @@ def link(ids: tuple[int, int], signed: Signed, as_json: bool, **settings: Any) -
 @_PAIR
 @options.together(_NOTE, _WRITING)
 def unlink(ids: tuple[int, int], signed: Signed, as_json: bool, **settings: Any) -> None:
-    """Say that a Chinese story and an English one are different affairs."""
+    """Say that two stories in different languages are different affairs."""
     with Newsloom(**settings) as loom:
         show(loom.unlink(*ids, **signed), as_json, _show_correction)
 

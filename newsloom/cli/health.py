@@ -10,7 +10,7 @@ from newsloom.api.health import status_and_lag
 from newsloom.cli import options
 from newsloom.cli.recluster import window
 from newsloom.cli.terminal import day, line, minute, show, table
-from newsloom.render.counts import count
+from newsloom.render.translation import count
 from newsloom.render.troubles import describe
 from streams.serialising import plain
 from streams.settings import Settings

@@ -8,7 +8,7 @@ import click
 from newsloom import Newsloom, ReclusterReport, Run
 from newsloom.cli import options
 from newsloom.cli.terminal import day, line, progress_line, show, table
-from newsloom.render.counts import count
+from newsloom.render.translation import count
 
 
 @click.command()

@@ -9,7 +9,7 @@ from newsloom import Hit, Newsloom, Results, SearchResult
 from newsloom.cli import options
 from newsloom.cli.terminal import day, line, minute, say, say_next_page, show
 from newsloom.render.atom import articles_feed, search_feed
-from newsloom.render.counts import count
+from newsloom.render.translation import count
 from storage.lists import SearchSort
 from streams.settings import Settings
 

@@ -10,10 +10,8 @@ from newsloom.api.arguments import Order
 from newsloom.cli import options
 from newsloom.cli.terminal import day, line, minute, percent, say, say_next_page, show, table
 from newsloom.render.atom import stories_feed
-from newsloom.render.counts import count
-from newsloom.render.coverage import UNNAMED, delay
-from newsloom.render.languages import LANGUAGES, language_mark
-from newsloom.render.timelines import Format, timeline_as
+from newsloom.render.timelines import UNNAMED, Format, delay, language_mark, timeline_as
+from newsloom.render.translation import SOURCE_LANGUAGE, count, language_name
 from storage.stories import Sort
 from streams.settings import Settings
 
@@ -93,7 +91,7 @@ def show_timeline(result: Timeline) -> None:
         by = f"correction {link.correction_id}" if link.correction_id else percent(link.score)
         line(f"Linked to story {link.story.id}: {link.story.title}", (f"  {by}; {why}".removesuffix("; "), "dim"))
     if result.first_language:
-        line(f"First reported in {LANGUAGES[result.first_language]}.")
+        line(f"First reported in {language_name(SOURCE_LANGUAGE, result.first_language)}.")
     previous = None
     for event in result.events:
         line()

@@ -9,8 +9,7 @@ from newsloom.api.watches import wording_language
 from newsloom.cli import options
 from newsloom.cli.terminal import FAILED, day, line, minute, progress_line, say, show, table
 from newsloom.render.briefings import Format, briefing_as
-from newsloom.render.counts import count
-from newsloom.render.translation import LANGUAGES
+from newsloom.render.translation import LANGUAGES, count
 from storage.watches import BRIEFING, BRIEFING_STORIES, DAILY_HOUR, Grain, Interval
 
 _SOURCES_LISTED = 5

@@ -30,8 +30,13 @@ class Conflicts:
         """Raises, and so rolls back, if there are any."""
         if first := sorted(numbers)[:3]:
             connection = self._transaction.connection
-            named = (f"{each} ({review.correction(connection, each).describe()})" for each in first)
-            raise ConflictError("this contradicts correction {named}; undo that first", named=", and ".join(named))
+            (number, made), *rest = ((each, review.correction(connection, each).describe()) for each in first)
+            raise ConflictError(
+                "this contradicts correction {number} ({made}){others}; undo that first",
+                number=number,
+                made=made,
+                others="".join(f", and {each} ({described})" for each, described in rest),
+            )
 
     def _broken(self) -> dict[int, bool]:
         touched = self._story_ids | {entry.story_id for entry in self._transaction.entries if entry.story_id}

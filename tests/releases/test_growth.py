@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections import namedtuple
 from contextlib import closing
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,7 @@ from matcher.model import FEATURES, MATCHER_FILE, Matcher
 from matcher.old_models import SHIPPED_WITH_FORMAT_2
 from matcher.text import profile, tokens
 from matcher.text.profile import Profile
-from newsloom import Newsloom, lazy
+from newsloom import Newsloom
 from storage import schema
 from storage.database import Database
 from tests.invariants import check
@@ -68,7 +69,8 @@ def next_profiler(monkeypatch):
     methods = {"to_bytes": Profile.to_bytes, "from_bytes": classmethod(Profile.from_bytes.__func__)}
     fields = namedtuple("Profile", [*Profile._fields, "added"], defaults=[np.uint32([4, 2])])
     grown, version, term_hash = type("Profile", (fields,), methods), profile.VERSION + 1, tokens.term_hash
-    _ = lazy.job, lazy.loop, lazy.preview, lazy.related, lazy.explanations  # loaded first, to be patched and restored
+    for name in ("recluster.job", "ingest.loop", "ingest.preview", "timelines.related"):
+        import_module(f"streams.{name}")  # loaded first, to be patched and restored
     for name, module in list(sys.modules.items()):
         if name.startswith(("matcher.", "storage.", "streams.")) and vars(module).get("Profile") is Profile:
             monkeypatch.setattr(module, "Profile", grown)

@@ -2,14 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from matcher.lang.base import FindNames, Labels, Language, MonthAndDay
+from matcher.lang.base import Analyser, Labels, Language, MonthAndDay
 from matcher.lang.en.wording import WORDING
-
-if TYPE_CHECKING:
-    from matcher.entities.gazetteer import Gazetteer
-    from matcher.text.tokens import Analyser
 
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 _MONTH_AND_DAY = re.compile(rf"({'|'.join(_MONTHS)})[a-z]{{0,6}}(?: ?\.)?(?: (\d\d?)\b)?")
@@ -22,9 +17,10 @@ class Rules(Language):
     stop_words = frozenset(Path(__file__).with_name("stop_words.txt").read_text("utf-8").split())
     possessive = "'s"
     wording = WORDING
+    name_finder = "matcher.lang.en.names:EnglishNames"
     parser = "en_core_web_sm"
 
-    def analyser(self, dictionary: Path | None = None) -> "Analyser":
+    def analyser(self, dictionary: Path | None = None) -> Analyser:
         from matcher.lang.en.tokeniser import analyser
 
         return analyser(self)
@@ -33,11 +29,6 @@ class Rules(Language):
         from matcher.lang.en.headlines import LABELS
 
         return LABELS
-
-    def name_finder(self, gazetteer: "Gazetteer") -> FindNames:
-        from matcher.lang.en.names import EnglishNames
-
-        return EnglishNames(gazetteer)
 
     def is_digest(self, headline: str, text: str) -> bool:
         from matcher.lang.en.headlines import is_digest

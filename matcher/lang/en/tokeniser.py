@@ -6,11 +6,12 @@ from functools import partial
 
 import Stemmer
 
-from matcher.lang import Language, language
+from matcher.lang import Language
+from matcher.lang.base import Analyser
 from matcher.text import marks as m
 from matcher.text.normalise import blank, is_hard_wrapped, plain_body, plain_title
 from matcher.text.outlets import without_outlets
-from matcher.text.tokens import NUMBER_OF, Analyser, Rows, Tokeniser, punctuation_marks
+from matcher.text.tokens import NUMBER_OF, Rows, Tokeniser, punctuation_marks
 
 # Who wrote or distributed an article says nothing of what happened. A dateline's place does, and stays.
 _CREDITS = re.compile(
@@ -42,10 +43,6 @@ def analyser(rules: Language) -> Analyser:
     """Without a stemmer, the terms are whole words and single ideographs."""
     stem = Stemmer.Stemmer(rules.stemmer, 0).stemWord if rules.stemmer else str
     return Analyser(partial(_normalise, rules), _tokeniser(stem, rules.stop_words))
-
-
-def english() -> Analyser:
-    return analyser(language("en"))
 
 
 def _normalise(rules: Language, title: str, text: str) -> tuple[str, str]:

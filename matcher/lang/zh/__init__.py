@@ -3,14 +3,9 @@
 import re
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
-from matcher.lang.base import FindNames, Labels, Language, MonthAndDay
+from matcher.lang.base import Analyser, Labels, Language, MonthAndDay
 from matcher.lang.zh.wording import WORDING
-
-if TYPE_CHECKING:
-    from matcher.entities.gazetteer import Gazetteer
-    from matcher.text.tokens import Analyser
 
 _MONTH_AND_DAY = re.compile(r"(\d\d?)月(\d\d?)[日号]")
 
@@ -26,10 +21,11 @@ class Rules(Language):
     wording = WORDING
     zone_hours = MappingProxyType({"CST": 8})
     lead_tokens = 120  # Chinese articles come whole, where English ones are often a headline and a sentence
+    name_finder = "matcher.lang.zh.names:ChineseNames"
     parser = "zh_core_web_sm"
     parsed_chars = 250
 
-    def analyser(self, dictionary: Path | None = None) -> "Analyser":
+    def analyser(self, dictionary: Path | None = None) -> Analyser:
         from matcher.lang.zh.tokeniser import analyser
 
         return analyser(dictionary)
@@ -38,11 +34,6 @@ class Rules(Language):
         from matcher.lang.zh.headlines import LABELS
 
         return LABELS
-
-    def name_finder(self, gazetteer: "Gazetteer") -> FindNames:
-        from matcher.lang.zh.names import ChineseNames
-
-        return ChineseNames(gazetteer)
 
     def is_digest(self, headline: str, text: str) -> bool:
         from matcher.lang.zh.headlines import is_digest

@@ -8,7 +8,7 @@ from math import hypot, log, sqrt
 import numpy as np
 
 from matcher.entities.resolution import Resolver, Spelling
-from matcher.lang.en.tokeniser import english
+from matcher.lang import language
 from matcher.lang.zh.cedict import Headword, read_cedict
 from matcher.lang.zh.names import FOREIGN
 from matcher.links.vectors import Table
@@ -41,7 +41,7 @@ def transliterated(resolver: Resolver, own: Spelling, other: Spelling) -> int | 
 
 def _glosses(headwords: Sequence[Headword], frequencies: dict[int, int]) -> dict[str, dict[int, float]]:
     """An earlier sense counts for more, as does a shorter one, and a term that English news uses."""
-    tokenise = english().tokenise
+    tokenise = language("en").analyser().tokenise
     found: dict[str, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     for each in headwords:
         senses = [sense for sense in each.senses if not _NOT_A_GLOSS.match(sense)]

@@ -8,11 +8,12 @@ from pathlib import Path
 from matcher.arrays import Array
 from matcher.errors import NewsloomError
 from matcher.lang import language
+from matcher.lang.base import Analyser
 from matcher.lang.zh.headlines import LABELS
 from matcher.text import marks as m
 from matcher.text.normalise import blank, plain_body, plain_title
 from matcher.text.outlets import without_outlets
-from matcher.text.tokens import NUMBER_OF, Analyser, Rows, Tokeniser, punctuation_marks
+from matcher.text.tokens import NUMBER_OF, Rows, Tokeniser, punctuation_marks
 
 _CREDITS = re.compile(
     r"[(【\[][^()【】\[\]\n]{0,16}(?:记者|编辑|通讯员|来源|作者|报道|责编)[^()【】\[\]\n]{0,30}[)】\]]"
