@@ -9,7 +9,8 @@ import torch
 from benchmarks.corpora import load, print_table
 from matcher.scoring.alignment import in_order
 from matcher.scoring.graph import build_graphs
-from matcher.scoring.scorer import Scorer, load_scorer
+from matcher.scoring.loading import load_scorer
+from matcher.scoring.scorer import Scorer
 from streams.models import Models
 from streams.settings import Settings
 

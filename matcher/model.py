@@ -22,6 +22,7 @@ from matcher.errors import NewsloomError
 from matcher.feature_layout import laid_out
 from matcher.files import read_trained, write_trained
 from matcher.lang.zh import tables
+from matcher.links import glosses
 from matcher.scoring.graph import VERTEX
 from matcher.scoring.overall import OVERALL
 from matcher.scoring.variant import Variant
@@ -144,7 +145,7 @@ class Model:
     @property
     def link_table(self) -> "Table":
         """From the one lexicon that all link weights were trained with, so that retraining leaves links alone."""
-        return tables.link_table(old_models.SHIPPED_WITH_FORMAT_2 / lexicon_file("en"))
+        return tables.link_table(old_models.SHIPPED_WITH_FORMAT_2 / lexicon_file(glosses().LANGUAGES[1]))
 
     @cached_property
     def linker(self) -> "Linker":

@@ -10,6 +10,7 @@ from matcher.clusterer import Clusterer, scored_edges
 from matcher.clustering.members import Members
 from matcher.clustering.neighbours import neighbours
 from matcher.compiled import PRECOMPILED, caches
+from matcher.lang import DEFAULT
 from matcher.model import Model
 from matcher.options import ClusteringOptions
 from matcher.retrieval.postings import Heaviest, Postings, shortlists
@@ -28,7 +29,7 @@ _ARTICLES = [
 
 def use_kernels() -> None:
     model, options = Model(), ClusteringOptions()
-    vectoriser, profiler, labeller = Vectoriser(model.lexicon("en")), Profiler(), model.labeller("en")
+    vectoriser, profiler, labeller = Vectoriser(model.lexicon(DEFAULT)), Profiler(), model.labeller(DEFAULT)
     entries = [KeyedProfile(key, key, 0, profiler(article)) for key, article in enumerate(_ARTICLES)]
     if labeller:
         labeller(_ARTICLES[0], entries[0].profile, 0)

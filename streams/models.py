@@ -14,7 +14,7 @@ from matcher.lang import DEFAULT
 from matcher.model import HEADLINES_FILE, Model
 from matcher.profiled import ProfiledArticle
 from matcher.scoring.edge_scorer import EdgeScorer
-from matcher.scoring.scorer import load_scorer
+from matcher.scoring.loading import load_scorer
 from matcher.text.document import Vectoriser
 from matcher.text.profile import Profile
 from matcher.text.profiler import Profiler

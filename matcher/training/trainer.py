@@ -16,7 +16,7 @@ from matcher.neural.devices import choose_device, or_on_cpu
 from matcher.neural.gcn import PairNetwork
 from matcher.neural.training import Example, PairSet, train_pairs
 from matcher.options import ClusteringOptions
-from matcher.scoring.scorer import load_scorer
+from matcher.scoring.loading import load_scorer
 from matcher.scoring.variant import Variant
 from matcher.text.document import Vectoriser
 from matcher.text.profiler import Profiler

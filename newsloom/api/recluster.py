@@ -26,7 +26,7 @@ class Recluster(Base):
         """
         from streams.change_log import Follower
         from streams.models import Models
-        from streams.recluster.job import Job, Window
+        from streams.recluster.job import Job, MakeStep, Window
         from streams.transaction import Writer
 
         first, last = seconds("since", since), seconds("until", until, end=True)
@@ -35,9 +35,14 @@ class Recluster(Base):
             raise BadQueryError("all cannot go with since or until")
         if first is not None and last is not None and first > last:
             raise BadQueryError("since is after until")
+        steps: list[MakeStep] = []
+        if sections:
+            from streams.recluster.sections import Relabeller
+
+            steps.append(Relabeller)
         # With a writer of its own, so that other threads can go on ingesting through this object.
         writer = Writer(self._database, Models(self._settings))
-        job = Job(writer, Window(first, last) if all or bounded else None, progress, sections=sections)
+        job = Job(writer, Window(first, last) if all or bounded else None, progress, steps=steps)
         if dry_run:
             return job.dry_run()
         report = job.run(force=force)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from matcher import lang
 
-SOURCE_LANGUAGE = "en"
+SOURCE_LANGUAGE = lang.DEFAULT
 LOCALE = Path(__file__).parents[1] / "locale"
 LANGUAGES = (SOURCE_LANGUAGE, *sorted(each.parent.name for each in LOCALE.glob("*/messages.po")))
 # The things that pages and messages count.

@@ -5,23 +5,6 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 
-from newsloom import (
-    Article,
-    Change,
-    Coverage,
-    Event,
-    Explanation,
-    Hit,
-    Match,
-    Page,
-    Preview,
-    Related,
-    Results,
-    SearchResult,
-    Status,
-    Story,
-    Timeline,
-)
 from newsloom.api.arguments import MAX_PAGE, MAX_QUERY_CHARS, Order
 from newsloom.render.atom import articles_feed, search_feed, stories_feed
 from newsloom.render.timelines import Format, timeline_as
@@ -31,6 +14,23 @@ from newsloom.web.proxying import site_of
 from newsloom.web.read_limits import LIMITED_POST
 from storage.lists import SearchSort
 from storage.stories import Sort
+from storage.views import (
+    Article,
+    Change,
+    Coverage,
+    Event,
+    Explanation,
+    Hit,
+    Page,
+    Preview,
+    Related,
+    Results,
+    SearchResult,
+    Status,
+    Story,
+    Timeline,
+)
+from streams.reports import Match
 from streams.sources.records import parse_json
 from streams.sources.refusals import UnreadableError
 

@@ -10,7 +10,8 @@ from fastapi.responses import PlainTextResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Histogram, ProcessCollector, generate_latest
 
-from newsloom import Newsloom, NewsloomError
+from matcher.errors import NewsloomError
+from newsloom.api.client import Client
 from newsloom.web import api, corrections, entities, feeds, pages, watches
 from newsloom.web.access import Access, sign_in_url, signing_in
 from newsloom.web.common import Loom, json_response
@@ -29,7 +30,7 @@ _HEADERS = {
 Next = Callable[[Request], Awaitable[Response]]
 
 
-def create_app(loom: Newsloom, settings: Settings, *, under_run: bool = False) -> FastAPI:
+def create_app(loom: Client, settings: Settings, *, under_run: bool = False) -> FastAPI:
     # The interactive documentation is off, because it loads scripts from another host.
     app = FastAPI(
         title="newsloom",

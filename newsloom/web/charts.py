@@ -5,7 +5,8 @@ from datetime import timedelta
 from math import cos, pi, sin
 from typing import NamedTuple
 
-from newsloom import Concept, Event, Headline, OutletCoverage, Story
+from storage.views import Event, Headline, OutletCoverage, Story
+from streams.reports import Concept
 
 _HOUR, _DAY = 3600, 86_400
 _TREE_WIDTH, _LANE_HEIGHT, _MOST_LANES = 720, 22, 7

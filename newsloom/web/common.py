@@ -7,8 +7,8 @@ from urllib.parse import parse_qs
 from fastapi import Depends, HTTPException, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
-from newsloom import Newsloom
 from newsloom.api.arguments import Order
+from newsloom.api.client import Client
 from streams.serialising import to_json
 
 KEY_EVENTS = 40
@@ -17,8 +17,8 @@ _TIME = "An ISO 8601 date or time; UTC unless it has a zone."
 _ZONE = "`since` and `until` are in this zone, and a story must have news between them."
 
 
-async def _loom(request: Request) -> Newsloom:
-    loom: Newsloom = request.app.state.loom
+async def _loom(request: Request) -> Client:
+    loom: Client = request.app.state.loom
     return loom
 
 
@@ -63,7 +63,7 @@ class TimelineView:
 
 
 View = Annotated[TimelineView, Depends()]
-Loom = Annotated[Newsloom, Depends(_loom)]
+Loom = Annotated[Client, Depends(_loom)]
 Body = Annotated[bytes, Depends(_body)]
 Filters = Annotated[Narrowing, Depends()]
 

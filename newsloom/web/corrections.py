@@ -10,25 +10,18 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from matcher.article import Level
+from matcher.errors import BadQueryError
 from matcher.lang import CODES
-from newsloom import (
-    Article,
-    ArticleSummary,
-    BadQueryError,
-    Correction,
-    Doubt,
-    Event,
-    Newsloom,
-    QuerySyntaxError,
-    Results,
-    Story,
-)
+from matcher.search.query import QuerySyntaxError
 from newsloom.api.arguments import MAX_QUERY_CHARS
+from newsloom.api.client import Client
 from newsloom.web.access import EDITOR_COOKIE, require_signed_in
 from newsloom.web.api import WRITING, Limit, api_router, parsed_object, takes
 from newsloom.web.common import Body, Form, Loom, json_response
 from newsloom.web.pages import url_of_event
 from newsloom.web.rendering import render
+from storage.review import Correction, Doubt
+from storage.views import Article, ArticleSummary, Event, Results, Story
 
 _INTEGER, _TEXT = {"type": "integer"}, {"type": "string"}
 _FIELDS: dict[str, dict[str, Any]] = {
@@ -97,7 +90,7 @@ def _field(asked: dict[str, Any], name: str) -> Any:
     return value
 
 
-def _make(loom: Newsloom, asked: dict[str, Any]) -> Correction:
+def _make(loom: Client, asked: dict[str, Any]) -> Correction:
     kind: str = _field(asked, "kind")
     namespace, title, note, editor = (
         None if asked.get(name) is None else _field(asked, name) for name in ("namespace", "title", "note", "editor")
@@ -200,7 +193,7 @@ def _from_form(form: dict[str, list[str]]) -> dict[str, Any]:
     return asked | ({"namespace": named[0][0], "article_ids": [each for _, _, each in named]} if named else {})
 
 
-def _shown_at(loom: Newsloom, made: Correction) -> str:
+def _shown_at(loom: Client, made: Correction) -> str:
     if made.spellings:
         return f"/entity?{urlencode({'name': made.spellings[0][0], 'made': made.id})}"
     if made.level == "event":
@@ -271,13 +264,13 @@ def choose_page(
     return render(request, "confirm.html", action=action, sides=[(each, _parts(loom, each)) for each in (own, other)])
 
 
-def _parts(loom: Newsloom, side: Story | Event | Article) -> list[str]:
+def _parts(loom: Client, side: Story | Event | Article) -> list[str]:
     if isinstance(side, Story):
         return [each.title for each in loom.timeline(side.id, key_events=_PREVIEWED).events]
     return [each.title for each in side.articles[:_PREVIEWED]] if isinstance(side, Event) else [side.text[:300]]
 
 
-def _stories_for(loom: Newsloom, own: Story | Event | Article, find: str, other_language: bool) -> list[Story]:
+def _stories_for(loom: Client, own: Story | Event | Article, find: str, other_language: bool) -> list[Story]:
     story_id = own.id if isinstance(own, Story) else own.story_id
     languages = [each for each in CODES if each != own.language] if other_language else [own.language]
     if find.strip():
@@ -295,7 +288,7 @@ def _stories_for(loom: Newsloom, own: Story | Event | Article, find: str, other_
     return [each for each in found if each.id != story_id]
 
 
-def _events_for(loom: Newsloom, own: Story | Event | Article, find: str) -> list[Event]:
+def _events_for(loom: Client, own: Story | Event | Article, find: str) -> list[Event]:
     assert not isinstance(own, Story)
     found: list[Event] = []
     if find.strip():

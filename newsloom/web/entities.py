@@ -7,12 +7,12 @@ from fastapi import APIRouter, Query, Request, Response
 
 from matcher.entities.mentions import Kind
 from matcher.lang import CODES
-from newsloom import DayCount, Entity, EntityProfile, Link, Page, Results
 from newsloom.api.arguments import MAX_QUERY_CHARS
 from newsloom.web.api import MERGED, PREFIX, Limit, api_router
 from newsloom.web.common import Loom, json_response, moved
 from newsloom.web.rendering import render
 from storage.entities import EntitySort
+from storage.views import DayCount, Entity, EntityProfile, Link, Page, Results
 
 _PAGE, _STORIES = 50, 20
 _CHART_DAYS = 120

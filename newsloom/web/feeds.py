@@ -8,13 +8,17 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
-from newsloom import BadQueryError, ConflictError, Feed, FeedImport, Newsloom, Page
+from matcher.errors import BadQueryError, ConflictError
 from newsloom.api.arguments import MAX_PAGE
+from newsloom.api.client import Client
 from newsloom.render.opml import opml
 from newsloom.web.api import WRITING, Limit, api_router, parsed_object, takes
 from newsloom.web.common import Body, Form, Loom, json_response
 from newsloom.web.rendering import render
 from storage.feed_addresses import public_url
+from storage.feeds import Feed
+from storage.views import Page
+from streams.reports import FeedImport
 
 _OPML = "text/x-opml"
 _NEW_FEED = {
@@ -87,12 +91,12 @@ def export_feeds(loom: Loom) -> Response:
     return _download(map(_public, loom.feeds.list()))
 
 
-def _page(request: Request, loom: Newsloom, *problems: Exception | str, code: int = 200, typed: str = "") -> Response:
+def _page(request: Request, loom: Client, *problems: Exception | str, code: int = 200, typed: str = "") -> Response:
     listed = sorted(map(_public, loom.feeds.list()), key=lambda feed: feed.state not in ("failing", "gone"))
     return render(request, "feeds.html", code, feeds=listed, problems=problems, typed=typed)
 
 
-def _to_waiting(loom: Newsloom) -> Response:
+def _to_waiting(loom: Client) -> Response:
     """A desk's first feed leads to its stories."""
     return RedirectResponse("/feeds/waiting" if loom.last_change() else "/feeds/waiting?first=1", 303)
 

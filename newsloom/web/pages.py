@@ -7,8 +7,9 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
-from newsloom import Article, Newsloom, QuerySyntaxError
+from matcher.search.query import QuerySyntaxError
 from newsloom.api.arguments import MAX_QUERY_CHARS
+from newsloom.api.client import Client
 from newsloom.api.health import status_and_lag
 from newsloom.render.timelines import is_bilingual
 from newsloom.web import charts
@@ -16,6 +17,7 @@ from newsloom.web.common import KEY_EVENTS, Filters, Loom, Narrowing, View, move
 from newsloom.web.rendering import render
 from storage.lists import SearchSort
 from storage.stories import Sort
+from storage.views import Article
 from streams.query_parser import parse
 
 _PAGE = 25
@@ -82,7 +84,7 @@ def story(request: Request, loom: Loom, story_id: int, view: View, linked: bool 
     )
 
 
-def url_of_event(loom: Newsloom, event_id: int, **query: object) -> str:
+def url_of_event(loom: Client, event_id: int, **query: object) -> str:
     found = loom.event(event_id)
     whole = {"all": 1} if loom.story(found.story_id).event_count > KEY_EVENTS else {}
     return f"/stories/{found.story_id}?{urlencode(whole | query)}".removesuffix("?") + f"#event-{found.id}"
@@ -148,12 +150,12 @@ def timeline(request: Request, loom: Loom, filters: Filters, view: View, q: str 
     return _results_page(request, loom, "search_timeline.html", timeline=found, view=view)
 
 
-def _malformed(request: Request, loom: Newsloom, filters: Narrowing, error: QuerySyntaxError) -> Response:
+def _malformed(request: Request, loom: Client, filters: Narrowing, error: QuerySyntaxError) -> Response:
     """It is often a pasted headline, so its words are looked for as well."""
     words = error.query if len(error.query) <= MAX_QUERY_CHARS else ""
     page, problem = loom.search(words, limit=_PAGE, **vars(filters)), error if error.query.strip() else None
     return _results_page(request, loom, "search.html", page=page, query=words, problem=problem, plain=True)
 
 
-def _results_page(request: Request, loom: Newsloom, template: str, **values: Any) -> Response:
+def _results_page(request: Request, loom: Client, template: str, **values: Any) -> Response:
     return render(request, template, q=request.query_params.get("q", "").strip(), sections=loom.sections(), **values)

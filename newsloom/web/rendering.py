@@ -11,12 +11,12 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from matcher.errors import NotFoundError
 from matcher.lang import CODES
 from matcher.search.matching import spans
 from matcher.search.query import Node, all_words
 from matcher.text.display import tidy
 from matcher.text.normalise import is_hard_wrapped
-from newsloom import Correction, NotFoundError
 from newsloom.render.blocks import safe_link
 from newsloom.render.decisions import percent, reason
 from newsloom.render.errors import worded
@@ -25,6 +25,7 @@ from newsloom.render.translation import SOURCE_LANGUAGE, count, language_name, p
 from newsloom.render.troubles import describe
 from newsloom.web.charts import dots
 from newsloom.web.proxying import prefixed
+from storage.review import Correction
 
 
 def _highlights(text: str, query: Node | str) -> list[tuple[str, bool]]:

@@ -9,14 +9,15 @@ from dataclasses import replace
 import uvicorn
 from fastapi import FastAPI
 
-from newsloom import Newsloom, NewsloomError
+from matcher.errors import NewsloomError
+from newsloom.api.client import Client
 from newsloom.web.app import create_app
 from newsloom.web.read_limits import ReadLimits
 from storage.database import Database
 from streams.settings import Settings
 
 
-def serve(loom: Newsloom, settings: Settings, say: Callable[[str], None]) -> None:
+def serve(loom: Client, settings: Settings, say: Callable[[str], None]) -> None:
     app = create_app(loom, settings)
     with closing(Database(settings.db)) as database:
         database.prepare()  # so that the page can be opened before any data

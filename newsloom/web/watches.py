@@ -9,7 +9,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field, ValidationError
 
-from newsloom import Alert, BadQueryError, Briefing, ConflictError, DeliveryReport, Newsloom, Page, Watch, WatchPreview
+from matcher.errors import BadQueryError, ConflictError
+from newsloom.api.client import Client
 from newsloom.api.watches import MAX_NAME_CHARS
 from newsloom.render.briefings import Format, briefing_as, by_source, story_facts
 from newsloom.render.messages import alerts_feed
@@ -18,7 +19,19 @@ from newsloom.web.api import WRITING, Limit, ListFormat, api_router, parsed_obje
 from newsloom.web.common import Body, Form, Loom, json_response
 from newsloom.web.proxying import site_of
 from newsloom.web.rendering import render
-from storage.watches import BRIEFING, BRIEFING_STORIES, DAILY_HOUR, Grain, Interval
+from storage.views import Page
+from storage.watches import (
+    BRIEFING,
+    BRIEFING_STORIES,
+    DAILY_HOUR,
+    Alert,
+    Briefing,
+    DeliveryReport,
+    Grain,
+    Interval,
+    Watch,
+    WatchPreview,
+)
 
 _PAGE = 30
 if TYPE_CHECKING:
@@ -47,7 +60,7 @@ class NewWatch(BaseModel, extra="forbid"):
     secret: str | None = None
 
 
-def _add(loom: Newsloom, given: dict[str, Any]) -> WatchPreview:
+def _add(loom: Client, given: dict[str, Any]) -> WatchPreview:
     try:
         asked = NewWatch.model_validate(given)
     except ValidationError as error:
@@ -132,14 +145,14 @@ def briefing(
     return Response(briefing_as(form, made, language), 200, headers, f"text/{form}")
 
 
-def _list_page(request: Request, loom: Newsloom, typed: dict[str, Any], error: Exception | None = None) -> Response:
+def _list_page(request: Request, loom: Client, typed: dict[str, Any], error: Exception | None = None) -> Response:
     values = {"watches": loom.watches.list(), "typed": {"hour": DAILY_HOUR} | typed, "problem": error}
     return render(request, "watches.html", 422 if error else 200, **values)
 
 
 def _watch_page(
     request: Request,
-    loom: Newsloom,
+    loom: Client,
     name: str,
     cursor: str | None = None,
     secret: str | None = None,

@@ -119,4 +119,6 @@ def train_links(files: Sequence[Path], settings: Settings, out: Path, report: Ca
         with clustered(models, articles) as database:
             labelled += examples(database, models)
         report(f"{len(labelled):,} labelled candidates, of which {sum(each.same > 0 for each in labelled):,} are links")
-    save_weights(out / LINKS_FILE, fit(labelled))
+    weights = fit(labelled)
+    models.trained.copy_into(out)
+    save_weights(out / LINKS_FILE, weights)

@@ -42,7 +42,6 @@ class Job:
         progress: Callable[[str], None],
         *,
         steps: Sequence[MakeStep] = (),
-        sections: bool = False,
     ) -> None:
         """With no window, it takes the last week of article time, and the stories that were active in it."""
         self._writer, self._database, self._progress = writer, writer.database, progress
@@ -50,10 +49,6 @@ class Job:
             newest = stored.newest_time(connection)
         self._window = window or Window(None if newest is None else newest - DEFAULT_DAYS * DAY)
         self._whole_stories = window is None
-        if sections:
-            from streams.recluster.sections import Relabeller
-
-            steps = [*steps, Relabeller]
         self._steps = [make(writer, self._window, progress) for make in steps]
 
     def dry_run(self) -> ReclusterReport:

@@ -16,7 +16,12 @@ ROOT = Path(__file__).parents[3]
 # Stored formats name the languages that they were written for.
 EXEMPT = ("matcher/lang/", "storage/migrations/", "matcher/old_models")
 # These read the names of columns and parameters, and dates, before any article has a language.
-FILE_FORMATS = ("streams/sources/fields.py", "streams/sources/dates.py", "streams/sources/urls.py")
+FILE_FORMATS = (
+    "streams/sources/fields.py",
+    "streams/sources/dates.py",
+    "streams/sources/urls.py",
+    "streams/corrections/links_and_aliases.py",
+)
 IDEOGRAPH = re.compile(r"(?!丨)[\u4e01-\u9ffe]")  # not the bar that serves as punctuation, nor the ends of the range
 
 

@@ -8,7 +8,7 @@ from matcher.errors import NewsloomError
 from matcher.neural import devices
 from matcher.neural.gcn import PairNetwork, TorchScorer
 from matcher.optional.dc_match.network import HeadlineModel, HeadlineNetwork, load_pretrained
-from matcher.scoring import scorer
+from matcher.scoring import loading, scorer
 from matcher.scoring.variant import Variant
 from tests.support import SAMPLE
 
@@ -24,11 +24,11 @@ def failing(error):
 
 def test_auto_passes_over_a_gpu_that_runs_no_kernel(monkeypatch, models):
     monkeypatch.setattr(devices, "_gpu_trouble", devices._gpu_trouble.__wrapped__)
-    monkeypatch.setattr(scorer, "_has_a_gpu", lambda: True)
+    monkeypatch.setattr(loading, "_has_a_gpu", lambda: True)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch, "ones", failing(RuntimeError("CUDA error: no kernel image is available\nmore")))
     matcher = models.trained.matcher
-    assert isinstance(scorer.load_scorer(matcher.variant, matcher.weights, "auto"), scorer.NumpyScorer)
+    assert isinstance(loading.load_scorer(matcher.variant, matcher.weights, "auto"), scorer.NumpyScorer)
     with pytest.raises(NewsloomError, match="no kernel image"):
         devices.choose_device("cuda")
 
