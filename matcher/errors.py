@@ -1,5 +1,19 @@
 """The errors that reach users as one line, with no traceback."""
 
+from typing import Self
+
+
+class KeyedText(str):
+    """English text that remembers its key and arguments, so that it is a string in JSON and a page can translate it."""
+
+    key: str
+    arguments: dict[str, object]
+
+    def __new__(cls, key: str, english: str | None = None, /, **arguments: object) -> Self:
+        text = super().__new__(cls, english or (key.format(**arguments) if arguments else key))
+        text.key, text.arguments = key, arguments
+        return text
+
 
 class NewsloomError(Exception):
     """Something the user can put right. The message names the place and the cause.
@@ -10,6 +24,9 @@ class NewsloomError(Exception):
     def __init__(self, key: str = "", /, **arguments: object) -> None:
         super().__init__(key.format(**arguments) if arguments else key)
         self.key, self.arguments = key, arguments
+
+    def keyed_text(self) -> KeyedText:
+        return KeyedText(self.key, str(self), **self.arguments)
 
 
 class NotFoundError(NewsloomError, LookupError):

@@ -26,8 +26,9 @@ from matcher.search.query import Node
 from matcher.text.digests import reads_as_digest
 from matcher.text.profile import NO_DIGEST
 from storage import lists
-from storage.backends.sql import AnyRow, among, storable, upsert_tuples
+from storage.backends.sql import AnyRow, among, upsert_tuples
 from storage.export import SUMMARY
+from storage.failures import failure_columns
 from storage.matches import Named, matching
 from storage.schema import alert_articles, alerts, articles, changes, contents, events, outbox, receivers, watches
 from storage.watches import BRIEFING
@@ -212,7 +213,7 @@ def count_due(connection: Connection, now: int) -> int:
 def note_sent(connection: Connection, receiver: int, items: Collection[int], now: int, refusal: str | None) -> None:
     """`refusal` names the recipients who will never have them."""
     connection.execute(delete(outbox).where(_rows(connection, receiver, items)))
-    state = {"last_error": refusal and storable(refusal), "dropped": receivers.c.dropped + len(items) * bool(refusal)}
+    state = {**failure_columns(refusal), "dropped": receivers.c.dropped + len(items) * bool(refusal)}
     _set(connection, receivers.c.id == receiver, failures=0, retry_at=0, last_sent_at=now, **state)
 
 
@@ -224,24 +225,24 @@ def note_accepted(connection: Connection, receiver: int, items: Collection[int],
 
 def note_failure(connection: Connection, receiver: int, items: Collection[int], cause: str, retry_at: int) -> None:
     connection.execute(update(outbox).where(_rows(connection, receiver, items)).values(attempts=outbox.c.attempts + 1))
-    state = {"failures": receivers.c.failures + 1, "retry_at": retry_at, "last_error": storable(cause)}
+    state = {"failures": receivers.c.failures + 1, "retry_at": retry_at, **failure_columns(cause)}
     _set(connection, receivers.c.id == receiver, **state)
 
 
 def note_pause(connection: Connection, receiver: int, cause: str, until: int) -> None:
-    _set(connection, receivers.c.id == receiver, failures=0, retry_at=until, last_error=storable(cause))
+    _set(connection, receivers.c.id == receiver, failures=0, retry_at=until, **failure_columns(cause))
 
 
 def note_gone(connection: Connection, url: str, cause: str, now: int) -> None:
     """For every watch that has this address."""
-    _set(connection, receivers.c.url == url, gone_at=now, last_error=storable(cause))
+    _set(connection, receivers.c.url == url, gone_at=now, **failure_columns(cause))
 
 
 def note_mended(connection: Connection, ids: Collection[int]) -> None:
     """A test message got through. An address that was gone is back for every watch that has it."""
     urls = list(connection.scalars(select(receivers.c.url).where(receivers.c.id.in_(ids))))
     back = receivers.c.url.in_(urls) & receivers.c.gone_at.is_not(None)
-    _set(connection, back | receivers.c.id.in_(ids), gone_at=None, failures=0, retry_at=0, last_error=None)
+    _set(connection, back | receivers.c.id.in_(ids), gone_at=None, failures=0, retry_at=0, **failure_columns(None))
     _set(connection, receivers.c.id.in_(ids), dropped=0)
 
 

@@ -24,8 +24,9 @@ class Deadline:
     def check(self) -> None:
         if self.has_passed:
             raise ReadTimeoutError(
-                f"this took longer than the server's limit of {self._seconds:g} seconds: "
-                "ask for less, such as fewer phrases or a shorter span of time"
+                "this took longer than the server's limit of {seconds:g} seconds: "
+                "ask for less, such as fewer phrases or a shorter span of time",
+                seconds=self._seconds,
             )
 
     def expire(self) -> None:

@@ -38,10 +38,13 @@ def key_of(connection: Connection, article_id: str, namespace: str) -> int:
     query = select(articles.c.namespace, articles.c.key).where(articles.c.id == storable(article_id))
     keys: dict[str, int] = {own: key for own, key in connection.execute(query)}  # noqa: C416
     if storable(namespace) not in keys:
-        missing = f"there is no article {article_id!r}" + (f" in namespace {namespace!r}" if namespace else "")
-        raise NotFoundError(
-            missing + (f"; try the namespace {' or '.join(map(repr, sorted(keys)[:5]))}" if keys else "")
-        )
+        missing = NotFoundError("there is no article {id!r}", id=article_id)
+        if namespace:
+            missing = NotFoundError("there is no article {id!r} in namespace {name!r}", id=article_id, name=namespace)
+        if keys:
+            others = " or ".join(map(repr, sorted(keys)[:5]))
+            raise NotFoundError("{error}; try the namespace {others}", error=missing, others=others)
+        raise missing
     return keys[storable(namespace)]
 
 

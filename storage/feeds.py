@@ -12,6 +12,7 @@ from matcher.article import DAY
 from matcher.errors import NotFoundError
 from storage import lists
 from storage.backends.sql import AnyRow, among, storable
+from storage.failures import failure_columns, last_error
 from storage.feed_addresses import public_url, without_password
 from storage.locks import advance_counter
 from storage.schema import feed_items, feeds
@@ -109,7 +110,7 @@ def note_success(connection: Connection, feed_id: int, title: str) -> None:
 
 def note_failure(connection: Connection, feed_id: int, cause: str, *, gone: bool = False) -> None:
     state = "gone" if gone else "failing"
-    _set(connection, feed_id, state=state, last_error_at=int(time.time()), last_error=_text(cause))
+    _set(connection, feed_id, state=state, last_error_at=int(time.time()), **failure_columns(cause, _text))
 
 
 def note_items(connection: Connection, feed_id: int, dates: Mapping[str, int | None]) -> None:
@@ -159,7 +160,7 @@ def _views(connection: Connection, condition: ColumnElement[bool], limit: int) -
         values: dict[str, Any] = {"articles_per_day": round((row.recent or 0) * DAY / max(DAY, now - known_since), 1)}
         values |= {name: value for name, value in row._asdict().items() if name in Feed.__dataclass_fields__}
         values |= {name: moment(values[name]) for name in _TIMES}
-        values["url"] = without_password(row.address)
+        values |= {"url": without_password(row.address), "last_error": last_error(row)}
         return Feed(**values)
 
     query = select(feeds, recent).outerjoin(recent, recent.c.feed == feeds.c.id).where(condition)

@@ -289,6 +289,7 @@ feeds = Table(
     Column("last_success_at", BigInteger),
     Column("last_error_at", BigInteger),
     Column("last_error", Text),
+    Column("last_error_keyed", Text),  # its key and arguments, as JSON
     Column("articles", BigInteger, nullable=False),
 )
 
@@ -389,6 +390,7 @@ receivers = Table(
     Column("failures", Integer, nullable=False, server_default="0"),  # since the last success
     Column("retry_at", BigInteger, nullable=False, server_default="0"),
     Column("last_error", Text),
+    Column("last_error_keyed", Text),  # its key and arguments, as JSON
     Column("last_sent_at", BigInteger),
     Column("gone_at", BigInteger),  # when it answered that it wants no more
     Column("dropped", BigInteger, nullable=False, server_default="0"),  # items that were given up unsent

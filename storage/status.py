@@ -9,6 +9,7 @@ from sqlalchemy import Connection, func, select
 from matcher.article import DAY
 from storage.changes import last_seq
 from storage.database import Database
+from storage.failures import last_error
 from storage.runs import latest_runs
 from storage.schema import REVISIONS, articles, feeds, receivers, refusals, runs, stories, watches
 from storage.views import LanguageStatus, Run, Status, StoredRefusal, Trouble, moment
@@ -24,7 +25,7 @@ def troubles(connection: Connection, latest: Sequence[Run], now: int) -> list[Tr
     found = list(_of_nights(connection, latest, now))
     failing = select(feeds).where(feeds.c.state.in_(("failing", "gone"))).order_by(feeds.c.id).limit(_OF_A_KIND)
     for feed in connection.execute(failing):
-        found.append(Trouble(f"feed_{feed.state}", feed.url, feed.last_error or "", moment(feed.last_error_at)))
+        found.append(Trouble(f"feed_{feed.state}", feed.url, last_error(feed) or "", moment(feed.last_error_at)))
     found += _of_receivers(connection)
     gaps = select(refusals).where(refusals.c.reason == EXPIRED, refusals.c.refused_at > now - _EXPIRED_SHOWN_FOR)
     for gap in connection.execute(gaps.order_by(refusals.c.refused_at.desc(), refusals.c.origin).limit(_OF_A_KIND)):
@@ -36,7 +37,7 @@ def _of_receivers(connection: Connection) -> Iterator[Trouble]:
     query = select(watches.c.name, receivers).join_from(receivers, watches, watches.c.id == receivers.c.watch)
     query = query.order_by(watches.c.name, receivers.c.id).limit(_OF_A_KIND)
     for each in connection.execute(query.where(receivers.c.last_error.is_not(None))):
-        yield Trouble("delivery_failing", each.name, each.last_error, moment(each.gone_at))
+        yield Trouble("delivery_failing", each.name, last_error(each) or "", moment(each.gone_at))
     for each in connection.execute(query.where(receivers.c.dropped > 0)):
         yield Trouble("alerts_dropped", each.name, str(each.dropped))
 

@@ -19,8 +19,17 @@ from newsloom.render.translation import LANGUAGES, LOCALE, NOUNS, plural_forms
 ROOT = LOCALE.parents[1]
 _PACKAGES = ("matcher", "storage", "streams", "newsloom")
 # The calls that take a key, and its position among their arguments. Pages show no other errors than these.
-_CALLS = {"t": 0, "translatable": 0, "translate": 1, "HTTPException": 1} | dict.fromkeys(
-    ("BadQueryError", "ConflictError", "NotFoundError", "ReadTimeoutError"), 0
+_CALLS = {"t": 0, "translatable": 0, "KeyedText": 0, "translate": 1, "HTTPException": 1} | dict.fromkeys(
+    (
+        "BadQueryError",
+        "ConflictError",
+        "NotFoundError",
+        "ReadTimeoutError",
+        "FetchError",
+        "PrivateAddressError",
+        "UnknownHostError",
+    ),
+    0,
 )
 # What `term` translates.
 _VOCABULARIES = {

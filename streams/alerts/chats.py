@@ -22,6 +22,7 @@ from apprise.plugins.lark import NotifyLark
 from apprise.plugins.slack import NotifySlack, SlackMode
 from apprise.plugins.wecombot import NotifyWeComBot
 
+from matcher.errors import translatable
 from streams.alerts.message import Message, fingerprint, parts, short_subject
 from streams.feeds.guard import FetchError, GoneError, retry_after
 
@@ -44,7 +45,7 @@ def check(service: Any, options: dict[str, str]) -> None:
     if isinstance(service, NotifyWeComBot) and (service.user or service.password or options.get("secret")):
         raise FetchError("WeCom's robots have no secret: write wecombot://KEY")
     if isinstance(service, _ROBOTS) and service.password:
-        raise FetchError(f"{service.service_name} takes no password: write SECRET@TOKEN")
+        raise FetchError("{service} takes no password: write SECRET@TOKEN", service=service.service_name)
 
 
 def send(service: Any, message: Message, accepted: set[str], seconds: float) -> None:
@@ -84,10 +85,15 @@ def _post(service: Any, request: Callable[[], tuple[str, Any]], **headers: str) 
             allow_redirects=False,
         )
     except requests.RequestException:
-        raise FetchError(f"{service.service_name} could not be reached") from None
+        raise FetchError("{service} could not be reached", service=service.service_name) from None
     if answer.status_code in (410, 429) or answer.status_code >= 500:
         kind = GoneError if answer.status_code == 410 else FetchError
-        raise kind(f"{service.service_name} answered {answer.status_code}", retry_after(answer.headers))
+        raise kind(
+            translatable("{service} answered {status}"),
+            retry_after(answer.headers),
+            service=service.service_name,
+            status=answer.status_code,
+        )
     return answer
 
 
@@ -115,9 +121,11 @@ def _send_to_robot(robot: Any, message: Message, accepted: set[str]) -> None:
         try:
             code = int(answer.json()["code" if isinstance(robot, _FEISHU) else "errcode"])
         except (KeyError, TypeError, ValueError):
-            raise FetchError(f"{robot.service_name} answered {answer.status_code}, with no code") from None
+            raise FetchError(
+                "{service} answered {status}, with no code", service=robot.service_name, status=answer.status_code
+            ) from None
         if code:
-            raise FetchError(f"{robot.service_name} refused the message, with code {code}")
+            raise FetchError("{service} refused the message, with code {code}", service=robot.service_name, code=code)
         accepted.update(part.keys)
 
 
@@ -175,4 +183,4 @@ def _send_through_apprise(service: Any, message: Message, accepted: set[str]) ->
         if not reached.anyone:
             break
     if not whole:
-        raise FetchError(f"{service.service_name} could not be reached, or refused the message")
+        raise FetchError("{service} could not be reached, or refused the message", service=service.service_name)

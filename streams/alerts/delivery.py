@@ -11,6 +11,7 @@ from math import ceil
 from time import time
 from typing import NamedTuple
 
+from matcher.errors import KeyedText
 from storage import alerts, watches
 from storage.backends.sql import AnyRow
 from storage.database import Connection, Database
@@ -59,8 +60,8 @@ def send_now(
         try:
             cause = Sender(url, settings, guarded=guarded).send(message, secret, set())
         except FetchError as error:
-            cause = str(error)
-        return cause and f"{shown(url)}: {cause}"
+            cause = error.keyed_text()
+        return cause and KeyedText("{url}: {cause}", url=shown(url), cause=cause)
 
     with ThreadPoolExecutor(_THREADS) as pool:
         return list(pool.map(lambda address: send(*address), addresses))
@@ -140,7 +141,7 @@ class Delivery:
                     sender = Sender(receiver.url, self._settings, guarded=receiver.guarded)
                     refusal = sender.send(message, batch.watch.secret, batch.accepted) if message else None
                 except GoneError as error:
-                    cause = f"{error}, so delivery has stopped until a test message gets through"
+                    cause = KeyedText("{error}, so delivery has stopped until a test message gets through", error=error)
                     self._record(partial(alerts.note_gone, url=receiver.url, cause=cause, now=int(time())), stop)
                     return _Turn(sent, [], [*refusals, f"{label}: {cause}"])
                 except FetchError as error:
@@ -186,7 +187,7 @@ def _note_sent(receiver: int, batch: _Batch, refusal: str | None, connection: Co
 def _note_failure(receiver: int, batch: _Batch, error: FetchError, streak: int, connection: Connection) -> None:
     alerts.note_accepted(connection, receiver, batch.items, batch.accepted)
     if (asked := min(error.retry_after or 0, _LONGEST_ASKED)) > 0:
-        alerts.note_pause(connection, receiver, str(error), ceil(time() + asked))
+        alerts.note_pause(connection, receiver, error.keyed_text(), ceil(time() + asked))
     else:
         pause = backoff(streak + 1, _FIRST_WAIT, _LONGEST_WAIT)
-        alerts.note_failure(connection, receiver, batch.items, str(error), int(time() + pause))
+        alerts.note_failure(connection, receiver, batch.items, error.keyed_text(), int(time() + pause))

@@ -10,6 +10,7 @@ from apprise.plugins.email import NotifyEmail
 from apprise.plugins.email.common import AppriseEmailException
 from apprise.plugins.email.smtp import SMTP_EXCEPTIONS, AppriseSMTPController
 
+from matcher.errors import KeyedText
 from streams.alerts.message import Message
 from streams.feeds.guard import FetchError
 
@@ -51,12 +52,12 @@ def send(mail: Any, message: Message, accepted: set[str], seconds: float) -> str
                     refused |= session.refusals(mail.from_addr[1], left, copy.body)
                     accepted.update(set(left) - refused.keys())
     except smtplib.SMTPResponseException as error:
-        raise FetchError(f"the mail server answered {error.smtp_code}") from None
+        raise FetchError("the mail server answered {code}", code=error.smtp_code) from None
     except (*SMTP_EXCEPTIONS, ValueError, AppriseEmailException):
         raise FetchError("the mail server could not be reached, or the message could not be sent") from None
     named = ", ".join(f"{each} ({code})" for each, code in refused.items())
-    cause = f"the mail server refused {named}" if refused else None
+    cause = KeyedText("the mail server refused {recipients}", recipients=named) if refused else None
     # When nobody has it, the fault may be the server's setup, so the message is kept.
     if not accepted or any(code < 500 for code in refused.values()):
-        raise FetchError(cause or "the address names no recipient")
+        raise FetchError(cause.key, **cause.arguments) if cause else FetchError("the address names no recipient")
     return cause

@@ -85,7 +85,7 @@ class Sender:
             raise FetchError("not an address such as https://example.com/hook or mailto://user:password@example.com")
         for start, scheme in _CHAT_HOOKS.items():
             if url.startswith(start):
-                raise FetchError(f"write {scheme} in place of {start}")
+                raise FetchError("write {scheme} in place of {start}", scheme=scheme, start=start)
         self._service = None if is_webhook(url) else _service(url, guarded=guarded)
 
     def check(self) -> None:
@@ -146,9 +146,13 @@ def _service(url: str, *, guarded: bool) -> "NotifyBase":
 
     options = (parse_url(url, verify_host=False) or {}).get("qsd", {})
     if guarded and _scheme(url) not in _GUARDED_SERVICES:
-        raise FetchError(f"over HTTP, an address must be one of http, https, {', '.join(_GUARDED_SERVICES)}")
+        raise FetchError(
+            "over HTTP, an address must be one of http, https, {services}", services=", ".join(_GUARDED_SERVICES)
+        )
     if guarded and set(options) - set(_GUARDED_OPTIONS):
-        raise FetchError(f"over HTTP, an address may have only the options {', '.join(_GUARDED_OPTIONS)}")
+        raise FetchError(
+            "over HTTP, an address may have only the options {options}", options=", ".join(_GUARDED_OPTIONS)
+        )
     try:
         service = Apprise.instantiate(url)
     except ValueError:

@@ -1,6 +1,7 @@
 """One request, with a deadline, a size limit and a check of every address on the way."""
 
 import asyncio
+import errno
 import os
 import socket
 import ssl
@@ -18,6 +19,7 @@ import aiohttp
 from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
+from matcher.errors import translatable
 from streams.feeds.guard import BusyError, FetchError, GoneError, UnknownHostError, addresses_of, retry_after
 from streams.sources.refusals import MIB
 
@@ -29,13 +31,12 @@ _BUSY = (429, 503)
 _HEADERS = {"User-Agent": "newsloom", "Accept": "*/*", "Accept-Encoding": "gzip"}
 # aiohttp's own messages quote the URL, which may hold a secret.
 _CAUSES: dict[type[Exception], str] = {
-    aiohttp.TooManyRedirects: f"more than {_MAX_REDIRECTS} redirects",
-    aiohttp.NonHttpUrlClientError: "only http and https links are followed",
-    aiohttp.RedirectClientError: "redirected to an invalid URL",
-    aiohttp.ClientPayloadError: "the answer was cut short or damaged",
-    aiohttp.ServerDisconnectedError: "the server closed the connection without an answer",
-    aiohttp.ClientResponseError: "the answer is not valid HTTP",
-    ValueError: "not a valid URL",
+    aiohttp.NonHttpUrlClientError: translatable("only http and https links are followed"),
+    aiohttp.RedirectClientError: translatable("redirected to an invalid URL"),
+    aiohttp.ClientPayloadError: translatable("the answer was cut short or damaged"),
+    aiohttp.ServerDisconnectedError: translatable("the server closed the connection without an answer"),
+    aiohttp.ClientResponseError: translatable("the answer is not valid HTTP"),
+    ValueError: translatable("not a valid URL"),
 }
 
 MayBePrivate = Callable[[str], bool]  # asked of each host
@@ -83,7 +84,7 @@ def fetch(
             async for chunk in answer.content.iter_any():
                 body += chunk
                 if len(body) > limit:
-                    raise FetchError(f"larger than the limit of {limit // MIB} MiB")
+                    raise FetchError("larger than the limit of {size} MiB", size=limit // MIB)
             moved_to = with_password_of(url, str(hops[moves].url)) if hops[moves].url != hops[0].url else None
             final = str(parsed_url(str(answer.url)))
             return Response(answer.status, answer.headers, bytes(body), answer.charset, final, moved_to)
@@ -162,7 +163,7 @@ def _proxy_for(url: URL) -> URL | None:
     try:
         return parsed_url(proxy if "://" in proxy else f"http://{proxy}")
     except FetchError:
-        raise FetchError(f"{url.scheme.upper()}_PROXY must be an http or https URL") from None
+        raise FetchError("{scheme}_PROXY must be an http or https URL", scheme=url.scheme.upper()) from None
 
 
 @asynccontextmanager
@@ -183,22 +184,27 @@ async def _request(
         async with session, session.request(method, parts, max_redirects=_MAX_REDIRECTS + 1, **options) as answer:
             yield answer
     except TimeoutError:
-        raise FetchError(f"no answer within {seconds:g} seconds") from None
+        raise FetchError("no answer within {seconds:g} seconds", seconds=seconds) from None
     except (aiohttp.ClientError, OSError, ValueError) as error:
-        raise FetchError(_cause(error)) from None
+        raise _failure(error) from None
 
 
-def _cause(error: Exception) -> str:
+def _failure(error: Exception) -> FetchError:
     if isinstance(error, aiohttp.ClientHttpProxyError):
-        return f"the proxy answered {error.status}"
+        return FetchError("the proxy answered {status}", status=error.status)
     if isinstance(error, aiohttp.ClientSSLError):
-        return f"TLS failed: {error.__cause__}"
+        return FetchError("TLS failed: {reason}", reason=str(error.__cause__))
+    if isinstance(error, aiohttp.TooManyRedirects):
+        return FetchError("more than {most} redirects", most=_MAX_REDIRECTS)
     if isinstance(error, OSError) and error.errno:
-        whose = "the proxy: " if isinstance(error, aiohttp.ClientProxyConnectionError) else ""
-        return whose + os.strerror(error.errno)
-    return next((cause for kind, cause in _CAUSES.items() if isinstance(error, kind)), "the connection failed")
+        is_refused = error.errno == errno.ECONNREFUSED
+        cause = FetchError("Connection refused") if is_refused else FetchError(os.strerror(error.errno))
+        is_proxy = isinstance(error, aiohttp.ClientProxyConnectionError)
+        return FetchError("the proxy: {cause}", cause=cause) if is_proxy else cause
+    key = next((key for kind, key in _CAUSES.items() if isinstance(error, kind)), None)
+    return FetchError(key) if key else FetchError("the connection failed")
 
 
 def _refusal(answer: aiohttp.ClientResponse, kind: type[FetchError]) -> FetchError:
     kind = BusyError if answer.status in _BUSY else kind
-    return kind(f"the server answered {answer.status}", retry_after(answer.headers))
+    return kind(translatable("the server answered {status}"), retry_after(answer.headers), status=answer.status)

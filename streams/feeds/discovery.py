@@ -67,10 +67,10 @@ def discover(given: str, settings: Settings, *, trusted: bool) -> Found:
             raise BadQueryError("cannot add the feed: {error}", error=error) from None
         try:
             return _feed_at(address, settings, trusted)
-        except (PrivateAddressError, NewsloomError) as error:
-            raise BadQueryError("{public_url}: {error}", public_url=public_url(address), error=error) from None
-        except FetchError as error:
-            failure = str(error)
+        except NewsloomError as error:
+            if isinstance(error, PrivateAddressError) or not isinstance(error, FetchError):
+                raise BadQueryError("{public_url}: {error}", public_url=public_url(address), error=error) from None
+            failure = error.keyed_text()
             is_unchecked = isinstance(error, UnknownHostError) and not (trusted or settings.allow_private)
     if guessed:
         raise BadQueryError(
@@ -90,13 +90,13 @@ def _feed_at(address: str, settings: Settings, trusted: bool) -> Found:
     response = get(address, settings.fetch_seconds)
     head = text_in(response).head
     if root_of(head) == "opml":
-        raise NewsloomError("this is a list of feeds: save it, and import the file")
+        raise BadQueryError("this is a list of feeds: save it, and import the file")
     if not _is_feed(head):
         if head.lstrip().startswith("<"):
             url, response = _offered_by(response, address, get, time.monotonic() + 2 * settings.fetch_seconds)
             return Found(url, parsed_url(url).host == named, title_of(response))
         if not _has_articles(response, Reading.of(settings)):
-            raise NewsloomError("this is neither a feed nor a web page")
+            raise BadQueryError("this is neither a feed nor a web page")
     return Found(address, trusted, title_of(response))
 
 
@@ -114,10 +114,11 @@ def _offered_by(
                 tried.add(url)
                 if _is_feed(text_in(response := get(url, left / 2)).head):
                     return url, response
-        except (FetchError, NewsloomError, ValueError) as error:
+        except (NewsloomError, ValueError) as error:
             if href in declared:
-                causes.append(f"its feed {public_url(href)[:200]} cannot be had: {error}")
-    raise NewsloomError(causes[0] if causes else "this is a web page, and it offers no feed")
+                shown = public_url(href)[:200]
+                causes.append(BadQueryError("its feed {url} cannot be had: {cause}", url=shown, cause=error))
+    raise causes[0] if causes else BadQueryError("this is a web page, and it offers no feed")
 
 
 def _has_articles(response: Response, reading: Reading) -> bool:

@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from matcher.article import Article
-from matcher.errors import NewsloomError
+from matcher.errors import NewsloomError, translatable
 from storage.feed_addresses import field_without, public_url, tokens_in
 from streams.feeds.client import MayBePrivate, Response, fetch
 from streams.feeds.full_text import with_full_text
@@ -88,7 +88,8 @@ class FeedReader:
                 self._url = response.moved_to
                 return poll._replace(moved_to=response.moved_to)
         except FetchError as error:
-            return Poll(self.name, [], str(error), is_gone=isinstance(error, GoneError), retry_after=error.retry_after)
+            is_gone = isinstance(error, GoneError)
+            return Poll(self.name, [], error.keyed_text(), is_gone=is_gone, retry_after=error.retry_after)
         return poll
 
     def _completed(self, items: list[Article | Refusal], is_last: bool) -> list[Article | Refusal]:
@@ -115,7 +116,7 @@ class FeedReader:
 
     def _works(self, url: str) -> bool:
         """A new address may need a cookie that only the old one sets, or be another at each request."""
-        with suppress(FetchError, NewsloomError):
+        with suppress(NewsloomError):
             response = self._fetch(url, headers=self._conditions)
             if response.status == 200:
                 next(rows_of(self.name, response, self._reading), None)
@@ -128,7 +129,8 @@ class FeedReader:
             for _ in spool.add(self.shown, self._records(response)):
                 pass
         except NewsloomError as error:
-            failure = str(error).removeprefix(f"{self.shown}: ")
+            text, place = error.keyed_text(), f"{self.shown}: "
+            failure = text.removeprefix(place) if text.startswith(place) else text
         if not failure:
             self._conditions = {ask: response.headers[h] for h, ask in _VALIDATORS.items() if h in response.headers}
         items = list(spool)
@@ -151,7 +153,7 @@ class FeedReader:
             elif self._on_listed:
                 self._on_listed(row.url)
             else:
-                raise BrokenFileError("this is a list of feeds: import it")
+                raise BrokenFileError(translatable("this is a list of feeds: import it"))
 
     def _hide(self, tokens: set[str], record: dict[str, Any]) -> None:
         """Takes the tokens out of a record, and remembers the link that its page must be fetched by."""
@@ -171,7 +173,7 @@ def rows_of(url: str, response: Response, reading: Reading) -> Rows:
         _unpacked(response), name, suffix, reading, lambda _: None, label=response.charset, base=response.url
     ):
         if not isinstance(row, Subscription) and row.origin == name:
-            raise BrokenFileError("this is a web page, and not a feed")
+            raise BrokenFileError(translatable("this is a web page, and not a feed"))
         yield row
 
 

@@ -77,8 +77,8 @@ def _full_text(teaser: Article, url: str, settings: Settings, give_up: threading
     record = page_record(page.encode(errors="replace").decode())
     title, text = str(record.get("title", "")), str(record.get("text", ""))
     if is_notice_page(title, text) or (text and not is_real_text(text, teaser.title)):
-        raise FetchError(f"the page is a notice, not the article: {(title or text)[:60]!r}")
+        raise FetchError("the page is a notice, not the article: {start!r}", start=(title or text)[:60])
     # That catches a wall in any wording and language.
     if len(text) > len(teaser.text) and overlap(f"{teaser.title} {teaser.text}", text) < _ON_THE_SUBJECT:
-        raise FetchError(f"the page is about something else: {text[:60]!r}")
+        raise FetchError("the page is about something else: {start!r}", start=text[:60])
     return text

@@ -7,17 +7,19 @@ from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
+from matcher.errors import NewsloomError
+
 _GLOBAL_UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
 _PROTOCOL_USE = ip_network("192.0.0.0/24")  # which older versions of Python take for global
 _NUMBER_WITH_A_DOT = re.compile(r"(?:(?:\d+|0x[0-9a-f]*)\.+){1,4}", re.I)  # a name to the resolver, a number to others
 
 
-class FetchError(Exception):
+class FetchError(NewsloomError):
     """The message is the cause."""
 
-    def __init__(self, cause: str, retry_after: float | None = None) -> None:
-        super().__init__(cause)
+    def __init__(self, key: str, retry_after: float | None = None, /, **arguments: object) -> None:
+        super().__init__(key, **arguments)
         self.retry_after = retry_after
 
 
@@ -60,7 +62,7 @@ def addresses_of(host: str, port: int, *, allow_private: bool) -> list[str]:
     try:
         found = list(dict.fromkeys(str(each[4][0]) for each in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)))
     except (OSError, UnicodeError) as error:
-        raise UnknownHostError(f"cannot find the host {host}: {error}") from None
+        raise UnknownHostError("cannot find the host {host}: {reason}", host=host, reason=str(error)) from None
     if not allow_private and not all(map(is_public, found)):
-        raise PrivateAddressError(f"{host} is not a public address; --allow-private follows such links")
+        raise PrivateAddressError("{host} is not a public address; --allow-private follows such links", host=host)
     return found

@@ -4,7 +4,7 @@ import io
 import re
 from pathlib import Path
 
-from matcher.errors import BadQueryError, ConflictError
+from matcher.errors import BadQueryError, ConflictError, KeyedText
 from storage import feeds
 from storage.database import Connection, Database
 from storage.feed_addresses import HIDDEN, public_url, without_password
@@ -27,7 +27,7 @@ _AS_READERS_SEE_IT = re.compile(rf"{HIDDEN}[^#]*#\d+$")
 def location(address: str, *, trusted: bool) -> Location:
     parsed_url(address)
     if len(address) > _MAX_URL_CHARS or not address.isprintable():
-        raise FetchError(f"an address must be at most {_MAX_URL_CHARS:,} printable characters")
+        raise FetchError("an address must be at most {most:,} printable characters", most=_MAX_URL_CHARS)
     if _AS_READERS_SEE_IT.search(address):
         raise FetchError("a part of this address is hidden; `newsloom feeds list` shows all of it")
     return Location(address, trusted)
@@ -89,7 +89,8 @@ def import_list(database: Database, opml: Path | bytes, *, full_text: bool, trus
             try:
                 feeds.add(connection, location(each.url, trusted=trusted), each.title, full_text=full_text)
             except FetchError as error:
-                report.refusals.append(f"{public_url(each.url).rpartition('@')[2][:200]}: {error}")
+                shown = public_url(each.url).rpartition("@")[2][:200]
+                report.refusals.append(KeyedText("{url}: {cause}", url=shown, cause=error.keyed_text()))
                 continue
             known.add(url)
             report.added += 1

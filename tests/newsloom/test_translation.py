@@ -1,5 +1,6 @@
 """The catalogues agree with the source, and a new one is all that a new language needs."""
 
+import json
 import pickle
 import re
 import shutil
@@ -10,14 +11,22 @@ from string import Formatter
 import pytest
 from babel.messages import pofile
 from fastapi.testclient import TestClient
+from sqlalchemy import select
 
 from newsloom import BadQueryError, Newsloom, QuerySyntaxError
 from newsloom.render import catalogues
-from newsloom.render.errors import UNKEYED, worded
+from newsloom.render.errors import worded
 from newsloom.render.translation import LANGUAGES, LOCALE, NOUNS, count, preferred_language, term
+from newsloom.render.troubles import describe
 from newsloom.web.app import create_app
+from storage import feeds, schema
+from streams.feeds.feed_reader import FeedReader
+from streams.serialising import to_json
 from streams.settings import Settings
+from streams.sources.records import Reading
+from tests.streams.sources.writers import CLEAN, page
 from tests.support import ROOT
+from tests.web_server import web_server
 
 each_catalogue = pytest.mark.parametrize("language", LANGUAGES[1:])
 
@@ -66,12 +75,6 @@ def test_every_noun_that_is_counted_has_its_plural():
     assert {noun for path in sources for noun in re.findall(counting, path.read_text("utf-8"))} == set(NOUNS)
 
 
-def test_the_text_that_has_no_key_is_still_written_somewhere():
-    others = "".join(path.read_text("utf-8") for path in catalogues.source_files() if path.parent.name != "render")
-    pieces = [max(re.split(r"'?\{\w+\}", key), key=len) for key in UNKEYED]
-    assert [piece for piece in pieces if piece not in others] == ["Connection refused"]  # the system's own words
-
-
 @pytest.mark.parametrize(
     ("header", "language"),
     [("", "en"), ("ZH-Hans-CN", "zh"), ("xx, zh;q=0.8, en;q=0.7", "zh"), ("zh;q=0.5, en-GB", "en"), ("zh;q=0", "en")],
@@ -110,11 +113,38 @@ def client(tmp_path_factory):
             yield client
 
 
-def test_a_stored_failure_is_translated_with_its_cause():
-    stored = "https://a.example: its feed /rss cannot be had: the server answered 404"
-    assert worded("zh", stored) == "https://a.example: 无法获取它的订阅源 /rss：服务器返回 404"
-    assert worded("zh", BadQueryError("cannot add the feed: {error}", error=OSError("not a valid URL"))) == "网址无效"
-    assert worded("zh", "TLS failed: {odd}") == "TLS failed: {odd}"
+@pytest.mark.both_databases
+def test_a_feeds_failure_is_stored_with_its_key_and_without_its_secrets(loom):
+    with web_server() as web:
+        web.routes["/page"] = '<!doctype html><link rel="alternate" type="text/xml" href="/rss?token=k7Qx92mZp4">'
+        loom.feeds.add(f"{web.url}/down?token=k7Qx92mZp4")
+        with pytest.raises(BadQueryError) as caught:
+            loom.feeds.add(f"{web.url}/page")
+    assert worded("zh", caught.value) == f"{web.url}/page: 无法获取它的订阅源 /rss?token=…：服务器返回 404"
+    (feed,), (trouble,) = loom.feeds.list(), loom.status().troubles
+    assert json.loads(to_json(feed))["last_error"] == trouble.cause == "the server answered 404"
+    assert worded("zh", pickle.loads(pickle.dumps(feed)).last_error) == "服务器返回 404"
+    assert describe(trouble, "zh").endswith("服务器返回 404")
+
+    with loom._database.writing() as connection:
+        feeds.note_failure(connection, feed.id, caught.value.keyed_text())
+        assert "k7Qx92mZp4" not in connection.scalar(select(schema.feeds.c.last_error_keyed))
+    assert worded("zh", loom.feeds.list().items[0].last_error) == worded("zh", caught.value)
+
+    with loom._database.writing() as connection:
+        feeds.note_failure(connection, feed.id, "the server answered 500")
+    assert worded("zh", loom.feeds.list().items[0].last_error) == "the server answered 500"
+
+
+def test_failures_that_travel_as_text_are_translated(loom):
+    (refusal,) = loom.feeds.import_opml(b'<opml><body><outline xmlUrl="gopher://a.example/"/></body></opml>').refusals
+    assert worded("zh", refusal) == "gopher://a.example/: 只支持 http 和 https 网址"
+    with web_server() as web:
+        web.routes["/"] = page(CLEAN[0])
+        settings = Settings.load()
+        reader = FeedReader(web.url, web.url, lambda _: True, settings, Reading.of(settings), print, full_text=False)
+        assert worded("zh", reader.poll(is_last=True).failure) == "这是网页，不是订阅源"
+    assert worded("zh", reader.poll(is_last=True).failure) == "连接被拒绝"
 
 
 def test_a_users_word_is_not_taken_for_the_interfaces():

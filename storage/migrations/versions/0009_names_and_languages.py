@@ -1,5 +1,6 @@
-"""Links between any two languages, the names that the code uses, and what the first release left unrecorded."""
+"""Links between any two languages, the code's names, failures' keys, and what the first release left unrecorded."""
 
+import sqlalchemy as sa
 from alembic import op
 
 revision = "0009"
@@ -23,6 +24,9 @@ def upgrade() -> None:
     op.rename_table("lanes", "language_locks")
     if op.get_bind().dialect.name == "postgresql":
         op.execute("ALTER INDEX lanes_pkey RENAME TO language_locks_pkey")
+
+    for table in ("feeds", "receivers"):
+        op.add_column(table, sa.Column("last_error_keyed", sa.Text()))
 
     # Release 0.1.0 wrote "corrected" over the model's decision, which follows from the probabilities that it kept.
     op.execute(

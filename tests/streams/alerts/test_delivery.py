@@ -18,6 +18,7 @@ from requests.adapters import HTTPAdapter
 from standardwebhooks import Webhook
 
 from newsloom import BadQueryError, Newsloom
+from newsloom.render.errors import worded
 from storage.backends import engines
 from streams.alerts import chats, consumer, delivery
 from streams.alerts.schedule import due_at
@@ -63,6 +64,7 @@ def test_a_webhook_is_signed_and_outlasts_an_outage(loom, server, debug_log):
     report = loom.watches.deliver()
     (state,) = loom.watches.get("ferry").receivers
     assert (report.sent, report.waiting, state.waiting, state.last_error) == (0, 2, 2, "the server answered 503")
+    assert [worded("zh", each.cause) for each in loom.status().troubles if each.cause] == ["服务器返回 503"]
     shown = to_json([report, loom.watches.list(), loom.watches.preview("ferry"), loom.alerts()]) + debug_log.getvalue()
     assert "hunter2" not in shown and secret not in shown
 
