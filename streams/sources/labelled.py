@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -10,13 +11,14 @@ from typing import Any
 
 from matcher.article import LEVELS, Article, Level
 from matcher.errors import NewsloomError
+from matcher.lang.detection import Neighbours
 from matcher.training.labels import Corpus, Labelled, LabelledPair
 from streams.sources.dates import OrderEvidence
 from streams.sources.fields import rename
 from streams.sources.files import STANDARD_INPUT, files_in, opened, require
 from streams.sources.formats.detection import file_rows
 from streams.sources.formats.rows import Row
-from streams.sources.records import AS_GIVEN, Reading, to_article
+from streams.sources.records import AS_GIVEN, Reading, add_neighbour, to_article
 from streams.sources.refusals import Refusal, UnreadableError
 from streams.sources.text import Text
 
@@ -33,11 +35,14 @@ def read_corpus(path: str | Path, pair_level: Level | None = None, reading: Read
     require(str(path))
     corpus = Corpus(str(path), [], [])
     for file in files_in(Path(path))[0] if Path(path).is_dir() else [str(path)]:
-        rows, evidence = list(_rows(file, pair_level, reading)), OrderEvidence()
+        rows, evidence, neighbours = list(_rows(file, pair_level, reading)), OrderEvidence(), Neighbours()
         for row in rows:
             if isinstance(row.record, dict):
-                evidence.see(str(rename(row.record, reading.mapping)[0].get("published_at")), row.origin)
-        own = replace(reading, date_order=reading.date_order or evidence.settle())
+                renamed = rename(row.record, reading.mapping)[0]
+                evidence.see(str(renamed.get("published_at")), row.origin)
+                with suppress(UnreadableError):  # it is reported below, with its place
+                    add_neighbour(neighbours, renamed)
+        own = replace(reading, date_order=reading.date_order or evidence.settle(), prior=neighbours.prior())
         for origin, record, *_ in rows:
             try:
                 if isinstance(record, dict) and "a" in record and "b" in record:

@@ -13,13 +13,14 @@ import numpy as np
 from matcher.arrays import Array
 from matcher.article import Article
 from matcher.errors import NewsloomError
+from matcher.lang.detection import Neighbours
 from streams.sources.dates import AmbiguousDateError, BadDateError, OrderEvidence, read_date
 from streams.sources.fields import FIELDS, FieldMap, columns_for
 from streams.sources.files import temporary_space
 from streams.sources.formats.rows import Row
 from streams.sources.formats.tables import no_columns
 from streams.sources.placeholders import screened
-from streams.sources.records import Notify, Reading, build_article, named, text_of
+from streams.sources.records import Notify, Reading, add_neighbour, build_article, named, text_of
 from streams.sources.refusals import NoSpaceError, Refusal, UnreadableError
 
 _MOST_COLUMNS = 200
@@ -90,10 +91,10 @@ class Spool:
         """Yields after each row. If the file breaks off, what came before is kept; if it needs a flag, nothing is."""
         first, evidence, columns = len(self), OrderEvidence(), ColumnLog(name, self._reading.mapping)
         doubtful: list[tuple[int, str]] = []
-        broke = None
+        neighbours, broke = Neighbours(), None
         try:
             for row in rows:
-                self._add(row, columns, evidence, doubtful)
+                self._add(row, columns, evidence, doubtful, neighbours)
                 yield
         except NoSpaceError:
             raise
@@ -115,7 +116,7 @@ class Spool:
             self._notify(f"{name}: {description}")
         for at, written in doubtful:
             self._times[at] = _time(written, reading)
-        self._readings.append((name, reading))
+        self._readings.append((name, replace(reading, prior=neighbours.prior())))
         self._sequence.append(first + self._oldest_first(first))
         if broke:
             raise broke
@@ -149,7 +150,12 @@ class Spool:
                 raise
 
     def _add(
-        self, row: Row | Refusal, columns: ColumnLog, evidence: OrderEvidence, doubtful: list[tuple[int, str]]
+        self,
+        row: Row | Refusal,
+        columns: ColumnLog,
+        evidence: OrderEvidence,
+        doubtful: list[tuple[int, str]],
+        neighbours: Neighbours,
     ) -> None:
         time, identity = _NO_TIME, None
         stored: tuple[Any, ...] = ()
@@ -158,6 +164,7 @@ class Spool:
                 columns.see(row)
                 record, used = named(row.record, self._reading.mapping if row.has_own_names else {})
                 columns.see_used(row, record, used)
+                add_neighbour(neighbours, record)
                 written, identity = text_of(record, "published_at"), text_of(record, "id") or text_of(record, "url")
                 if evidence.see(written, row.origin):
                     doubtful.append((len(self), written))

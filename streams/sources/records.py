@@ -12,7 +12,8 @@ from typing import Any
 
 from matcher.article import Article
 from matcher.errors import BadQueryError
-from matcher.lang.detection import detect_language
+from matcher.lang import UNKNOWN
+from matcher.lang.detection import Neighbours, Prior, detect_language, language_by_script
 from storage.records import FEED_FIELD, OWN_DIGEST
 from streams.settings import Settings
 from streams.sources.dates import AmbiguousDateError, BadDateError, Order, iso_date, read_date
@@ -28,6 +29,7 @@ _IN_EVERY_EXPORT = {"id", *EXPORT_FIELDS}
 _EXACT = {name: name for name in FIELDS}
 _ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d(?:[.,]\d+)?E\+\d+")
 _WHOLE_NUMBER_AS_FLOAT = re.compile(r"\d+\.0")
+_MAY_NAME_A_ZONE = re.compile("[A-Za-z]{2}")
 _NO_VALUE = frozenset(["nan", "NaN", "NaT", "null", "NULL", "None", "N/A", "n/a", "NA", "<NA>", "#N/A", "\\N", "-"])
 
 Notify = Callable[[str], None]
@@ -35,13 +37,14 @@ Notify = Callable[[str], None]
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """What the user said about the input."""
+    """What the user said about the input, and what the whole of it shows."""
 
     namespace: str = ""
     mapping: FieldMap = field(default_factory=dict)
     timezone: tzinfo = UTC
     date_order: Order | None = None
     encoding: str | None = None
+    prior: Prior = field(default_factory=dict)
 
     @classmethod
     def of(cls, settings: Settings, mapping: FieldMap | None = None, encoding: str | None = None) -> "Reading":
@@ -121,9 +124,8 @@ def build_article(record: dict[str, Any], reading: Reading, notify: Notify = lam
         record["own_id"], given_id = record.pop("id"), ""
     if any(len(name) > MAX_ID_CHARS or not name.isprintable() for name in (given_id, namespace)):
         raise UnreadableError(f"id and namespace must be at most {MAX_ID_CHARS} printable characters")
-    declared = _language_code(str(feed_facts(record).get("language")))
-    language = _language_code(text_of(record, "language")) or detect_language(title, text, declared)
-    published_at = _settle_date(record, reading, language, notify)
+    language = _stated_language(record) or detect_language(title, text, _declared_language(record), reading.prior)
+    published_at = _settle_date(record, reading, notify)
     if not given_id:
         canonical = url and canonical_url(url)
         written = text_of(record, PLACEHOLDER_FIELD) or text
@@ -131,6 +133,20 @@ def build_article(record: dict[str, Any], reading: Reading, notify: Notify = lam
             short_hash(canonical) if canonical else short_hash(_words(title), _words(written), source, published_at)
         )
     return Article(given_id, title, text, language, published_at, source, url, section, namespace, record)
+
+
+def add_neighbour(neighbours: Neighbours, record: dict[str, Any]) -> None:
+    """For a record that is `named`. One that states its language says nothing of those that do not."""
+    if not _stated_language(record):
+        neighbours.add(text_of(record, "title"), text_of(record, "text"), _declared_language(record))
+
+
+def _stated_language(record: dict[str, Any]) -> str | None:
+    return _language_code(text_of(record, "language"))
+
+
+def _declared_language(record: dict[str, Any]) -> str | None:
+    return _language_code(str(feed_facts(record).get("language")))
 
 
 def _language_code(tag: str) -> str | None:
@@ -163,10 +179,14 @@ def _has_our_digest(export: dict[str, Any]) -> bool:
     return str(export.get("digest")).lower() in ("true", "false") and order != ["digest", *EXPORT_FIELDS]
 
 
-def _settle_date(record: dict[str, Any], reading: Reading, language: str, notify: Notify) -> int | None:
+def _settle_date(record: dict[str, Any], reading: Reading, notify: Notify) -> int | None:
     written = text_of(record, "published_at")
     if is_blank(written):
         return None
+    language = _stated_language(record) or UNKNOWN
+    if language == UNKNOWN and _MAY_NAME_A_ZONE.search(written):
+        # The date is part of the id and the fingerprint, so the other items must have no say in it.
+        language = language_by_script(text_of(record, "title"), text_of(record, "text"), _declared_language(record))
     try:
         seconds = read_date(written, stated_zone(record) or reading.timezone, reading.date_order, code=language)
     except AmbiguousDateError as error:
