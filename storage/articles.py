@@ -11,15 +11,16 @@ from sqlalchemy import Connection, Table, func, or_, select, union, update
 
 from matcher.archive import KeyedProfile
 from matcher.article import Article
+from matcher.lang.detection import LANGUAGE_FIELD
 from matcher.profiled import Identity, ProfiledArticle
 from matcher.text.display import headline_of
 from matcher.text.profile import Profile, is_outdated
 from storage.backends import fulltext
 from storage.backends.sql import among, insert_all, insert_into, storable, upsert
 from storage.bounds import trim_refusals
-from storage.outlets import outlet_id, outlet_name
+from storage.outlets import OutletNames, outlet_id, outlet_name, own_domain
 from storage.records import FEED_FIELD, pack_fields, unpack_fields
-from storage.schema import articles, contents, refusals, tombstones, versions
+from storage.schema import articles, contents, outlet_names, refusals, tombstones, versions
 from storage.sections import section_columns
 
 MakeProfile = Callable[[Article], Profile]
@@ -162,7 +163,10 @@ def load(connection: Connection, keys: Collection[int]) -> list[tuple[Article, s
     query = query.join(contents, contents.c.key == articles.c.key).where(among(connection, articles.c.key, keys))
     for key, title, text, fields, feed, *row in map(list, connection.execute(query.order_by(articles.c.key))):
         record = unpack_fields(fields, title, text) | ({FEED_FIELD: json.loads(feed)} if feed else {})
-        found.append((Article(title=title, text=text, record=record, **dict(zip(names, row, strict=True))), seen[key]))
+        columns = dict(zip(names, row, strict=True))
+        if columns["source"] and isinstance(record.get("source"), str):  # the column has its outlet's name
+            columns["source"] = record["source"].strip()
+        found.append((Article(title=title, text=text, record=record, **columns), seen[key]))
     return found
 
 
@@ -189,10 +193,12 @@ def save(
     now = int(time.time())
     rows = []
     texts: list[dict[str, Any]] = []
+    sources = _outlets_named(connection, [profiled.article for profiled, _ in saved])
     for at, (profiled, entry) in enumerate(saved):
         article = profiled.article
         stored = {"title": storable(article.title), "text": storable(article.text)}
-        labels = {name: getattr(article, name) for name in ("source", "url", "section")}
+        record = {name: value for name, value in article.record.items() if name != LANGUAGE_FIELD}
+        labels = {"source": sources[at], "url": article.url, "section": article.section}
         rows.append(
             {
                 "key": entry.key,
@@ -205,7 +211,7 @@ def save(
                 "stripped": False,
                 "published_at": article.published_at,
                 "headline": headline_of(stored["title"], stored["text"], entry.profile),
-                "outlet": outlet_id(outlet) if (outlet := outlet_name(article.source, article.url)) else None,
+                "outlet": outlet_id(outlet) if (outlet := outlet_name(sources[at], article.url)) else None,
                 **{name: value and storable(value) for name, value in labels.items()},
                 **section_columns(article),
                 **(placements[at] if placements else {}),
@@ -214,7 +220,7 @@ def save(
         texts.append(
             {
                 "key": entry.key,
-                "fields": pack_fields(article.record, stored),
+                "fields": pack_fields(record, stored),
                 "profile": entry.profile.to_bytes(),
                 "mentions": profiled.mentions,
                 "feed": _packed_feed(article.record.get(FEED_FIELD)),
@@ -225,6 +231,31 @@ def save(
     fulltext.add(connection, {entry.key: profiled.search_terms for profiled, entry in saved})
     upsert(connection, articles, rows)
     upsert(connection, contents, texts)
+
+
+def _outlets_named(connection: Connection, batch: Sequence[Article]) -> list[str | None]:
+    """Each article's source, or its outlet's name if the source names a section's feed."""
+    titles = {}
+    for at, article in enumerate(batch):
+        facts = article.record.get(FEED_FIELD)
+        is_feed_title = isinstance(facts, dict) and bool(facts.get("names_source"))
+        if domain := own_domain(article.source, article.url, is_feed_title=is_feed_title):
+            titles[at] = domain, storable(article.source or "")
+    if not titles:
+        return [article.source for article in batch]
+    domains = among(connection, outlet_names.c.domain, {domain for domain, _ in titles.values()})
+    names = OutletNames(connection.execute(select(outlet_names).where(domains).order_by(outlet_names.c.title)))
+    for each in titles.values():
+        names.add(*each)
+    if names.changed:
+        rows = [
+            {"domain": domain, "title": title, "name": name} for (domain, title), name in sorted(names.changed.items())
+        ]
+        upsert(connection, outlet_names, rows)
+    for old, new in names.renamed.items():
+        named = update(articles).where(articles.c.outlet == outlet_id(old), articles.c.source == old)
+        connection.execute(named.values(source=new, outlet=outlet_id(new)))
+    return [names.name(*titles[at]) if at in titles else article.source for at, article in enumerate(batch)]
 
 
 def _packed_feed(facts: object) -> str | None:

@@ -47,6 +47,15 @@ counters = Table(
     Column("value", BigInteger, nullable=False),
 )
 
+# The outlet's name for each title that its feeds have had; see outlets.py.
+outlet_names = Table(
+    "outlet_names",
+    metadata,
+    Column("domain", Text, primary_key=True),
+    Column("title", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+)
+
 # A row per language, which its writers lock.
 language_locks = Table(
     "language_locks",
@@ -76,7 +85,7 @@ articles = Table(
     Column("ingested_at", BigInteger, nullable=False),
     Column("published_at", BigInteger),
     Column("headline", Text, nullable=False),  # the title, or else the first sentence
-    Column("source", Text),
+    Column("source", Text),  # the name of its outlet; the record keeps its own
     Column("outlet", BigInteger),  # see outlets.py
     Column("url", Text),
     Column("section", Text),  # the publisher's, as given

@@ -12,6 +12,7 @@ from matcher.lang import UNKNOWN, language
 
 Prior = Mapping[str, float]  # each language's share of a feed or file
 NO_PRIOR: Prior = {}
+LANGUAGE_FIELD = "newsloom.language"  # carries what a prior decided through Kafka, in the record; it is not stored
 
 _ENGLISH_STOP_WORDS = language("en").stop_words
 _SAMPLE_CHARS = 1500
@@ -191,7 +192,7 @@ def _scores(sample: str, declared: str | None, prior: Prior) -> dict[str, float]
     ranked = {code: chance for code, chance in _identifier().rank(plain) if len(code) == 2 and code not in _IN_HAN}
     best = next(iter(ranked.values()))
     close = [code for code in list(ranked)[:_CANDIDATES] if ranked[code] > best / 1000]
-    expected = [code for code in (declared, "en", *prior) if code in ranked and ranked[code] > best / 1e6]
+    expected = [code for code in (declared or "en", "en", *prior) if code in ranked and ranked[code] > best / 1e6]
     scores = {code: math.log(ranked[code] + 1e-30) for code in (*close, *expected)} or {UNKNOWN: 0.0}
     if len(scores) == 1:
         return scores

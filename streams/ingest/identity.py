@@ -12,8 +12,9 @@ from matcher.profiled import Identity, ProfiledArticle
 from matcher.text.display import headline_of
 from storage import articles
 from storage.database import Connection
+from storage.redirects import is_redirect
 from streams.ingest.traits import Traits, wording_of
-from streams.sources.records import feed_facts, has_id, short_hash
+from streams.sources.records import feed_facts, has_id, short_hash, text_of
 from streams.sources.urls import Address, canonical_url
 from streams.sources.words import words_of
 
@@ -150,7 +151,7 @@ def _may_update(name: Identity, old: Traits, new: Traits) -> bool:
 
 
 def _is_named_by_url(article: Article) -> bool:
-    return article.id == short_hash(canonical_url(article.url or ""))
+    return article.id == short_hash(canonical_url(text_of(article.record, "url")))
 
 
 def _is_later_edition(deleted_at: int, new: Traits, article: Article) -> bool:
@@ -184,11 +185,19 @@ def _has_moved(old: Traits, new: Traits, was: Address, now: Address) -> bool:
     return old.overlap(new) >= (_NEARLY_ALL if old.seconds_from(new) >= _NEXT_EDITION else _RELATED)
 
 
+def _is_one_outlet(old: Traits, new: Traits) -> bool:
+    """The feeds of one site have a title each, and may list the same page."""
+    same_page = old.address and new.address and new.is_permalink and old.address.is_same_page(new.address)
+    return old.source == new.source or bool(same_page and old.site and old.site == new.site)
+
+
 def _is_repeat(old: Traits, new: Traits, article: Article) -> bool:
     """For one with another id, and the same title and text."""
     was, now = old.address, new.address
-    if old.source != new.source:
+    if not _is_one_outlet(old, new):
         return False
+    if old.site and new.published_at and old.published_at == new.published_at and is_redirect(article.url):
+        return True
     if was and now and not (was.may_be_same_page(now) and (was.host == now.host or new.source)):
         return False
     if old.published_at == new.published_at:
@@ -200,7 +209,7 @@ def _is_repeat(old: Traits, new: Traits, article: Article) -> bool:
 
 def _is_revision(old: Traits, new: Traits) -> bool:
     """For one with another id. In doubt it is not, since a second article loses nothing."""
-    if not (old.address and new.address and old.address.is_same_page(new.address)) or old.source != new.source:
+    if not (old.address and new.address and old.address.is_same_page(new.address)) or not _is_one_outlet(old, new):
         return False
     same_date = new.published_at is not None and old.published_at == new.published_at
     same_title, same_text = bool(new.title) and old.title == new.title, bool(new.text) and old.text == new.text

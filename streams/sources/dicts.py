@@ -2,12 +2,17 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from matcher.article import Article
+from matcher.lang.detection import Neighbours
 from streams.sources.formats.rows import as_json
-from streams.sources.records import Reading, read_message
-from streams.sources.refusals import Refusal
+from streams.sources.records import Reading, add_neighbour, named, read_message
+from streams.sources.refusals import Refusal, UnreadableError
+
+_SAMPLED = 200
 
 
 def read_dicts(
@@ -19,6 +24,12 @@ def read_dicts(
         records = records.to_dict("records")
     elif hasattr(records, "iter_rows"):  # Polars
         records = records.iter_rows(named=True)
+    if isinstance(records, list | tuple):  # an iterator may be endless, so its items stand alone
+        neighbours = Neighbours()
+        for record in records[:: 1 + len(records) // _SAMPLED]:
+            with suppress(UnreadableError, TypeError, AttributeError):  # it is refused below
+                add_neighbour(neighbours, named(record, reading.mapping)[0])
+        reading = replace(reading, prior=neighbours.prior())
     for record in records:
         origin, plain = f"record {next(numbers)}", dict(record) if isinstance(record, Mapping) else record
         try:

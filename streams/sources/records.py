@@ -12,9 +12,10 @@ from typing import Any
 
 from matcher.article import Article
 from matcher.errors import BadQueryError
-from matcher.lang import UNKNOWN
-from matcher.lang.detection import Neighbours, Prior, detect_language, language_by_script
+from matcher.lang import CODES, UNKNOWN
+from matcher.lang.detection import LANGUAGE_FIELD, Neighbours, Prior, detect_language, language_by_script
 from storage.records import FEED_FIELD, OWN_DIGEST
+from storage.redirects import target_of
 from streams.settings import Settings
 from streams.sources.dates import AmbiguousDateError, BadDateError, Order, iso_date, read_date
 from streams.sources.decoding import codec_name
@@ -80,6 +81,7 @@ def has_id(record: dict[str, Any]) -> bool:
 def feed_facts(record: dict[str, Any]) -> dict[str, Any]:
     """For an item of a feed: its `site`, its declared `language`, and whether it `shares_link` with another.
 
+    With `names_source`, the source is only the feed's title.
     A feed that was fetched also has the `host` that served it.
     """
     facts = record.get(FEED_FIELD)
@@ -124,7 +126,10 @@ def build_article(record: dict[str, Any], reading: Reading, notify: Notify = lam
         record["own_id"], given_id = record.pop("id"), ""
     if any(len(name) > MAX_ID_CHARS or not name.isprintable() for name in (given_id, namespace)):
         raise UnreadableError(f"id and namespace must be at most {MAX_ID_CHARS} printable characters")
-    language = _stated_language(record) or detect_language(title, text, _declared_language(record), reading.prior)
+    if not (language := _stated_language(record) or _language_code(text_of(record, LANGUAGE_FIELD))):
+        language = detect_language(title, text, _declared_language(record), reading.prior)
+        if reading.prior and language not in CODES:  # those are told as well alone
+            record[LANGUAGE_FIELD] = language
     published_at = _settle_date(record, reading, notify)
     if not given_id:
         canonical = url and canonical_url(url)
@@ -132,6 +137,7 @@ def build_article(record: dict[str, Any], reading: Reading, notify: Notify = lam
         given_id = (
             short_hash(canonical) if canonical else short_hash(_words(title), _words(written), source, published_at)
         )
+    url = url and target_of(url)  # only now, since stored ids were made from the URL as given
     return Article(given_id, title, text, language, published_at, source, url, section, namespace, record)
 
 
@@ -208,7 +214,7 @@ def fingerprint(record: dict[str, Any]) -> str:
         if isinstance(value, str)
         else json.dumps(value, ensure_ascii=False, default=str)
         for name, value in record.items()
-        if name not in ("id", FEED_FIELD) and not is_blank(value)
+        if name not in ("id", FEED_FIELD, LANGUAGE_FIELD) and not is_blank(value)
     }
     if "url" in cells:
         cells["url"] = canonical_url(cells["url"]) or cells["url"]

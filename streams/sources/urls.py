@@ -4,6 +4,8 @@ import re
 from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit
 
+from storage.redirects import target_of
+
 # Stored ids and fingerprints are made without these, so the list cannot change. Add to _SHARING.
 _TRACKING = re.compile(
     r"(?:utm|mc|at|ns|pk|mtm|hsa|itm|wt|share|guce)[_.].*|(?:fb|g|d|ms|y|tw|tt)clid|[gw]braid|_(?:ga|gl|hsenc|hsmi)"
@@ -87,7 +89,7 @@ def host_of(url: str) -> str | None:
 
 def address_of(url: str | None) -> Address | None:
     """None for what is no absolute URL."""
-    if not url or not (host := host_of(url := url.strip().replace("&amp;", "&"))):
+    if not url or not (host := host_of(url := target_of(url.strip().replace("&amp;", "&")))):
         return None
     parts = urlsplit(url)
     query = frozenset(each for each in _untracked(parts.query) if not _SHARING.fullmatch(each.partition("=")[0]))

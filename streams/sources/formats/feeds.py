@@ -3,12 +3,14 @@
 import html
 import io
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Any
 from urllib.parse import unquote
 
 from storage.feed_addresses import hidden_parts, link_without, tokens_in, without_password
+from storage.outlets import domain_of
 from storage.records import FEED_FIELD
+from storage.redirects import target_of
 from streams.sources.formats.pages import without_markup
 from streams.sources.formats.rows import Row, Rows, Subscription
 from streams.sources.placeholders import is_real_text
@@ -131,8 +133,8 @@ def xml_feed_rows(text: str, name: str, fetched_from: str | None) -> Rows:
     entries = parsed.entries if whole else parsed.entries[: len(re.findall(r"</(?:item|entry)>", text))]
     source, site = _text(parsed.feed.get("title_detail")), parsed.feed.get("link", "")
     own = (link.get("href", "") for link in parsed.feed.get("links", []) if link.get("rel") == "self")
-    records = [_entry(entry, source, parsed.feed.get("language")) for entry in entries]
-    yield from _rows(records, name, site or source, fetched_from, next(own, ""))
+    records = [_entry(entry, parsed.feed.get("language")) for entry in entries]
+    yield from _rows(records, name, source, site or source, fetched_from, next(own, ""))
     if not whole:
         raise BrokenFileError(f"{name}: the feed is cut short after {len(entries)} items")
 
@@ -166,7 +168,7 @@ def _has_only_pictures(entry: Any) -> bool:
     return "media_thumbnail" in entry and "media_player" not in entry
 
 
-def _entry(entry: Any, source: str, language: str | None) -> dict[str, Any]:
+def _entry(entry: Any, language: str | None) -> dict[str, Any]:
     urls = [link.get("href") for link in entry.get("links", []) if link.get("rel") == "alternate"]
     summary = entry.get("summary_detail") or {"value": entry.get("summary", "")}
     permalink = entry.get("link", "")
@@ -179,12 +181,18 @@ def _entry(entry: Any, source: str, language: str | None) -> dict[str, Any]:
         "title": title or _text({"value": entry.get("caption_title")}),
         "text": text,
         "published_at": entry.get("published") or dict.get(entry, "updated") or entry.get("created"),
-        "source": entry.get("source", {}).get("title") or source,
+        "source": entry.get("source", {}).get("title") or _credited(entry),
         "url": next(filter(None, urls), permalink if "://" in permalink else None),
         "section": next((tag["term"] for tag in entry.get("tags", []) if tag.get("term")), None),
         "author": entry.get("author"),
         "language": entry.get("language") or entry.get("title_detail", {}).get("language") or language,
     }
+
+
+def _credited(entry: Any) -> str | None:
+    """Search engines name the outlet in an element of their own, such as News:Source. Dublin Core's is for a URL."""
+    names = (value for key, value in entry.items() if key.endswith("_source") and key != "dc_source")
+    return next((name.strip() for name in names if isinstance(name, str) and "://" not in name), None)
 
 
 def is_json_feed(value: Any) -> bool:
@@ -203,7 +211,7 @@ def json_feed_rows(feed: dict[str, Any], name: str, fetched_from: str | None) ->
             or without_markup(str(item.get("content_html") or ""))
             or item.get("summary"),
             "published_at": item.get("date_published") or item.get("date_modified"),
-            "source": feed.get("title"),
+            "source": None,
             "url": item.get("url") or item.get("external_url"),
             "section": tags[0] if isinstance(tags, list) and tags else None,
             "language": item.get("language") or feed.get("language"),
@@ -211,7 +219,7 @@ def json_feed_rows(feed: dict[str, Any], name: str, fetched_from: str | None) ->
 
     records = [entry(item if isinstance(item, dict) else {}) for item in feed["items"]]
     site = str(feed.get("home_page_url") or feed.get("title") or "")
-    return _rows(records, name, site, fetched_from, str(feed.get("feed_url") or ""))
+    return _rows(records, name, feed.get("title"), site, fetched_from, str(feed.get("feed_url") or ""))
 
 
 def _secrets(base: str, site: str) -> set[str]:
@@ -220,11 +228,33 @@ def _secrets(base: str, site: str) -> set[str]:
     return hidden_parts(base) - (folders - tokens_in(base))
 
 
-def _rows(records: list[dict[str, Any]], name: str, site: str, fetched_from: str | None, own_url: str) -> Rows:
+def _with_outlets(records: list[Record], title: Any, site: str) -> list[bool]:
+    """Gives the feed's title as the source to its own items that name none, and says which those are.
+
+    An item is another outlet's if the site redirects to it, or if the feed's links go to many domains.
+    """
+    own = domain_of(site)
+    urls = [str(record.get("url") or "") for record in records]
+    domains = [domain_of(host_of(target_of(url)) or site) for url in urls]
+    counts = Counter(domains)
+    is_aggregator = 2 * counts[own] < len(urls) and 2 * max(counts.values()) <= len(urls)
+    titled = []
+    for record, url, domain in zip(records, urls, domains, strict=True):
+        is_foreign = domain != own and (is_aggregator or domain_of(host_of(url) or "") == own)
+        titled.append(not record["source"] and not is_foreign)
+        if titled[-1]:
+            record["source"] = title
+    return titled
+
+
+def _rows(
+    records: list[dict[str, Any]], name: str, title: Any, site: str, fetched_from: str | None, own_url: str
+) -> Rows:
     """`fetched_from` is None for a feed in a file. `own_url` is where the feed says that it is."""
     base = next((each for each in (fetched_from or own_url, name, site) if host_of(each)), "")
     secrets = _secrets(base, site)
     namespace = host_of(site) or host_of(name) or short_hash(site)
+    titled = _with_outlets(records, title, namespace)
     records = [{field: value for field, value in record.items() if value not in (None, "")} for record in records]
     public_urls = {}
     for record in records:
@@ -239,6 +269,7 @@ def _rows(records: list[dict[str, Any]], name: str, site: str, fetched_from: str
             "host": host_of(name),
             "language": language,
             "shares_link": shares_url,
+            "names_source": titled[number - 1],
         }
         if isinstance(full := record.get("url"), str) and full != public_urls[full]:
             record["url"] = public_urls[full]

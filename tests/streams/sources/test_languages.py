@@ -6,7 +6,7 @@ import sys
 
 from matcher.lang.detection import detect_language
 from streams.sources.labelled import read_corpus
-from streams.sources.records import Reading, fingerprint, to_article
+from streams.sources.records import Reading, fingerprint, read_message, to_article
 from streams.sources.source import Source
 
 POLISH = ["Prom utknął na mieliźnie", "Radni odrzucili plan budowy mostu", "Ceny chleba znowu rosną"]
@@ -66,3 +66,19 @@ def test_plain_english_and_chinese_load_no_model(tmp_path):
     )
     said = subprocess.check_output([sys.executable, "-c", program, saved(tmp_path, titles)], text=True)
     assert said.split() == ["en", "en", "zh", "False"]
+
+
+def test_the_language_goes_through_kafka_and_is_not_stored(loom):
+    records = [{"title": title} for title in (ODD[0], *POLISH * 3)]
+    first = next(iter(Source([records])))
+    assert read_message(json.dumps(first.record).encode(), "topic").language == first.language == "pl"
+    assert fingerprint(first.record) == fingerprint(records[0])
+    loom.ingest(records)
+    assert not any("language" in name for each in loom.export() for name in each)
+
+
+def test_an_exported_article_that_is_given_a_language_moves_to_it(loom):
+    loom.ingest({"title": ODD[0]})
+    (record,) = loom.export()
+    assert loom.ingest(record | {"language": "pl"}).updated == 1
+    assert loom.article(record["id"]).language == "pl"
