@@ -13,7 +13,7 @@ from matcher.article import DAY, Level
 from matcher.errors import NotFoundError
 from matcher.search.query import all_words
 from matcher.sections.names import listed_section
-from matcher.text.headlines import bait, best_first, without_outlet
+from matcher.text.headlines import bait, best_first, corrected, without_outlet
 from storage import entities, lists
 from storage.backends.sql import AnyRow, among, storable
 from storage.corrections import marks, titles
@@ -98,10 +98,11 @@ def _central(rows: Sequence[AnyRow]) -> str:
     originals = _originals(rows)
     [(event, _)] = Counter(row.event_id for row in originals).most_common(1)
     headlines = [without_outlet(row.headline, row.language) for row in originals if row.event_id == event]
-    return headlines[best_first(headlines)[0]]
+    return _corrected(headlines[best_first(headlines)[0]], [row.headline for row in originals], originals[0].language)
 
 
 _HEADLINES_COMPARED = 40
+_CORRECTED_WITHIN = 3 * DAY
 _ORIGINAL = articles.c.duplicate_of.is_(None)
 _LATELY = case((events.c.first_at > stories.c.last_at - DAY, events.c.originals), else_=0)
 _ORDER = _LATELY.desc(), events.c.first_at.desc().nulls_last(), events.c.id.desc()
@@ -124,6 +125,7 @@ def title_among(central: str, others: Sequence[str], language: str) -> str:
 
 def story_titles(connection: Connection, rows: Sequence[AnyRow]) -> dict[int, str]:
     """Each row has its central article's headline and event. The headlines of that event are looked at first."""
+    around = _headlines_around(connection, [row.central for row in rows if row.articles > 1])
     doubtful = {row.id: row.event_id for row in rows if row.articles > 1 and bait(row.title)}
     others = defaultdict(list)
     if doubtful:
@@ -134,7 +136,28 @@ def story_titles(connection: Connection, rows: Sequence[AnyRow]) -> dict[int, st
         first = select(ranked).where(ranked.c.place <= _HEADLINES_COMPARED).order_by(ranked.c.place)
         for story_id, headline, _ in connection.execute(first):
             others[story_id].append(headline)
-    return {row.id: title_among(row.title, others[row.id], row.language) for row in rows}
+    return {
+        row.id: _corrected(title_among(row.title, others[row.id], row.language), around[row.central], row.language)
+        for row in rows
+    }
+
+
+def _headlines_around(connection: Connection, keys: Collection[int]) -> defaultdict[int, list[str]]:
+    """By each article's key, those of its story's originals from the same days, in order of time."""
+    found = defaultdict(list)
+    if keys:
+        own, when = _CENTRAL.c.published_at, articles.c.published_at
+        near = when.between(own - _CORRECTED_WITHIN, own + _CORRECTED_WITHIN) | when.is_(None)
+        query = select(_CENTRAL.c.key, articles.c.headline).where(among(connection, _CENTRAL.c.key, keys), _ORIGINAL)
+        query = query.join_from(_CENTRAL, articles, (articles.c.story_id == _CENTRAL.c.story_id) & near)
+        for key, headline in connection.execute(query.order_by(when.nulls_first(), articles.c.key)):
+            found[key].append(headline)
+    return found
+
+
+def _corrected(title: str, headlines: Sequence[str], language: str) -> str:
+    found = corrected(title, headlines)
+    return title if found == title else without_outlet(found, language)
 
 
 def developments(connection: Connection, story_ids: Collection[int]) -> dict[int, Development]:
@@ -161,7 +184,8 @@ def event_title(headlines: dict[int, str], central: int, lead: int | None, langu
     """`headlines` are by key, and `lead` is the article that an editor chose."""
     if lead is not None and lead in headlines:
         return without_outlet(headlines[lead], language)
-    return title_among(headlines[central], list(dict.fromkeys(headlines.values())), language)
+    distinct = list(dict.fromkeys(headlines.values()))
+    return _corrected(title_among(headlines[central], distinct, language), distinct, language)
 
 
 Sort = Literal["trending", "latest", "size"]
@@ -171,6 +195,7 @@ OUTLET = func.coalesce(articles.c.outlet, -func.coalesce(articles.c.duplicate_of
 _CENTRAL, _LATEST = articles.alias(), articles.alias()
 _STORIES = (
     select(*(stories.c[name] for name in ("id", "language", "first_at", "last_at", "events", "articles", "section")))
+    .add_columns(stories.c.central)
     .add_columns(_CENTRAL.c.headline.label("title"), _CENTRAL.c.event_id, _LATEST.c.headline.label("latest_title"))
     .outerjoin(_CENTRAL, _CENTRAL.c.key == stories.c.central)
     .outerjoin(_LATEST, _LATEST.c.key == stories.c.latest)
@@ -192,10 +217,13 @@ def stories_by_id(connection: Connection, ids: Collection[int], at: int | None =
 
 def cluster_titles(connection: Connection, level: Level, ids: Collection[int]) -> dict[int, str]:
     table = CLUSTERS[level]
-    query = select(table.c.id, *articles.c["headline", "language"])
+    query = select(table.c.id, *articles.c["headline", "language", "key"])
     query = query.join_from(table, articles, articles.c.key == table.c.central)
-    rows = connection.execute(query.where(among(connection, table.c.id, ids)))
-    return {row.id: without_outlet(row.headline, row.language) for row in rows} | titles(connection, level, ids)
+    rows = connection.execute(query.where(among(connection, table.c.id, ids))).all()
+    around = _headlines_around(connection, {row.key for row in rows})
+    return {
+        row.id: _corrected(without_outlet(row.headline, row.language), around[row.key], row.language) for row in rows
+    } | titles(connection, level, ids)
 
 
 def links_of(connection: Connection, story_id: int) -> list[Link]:

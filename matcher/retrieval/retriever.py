@@ -37,6 +37,15 @@ def _searchable(profile: Profile, weights: Array, *, signed: bool = True) -> Vec
     return vector(profile.terms[kept], weights[kept], signed=signed)
 
 
+def _possible_originals(matches: Iterable[tuple[int, float]]) -> list[tuple[int, float]]:
+    """Beyond the nearest, which are read for scoring anyway, only a whole copy is looked for."""
+    return [
+        (key, cosine)
+        for at, (key, cosine) in enumerate(matches)
+        if cosine >= (reposts.MIN_COSINE_OF_CUT if at < NEAR_ARTICLES else reposts.MIN_COSINE_OF_WHOLE)
+    ]
+
+
 class Retriever:
     def __init__(self, documents: DocumentCache, options: ClusteringOptions) -> None:
         self._documents = documents
@@ -56,18 +65,18 @@ class Retriever:
         batch.search(far, self._options.event_window_days + 1, self._options.story_window_days)
 
         near_matches = near.results()
-        self._documents.fetch(archive, (key for found in near_matches for key, c in found if c >= reposts.MIN_COSINE))
+        self._documents.fetch(archive, (key for found in near_matches for key, _ in _possible_originals(found)))
         folded: set[int] = set()
         candidates = []
         for at, (close, distant, similar) in enumerate(
             zip(near_matches, far.results(), stories.results(), strict=True)
         ):
-            close = [match for match in close if match[0] not in folded][:NEAR_ARTICLES]
-            original = self._original_of(entries[at].key, close)
+            original = self._original_of(entries[at].key, close, folded)
             if original is not None:
                 folded.add(entries[at].key)
                 candidates.append(Candidates(original, []))
                 continue
+            close = [match for match in close if match[0] not in folded][:NEAR_ARTICLES]
             anchors = [(key, cosine) for story, cosine in similar for key in self.stories.anchors(story)]
             matches = [match for match in (*close, *distant, *anchors) if match[0] not in folded]
             floor = max([_MIN_COSINE, *(_MIN_SHARE_OF_BEST * cosine for _, cosine in matches)])
@@ -96,9 +105,9 @@ class Retriever:
         self.stories.remove(story_ids)
         self.stories.put(archive, archive.clusters("story", story_ids).values())
 
-    def _original_of(self, key: int, matches: Iterable[tuple[int, float]]) -> int | None:
-        for other, cosine in matches:
-            if cosine >= reposts.MIN_COSINE and reposts.is_repost(self._documents[key], self._documents[other]):
+    def _original_of(self, key: int, matches: Iterable[tuple[int, float]], folded: set[int]) -> int | None:
+        for other, cosine in _possible_originals(matches):
+            if other not in folded and reposts.is_repost(self._documents[key], self._documents[other], cosine):
                 return other
         return None
 

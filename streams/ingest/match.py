@@ -48,7 +48,7 @@ def match(models: Models, a: Article, b: Article) -> Match:
     return Match(
         same_event=probability(edge.event),
         same_story=probability(edge.story),
-        repost=is_repost(first, second),
+        repost=is_repost(first, second) or is_repost(second, first),
         cosine=edge.cosine,
         days_apart=None if first.time is None or second.time is None else abs(first.time - second.time) / 86_400,
         model=models.model_id,
