@@ -24,7 +24,8 @@ LABELLED: dict[str, Level] = {
 TRAINED_ON = [name for name in LABELLED if name != "zh-events"]
 CROWDED = ("zh-events", "zh-timelines", "en-roundups", "en-shootings")
 FEEDS = ("zh-feed", "zh-portal", "en-feed")
-DENSE = ("en-dense", "zh-dense")
+BILINGUAL = ("en-dense", "zh-dense")  # of the same days, with labels that link their stories
+DENSE = (*BILINGUAL, "hant-dense", "pl-dense", "fr-dense", "ru-dense")
 AGGREGATED = ("zh-google", "en-google")
 
 

@@ -1,6 +1,7 @@
 """LEA without singletons and purity on the dense feeds, and B-cubed on the aggregators' own clusters."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -18,9 +19,9 @@ from storage.window import Window
 from streams.models import Models
 from streams.recluster.job import moves_too_much
 from streams.settings import Settings
-from streams.training.evaluation import Clusters, cluster_in_stages
+from streams.training.evaluation import Clusters, cluster_alone, cluster_in_stages
 
-ROWS = ("arrival", "recluster", "all", "tfidf")
+ROWS = ("arrival", "recluster", "all", "headlines", "tfidf")
 _THRESHOLDS, _DEVIATIONS = (0.18, 0.22, 0.26, 0.3, 0.34, 0.38, 0.42), (1.0, 3.0, 10.0, 30.0, 1000.0)
 _RUNS = {"recluster": ("after `recluster`", None), "all": ("after `recluster --all`", Window())}
 
@@ -61,6 +62,11 @@ def dense_rows(models: Models, corpus: Corpus, rows: tuple[str, ...]) -> Iterato
             if run and moves_too_much(run, models.settings.max_moved_share):
                 note = f"**refused without `--force`**: {note}"
             yield [corpus.name, name, *figures(corpus, found), note]
+    if "headlines" in rows:
+        bare = [item._replace(article=replace(item.article, text="")) for item in corpus.articles if item.article.title]
+        corpus_of_headlines = corpus._replace(articles=bare)
+        found = cluster_alone(models, corpus_of_headlines)
+        yield [corpus.name, "headlines alone", *figures(corpus_of_headlines, found), None]
     if "tfidf" in rows:
         yield tf_idf_row(corpus)
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import click
 from sqlalchemy import func, select
 
-from benchmarks.corpora import DENSE, load, print_table
+from benchmarks.corpora import BILINGUAL, load, print_table
 from matcher.entities.mentions import key_of
 from newsloom import Entity, Newsloom, NotFoundError
 from storage.database import Database
@@ -50,7 +50,7 @@ def _are_one(loom: Newsloom, entity: Entity, other: str) -> bool:
 def rows(db: str) -> Iterator[list[object]]:
     with LABELS.open(encoding="utf-8") as file:
         labels = {key_of(name): (kind, other) for name, kind, other in csv.reader(file)}
-    texts = {name[:2]: "\n".join(f"{a.title}\n{a.text}" for a, *_ in load(name, "test").articles) for name in DENSE}
+    texts = {name[:2]: "\n".join(f"{a.title}\n{a.text}" for a, *_ in load(name, "test").articles) for name in BILINGUAL}
     for language, other_language in permutations(sorted(texts)):
         top = most_mentioned(db, language)
         if unlabelled := [f"{name} ({entity.kind})" for name, entity in top if key_of(name) not in labels]:

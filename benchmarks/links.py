@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.corpora import DENSE, load, print_table
+from benchmarks.corpora import BILINGUAL, load, print_table
 from matcher.article import Article
 from matcher.links import glosses
 from matcher.links.linker import LINKS_FILE, save_weights
@@ -38,7 +38,7 @@ _HEADINGS = [
 
 
 def articles_of(split: str) -> list[Article]:
-    return [item.article for name in DENSE for item in load(name, split).articles]
+    return [item.article for name in BILINGUAL for item in load(name, split).articles]
 
 
 def link_counts(loom: Newsloom) -> list[int]:

@@ -114,11 +114,7 @@ def rouge_rows() -> Iterator[list[object]]:
         span = [each for each in span if min(gold) <= each["published_at"] <= max(gold)]
         found = {"busiest days": busiest_days(span, len(gold))}
         with tempfile.TemporaryDirectory() as folder, ingested(folder, span) as loom:
-            if hasattr(loom, "articles"):
-                events = loom.timeline(query="language:en", key_events=len(gold)).events
-            else:  # release 0.1.0 has no timeline across stories, so its events are ranked as it ranks a story's
-                every = [event for story in loom.stories(limit=1000) for event in loom.timeline(story.id).events]
-                events = sorted(every, key=lambda event: -event.source_count)[: len(gold)]
+            events = loom.timeline(query="language:en", key_events=len(gold)).events
         for name, sentences in (("key events, one sentence", 1), ("key events, whole summary", None)):
             entries: dict[str, str] = defaultdict(str)
             for event in events:

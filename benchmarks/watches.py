@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from benchmarks.corpora import DENSE, load, print_table
+from benchmarks.corpora import BILINGUAL, load, print_table
 from newsloom import Newsloom
 
 _SPAN = timedelta(hours=40)  # an article of over two days would be tested against nothing
@@ -67,7 +67,7 @@ def _measure(corpus: str, articles: int, watches: int, rounds: int) -> list[obje
 @click.option("--rounds", default=2, show_default=True, help="The quickest counts.")
 def main(articles: int, watches: int, rounds: int) -> None:
     headings = ("corpus", "articles", "alerts", "articles per CPU second", f"with {watches:,} watches", "speed lost")
-    print_table(headings, (_measure(corpus, articles, watches, rounds) for corpus in DENSE))
+    print_table(headings, (_measure(corpus, articles, watches, rounds) for corpus in BILINGUAL))
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ class Clusterer:
         self.retriever = Retriever(self.documents, options)
         self._latest = LatestArrivals(usual_rates(vectoriser.lexicon))
         self._classifiers = classifiers
-        self._options = options
+        self._options = options if vectoriser.lexicon.documents else options.cautious()
 
     def cluster(
         self,

@@ -11,7 +11,7 @@ from safetensors.numpy import save
 from matcher.arrays import Array
 from matcher.errors import NewsloomError, refuse_newer
 
-_FORMATS = {"matcher": 3}  # every other kind is at 1
+_FORMATS = {"matcher": 3, "links": 2}  # every other kind is at 1
 
 
 def write_trained(path: Path, kind: str, arrays: dict[str, Array], facts: dict[str, Any]) -> None:

@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from matcher import old_models
+from matcher import lang, old_models
 from matcher.arrays import Array
 from matcher.article import LEVELS
 from matcher.clustering import features
@@ -133,7 +133,7 @@ class Model:
 
     def lexicon(self, language: str) -> Lexicon:
         if language not in self.lexicon_languages:
-            return Lexicon.empty()
+            return lang.language(language).background()
         if language not in self._lexicons:
             self._lexicons[language] = Lexicon.load(self._clustering_files[lexicon_file(language)])
         return self._lexicons[language]
@@ -144,14 +144,16 @@ class Model:
 
     @property
     def link_table(self) -> "Table":
-        """From the one lexicon that all link weights were trained with, so that retraining leaves links alone."""
-        return tables.link_table(old_models.SHIPPED_WITH_FORMAT_2 / lexicon_file(glosses().LANGUAGES[1]))
+        """What new link weights are trained with."""
+        return tables.link_table(self._clustering_files[lexicon_file(glosses().LANGUAGES[1])])
 
     @cached_property
     def linker(self) -> "Linker":
         from matcher.links.linker import LINKS_FILE, Linker, load_weights
 
-        return Linker(self.link_table, load_weights(self._path(LINKS_FILE)))
+        path = self._path(LINKS_FILE)
+        lexicon = old_models.lexicons_of_links(path) / lexicon_file(glosses().LANGUAGES[1])
+        return Linker(tables.link_table(lexicon), load_weights(path))
 
     def labeller(self, language: str) -> Labeller | None:
         if language not in self._labellers:

@@ -44,6 +44,11 @@ def relied_on(matcher_file: Path) -> list[Path]:
     return {1: [SHIPPED_WITH_FORMAT_1], 2: [SHIPPED_WITH_FORMAT_2]}.get(version, [])
 
 
+def lexicons_of_links(links_file: Path) -> Path:
+    """Link weights of format 1 were trained with the shipped lexicon of their day, later ones with their own."""
+    return SHIPPED_WITH_FORMAT_2 if read_trained(links_file, "links")[1]["format"] == 1 else links_file.parent
+
+
 def convert(arrays: dict[str, Array], facts: dict[str, Any]) -> _Contents:
     """A matcher file's contents in the current format."""
     if facts["format"] > 2:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 from matcher.article import DAY, Level
 
+_CAUTION = 0.5  # log-odds
+
 
 @dataclass(frozen=True, slots=True)
 class ClusteringOptions:
@@ -17,6 +19,10 @@ class ClusteringOptions:
 
     def broadened(self, level: Level, breadth: float) -> "ClusteringOptions":
         return replace(self, event_breadth=breadth) if level == "event" else replace(self, story_breadth=breadth)
+
+    def cautious(self) -> "ClusteringOptions":
+        """For a language of which no word's frequency is known, where common words look like evidence."""
+        return replace(self, event_breadth=self.event_breadth - _CAUTION, story_breadth=self.story_breadth - _CAUTION)
 
     def in_window(self, level: Level, a: int | None, b: int | None) -> bool:
         days = self.event_window_days if level == "event" else self.story_window_days

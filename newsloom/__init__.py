@@ -1,4 +1,4 @@
-"""Sorts Chinese and English news into events and stories.
+"""Sorts news in any language into events and stories.
 
     import newsloom
 

@@ -137,7 +137,8 @@ class AgglomerativeClustering:
         self, members: Members, edges: Edges, score: ScorePairs, lexicon: Lexicon, options: ClusteringOptions
     ) -> None:
         self._lexicon = lexicon
-        self._members, self._edges, self._score, self._options = members, edges, score, options
+        self._members, self._edges, self._score = members, edges, score
+        self._options = options if lexicon.documents else options.cautious()
         self._bridges: dict[tuple[int, int], Array] = {}
 
     def __call__(

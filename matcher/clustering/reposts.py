@@ -18,6 +18,7 @@ MIN_COSINE_OF_WHOLE = 0.75
 _MIN_SHARED_SHINGLES = 0.8
 _MIN_TITLE_FOUND, _MIN_TITLE_IN_CUT = 0.5, 0.65
 _MAX_CHANGED_FACTS = 0.1
+_MOST_REWORDED = 2  # terms of a sentence
 # Tokens of a body.
 _SHORTEST_BODY, _SHORTEST_CUT, _LONGEST_NOTICE = 6, 10, 40
 # Seconds. A daily item comes a few hours early or late, and a copy of a text may come on the next day.
@@ -50,6 +51,8 @@ def is_repost(copy: Document, original: Document, cosine: float = 1.0) -> bool:
     if min(_facts_missing(a, in_b), _facts_missing(b, in_a)) > _MAX_CHANGED_FACTS:
         return False
     if _has_own_subject(a, in_b) and _has_own_subject(b, in_a):
+        return False
+    if _negates(copy, original):
         return False
     return _is_labelled_correction(a) == _is_labelled_correction(b) and not _changes_a_figure(copy, original)
 
@@ -119,6 +122,18 @@ def _changes_a_figure(a: Document, b: Document) -> bool:
         return {(words[at], words[at + 2]) for at in numbers if words[at + 1] not in other.terms}
 
     return bool((first := places(a, b)) and first & places(b, a))
+
+
+def _negates(a: Document, b: Document) -> bool:
+    """Their titles, or their first sentences, have much the same terms and differ by a negation."""
+
+    def claim(document: Document, at: int) -> set[int]:
+        terms, tokens, ends, *_ = document.profile
+        return set(terms[tokens[ends[at - 1] if at else 0 : ends[at]]].tolist())
+
+    counts = zip(a.profile.negations.tolist(), b.profile.negations.tolist(), strict=False)
+    claims = ((claim(a, at), claim(b, at)) for at, (own, other) in enumerate(counts) if own != other)
+    return any(len(own ^ other) <= _MOST_REWORDED for own, other in claims)
 
 
 @cache

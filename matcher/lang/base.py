@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from matcher.arrays import Array
+    from matcher.text.lexicon import Lexicon
 
 MonthAndDay = tuple[int, int]
 
@@ -81,6 +82,12 @@ class Language(ABC):
     @abstractmethod
     def labels(self) -> Labels:
         """How its outlets put their names around a headline."""
+
+    def background(self) -> "Lexicon":
+        """What is known of its words where a model has no lexicon for it."""
+        from matcher.text.lexicon import Lexicon
+
+        return Lexicon.empty()
 
     def is_digest(self, headline: str, text: str) -> bool:
         """`headline` is folded and in lower case, and `text` is as it was published."""

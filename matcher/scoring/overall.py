@@ -52,6 +52,7 @@ OVERALL = columns(
     "lead_grams",
     "embedding",
     "lead_embedding",
+    "has_embeddings",
     "word_pairs",
     "roles_agreeing",
     "roles_disagreeing",
@@ -115,6 +116,8 @@ def overall_features(a: Side, b: Side, aligned: Aligned, seconds_apart: float, o
     out[OVERALL.lead_grams] = _overlap(a.lead_grams, b.lead_grams)
     out[OVERALL.embedding] = _dot(a.embedding[0], b.embedding[0])
     out[OVERALL.lead_embedding] = _dot(a.embedding[1], b.embedding[1])
+    # Most languages have no word vectors, and their cosine of 0 is no sign that two articles differ.
+    out[OVERALL.has_embeddings] = min(_dot(a.embedding[0], a.embedding[0]), _dot(b.embedding[0], b.embedding[0])) > 0
     _word_order(a, b, aligned, out)
     if seconds_apart >= 0:
         days = round(seconds_apart / DAY)

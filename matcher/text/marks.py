@@ -26,3 +26,4 @@ FRAGMENT = 1 << 16  # a lone ideograph, often half of a word that the dictionary
 CLOSING = 1 << 17  # a closing quote or bracket
 BLANK = 1 << 18
 ONE_SPELLING = 1 << 19  # a Chinese place or institution: 山西大学 is no variant of 山东大学
+OVERLAP = 1 << 20  # this and the higher bits count the characters by which an n-gram reaches past its own piece

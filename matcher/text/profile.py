@@ -10,7 +10,7 @@ from matcher.arrays import Array
 from matcher.errors import refuse_newer
 from matcher.lang import stemmer
 
-VERSION = 2  # of the profiler: raise it whenever the same article would get another profile
+VERSION = 3  # of the profiler: raise it whenever the same article would get another profile
 MAX_TITLE_CHARS = 500
 MAX_TEXT_CHARS = 30_000  # offsets and token counts then fit 16 bits
 MAX_SPELLING = 14
@@ -33,6 +33,7 @@ class Profile(NamedTuple):
     headline_grams: Array  # sorted hashes of character n-grams, which survive a bad segmentation
     lead_grams: Array
     marks: Array  # per term
+    negations: Array  # how many the title and the first sentences each have, since stop words leave no token
     digest: Array  # one flag; see `is_digest`
 
     def to_bytes(self) -> bytes:
@@ -80,6 +81,7 @@ _FIELDS = {
     "headline_grams": _Field("<u2"),
     "lead_grams": _Field("<u2"),
     "marks": _Field("u1"),
+    "negations": _Field("u1", since=3),
     "digest": _Field("u1", since=2),
 }
 

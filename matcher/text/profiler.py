@@ -11,8 +11,9 @@ from matcher.compiled import compiled
 from matcher.lang import language
 from matcher.text import marks as m
 from matcher.text.digests import reads_as_digest
+from matcher.text.headlines import negations
 from matcher.text.normalise import GAP
-from matcher.text.profile import GRAM_TOKENS, MAX_SPELLING, MAX_TEXT_CHARS, MAX_TITLE_CHARS, Profile
+from matcher.text.profile import GRAM_TOKENS, MAX_SPELLING, MAX_TEXT_CHARS, MAX_TITLE_CHARS, Profile, spanned_text
 from matcher.text.sentences import END, HASH, MARKS, START, split_sentences
 from matcher.text.textrank import rank_words
 from matcher.text.tokens import Tokenised
@@ -20,6 +21,7 @@ from matcher.text.tokens import Tokenised
 KEYWORDS = 24
 _PHRASES = 8
 _SPELLINGS = 12
+_CLAIMS, _LONGEST_CLAIM = 2, 250  # the title and the lead, and characters of each
 _FIRST_IDEOGRAPH = 0x3040
 
 
@@ -47,11 +49,13 @@ class Profiler:
         order = np.lexsort((firsts, -ranks))[:KEYWORDS]
         keywords = order[ranks[order] > 0]
         headline_end = int(sentence_ends[0] or sentence_ends[:2][-1])
+        spans, written = _original_spans(sentence_spans, origins), spanned_text(article.title, article.text)
+        claims = [written[start:end][:_LONGEST_CLAIM] for start, end in spans[:_CLAIMS].tolist()]
         return Profile(
             terms=terms,
             tokens=tokens,
             sentence_ends=sentence_ends,
-            sentence_spans=_original_spans(sentence_spans, origins),
+            sentence_spans=spans,
             keywords=keywords.astype(np.uint16),
             keyword_ranks=ranks[keywords].astype(np.float16),
             keyword_spans=_original_spans(occurrences[firsts[keywords], START:], origins),
@@ -60,6 +64,7 @@ class Profiler:
             headline_grams=np.unique(_grams(occurrences[: min(headline_end, GRAM_TOKENS)], chars)),
             lead_grams=np.unique(_grams(occurrences[:GRAM_TOKENS], chars)),
             marks=marks,
+            negations=np.array(list(map(negations, claims)), np.uint8),
             digest=np.array([reads_as_digest(article.title, article.text, article.language)], np.uint8),
         )
 

@@ -83,6 +83,7 @@ def split_sentences(rows: Array, title_length: int) -> tuple[Array, Array, Array
                 continue
             tokens[used, HASH], tokens[used, MARKS] = rows[i, 0], marks[i]
             tokens[used, START], tokens[used, END] = offsets[i] + (marks[i] & m.AFTER_SPACE != 0), offsets[i + 1]
+            tokens[used, END] += marks[i] // m.OVERLAP
             used += 1
             compound = _compound_marks(marks[i - 1], marks[i]) if i > first else 0
             if compound:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import isnan
+from typing import Any
 
 from matcher.archive import KeyedProfile
 from matcher.article import DAY, Article, Level
@@ -69,6 +70,7 @@ class NegativeMaker:
 _STREAM_SIZE = 2000
 _CROWDED_STREAM_SIZE = 5000
 _SMALL_CORPUS = 1000
+_MOST_SPARSE, _LONGEST_CLUSTER = 4000, 100  # articles
 _CROWDED_DAY = 60  # labelled articles a day, once their clusters are moved together
 _MEMBERS_COMPARED = 12
 _NEGATIVE_SHARE = 0.25
@@ -88,6 +90,7 @@ class Stream:
     entries: list[KeyedProfile]
     dense: bool
     unsure_days: float
+    word_vectors: bool = True  # most languages have none, so some streams are shown without
 
     def known(self, keys: Sequence[int]) -> Sequence[int]:
         """Those that say anything of whether they match."""
@@ -155,7 +158,7 @@ class StreamMaker:
 
     def varied(self, corpus: Corpus) -> Iterator[Stream]:
         """Every view of the corpus. A small one is dealt several times, thinned differently each time."""
-        items = self._own(corpus)
+        items = self._sampled(self._own(corpus))
         if not items:
             return
         negative_of = NegativeMaker(
@@ -170,7 +173,8 @@ class StreamMaker:
                     [(item, self._withhold(item.article, 0.2)) for item in self._enlarged(part)], self._rng
                 )
                 undated = [(item, replace(article, published_at=None)) for item, article in shown]
-                yield self.stream(corpus, "undated", crowd(undated, self._feed, 0.3, self._rng))
+                stream = self.stream(corpus, "undated", crowd(undated, self._feed, 0.3, self._rng))
+                yield replace(stream, word_vectors=deal != 1)
             for part in self._parts(kept, _CROWDED_STREAM_SIZE):
                 shown = crowd(self._moved_together(self._enlarged(part)), self._feed, 1.5, self._rng)
                 yield self.stream(corpus, "crowded", self._with_negatives(shown, negative_of))
@@ -190,6 +194,16 @@ class StreamMaker:
         if content not in self._profiles:
             self._profiles[content] = self._profiler(article)
         return self._profiles[content]
+
+    def _sampled(self, items: list[Labelled]) -> list[Labelled]:
+        """Whole clusters from a large corpus, and the start of each very long one, so that training time is bounded."""
+        if len(items) <= _MOST_SPARSE:
+            return items
+        clusters, kept = _by_cluster(items), list[Labelled]()
+        self._rng.shuffle(clusters)
+        while clusters and len(kept) < _MOST_SPARSE:
+            kept += clusters.pop()[:_LONGEST_CLUSTER]
+        return kept
 
     def _parts(self, items: list[Labelled], size: int = _STREAM_SIZE) -> list[list[Labelled]]:
         clusters, count = _by_cluster(items), max(1, round(len(items) / size))
@@ -264,24 +278,29 @@ def slices(corpus: Corpus) -> list[Corpus]:
 
 
 def dense_streams(maker: StreamMaker, corpus: Corpus, rng: random.Random) -> Iterator[Stream]:
-    """One slice as it is; as a reader of fewer outlets would get it; and as searches for one name would."""
+    """One slice as it is, thinned, as searches for one name would give it, and with something withheld."""
 
-    def stream(view: str, items: Sequence[Labelled]) -> Stream:
-        return maker.stream(corpus, view, [(item, item.article) for item in items])
+    def stream(view: str, items: Sequence[Labelled], **withheld: Any) -> Stream:
+        return maker.stream(corpus, view, [(item, replace(item.article, **withheld)) for item in items])
+
+    def thinned(share: float) -> list[Labelled]:
+        return [item for item in labelled if rng.random() < share]
 
     whole = maker.plain(corpus)
     yield whole
     labelled = [item for item in whole.truth if item.is_labelled]
-    if len(labelled) < len(whole.truth):
-        yield stream("thinned", labelled)
     for share in _THINNED:
-        yield stream("thinned", [item for item in labelled if rng.random() < share])
-    users = defaultdict(list)
+        yield stream("thinned", thinned(share))
+    yield replace(stream("undated", thinned(_THINNED[0]), published_at=None), word_vectors=False)
+    if any(item.article.text for item in labelled):
+        yield replace(stream("thinned", labelled), word_vectors=False)
+        yield stream("headlines", [item for item in labelled if item.article.title], text="")
+    postings = defaultdict(list)
     for item, entry in zip(whole.truth, whole.entries, strict=True):
         if item.is_labelled:
             opening = set(entry.profile.tokens[:30].tolist())
             for term in sorted(term for term in opening if entry.profile.marks[term] & m.NAME):
-                users[int(entry.profile.terms[term])].append(item)
-    found = [items for items in users.values() if len(items) in _FOUND]
+                postings[int(entry.profile.terms[term])].append(item)
+    found = [items for items in postings.values() if len(items) in _FOUND]
     for items in rng.choices(found, list(map(len, found)), k=_SEARCHES) if found else ():
         yield stream("search", items)

@@ -19,6 +19,7 @@ from matcher.options import ClusteringOptions
 from matcher.scoring.loading import load_scorer
 from matcher.scoring.variant import Variant
 from matcher.text.document import Vectoriser
+from matcher.text.lexicon import Lexicon
 from matcher.text.profiler import Profiler
 from matcher.training.classifiers import balanced_classifier, biased, corpus_weight, cosine_score, starting_classifiers
 from matcher.training.labelled_pairs import vectorise_pairs
@@ -50,8 +51,11 @@ class Recipe:
 def split(corpora: Sequence[Corpus]) -> tuple[list[Corpus], list[Corpus]]:
     """Parts to fit and parts to validate on: a quarter of a corpus's clusters, or a dense feed's last slice."""
     parts: tuple[list[Corpus], list[Corpus]] = [], []
-    for corpus in corpora:
-        own = slices(corpus) if corpus.dense else [corpus]
+    sliced = [slices(corpus) if corpus.dense else [corpus] for corpus in corpora]
+    for corpus, own in zip(corpora, sliced, strict=True):
+        if corpus.dense and len(own) == 1 and max(map(len, sliced)) > 1:
+            parts[0].append(own[0])  # cutting it would make it less dense than it is, and another feed can validate
+            continue
         *fit, held_out = own if len(own) > 1 else (part._replace(dense=corpus.dense) for part in corpus.split())
         parts[0].extend(fit)
         parts[1].append(held_out)
@@ -108,15 +112,21 @@ class Trainer:
         return [stream for stream in streams if len(stream.entries) > 1]
 
     def rollouts(self, stream: Stream, score: Score) -> Rollouts:
-        lexicon = self._model.lexicon(stream.language)
+        lexicon = self._lexicon(stream)
         return Rollout(stream, lexicon, score), AgglomerativeRollout(stream, lexicon, score)
+
+    def _lexicon(self, stream: Stream) -> Lexicon:
+        lexicon, empty = self._model.lexicon(stream.language), Lexicon.empty()
+        if stream.word_vectors:
+            return lexicon
+        return lexicon._replace(vector_terms=empty.vector_terms, vectors=empty.vectors)
 
     def examples(self, corpora: Sequence[Corpus], streams: Sequence[Stream]) -> dict[str, list[Example]]:
         """Per corpus: its labelled pairs, and the pairs that retrieval finds in its streams."""
         found = {corpus.name: self._given_pairs(corpus) for corpus in corpora}
         for number, stream in enumerate(streams, 1):
             self._report(f"retrieving pairs: stream {number} of {len(streams)}")
-            rollout = Rollout(stream, self._model.lexicon(stream.language), cosine_score)
+            rollout = Rollout(stream, self._lexicon(stream), cosine_score)
             notes = rollout.run(starting_classifiers(), ClusteringOptions(), pairs=True)
             found[stream.corpus] += notes.pairs
         return found

@@ -30,7 +30,7 @@ from streams.settings import SettingError
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(package_name="newsloom")
 def cli() -> None:
-    """Sort Chinese and English news into events and stories.
+    """Sort news in any language into events and stories.
 
     Settings come from flags, then NEWSLOOM_* variables, then newsloom.toml. Exit status: 0 done, 1 failed,
     2 wrong call, 3 done with some records refused.

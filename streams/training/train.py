@@ -32,6 +32,7 @@ from streams.settings import Settings
 from streams.sources.labelled import read_corpus, to_pair
 from streams.sources.records import Reading, to_article
 
+_LEAST = 2000  # articles, for a language that the model has no lexicon of
 _MOST_TAUGHT, _TAUGHT_CHARS = 63_000, 400  # the teacher reads the start of the first articles of each language
 _MOST_STORED = 50_000  # articles of one language to learn sections from
 
@@ -50,12 +51,10 @@ def train_lexicons(
         report(f"profiling {file}")
         for article, event, story in read_corpus(file).articles:
             found[article.language].append((article, profiler(article), story or event or f"{file}:{article.id}"))
-    languages = [language for language in model.lexicon_languages if language in found]
+    # A few stray articles in another language must not replace its background with a lexicon of next to nothing.
+    languages = [code for code in sorted(found) if code in model.lexicon_languages or len(found[code]) >= _LEAST]
     if not languages:
-        raise NewsloomError(
-            "the files hold no article in any of these languages: {languages}",
-            languages=", ".join(model.lexicon_languages),
-        )
+        raise NewsloomError("a lexicon for a new language needs {least:,} articles in it", least=_LEAST)
     for language in languages:
         report(f"learning the {language} lexicon from {len(found[language]):,} articles")
         articles, profiles, groups = zip(*found[language], strict=True)

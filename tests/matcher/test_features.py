@@ -130,6 +130,7 @@ def test_the_features_of_two_whole_articles(marks, days):
         "lead_grams": 2 / 3,
         "embedding": 0.5 * 0.7,
         "lead_embedding": 0.3 * 0.2,
+        "has_embeddings": 1,
         "word_pairs": 0,
         "roles_agreeing": 0,
         "roles_disagreeing": 0,

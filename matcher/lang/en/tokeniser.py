@@ -1,4 +1,4 @@
-"""English credits, wrapped lines and words. Languages without rules of their own use this too."""
+"""English credits, wrapped lines and words. Languages without rules of their own use `normalise` too."""
 
 import re
 from collections.abc import Callable
@@ -40,12 +40,11 @@ _MONTH_OF = {spelling: month for month in _MONTHS for spelling in (month, month[
 
 
 def analyser(rules: Language) -> Analyser:
-    """Without a stemmer, the terms are whole words and single ideographs."""
-    stem = Stemmer.Stemmer(rules.stemmer, 0).stemWord if rules.stemmer else str
-    return Analyser(partial(_normalise, rules), _tokeniser(stem, rules.stop_words))
+    stem = Stemmer.Stemmer(rules.stemmer, 0).stemWord
+    return Analyser(partial(normalise, rules), _tokeniser(stem, rules.stop_words))
 
 
-def _normalise(rules: Language, title: str, text: str) -> tuple[str, str]:
+def normalise(rules: Language, title: str, text: str) -> tuple[str, str]:
     text = _CREDITS.sub(blank, plain_body(text, rules.code))
     title, text = without_outlets(plain_title(title, rules.code), text, rules.labels())
     return title, (_WRAPPED_LINE_END if is_hard_wrapped(text) else _LINE_END_IN_SENTENCE).sub(" ", text)

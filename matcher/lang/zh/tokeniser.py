@@ -10,6 +10,7 @@ from matcher.errors import NewsloomError
 from matcher.lang import language
 from matcher.lang.base import Analyser
 from matcher.lang.zh.headlines import LABELS
+from matcher.lang.zh.regional import with_mainland_spellings
 from matcher.text import marks as m
 from matcher.text.normalise import blank, plain_body, plain_title
 from matcher.text.outlets import without_outlets
@@ -26,7 +27,7 @@ _NAME_TAGS = frozenset(["nr", "nrt", "nrfg", "ns", "nt", "nz"])
 
 
 def analyser(dictionary: Path | None) -> Analyser:
-    return Analyser(_normalise, _tokeniser(dictionary))
+    return Analyser(_normalise, with_mainland_spellings(_tokeniser(dictionary)))
 
 
 def _normalise(title: str, text: str) -> tuple[str, str]:

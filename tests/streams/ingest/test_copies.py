@@ -49,6 +49,8 @@ def school(verb, label=""):
     ("wrong", "right"),
     [
         (school("will close"), school("will not close", "CORRECTED-")),
+        (school("will close"), school("won't close")),
+        (("白沙县跨江大桥下月封闭施工", BRIDGE.format("")), ("白沙县跨江大桥下月不封闭施工", BRIDGE.format("不"))),
         (school("will close"), (f"{school('will not close')[0]} (Correction)", SCHOOL.format("will not close"))),
         (
             ("白沙县跨江大桥下月将封闭施工", BRIDGE.format("将")),
