@@ -10,32 +10,47 @@ import click
 import numpy as np
 
 from benchmarks.corpora import load, print_table
+from benchmarks.section_labels import labelled_parts
 from matcher.neural.devices import choose_device
 from matcher.optional.tensor_gcn import network
 from matcher.optional.tensor_gcn.graphs import load_parser, number_words, parse
 from matcher.sections import SECTION_EPOCHS
 from matcher.sections.baseline import svm_accuracy
+from matcher.sections.labeller import words_of
 from matcher.sections.names import listed_section
-from matcher.training.sections import Sectioned, accuracy, split, train_sections
+from matcher.training.sections import Sectioned, split, train_sections
 from streams.models import Models
 from streams.settings import Settings
 
 _LANGUAGES = {"r8": "en", "zh-sections": "zh", "en-sections": "en", "en-rss": "en"}
+# THUCNews files world news under politics, and has one section for science and technology.
+AS_IN_THUCNEWS = {"world": "politics", "science": "technology"}
 
 
-def parts(name: str, validate: bool, *, listed: bool = False) -> tuple[list[Sectioned], list[Sectioned]]:
+def parts(name: str, validate: bool) -> tuple[list[Sectioned], list[Sectioned]]:
     def read(part: str) -> list[Sectioned]:
         articles = (replace(item.article, language=_LANGUAGES[name]) for item in load(name, part).articles)
-        found = [
-            (each, str(listed_section(each.section)) if listed else each.section) for each in articles if each.section
-        ]
-        # THUCNews calls its technology section science.
-        return [
-            (each, "technology" if listed and name == "zh-sections" and own == "science" else own)
-            for each, own in found
-        ]
+        return [(each, each.section) for each in articles if each.section]
 
     return split(read("train"), 5) if validate else (read("train"), read("test"))
+
+
+def on_the_list(examples: list[Sectioned], joined: dict[str, str]) -> list[Sectioned]:
+    listed = ((each, str(listed_section(own))) for each, own in examples)
+    return [(each, joined.get(own, own)) for each, own in listed]
+
+
+def shares(models: Models, tested: list[Sectioned], joined: dict[str, str]) -> tuple[float, float, float]:
+    """The accuracy of the best guess, the share labelled at the set confidence, and the accuracy of those labels."""
+    labeller = models.trained.labeller(tested[0][0].language)
+    assert labeller is not None
+    odds = np.array(
+        [labeller.probabilities(words_of(each, models.profiler(each), labeller.length)) for each, _ in tested]
+    )
+    said = np.array([joined.get(each, each) for each in labeller.sections])[odds.argmax(1)]
+    right = said == np.array([own for _, own in on_the_list(tested, joined)])
+    sure = odds.max(1) > models.settings.section_confidence
+    return right.mean(), sure.mean(), right[sure].mean()
 
 
 def arrival_rows(models: Models, validate: bool) -> Iterator[list[object]]:
@@ -55,16 +70,17 @@ def arrival_rows(models: Models, validate: bool) -> Iterator[list[object]]:
 
 
 def shipped_rows(models: Models, validate: bool) -> Iterator[list[object]]:
-    for name in ("zh-sections", "en-rss"):
-        (fit, tested), labeller = parts(name, validate, listed=True), models.trained.labeller(_LANGUAGES[name])
-        assert labeller is not None
-        said = [
-            (labeller(each, models.profiler(each), models.settings.section_confidence), own) for each, own in tested
-        ]
-        right = [found == own for found, own in said if found]
-        scores = accuracy(labeller, tested, models.profiler), svm_accuracy(fit, tested)
-        what = f"shipped; labels {len(right) / len(said):.1%}, and {np.mean(right):.1%} of those rightly"
-        yield [name, what, *(f"{100 * each:.2f}" for each in scores)]
+    """Each SVM learns from what the shipped model learned from."""
+    chinese, held_out = labelled_parts()
+    for name, fit, tested, joined in (
+        ("Chinese, model-labelled", chinese, held_out, {}),
+        ("zh-sections", chinese, parts("zh-sections", validate)[1], AS_IN_THUCNEWS),
+        ("en-rss", *parts("en-rss", validate), {}),
+    ):
+        accuracy, labelled, rightly = shares(models, tested, joined)
+        svm = svm_accuracy(on_the_list(fit, joined), on_the_list(tested, joined))
+        what = f"shipped; labels {labelled:.1%}, and {rightly:.1%} of those rightly"
+        yield [name, what, f"{100 * accuracy:.2f}", f"{100 * svm:.2f}"]
 
 
 def nightly_rows(corpus_name: str, _: Models, validate: bool) -> Iterator[list[object]]:

@@ -54,6 +54,12 @@ class Labeller(NamedTuple):
     def save(self, path: Path) -> None:
         write_trained(path, "sections", self.weights._asdict(), {"sections": self.sections, "length": self.length})
 
+    def pruned(self, most_edges: int) -> "Labeller":
+        """With only the edges whose weights are furthest from the shared one, which the other pairs then take."""
+        pairs, edges = self.weights.pairs, self.weights.edges
+        kept = np.sort(np.argsort(-np.abs(edges[:-1] - edges[-1]), kind="stable")[:most_edges])
+        return self._replace(weights=self.weights._replace(pairs=pairs[kept], edges=np.append(edges[kept], edges[-1])))
+
     def probabilities(self, words: Array) -> Array:
         return _probabilities(words, *self.weights)
 

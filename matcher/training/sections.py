@@ -20,6 +20,7 @@ from matcher.text.profiler import Profiler
 LEAST_PER_SECTION = 10
 _LONGEST = 200  # terms
 _HELD_OUT_ONE_IN = 10
+_MOST_EDGES = 120_000  # with weights of their own; ten times as many double the file and label no better
 
 Sectioned = tuple[Article, str]
 
@@ -87,7 +88,7 @@ def train_sections(
             checkpoint_file=checkpoint,
             report=report,
         ),
-    )
+    ).pruned(_MOST_EDGES)
     labeller.save(out)
     checkpoint.unlink()
     scores = accuracy(labeller, tested, profiler), svm_accuracy(fit, tested)

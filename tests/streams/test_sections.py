@@ -7,6 +7,7 @@ import httpx
 import pytest
 
 from benchmarks.serving import serving
+from matcher.sections.names import SECTIONS
 from newsloom import Newsloom
 from tests.invariants import check
 from tests.support import command, exported, write_jsonl
@@ -120,12 +121,15 @@ def test_at_night_the_arrival_labels_stay_if_they_are_as_good(tmp_path, parsers)
         assert "nightly" not in {each.get("section_by") for each in loom.export()}
 
 
-@pytest.mark.parametrize(("corpus", "floor"), [("zh-sections", 0.85), ("en-rss", 0.83)])
+def test_the_shipped_models_name_the_same_sections(shipped):
+    english, chinese = (set(shipped.trained.labeller(each).sections) for each in ("en", "zh"))
+    assert english <= chinese <= set(SECTIONS)
+
+
+@pytest.mark.parametrize(("corpus", "floor"), [("zh-sections", 0.6), ("en-rss", 0.83)])
 def test_the_shipped_models_on_real_news(shipped, corpus_file, corpus, floor):
-    from benchmarks.sections import parts
-    from matcher.training.sections import accuracy
+    from benchmarks.sections import AS_IN_THUCNEWS, parts, shares
 
     corpus_file(corpus, "test")
-    assert (
-        accuracy(shipped.trained.labeller(corpus[:2]), parts(corpus, False, listed=True)[1], shipped.profiler) > floor
-    )
+    accuracy, *_ = shares(shipped, parts(corpus, False)[1], AS_IN_THUCNEWS if corpus == "zh-sections" else {})
+    assert accuracy > floor

@@ -40,6 +40,13 @@ def test_text_level_message_passing_in_torch_and_compiled(text):
     assert labeller.probabilities(words) == pytest.approx(np.exp(odds) / np.exp(odds).sum(), abs=0.01)
 
 
+def test_pruning_keeps_the_edges_that_differ_most_from_the_shared_one():
+    network = TextGNN(np.ones((3, 8)), np.array([1, 2, 5, 7]), 2)
+    network.edges.data = torch.tensor([1, 0.75, 0.25, -0.5, 0.5])
+    weights = Labeller(list("ab"), 9, network.weights(np.arange(3, dtype=np.uint32))).pruned(2).weights
+    assert (weights.pairs.tolist(), weights.edges.tolist()) == ([1, 7], [2, 0.5, 1.5])
+
+
 @pytest.mark.slow
 def test_a_stopped_training_ends_as_an_unbroken_one(tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoints, "SAVE_EVERY_SECONDS", 0.05)
