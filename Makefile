@@ -37,26 +37,28 @@ DATA ?= ../shared/data
 OUT ?= matcher/trained
 train = $(patsubst %,$(DATA)/%/train.jsonl.xz,$(1))
 feed = $(patsubst %,$(DATA)/%/all.jsonl.xz,$(1))
-ENGLISH := en-roundups en-leads en-lookalikes en-shootings en-stories en-google
+# No corpus here is licensed for non-commercial use or research alone; see the model card.
+ENGLISH := en-wiki en-lookalikes en-google
 model: lexicons matcher-model
 
 # The dense feeds are left out, so that their news is as unknown in training as tomorrow's will be.
 lexicons: $(READY)
-	$(BIN)/newsloom train lexicon $(call train,en-rss $(ENGLISH)) $(call feed,en-feed) --out $(OUT) \
+	$(BIN)/newsloom train lexicon $(call train,en-rss $(ENGLISH)) --out $(OUT) \
 		--teacher sentence-transformers/all-MiniLM-L6-v2
-	$(BIN)/newsloom train lexicon $(call train,zh-timelines) $(call feed,zh-feed zh-portal) --out $(OUT)
+	$(BIN)/newsloom train lexicon $(call feed,zh-feed zh-portal) --out $(OUT)
 
+# The French and Russian feeds are left out, so that they show how it does on a language that it has not seen.
 matcher-model: $(READY)
-	$(BIN)/newsloom train matcher $(call train,zh-timelines $(ENGLISH)) --unsure-days 5 --out $(OUT) $(ARGS) \
-		$(addprefix --dense ,$(call train,en-dense zh-dense zh-google)) \
-		$(addprefix --feed ,$(call feed,zh-feed zh-portal en-feed))
+	$(BIN)/newsloom train matcher $(call train,$(ENGLISH)) --epochs 5 --rounds 2 --out $(OUT) $(ARGS) \
+		$(addprefix --dense ,$(call train,en-dense zh-dense hant-dense pl-dense zh-google)) \
+		--feed $(call train,en-rss)
 
 link-model: $(READY)
-	$(BIN)/newsloom train links $(call train,en-dense zh-dense) --out $(OUT)
+	$(BIN)/newsloom train links $(call train,en-dense zh-dense) --model $(OUT) --out $(OUT)
 
-# THUCNews calls its technology section science.
 section-models: $(READY)
-	$(BIN)/newsloom train sections $(call train,zh-sections) --rename science technology --out $(OUT)
+	CORPORA=$(DATA) $(BIN)/python -m benchmarks.section_labels build/sections
+	$(BIN)/newsloom train sections build/sections/fit.jsonl --test build/sections/held-out.jsonl --out $(OUT)
 	$(BIN)/newsloom train sections $(call train,en-rss) --out $(OUT)
 
 # spaCy's parsers, from conda-forge. `python -m spacy download` gives the same, where GitHub can be reached.

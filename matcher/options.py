@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from matcher.article import DAY, Level
 
-_CAUTION = 0.5  # log-odds
+_CAUTION = 0.2  # log-odds
 
 
 @dataclass(frozen=True, slots=True)

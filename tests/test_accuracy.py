@@ -12,7 +12,10 @@ from streams.training.evaluation import cluster_in_stages
 pytestmark = pytest.mark.usefixtures("shipped")
 
 
-@pytest.mark.parametrize(("name", "floors"), [("en-dense", (0.64, 0.73, 0.83)), ("zh-dense", (0.76, 0.81, 0.8))])
+@pytest.mark.parametrize(
+    ("name", "floors"),
+    [("en-dense", (0.64, 0.72, 0.83)), ("zh-dense", (0.76, 0.81, 0.8)), ("ru-dense", (0.72, 0.76, 0.77))],
+)
 def test_on_a_dense_feed_the_largest_stories_are_right_and_the_night_improves_them(shipped, corpus_file, name, floors):
     corpus = read_corpus(corpus_file(name, "test"))
     gold = {level: [item.label(level) for item in corpus.articles] for level in LEVELS}
@@ -27,13 +30,13 @@ def test_on_a_dense_feed_the_largest_stories_are_right_and_the_night_improves_th
 @pytest.mark.parametrize(
     ("name", "level", "floors"),
     [
-        ("zh-events", "event", (0.88, 0.88)),
-        ("en-roundups", "event", (0.92, 0.935)),
-        ("en-leads", "event", (0.8, 0.85)),
-        ("en-lookalikes", "event", (0.83, 0.91)),
-        ("zh-timelines", "story", (0.88, 0.88)),
-        ("en-shootings", "story", (0.94, 0.94)),
-        ("en-stories", "story", (0.83, 0.82)),
+        ("zh-events", "event", (0.845, 0.87)),
+        ("en-roundups", "event", (0.91, 0.91)),
+        ("en-leads", "event", (0.78, 0.785)),
+        ("en-lookalikes", "event", (0.89, 0.93)),
+        ("zh-timelines", "story", (0.855, 0.835)),
+        ("en-shootings", "story", (0.88, 0.88)),
+        ("en-stories", "story", (0.475, 0.5)),
     ],
 )
 def test_b_cubed_f1_on_arrival_and_at_night(shipped, corpus_file, name, level, floors):

@@ -92,6 +92,16 @@ def are_other_events(a: Document, b: Document, overall: Array) -> bool:
     return bool(overall[OVERALL.headline_grams] > _SAME_HEADLINE) and (recurs(a, b) or fill_one_template(a, b, overall))
 
 
+def are_other_stories(a: Document, b: Document, overall: Array) -> bool:
+    """One text, filled in with other subjects. Places are exempt: one outbreak has many case counts."""
+    if overall[OVERALL.word_pairs] <= _SAME_TEXT or not (a.body_length and b.body_length):
+        return False
+    names = [each.marks[each.tokens[0]] for each in (a, b)]
+    if not all(mark & (m.NAME | m.MAYBE_NAME) and not mark & m.PLACE for mark in names):
+        return False
+    return _marks_of_opening(a, b) == _marks_of_opening(b, a) == _UNUSED
+
+
 class Scorer:
     chunk = 256  # a CPU is fastest on what fits its cache
 
@@ -109,6 +119,8 @@ class Scorer:
                 for row in np.flatnonzero(odds[:, 0] > HOPELESS_EDGE).tolist():
                     if are_other_events(*chunk[row], graphs.overall[row]):
                         odds[row, 0] = _NO_MATCH
+                        if are_other_stories(*pairs[done + row], graphs.overall[row]):
+                            odds[row, 1] = _NO_MATCH
                 scores[done : done + len(chunk)] = np.column_stack([graphs.overall[:, OVERALL.cosine], odds])
                 done += len(chunk)
         for row, ((a, b), (rest, _)) in enumerate(zip(pairs, rests, strict=True)):

@@ -31,8 +31,19 @@ _PAIRS_PER_CORPUS = 60_000
 _VALIDATION_PAIRS_PER_CORPUS = 15_000
 # Added to the logits: weights of features, and a constant. Chosen on the shipped model's train data.
 _BIASES: dict[Level, tuple[dict[str, float], float]] = {
-    "event": ({"dated": -0.4, "well_known_names_alone": -6}, 0.65),
-    "story": ({"articles_a_day": -0.135, "at_night": 0.1, "smaller_size": 0.15, "well_known_names_alone": -6}, 0.1),
+    "event": ({"dated": -0.05, "at_night": 0.25, "well_known_names_alone": -6}, 0.3),
+    "story": (
+        {
+            "articles_a_day": -0.135,
+            "at_night": -0.1,
+            "merging_on_arrival": -0.25,
+            "smaller_size": 0.15,
+            "smaller_length": -0.22,
+            "embedding_product": 1,
+            "well_known_names_alone": -6,
+        },
+        0.73,
+    ),
 }
 
 Rollouts = tuple[Rollout, AgglomerativeRollout]

@@ -2,9 +2,12 @@
 
 import json
 import re
+from importlib import import_module
 from pathlib import Path
 
 import pytest
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
 from click.testing import CliRunner
 from fastapi.testclient import TestClient
 from sqlalchemy import text
@@ -221,7 +224,7 @@ def test_a_token_in_an_address_reaches_no_reader(web, monkeypatch, caplog):
 
 
 @pytest.mark.both_databases
-def test_tokens_that_were_stored_are_taken_out_on_opening(db, web):
+def test_the_migration_takes_out_tokens_that_were_stored(db, web):
     path = f"/{TOKEN}/rss"
     web.routes[path] = w.rss([CLEAN[0] | {"id": f"{TOKEN}-1", "url": "story/1"}])
     with Newsloom(db) as loom:
@@ -237,7 +240,8 @@ def test_tokens_that_were_stored_are_taken_out_on_opening(db, web):
             ),
             {"at": f"{web.url}{path}, item 2", "row": f"{web.url}/{TOKEN}/story/2".encode()},
         )
-        connection.execute(text("UPDATE newsloom_version SET version_num = '0007'"))
+        with Operations.context(MigrationContext.configure(connection)):
+            import_module("storage.migrations.versions.0008_feed_addresses").upgrade()
     database.close()
     with Newsloom(db) as loom:
         assert {each["url"] for each in loom.export()} == {f"{web.url}/story/1", CLEAN[1]["url"]}

@@ -15,7 +15,7 @@ import pytest
 from newsloom import Newsloom
 from newsloom import running as supervisor
 from storage.database import Database
-from streams.ingest import loop
+from streams.models import Models
 from streams.settings import Settings
 from tests.running import running
 from tests.streams.sources import writers as w
@@ -102,14 +102,14 @@ def test_a_feed_that_moves_to_another_host_is_no_longer_trusted(web, no_nightly)
 
 
 def test_an_item_that_breaks_the_pipeline_fails_only_its_feed_and_is_not_lost(web, no_nightly, monkeypatch):
-    prepare = loop.prepare
-    monkeypatch.setattr(loop, "prepare", lambda models, a: 1 / 0 if a.url == CLEAN[0]["url"] else prepare(models, a))
+    prepare = Models.prepare
+    monkeypatch.setattr(Models, "prepare", lambda models, a: 1 / 0 if a.url == CLEAN[0]["url"] else prepare(models, a))
     web.routes |= {"/bad": w.rss(CLEAN[:2]), "/good": w.rss(CLEAN[2:4])}
     with running(poll_seconds=0.1) as desk:
         desk.loom.feeds.import_opml(listing(f"{web.url}/bad", f"{web.url}/good"))
         wait_for(lambda: states(desk.loom) == {"bad": "failing", "good": "ok"})
         assert (desk.loom.status().articles, by_path(desk.loom)["bad"].articles) == (3, 1)
-        monkeypatch.setattr(loop, "prepare", prepare)
+        monkeypatch.setattr(Models, "prepare", prepare)
         wait_for(lambda: desk.loom.status().articles == 4)
 
 

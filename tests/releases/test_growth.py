@@ -16,7 +16,7 @@ from sqlalchemy import select
 
 from matcher.clustering.cluster import Centroid
 from matcher.errors import NewsloomError
-from matcher.model import FEATURES, MATCHER_FILE, Matcher
+from matcher.model import FEATURES, MATCHER_FILE, Matcher, Model
 from matcher.old_models import SHIPPED_WITH_FORMAT_2
 from matcher.text import profile, tokens
 from matcher.text.profile import Profile
@@ -69,6 +69,7 @@ def next_profiler(monkeypatch):
     methods = {"to_bytes": Profile.to_bytes, "from_bytes": classmethod(Profile.from_bytes.__func__)}
     fields = namedtuple("Profile", [*Profile._fields, "added"], defaults=[np.uint32([4, 2])])
     grown, version, term_hash = type("Profile", (fields,), methods), profile.VERSION + 1, tokens.term_hash
+    _ = Model().gazetteer, Model().linker  # these tables are cached, and must not be built with the wrong hashes
     for name in ("recluster.job", "ingest.loop", "ingest.preview", "timelines.related"):
         import_module(f"streams.{name}")  # loaded first, to be patched and restored
     for name, module in list(sys.modules.items()):

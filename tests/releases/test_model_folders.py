@@ -40,7 +40,7 @@ def test_a_folder_from_an_earlier_release_keeps_its_id(files, stored_id, tmp_pat
         shutil.copy(file, tmp_path)
     retrain(monkeypatch, tmp_path)
     monkeypatch.setattr(profile, "VERSION", 1)
-    assert (Model(tmp_path).id, Model(tmp_path).lexicon("fr").documents) == (stored_id, 0)
+    assert (Model(tmp_path).id, Model(tmp_path).lexicon_languages) == (stored_id, ["en", "zh"])
     monkeypatch.setattr(profile, "VERSION", 2)
     assert Model(tmp_path).id != stored_id
 

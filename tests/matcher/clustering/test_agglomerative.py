@@ -95,6 +95,7 @@ def test_logits_that_are_kept_equal_those_worked_out_afresh(members, models, see
         return features
 
     monkeypatch.setattr(agglomerative, "_features", noting)
+    monkeypatch.setattr(ClusteringOptions, "cautious", lambda options: options)  # the lexicon here is empty
     clustering(members, edges)(classifiers)
     assert all(rounds) and len(rounds) > 4 and any(kept)
 

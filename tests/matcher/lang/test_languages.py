@@ -7,10 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from matcher.article import Article
-from matcher.lang import CODES, language, other
-from matcher.text.profiler import Profiler
-from matcher.text.tokens import term_hash
+from matcher.lang import CODES, language
 
 ROOT = Path(__file__).parents[3]
 # Stored formats name the languages that they were written for.
@@ -20,6 +17,7 @@ FILE_FORMATS = (
     "streams/sources/fields.py",
     "streams/sources/dates.py",
     "streams/sources/urls.py",
+    "storage/redirects.py",
     "streams/corrections/links_and_aliases.py",
 )
 IDEOGRAPH = re.compile(r"(?!丨)[\u4e01-\u9ffe]")  # not the bar that serves as punctuation, nor the ends of the range
@@ -69,14 +67,3 @@ def test_each_folder_is_registered() -> None:
 def test_reading_a_declaration_loads_no_numpy() -> None:
     program = "import sys, matcher.lang as l; [l.language(c) for c in (*l.CODES, 'pl')]; print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True) == "False\n"
-
-
-def test_a_language_without_a_folder_takes_its_stemmer_and_stop_words_as_data(monkeypatch: pytest.MonkeyPatch) -> None:
-    def terms(code: str) -> set[int]:
-        return set(Profiler()(Article("x", "les bateaux", "", code)).terms.tolist())
-
-    assert isinstance(language("fr"), other.Rules)
-    monkeypatch.setattr(language("fr"), "stemmer", "french")
-    monkeypatch.setattr(language("fr"), "stop_words", frozenset(["les"]))
-    assert terms("fr") == {term_hash("bateau")}
-    assert terms("xx") == {term_hash("les"), term_hash("bateaux")}

@@ -23,7 +23,7 @@ def test_the_sliding_counts_are_those_of_the_window_after_a_restart_too(vectoris
             found = counter.counts(archive, start, batch)
             assert found[2:] == expected[2:]
             assert np.array_equal(found.counts, expected.counts)
-        archive.store(batch, Outcome(links={each.key: [] for each in batch}))
+        archive.store(batch, Outcome(edges={each.key: [] for each in batch}))
 
 
 def test_one_wrong_date_does_not_change_the_articles_a_day():

@@ -75,8 +75,8 @@ def count(pointer):
     pointer[0] = {devices}
     return 0
 driver = types.SimpleNamespace(cuInit=lambda _: {status}, cuDeviceGetCount=count)
-import matcher.scoring.scorer as scorer
-scorer.ctypes = types.SimpleNamespace(**vars(ctypes) | {{"CDLL": lambda _: driver}})
+import matcher.scoring.loading as loading
+loading.ctypes = types.SimpleNamespace(**vars(ctypes) | {{"CDLL": lambda _: driver}})
 newsloom.Newsloom().ingest(sys.argv[1])
 print("torch" in sys.modules)
 """
