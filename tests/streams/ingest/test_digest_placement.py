@@ -58,8 +58,9 @@ def test_one_that_an_older_profiler_missed_leaves_its_story_at_night(monkeypatch
         older.setattr("matcher.text.profile.VERSION", 1)
         with Newsloom() as loom:
             older.setattr("matcher.text.profiler.reads_as_digest", lambda *_: False)
-            loom.ingest([*SAMPLE, DIGEST | {"text": FIRST["text"][:150]}])
-            assert companions(loom, "digest")
+            text = "Lifeboats took 214 people off the Marlin Star, a ferry that hit rocks at Skerrow Point in fog."
+            loom.ingest([*SAMPLE, DIGEST | {"text": text}])
+            assert companions(loom, "digest") and loom.article("digest").duplicate_of is None
     with Newsloom() as loom:
         loom.recluster(all=True, force=True)
         assert not companions(loom, "digest")
