@@ -4,7 +4,7 @@ import pytest
 
 from matcher.scoring.alignment import in_order
 from matcher.scoring.graph import build_graphs
-from matcher.scoring.scorer import have_other_subjects
+from matcher.scoring.templates import have_other_subjects
 
 TEXT = "据{0}卫生部门消息，3月4日0时至24时，{0}新增输入流感确诊病例3例，治愈出院2例。目前病例均在定点医院治疗。"
 ADVICE = "各地继续加强监测，提醒居民勤洗手、多通风、少聚集，如有发热及时就医。" * 2
