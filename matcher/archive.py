@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple, Protocol
 
+from matcher.arrays import Array
 from matcher.article import DAY, Level
 from matcher.clustering.cluster import Cluster
 from matcher.clustering.constraints import CannotLinks
@@ -31,8 +32,8 @@ STORY_SHARD: dict[Axis, int] = {"time": 32 * DAY, "undated": 8192}
 
 
 class Archive(Protocol):
-    def originals_in(self, stretch: Stretch) -> Iterable[KeyedProfile]:
-        """The articles that are not reposts."""
+    def arrivals_in(self, stretch: Stretch) -> Array:
+        """Rows of key and arrival, in order of key, for the placed articles that are not reposts."""
 
     def stories_in(self, stretch: Stretch, limit: int) -> Iterable[Cluster]:
         """The largest, then newest, of the stories whose last article lies in the stretch."""

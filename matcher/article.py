@@ -7,7 +7,7 @@ from matcher.lang import DEFAULT
 
 Level = Literal["event", "story"]
 LEVELS: tuple[Level, Level] = ("event", "story")
-DAY = 86_400
+HOUR, DAY = 3600, 86_400
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,3 +23,6 @@ class Article:
     namespace: str = ""
     record: dict[str, Any] = field(default_factory=dict)  # every field as read; kept for export, never matched on
     guessed_section: str | None = None
+    date_only: bool = False  # its date has no time of day, and `published_at` is that day's midnight in UTC
+    revised_at: int | None = None  # the date of the latest update that changed its title or text
+    image: str | None = None  # a URL

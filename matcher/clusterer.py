@@ -12,6 +12,7 @@ from matcher.clustering.cluster import Edge, Outcome
 from matcher.clustering.online import Neighbourhood, Observer, OnlineClustering
 from matcher.options import ClusteringOptions
 from matcher.retrieval.retriever import Candidates, Retriever
+from matcher.retrieval.segments import SegmentFolder
 from matcher.scoring.alignment import Pairs
 from matcher.text.document import Vectoriser
 from matcher.text.document_cache import DocumentCache
@@ -30,10 +31,17 @@ def scored_edges(score: Score, pairs: KeyPairs, documents: DocumentCache) -> lis
 class Clusterer:
     """Holds caches only: a new one, given the same archive, carries on alike."""
 
-    def __init__(self, vectoriser: Vectoriser, classifiers: Classifiers, options: ClusteringOptions) -> None:
+    def __init__(
+        self,
+        vectoriser: Vectoriser,
+        classifiers: Classifiers,
+        options: ClusteringOptions,
+        folder: SegmentFolder | None = None,
+    ) -> None:
+        """Without a folder, the whole index stays in memory."""
         self.documents = DocumentCache(vectoriser)
-        self.retriever = Retriever(self.documents, options)
-        self._latest = LatestArrivals(usual_rates(vectoriser.lexicon))
+        self.retriever = Retriever(self.documents, options, folder)
+        self.latest = LatestArrivals(usual_rates(vectoriser.lexicon))
         self._classifiers = classifiers
         self._options = options if vectoriser.lexicon.documents else options.cautious()
 
@@ -57,7 +65,7 @@ class Clusterer:
         with timed("place"):
             around, read = _neighbourhood(archive, candidates), partial(self.documents.read, archive)
             originals = [entry for entry, found in zip(entries, candidates, strict=True) if found.original is None]
-            recent = self._latest.counts(archive, entries[0].arrival, originals if remember else [])
+            recent = self.latest.counts(archive, entries[0].arrival, originals if remember else [])
             online = OnlineClustering(around, read, recent, self._classifiers, self._options, observer)
             for entry, found, fresh_id in zip(entries, candidates, fresh_ids, strict=True):
                 if found.original is None:

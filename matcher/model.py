@@ -22,7 +22,7 @@ from matcher.errors import NewsloomError
 from matcher.feature_layout import laid_out
 from matcher.files import read_trained, write_trained
 from matcher.lang.zh import tables
-from matcher.links import glosses
+from matcher.links import TARGET
 from matcher.scoring.graph import VERTEX
 from matcher.scoring.overall import OVERALL
 from matcher.scoring.variant import Variant
@@ -145,14 +145,14 @@ class Model:
     @property
     def link_table(self) -> "Table":
         """What new link weights are trained with."""
-        return tables.link_table(self._clustering_files[lexicon_file(glosses().LANGUAGES[1])])
+        return tables.link_table(self._clustering_files[lexicon_file(TARGET)])
 
     @cached_property
     def linker(self) -> "Linker":
         from matcher.links.linker import LINKS_FILE, Linker, load_weights
 
         path = self._path(LINKS_FILE)
-        lexicon = old_models.lexicons_of_links(path) / lexicon_file(glosses().LANGUAGES[1])
+        lexicon = old_models.lexicons_of_links(path) / lexicon_file(TARGET)
         return Linker(tables.link_table(lexicon), load_weights(path))
 
     def labeller(self, language: str) -> Labeller | None:

@@ -1,5 +1,6 @@
 """Compiles the kernels by using each of them. `setup.py` runs it, so that the first `ingest` need not wait."""
 
+import hashlib
 import shutil
 
 import numpy as np
@@ -13,7 +14,10 @@ from matcher.compiled import PRECOMPILED, caches
 from matcher.lang import DEFAULT
 from matcher.model import Model
 from matcher.options import ClusteringOptions
-from matcher.retrieval.postings import Heaviest, Postings, shortlists
+from matcher.retrieval.retriever import vector_of
+from matcher.retrieval.segments import Segment
+from matcher.retrieval.shards import Vectors
+from matcher.retrieval.vectors import Queries
 from matcher.scoring.scorer import NumpyScorer
 from matcher.summaries.extractive import rank_sentences
 from matcher.text.document import Vectoriser
@@ -42,12 +46,23 @@ def use_kernels() -> None:
     neighbours(Members.of(documents), [0], options)
     rank_sentences([frozenset([1]), frozenset([1, 2])])
 
-    terms, weights, starts = np.ones(1, np.uint32), np.ones(1, np.float32), np.arange(2)
-    postings = Postings.of(terms, weights, starts[:1], starts[1:])
-    shortlists(postings, np.ones(1, bool), Heaviest.of(terms, weights, starts), starts[:1], 1)
+    vector = vector_of(documents[0])
+    vectors = Vectors(np.array([[0, 0, len(vector.terms)]]), vector.terms, vector.weights)
+    Segment.of(vectors, np.arange(1)).search(Queries([vector], 1), np.arange(1))
+
+
+def _sources() -> str:
+    """numba notices a change in a kernel's own file, but not in a kernel that it calls."""
+    files = sorted(PRECOMPILED.parent.glob("**/*.py"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 if __name__ == "__main__":
+    stamp = PRECOMPILED / "sources.txt"
+    if not stamp.exists() or stamp.read_text() != _sources():
+        for folder in (PRECOMPILED, *caches.values()):  # importing has copied the old kernels to the caches
+            shutil.rmtree(folder, ignore_errors=True)
     use_kernels()
     for package, cache in caches.items():
-        shutil.copytree(cache, PRECOMPILED / package)
+        shutil.copytree(cache, PRECOMPILED / package, dirs_exist_ok=True)
+    stamp.write_text(_sources())

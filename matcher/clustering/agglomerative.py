@@ -34,7 +34,7 @@ Labels = Mapping[Level, Sequence[int]]
 class Groups:
     """Groups of articles, and the aggregated edges between them. A group's number is one member's position."""
 
-    def __init__(self, members: Members, edges: Edges, rates: Array) -> None:
+    def __init__(self, members: Members, edges: Edges, rates: Array, sample: Members | None = None) -> None:
         count = len(members.times)
         self.label = np.arange(count)
         self.centroids = list(members.centroids)
@@ -48,11 +48,14 @@ class Groups:
         self.comparisons = np.full((len(self.ends), len(COMPARISONS)), np.nan, np.float32)
         self.logits = np.full(len(self.ends), np.nan)  # forgotten when an edge or one of its rivals changes
 
+        news = members if sample is None else sample
+        self._blocks = (np.arange(count) if sample is None else sample.times.searchsorted(members.times)) // _BLOCK
+
         @lru_cache(_BLOCKS_KEPT)
         def counts_around(block: int) -> RecentCounts:
-            start = max(0, min(block * _BLOCK - _BLOCK // 2, count - WINDOW))
+            start = max(0, min(block * _BLOCK - _BLOCK // 2, len(news.times) - WINDOW))
             near = slice(start, start + WINDOW)
-            return RecentCounts.of([each.terms for each in members.centroids[near]], members.times[near], rates)
+            return RecentCounts.of([each.terms for each in news.centroids[near]], news.times[near], rates)
 
         self._counts_around = counts_around
 
@@ -68,7 +71,7 @@ class Groups:
         stale = stale[np.argsort(self.ends[stale, 0], kind="stable")]
         ends = self.ends[stale]
         for edge, (a, b), sizes in zip(stale.tolist(), ends.tolist(), self.rows[ends, f.SIZE].tolist(), strict=True):
-            recent = self._counts_around(a // _BLOCK)
+            recent = self._counts_around(self._blocks.item(a))
             self.comparisons[edge] = compare(self.centroids[a], sizes[0], self.centroids[b], sizes[1], recent)
         return self.comparisons[asked]
 
@@ -134,9 +137,19 @@ class AgglomerativeClustering:
     """The result depends on the articles and constraints alone: not on their order, nor on earlier clusters."""
 
     def __init__(
-        self, members: Members, edges: Edges, score: ScorePairs, lexicon: Lexicon, options: ClusteringOptions
+        self,
+        members: Members,
+        edges: Edges,
+        score: ScorePairs,
+        lexicon: Lexicon,
+        options: ClusteringOptions,
+        sample: Members | None = None,
     ) -> None:
-        self._lexicon = lexicon
+        """Members that are only a part of the news need a `sample` of all of it, to count terms in.
+
+        By their own counts they would look like a thin feed, in which any shared term is rare and stories merge easily.
+        """
+        self._lexicon, self._sample = lexicon, sample
         self._members, self._edges, self._score = members, edges, score
         self._options = options if lexicon.documents else options.cautious()
         self._bridges: dict[tuple[int, int], Array] = {}
@@ -153,7 +166,7 @@ class AgglomerativeClustering:
         `progress` is told how many merges the level has had.
         """
         checker = ConstraintChecker(constraints or {level: Constraints() for level in LEVELS})
-        groups, found, merged = Groups(self._members, self._edges, usual_rates(self._lexicon)), {}, 0
+        groups, found, merged = Groups(self._members, self._edges, usual_rates(self._lexicon), self._sample), {}, 0
 
         def merge_down(level: Level, bars: list[float]) -> None:
             nonlocal merged
@@ -248,7 +261,11 @@ class Settled(NamedTuple):
 
 
 def settle(
-    current: Labels, settled: Settled, group: Callable[[dict[Level, Constraints]], dict[Level, Array]]
+    current: Labels,
+    settled: Settled,
+    group: Callable[[dict[Level, Constraints]], dict[Level, Array]],
+    *,
+    repeat: bool = True,
 ) -> Labels:
     """Clusters again and again, until the constraints that follow from the result are those that produced it.
 
@@ -259,7 +276,7 @@ def settle(
     while True:
         current = {level: labels.tolist() for level, labels in group(constraints).items()}
         constraints, used = _constraints(current, settled), constraints
-        if constraints == used:
+        if not repeat or constraints == used:
             return current
 
 

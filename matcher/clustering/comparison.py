@@ -42,6 +42,7 @@ COMPARISONS = columns(
     "recent_rarity",
     "likelihood_ratio",
     "articles_a_day",
+    "share_of_recent_articles",
     "well_known_names_alone",
 )
 _PRIOR_ARTICLES = 500  # so that nothing looks common in a database's first hours
@@ -179,5 +180,6 @@ def _compare(
     out[COMPARISONS.recent_rarity] = rarity / weight
     out[COMPARISONS.likelihood_ratio] = np.sqrt(likelihood / (4 * of_a.weight))
     out[COMPARISONS.articles_a_day] = np.log1p(per_day)
+    out[COMPARISONS.share_of_recent_articles] = np.sqrt(min((size_a + size_b) / (articles + _PRIOR_ARTICLES), 1.0))
     out[COMPARISONS.well_known_names_alone] = max(0.0, familiar / weight - _USUAL_SHARE_OF_NAMES)
     return out

@@ -9,6 +9,7 @@ from matcher.article import DAY, Level
 from matcher.clustering.comparison import COMPARISONS
 from matcher.compiled import compiled
 from matcher.feature_layout import columns, part
+from matcher.scoring.overall import has_time_of_day, log_hours
 
 Stage = Literal[
     "join", "merge", "group"
@@ -25,6 +26,7 @@ LONGEST = 1000  # terms; an article's LENGTH is the logarithm of no more
 HOPELESS_EDGE = -6.0  # two clusters with no better edge are not compared
 
 _CLIP = 8.0
+_WEEK, _USUAL_USES = 7.0 * DAY, 0.3
 _MERGE, _GROUP = STAGES.index("merge"), STAGES.index("group")
 _EDGE, _CENTROID, _EMBEDDING = range(3)  # the merits by which a cluster's rivals are ranked
 _SIDES = ("smaller", "larger")
@@ -58,6 +60,10 @@ FEATURES = columns(
     "dated",
     "days_apart",
     "days_between_starts",
+    "timed",
+    "hours_apart",
+    "hours_between_starts",
+    "own_terms_over_weeks",
     "shared_neighbours",
     "shared_matches",
     *COMPARISONS._fields,
@@ -166,6 +172,15 @@ def _features(
             row[FEATURES.dated] = 1
             row[FEATURES.days_apart] = _days(max(a[FIRST] - b[LAST], b[FIRST] - a[LAST]))
             row[FEATURES.days_between_starts] = _days(abs(a[FIRST] - b[FIRST]))
+            # Clusters that began weeks apart are one long story if hardly any other article uses their shared terms.
+            weeks = max(row[FEATURES.days_between_starts] - _days(_WEEK), 0.0)
+            row[FEATURES.own_terms_over_weeks] = weeks * (
+                comparisons[at, COMPARISONS.share_of_recent_uses] - _USUAL_USES
+            )
+            if has_time_of_day(a[FIRST]) and has_time_of_day(b[FIRST]):
+                row[FEATURES.timed] = 1
+                row[FEATURES.hours_apart] = log_hours(max(a[FIRST] - b[LAST], b[FIRST] - a[LAST]))
+                row[FEATURES.hours_between_starts] = log_hours(abs(a[FIRST] - b[FIRST]))
         for compared in range(len(COMPARISONS)):
             row[_COMPARISON_COLUMNS[compared]] = comparisons[at, compared]
         for side in range(2):

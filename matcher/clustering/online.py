@@ -63,6 +63,7 @@ class OnlineClustering:
         self._classifiers = classifiers
         self._options = options
         self._observer = observer
+        self._with_single: dict[int, Array] = {}  # the arriving article's comparisons with clusters of one, by key
         self.outcome = Outcome()
 
     def fold(self, entry: KeyedProfile, original: int) -> None:
@@ -76,7 +77,7 @@ class OnlineClustering:
 
     def place(self, entry: KeyedProfile, edges: list[Edge], fresh_id: int) -> None:
         """Join or start an event and a story; `fresh_id` names whatever is started."""
-        self.outcome.edges[entry.key] = edges
+        self.outcome.edges[entry.key], self._with_single = edges, {}
         alone = Cluster(fresh_id, entry.key, entry.key, entry.arrival, entry.time, entry.time)
         near = [
             edge for edge in edges if self._options.in_window("event", entry.time, self._documents(edge.other).time)
@@ -172,8 +173,7 @@ class OnlineClustering:
         rows += [self._row(option.cluster, option.edges[0].other, 0) for option in options]
         clusters = [own, *(option.cluster for option in options)]
         ends = [(0, at) if own.originals <= each.originals else (at, 0) for at, each in enumerate(clusters)][1:]
-        wholes = [(centroid(each, self._documents), each.originals) for each in clusters]
-        comparisons = np.array([compare(*wholes[a], *wholes[b], self._recent) for a, b in ends], np.float32)
+        comparisons = np.array([self._compare(stage, clusters[a], clusters[b]) for a, b in ends], np.float32)
         scores = np.array([edge[1:4] for option in options for edge in option.edges], np.float32)
         owners = np.array([at for at, each in enumerate(options) for _ in each.edges])
         aggregated = f.aggregate(scores, owners, len(options))
@@ -188,6 +188,17 @@ class OnlineClustering:
             if self._observer:
                 self._observer(stage, level, len(self.outcome.steps), own.id, option.cluster.id, found[at])
         return logits
+
+    def _compare(self, stage: f.Stage, a: Cluster, b: Cluster) -> Array:
+        """An article that is alone in its event is mostly alone in its story too, and is compared once for both."""
+        is_single = stage == "join" and b.originals == 1
+        if is_single and b.central in self._with_single:
+            return self._with_single[b.central]
+        documents = self._documents
+        found = compare(centroid(a, documents), a.originals, centroid(b, documents), b.originals, self._recent)
+        if is_single:
+            self._with_single[b.central] = found
+        return found
 
     def _row(self, cluster: Cluster, member: int, background: float) -> tuple[float, ...]:
         """One member stands in for the length of all."""

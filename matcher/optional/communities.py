@@ -31,7 +31,7 @@ def _fill(packed: Packed, graphs: Graphs) -> None:
         members = find_communities(together)
         _to_nearest(a, aligned.of_a, keywords, members, aligned.idf, sentences[0, FIXED_VERTICES:])
         _to_nearest(b, aligned.of_b, keywords, members, aligned.idf, sentences[1, FIXED_VERTICES:])
-        finish_graph(a, b, aligned, keywords, members, packed.seconds_apart[pair], graphs, pair)
+        finish_graph(a, b, aligned, keywords, members, packed, graphs, pair)
 
 
 @compiled

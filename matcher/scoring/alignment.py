@@ -34,7 +34,8 @@ class Packed(NamedTuple):
     arrays: Side
     starts: Array  # (documents + 1, arrays)
     pairs: Array  # (pairs, 2) document numbers
-    seconds_apart: Array  # (pairs,), NaN where a time is unknown
+    times: Array  # (pairs, 2), NaN where unknown
+    outlets: Array  # (pairs, 2) hashes, -1 where unknown
 
 
 def _arrays(document: Document) -> tuple[Array, ...]:
@@ -69,7 +70,8 @@ def pack(pairs: Pairs) -> Packed:
     starts[1:] = np.cumsum([list(map(len, column)) for column in columns], axis=1).T
     times = np.array([np.nan if document.time is None else document.time for document in numbers], np.float64)
     ends = np.array(numbered).reshape(-1, 2)
-    return Packed(Side(*map(np.concatenate, columns)), starts, ends, abs(times[ends[:, 0]] - times[ends[:, 1]]))
+    outlets = np.array([(document.profile.outlet.tolist() or [-1])[0] for document in numbers], np.int64)
+    return Packed(Side(*map(np.concatenate, columns)), starts, ends, times[ends], outlets[ends])
 
 
 @compiled

@@ -131,12 +131,12 @@ def _fill(packed: Packed, graphs: Graphs) -> None:
             members[i, i] = True
             for which in range(2):
                 sentences[which, FIXED_VERTICES + i] = by_term[which, keywords[i]]
-        finish_graph(a, b, aligned, keywords, members, packed.seconds_apart[pair], graphs, pair)
+        finish_graph(a, b, aligned, keywords, members, packed, graphs, pair)
 
 
 @compiled
 def finish_graph(
-    a: Side, b: Side, aligned: Aligned, keywords: Array, members: Array, seconds_apart: float, graphs: Graphs, pair: int
+    a: Side, b: Side, aligned: Aligned, keywords: Array, members: Array, packed: Packed, graphs: Graphs, pair: int
 ) -> None:
     """Fills in all the rest once each concept has its sentences. `members` (concept, keyword) says what it holds."""
     sentences, vertices = graphs.sentences[pair], graphs.vertices[pair]
@@ -149,7 +149,7 @@ def finish_graph(
     vertices[HEADLINE, VERTEX.headline] = vertices[LEAD, VERTEX.lead] = vertices[DUMMY, VERTEX.dummy] = 1
     size = graphs.sizes[pair] = FIXED_VERTICES + len(members)
     _compare_sentences(a, b, aligned, sentences, vertices[:size], graphs.edges[pair])
-    overall_features(a, b, aligned, seconds_apart, graphs.overall[pair])
+    overall_features(a, b, aligned, packed.times[pair], packed.outlets[pair], graphs.overall[pair])
 
 
 @compiled

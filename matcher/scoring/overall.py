@@ -1,11 +1,11 @@
-"""What a pair shows as two whole articles: likeness, disagreement and time. None of it names a word."""
+"""What a pair shows as two whole articles: likeness, disagreement, time and outlets. None of it names a word."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from matcher.arrays import Array
-from matcher.article import DAY
+from matcher.article import DAY, HOUR
 from matcher.compiled import compiled
 from matcher.feature_layout import columns, part
 from matcher.scoring.alignment import Aligned, Side
@@ -59,12 +59,17 @@ OVERALL = columns(
     "dated",
     "days_apart",
     "same_day",
+    "timed",
+    "hours_apart",
+    "same_outlet",
+    "other_outlets",
     "shorter_length",
     "longer_length",
     *(f"{kind}_{measure}" for kind in _KINDS for measure in _PER_KIND),
 )
 _KIND_COLUMNS = tuple(part(OVERALL, _PER_KIND, f"{kind}_") for kind in _KINDS)
 _RARE_IDF = 7.0
+_MOST_TIMED = 3 * DAY  # beyond this, whole days say enough
 _LEAST_PLACE_IDF = 6.0  # two different places are evidence, however often each is in the news
 _K1, _B = 1.5, 0.75
 
@@ -103,7 +108,7 @@ def five_similarities(a: Array, b: Array, idf: Array) -> Similarities:
 
 
 @compiled
-def overall_features(a: Side, b: Side, aligned: Aligned, seconds_apart: float, out: Array) -> None:
+def overall_features(a: Side, b: Side, aligned: Aligned, times: Array, outlets: Array, out: Array) -> None:
     """Fills `out`, a row of zeros with the columns of OVERALL. `a` is the shorter article."""
     found = five_similarities(aligned.stats[0, COUNT], aligned.stats[1, COUNT], aligned.idf)
     out[OVERALL.tfidf_cosine] = found.tfidf_cosine
@@ -119,15 +124,39 @@ def overall_features(a: Side, b: Side, aligned: Aligned, seconds_apart: float, o
     # Most languages have no word vectors, and their cosine of 0 is no sign that two articles differ.
     out[OVERALL.has_embeddings] = min(_dot(a.embedding[0], a.embedding[0]), _dot(b.embedding[0], b.embedding[0])) > 0
     _word_order(a, b, aligned, out)
-    if seconds_apart >= 0:
-        days = round(seconds_apart / DAY)
-        out[OVERALL.dated] = 1
-        out[OVERALL.days_apart] = np.log1p(days)
-        out[OVERALL.same_day] = days == 0
+    _circumstances(times, outlets, out)
     out[OVERALL.shorter_length] = np.log1p(min(len(a.tokens), 1000))
     out[OVERALL.longer_length] = np.log1p(min(len(b.tokens), 1000))
     for kind in range(len(_KIND_MARKS)):
         _agreement(aligned, kind, out)
+
+
+@compiled
+def has_time_of_day(time: float) -> bool:
+    """A time on the hour or half hour may be some zone's midnight, which stands for a whole day."""
+    return time % (HOUR // 2) != 0
+
+
+@compiled
+def log_hours(seconds: float) -> float:
+    return np.log1p(min(max(seconds, 0.0), _MOST_TIMED) / HOUR)
+
+
+@compiled
+def _circumstances(times: Array, outlets: Array, out: Array) -> None:
+    seconds = abs(times[0] - times[1])
+    if seconds >= 0:
+        days = round(seconds / DAY)
+        out[OVERALL.dated] = 1
+        out[OVERALL.days_apart] = np.log1p(days)
+        out[OVERALL.same_day] = days == 0
+        if has_time_of_day(times[0]) and has_time_of_day(times[1]):
+            out[OVERALL.timed] = 1
+            out[OVERALL.hours_apart] = log_hours(seconds)
+    # One outlet's articles share its house style, and seldom report one event twice.
+    if min(outlets[0], outlets[1]) >= 0:
+        out[OVERALL.same_outlet] = outlets[0] == outlets[1]
+        out[OVERALL.other_outlets] = outlets[0] != outlets[1]
 
 
 @compiled

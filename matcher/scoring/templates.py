@@ -4,6 +4,7 @@ import numpy as np
 
 from matcher.arrays import Array
 from matcher.clustering.reposts import recurs
+from matcher.lookup import rows_of
 from matcher.scoring.overall import OVERALL
 from matcher.text import marks as m
 from matcher.text.document import COUNT, Document
@@ -65,6 +66,36 @@ def fill_one_template(a: Document, b: Document, overall: Array) -> bool:
     if not same_form and not (a.body_length and b.body_length and overall[OVERALL.word_pairs] > _SAME_TEXT):
         return False
     return _has_own_name(a, b, start, len(first) - end) and _has_own_name(b, a, start, len(second) - end)
+
+
+def _names_that_it_lacks(other: Document, own: Document) -> Array:
+    """The marks of those in the headline of `own`."""
+    title = own.tokens[: own.sentence_ends[0]]
+    names = title[(own.marks[title] & (m.NAME | m.MAYBE_NAME) != 0) & (own.marks[title] & m.NUMBER == 0)]
+    return own.marks[names[~_has(other, own.terms[names])]]
+
+
+def _has(document: Document, terms: Array) -> Array:
+    return rows_of(terms, document.terms) < len(document.terms)
+
+
+def levels_apart_as_tables(a: Document, b: Document) -> int:
+    """For two tables with the same labels, other figures and other names in their headlines: 2, for event and story.
+
+    It is 1 if the names of either are only places, since one outbreak has many case counts. Otherwise it is 0.
+    """
+    shorter, longer = sorted((a, b), key=lambda each: each.body_length)
+    body = shorter.tokens[shorter.sentence_ends[0] :]
+    shared, is_number = _has(longer, shorter.terms[body]), shorter.marks[body] & m.NUMBER != 0
+    if 2 * shared[is_number].sum() >= is_number.sum() or 2 * shared[~is_number].sum() < (~is_number).sum():
+        return 0
+    names = _names_that_it_lacks(a, b), _names_that_it_lacks(b, a)
+    return min(2 if (each & m.PLACE == 0).any() else min(len(each), 1) for each in names)
+
+
+def are_worded_alike(overall: Array) -> Array:
+    """For each row of features, whether any of these rules could apply to its pair."""
+    return (overall[:, OVERALL.word_pairs] > _SAME_TEXT) | (overall[:, OVERALL.headline_grams] > _SAME_HEADLINE)
 
 
 def are_other_events(a: Document, b: Document, overall: Array) -> bool:

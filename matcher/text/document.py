@@ -22,6 +22,7 @@ _MAX_IDF = 9.0
 _COMPOUND_SHARE = 0.7  # a compound repeats its parts' evidence
 _MIN_BOILERPLATE_TOKENS = 3
 OPENING_TOKENS, CLOSING_TOKENS = 10, 5  # a notice may run into the text with no full stop between
+_SHORTEST_TABLE, _NUMBERS_OF_TABLE = 6, 0.2  # tokens, and a share of them
 _OBJECT_BYTES = 3000  # a document's arrays and tuples, without their contents
 
 
@@ -38,6 +39,7 @@ class Document:
     vector_rows: Array  # per term, its row in `vectors`, or -1
     vectors: Array  # the lexicon's word vectors
     passages: Array  # sorted hashes of the body's sentences, its opening and its close
+    is_table: bool  # much of its body is numbers, as in a company's results
 
     @property
     def terms(self) -> Array:
@@ -74,7 +76,10 @@ def _document(
 ) -> Document:
     concepts = _concepts(stats, marks, profile.keywords, profile.keyword_ranks.astype(np.float32))
     embedding, passages = _embedding(stats, vector_rows, vectors), _passages(profile.terms, tokens, ends)
-    return Document(profile, time, stats, marks, tokens, ends, concepts, embedding, vector_rows, vectors, passages)
+    body = marks[tokens[ends[0] :]]
+    is_table = len(body) >= _SHORTEST_TABLE and bool(np.count_nonzero(body & m.NUMBER) >= _NUMBERS_OF_TABLE * len(body))
+    derived = concepts, embedding, vector_rows, vectors, passages, is_table
+    return Document(profile, time, stats, marks, tokens, ends, *derived)
 
 
 class Vectoriser:

@@ -71,14 +71,18 @@ def _folding_table() -> Any:
 
 def fold(text: str) -> str:
     """As `text.translate(_FOLDING)`, which is slow for all but ASCII."""
+    if text.isascii() and text.isprintable():
+        return text
     if len(text) <= _QUERY_CHARS or text.isascii():
         return text.translate(_FOLDING)
     import numpy as np  # here, so that a search does not wait for it
 
     table, codes = _folding_table(), np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    if new := set(codes[table.take(codes) == _NOT_MET].tolist()):
-        table[list(new)] = [ord(_FOLDING[code]) for code in new]
-    return str(table.take(codes).tobytes().decode("utf-32-le"))
+    if (folded := table.take(codes)).max() == _NOT_MET:
+        new = np.unique(codes[folded == _NOT_MET])
+        table[new] = [ord(_FOLDING[code]) for code in new.tolist()]
+        folded = table.take(codes)
+    return str(folded.data, "utf-32-le")
 
 
 def blank(match: re.Match[str]) -> str:

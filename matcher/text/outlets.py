@@ -1,10 +1,9 @@
-"""Blanks the names of outlets and their sections, which sites and aggregators put around a headline.
-
-Only the title and the text are read, since a profile is made again from those alone.
-"""
+"""Tells outlets apart, and blanks their names and sections, which sites and aggregators put around a headline."""
 
 import re
+import zlib
 
+from matcher.article import Article
 from matcher.lang import any_wording
 from matcher.lang.base import Labels
 from matcher.text.normalise import GAP
@@ -12,9 +11,16 @@ from matcher.text.normalise import GAP
 _LONGEST_LINE = 400  # of a list of hyperlinks
 _LONGEST_LIST = 6000
 _LINE = re.compile(r"[^\n]+")
+_HOST = re.compile(r"^\w+://([^/?#]+)")
 _SUBJECT = any_wording(lambda wording: wording.subject_labels).pattern
 _OPENING = re.compile(rf"(?!{_SUBJECT})([^:|丨]{{2,50}}?)(?: ?[:|丨] ?| [-–—] )")
 _BRACKETED = re.compile(r"^[(\[【]([^()\[\]【】]{2,50})[)\]】]|[(\[【]([^()\[\]【】]{2,50})[)\]】]\s*$")
+
+
+def outlet_hashes(article: Article) -> list[int]:
+    """One, of its source or else of its URL's host. None if it has neither."""
+    name = article.source or "".join(_HOST.findall(article.url or ""))
+    return [zlib.crc32(name.casefold().encode(errors="replace"))] if name else []
 
 
 def _shown(piece: str) -> str:

@@ -10,7 +10,7 @@ from matcher.arrays import Array
 from matcher.errors import refuse_newer
 from matcher.lang import stemmer
 
-VERSION = 3  # of the profiler: raise it whenever the same article would get another profile
+VERSION = 4  # of the profiler: raise it whenever the same article would get another profile
 MAX_TITLE_CHARS = 500
 MAX_TEXT_CHARS = 30_000  # offsets and token counts then fit 16 bits
 MAX_SPELLING = 14
@@ -34,6 +34,7 @@ class Profile(NamedTuple):
     lead_grams: Array
     marks: Array  # per term
     negations: Array  # how many the title and the first sentences each have, since stop words leave no token
+    outlet: Array  # a hash of who published it, or nothing
     digest: Array  # one flag; see `is_digest`
 
     def to_bytes(self) -> bytes:
@@ -70,6 +71,7 @@ class _Field(NamedTuple):
 # In stored order. A new field may go anywhere but last; with the widest types first, all stay aligned.
 _FIELDS = {
     "terms": _Field("<u4"),
+    "outlet": _Field("<u4", since=4),
     "tokens": _Field("<u2"),
     "sentence_ends": _Field("<u2"),
     "sentence_spans": _Field("<u2", (2,)),

@@ -13,6 +13,7 @@ from matcher.text import marks as m
 from matcher.text.digests import reads_as_digest
 from matcher.text.headlines import negations
 from matcher.text.normalise import GAP
+from matcher.text.outlets import outlet_hashes
 from matcher.text.profile import GRAM_TOKENS, MAX_SPELLING, MAX_TEXT_CHARS, MAX_TITLE_CHARS, Profile, spanned_text
 from matcher.text.sentences import END, HASH, MARKS, START, split_sentences
 from matcher.text.textrank import rank_words
@@ -61,10 +62,11 @@ class Profiler:
             keyword_spans=_original_spans(occurrences[firsts[keywords], START:], origins),
             phrase_spans=_original_spans(_phrases(occurrences, tokens, keywords, len(terms)), origins),
             spellings=_spellings(occurrences, tokens, firsts, marks, chars),
-            headline_grams=np.unique(_grams(occurrences[: min(headline_end, GRAM_TOKENS)], chars)),
-            lead_grams=np.unique(_grams(occurrences[:GRAM_TOKENS], chars)),
+            headline_grams=_distinct(_grams(occurrences[: min(headline_end, GRAM_TOKENS)], chars)),
+            lead_grams=_distinct(_grams(occurrences[:GRAM_TOKENS], chars)),
             marks=marks,
             negations=np.array(list(map(negations, claims)), np.uint8),
+            outlet=np.array(outlet_hashes(article), np.uint32),
             digest=np.array([reads_as_digest(article.title, article.text, article.language)], np.uint8),
         )
 
@@ -79,6 +81,12 @@ def _read(tokenised: Tokenised) -> tuple[Array, Array, Array, Array, Array]:
     chars = np.frombuffer(tokenised.spanned.encode("utf-32-le"), np.uint32)
     origins = (chars != 0).nonzero()[0]
     return chars.take(origins), origins, *split_sentences(tokenised.rows, tokenised.title_length)
+
+
+def _distinct(values: Array) -> Array:
+    """As `np.unique`, which takes several times as long on so few."""
+    values.sort()
+    return np.concatenate([values[:1], values[1:][values[1:] != values[:-1]]])
 
 
 @compiled

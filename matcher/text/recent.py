@@ -49,8 +49,8 @@ class LatestArrivals:
     def counts(self, archive: Archive, arrival: int, arriving: Sequence[KeyedProfile]) -> RecentCounts:
         """Of the stored originals before this arrival, and of those that are about to be stored."""
         if self._next < arrival:
-            missed = archive.originals_in(Stretch("arrival", max(self._next, arrival - WINDOW), arrival))
-            self._add(sorted(missed, key=lambda entry: entry.arrival))
+            missed = archive.arrivals_in(Stretch("arrival", max(self._next, arrival - WINDOW), arrival))
+            self._add(sorted(archive.entries(missed[:, 0].tolist()), key=lambda entry: entry.arrival))
         self._add(arriving)
         self._next = arriving[-1].arrival + 1 if arriving else arrival
         while self._entries and self._entries[0][0] < self._next - WINDOW:

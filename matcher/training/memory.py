@@ -3,7 +3,10 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from matcher.archive import KeyedProfile, Stretch
+from matcher.arrays import Array
 from matcher.article import LEVELS, Level
 from matcher.clustering.cluster import Cluster, Outcome, Placement
 from matcher.clustering.constraints import CannotLinks
@@ -39,8 +42,9 @@ class MemoryArchive:
     def snapshot_sample(self) -> list[KeyedProfile]:
         return [self._originals[story.central] for story in self._clusters["story"].values()][-SAMPLE:]
 
-    def originals_in(self, stretch: Stretch) -> Iterable[KeyedProfile]:
-        return [entry for entry in self._originals.values() if _within(stretch, entry.time, entry.arrival)]
+    def arrivals_in(self, stretch: Stretch) -> Array:
+        inside = (entry for entry in self._originals.values() if _within(stretch, entry.time, entry.arrival))
+        return np.array(sorted((entry.key, entry.arrival) for entry in inside), np.int64).reshape(-1, 2)
 
     def stories_in(self, stretch: Stretch, limit: int) -> Iterable[Cluster]:
         found = [s for s in self._clusters["story"].values() if _within(stretch, s.last_at, s.last_arrival)]

@@ -1,18 +1,21 @@
-"""Turns labelled data into streams for rollouts: as they are, crowded, thinned, and with fields withheld."""
+"""Turns labelled data into streams for rollouts: as they are, crowded, thinned, by topic, and with fields withheld."""
 
 import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import isnan
 from typing import Any
+
+import numpy as np
 
 from matcher.archive import KeyedProfile
 from matcher.article import DAY, Article, Level
 from matcher.text import marks as m
 from matcher.text.document import LEAD_WEIGHT, Vectoriser
+from matcher.text.outlets import outlet_hashes
 from matcher.text.profile import Profile, spanned_text
 from matcher.text.profiler import Profiler
 from matcher.training.labels import UNKNOWN, Corpus, Labelled, Target, relation
@@ -72,6 +75,7 @@ _CROWDED_STREAM_SIZE = 5000
 _SMALL_CORPUS = 1000
 _MOST_SPARSE, _LONGEST_CLUSTER = 4000, 100  # articles
 _CROWDED_DAY = 60  # labelled articles a day, once their clusters are moved together
+_LEAST_TOPIC, _TOPIC_SIZES, _TOPIC_STREAMS = 12, (20, 50, 250), 10
 _MEMBERS_COMPARED = 12
 _NEGATIVE_SHARE = 0.25
 _ENLARGED_SHARE = 0.12
@@ -161,6 +165,7 @@ class StreamMaker:
         items = self._sampled(self._own(corpus))
         if not items:
             return
+        yield from self.topics(corpus)
         negative_of = NegativeMaker(
             [*(item.article for item in items), *self._feed], self._profiler, self._vectoriser, self._rng
         )
@@ -179,6 +184,33 @@ class StreamMaker:
                 shown = crowd(self._moved_together(self._enlarged(part)), self._feed, 1.5, self._rng)
                 yield self.stream(corpus, "crowded", self._with_negatives(shown, negative_of))
 
+    def topics(self, corpus: Corpus) -> Iterator[Stream]:
+        """A few large stories and nothing else, each over weeks, as in an archive that was collected by topic."""
+        dated = [item for item in self._own(corpus) if item.story and item.article.published_at is not None]
+        stories = [story for story in _by_cluster(dated) if len(story) >= _LEAST_TOPIC]
+        for _ in range(min(len(stories) // 4, _TOPIC_STREAMS)):
+            drawn = self._rng.choices(range(len(stories)), list(map(len, stories)), k=self._rng.randint(4, 14))
+            joined, titled = self._rng.choice((0, 500, 1500)), self._rng.random() < 0.5
+            shown = [each for at in sorted(set(drawn)) for each in self._over_weeks(stories[at], joined, titled)]
+            yield self.stream(corpus, "topics", _in_arrival_order(shown, self._rng))
+
+    def _over_weeks(self, story: list[Labelled], length: int, titled: bool) -> list[Shown]:
+        """A stretch of the story, spread over some weeks. Short items are joined into texts of about this length."""
+        articles: list[Article] = []
+        for article, *_ in story:
+            if articles and len(articles[-1].text) < length:
+                text = "\n".join([articles[-1].text, article.title, article.text])
+                articles[-1] = replace(articles[-1], text=text)
+            else:
+                articles.append(article)
+        count = min(len(articles), self._rng.choice(_TOPIC_SIZES))
+        first, start, days = self._rng.randint(0, len(articles) - count), *self._rng.sample(range(5, 60), 2)
+        moved = [
+            replace(each, title=each.title if titled or not each.text else "", published_at=(start + day) * DAY)
+            for each, day in zip(articles[first:], sorted(self._rng.choices(range(days), k=count)), strict=False)
+        ]
+        return [(Labelled(article, None, story[0].story), article) for article in moved]
+
     def stream(self, corpus: Corpus, view: str, shown: Sequence[Shown]) -> Stream:
         entries = [
             KeyedProfile(at, at, article.published_at, self._profile(article)) for at, (_, article) in enumerate(shown)
@@ -193,7 +225,7 @@ class StreamMaker:
         content = article.title, article.text
         if content not in self._profiles:
             self._profiles[content] = self._profiler(article)
-        return self._profiles[content]
+        return self._profiles[content]._replace(outlet=np.array(outlet_hashes(article), np.uint32))
 
     def _sampled(self, items: list[Labelled]) -> list[Labelled]:
         """Whole clusters from a large corpus, and the start of each very long one, so that training time is bounded."""
@@ -259,6 +291,8 @@ class StreamMaker:
 _GAP_DAYS = 3
 _MOST_LABELLED = 12_000
 _THINNED = (0.5, 0.15)
+_NO_OUTLET = {"source": None, "url": None}
+_DENSE_TOPIC_STREAMS = 3
 _SEARCHES, _FOUND = 20, range(4, 40)
 
 
@@ -290,8 +324,9 @@ def dense_streams(maker: StreamMaker, corpus: Corpus, rng: random.Random) -> Ite
     yield whole
     labelled = [item for item in whole.truth if item.is_labelled]
     for share in _THINNED:
-        yield stream("thinned", thinned(share))
-    yield replace(stream("undated", thinned(_THINNED[0]), published_at=None), word_vectors=False)
+        yield stream("thinned", thinned(share), **_NO_OUTLET)
+    yield replace(stream("undated", thinned(_THINNED[0]), published_at=None, **_NO_OUTLET), word_vectors=False)
+    yield from islice(maker.topics(corpus), _DENSE_TOPIC_STREAMS)
     if any(item.article.text for item in labelled):
         yield replace(stream("thinned", labelled), word_vectors=False)
         yield stream("headlines", [item for item in labelled if item.article.title], text="")

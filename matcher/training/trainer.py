@@ -31,18 +31,26 @@ _PAIRS_PER_CORPUS = 60_000
 _VALIDATION_PAIRS_PER_CORPUS = 15_000
 # Added to the logits: weights of features, and a constant. Chosen on the shipped model's train data.
 _BIASES: dict[Level, tuple[dict[str, float], float]] = {
-    "event": ({"dated": -0.05, "at_night": 0.25, "well_known_names_alone": -6}, 0.3),
+    "event": (
+        {"articles_a_day": 0.04, "dated": -0.05, "at_night": 0.05, "larger_size": 0.2, "well_known_names_alone": -6},
+        -0.28,
+    ),
     "story": (
         {
-            "articles_a_day": -0.135,
-            "at_night": -0.1,
+            "articles_a_day": -0.235,
+            "dated": 1.1,
+            "at_night": -0.15,
             "merging_on_arrival": -0.25,
+            "smaller_alone": -0.4,
             "smaller_size": 0.15,
+            "larger_size": 0.06,
             "smaller_length": -0.22,
             "embedding_product": 1,
-            "well_known_names_alone": -6,
+            "share_of_recent_uses": 1.5,
+            "own_terms_over_weeks": 1.5,
+            "well_known_names_alone": -8.5,
         },
-        0.73,
+        -0.11,
     ),
 }
 

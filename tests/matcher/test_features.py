@@ -5,14 +5,15 @@ from math import exp, hypot, log, sqrt
 import numpy as np
 import pytest
 
-from matcher.article import DAY, Article
+from matcher.article import DAY, HOUR, Article
 from matcher.clustering import features as f
 from matcher.clustering.cluster import Centroid
 from matcher.clustering.comparison import COMPARISONS, compare
 from matcher.scoring.graph import DUMMY, FIXED_VERTICES, HEADLINE, LEAD, VERTEX, build_graphs
 from matcher.scoring.overall import OVERALL
 from matcher.text import marks as m
-from matcher.text.document import Document
+from matcher.text.document import Document, Vectoriser
+from matcher.text.lexicon import Lexicon
 from matcher.text.profiler import Profiler
 from matcher.text.recent import RecentCounts
 
@@ -54,6 +55,7 @@ def document(sentences, marks, weights=0, lead_weights=0, grams=((), ()), embedd
         vector_rows=None,
         vectors=None,
         passages=None,
+        is_table=False,
     )
 
 
@@ -137,12 +139,29 @@ def test_the_features_of_two_whole_articles(marks, days):
         "dated": 1,
         "days_apart": log(1 + days),
         "same_day": float(days == 0),
+        **dict.fromkeys(("timed", "hours_apart", "same_outlet", "other_outlets"), 0),
         "shorter_length": log(1 + 4),
         "longer_length": log(1 + 8),
     }
     for kind, needed in KINDS.items():
         expected |= {f"{kind}_{name}": value * (marks & needed == needed) for name, value in agreement.items()}
     assert named(OVERALL, graph(marks, marks, days).overall[0]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("time", "fields", "expected"),
+    [
+        (60 + 2 * HOUR, {"source": "coast herald"}, [1, log(1 + 2), 1, 0]),
+        (60 + 9 * DAY, {"url": "https://post.example/tug"}, [1, log(1 + 72), 0, 1]),
+        (16 * HOUR, {}, [0, 0, 0, 0]),
+    ],
+)
+def test_the_features_of_hours_and_outlets(time, fields, expected):
+    profiler, vectoriser = Profiler(), Vectoriser(Lexicon.empty())
+    first = vectoriser(profiler(Article("", "Tug sinks", source="Coast Herald")), 60)
+    row = build_graphs([(first, vectoriser(profiler(Article("", "Old tug sinks", **fields)), time))]).overall[0]
+    found = row[[OVERALL.timed, OVERALL.hours_apart, OVERALL.same_outlet, OVERALL.other_outlets]]
+    assert found == pytest.approx(expected)
 
 
 def test_the_features_of_word_order():
@@ -190,6 +209,7 @@ def test_the_comparison_of_two_centroids():
             "recent_rarity": log(600 / 10),
             "likelihood_ratio": sqrt(0.64 * log(1 + 0.8 * 600 / 10) / (4 * 0.45)),
             "articles_a_day": log(1 + 7),
+            "share_of_recent_articles": sqrt(5 / 600),
             "well_known_names_alone": 1 - (10 / 20) ** 2 - 0.4,
         },
         abs=1e-6,
@@ -204,8 +224,8 @@ def test_the_features_of_two_clusters(stage):
     clusters = np.zeros((3, f.CLUSTER_COLUMNS))
     inner = [f.INNER + each for each in (f.COUNT, f.SUM_EVENT, f.SUM_COSINE, f.MASS_EVENT)]
     clusters[:, [f.FIRST, f.LAST, f.SIZE, f.EVENTS, f.LENGTH, f.BACKGROUND, *inner]] = [
-        [20 * DAY, 20 * DAY, 1, 6, 4.5, 0.11, 2, 7, 0.9, 1.5],
-        [0, 8 * DAY, 4, 2, 22, 0.52, 5, 13, 3.1, 4.2],
+        [9 * DAY + 60, 9 * DAY + 60, 1, 6, 4.5, 0.11, 2, 7, 0.9, 1.5],
+        [60, 8 * DAY + 60, 4, 2, 22, 0.52, 5, 13, 3.1, 4.2],
         [0, 0, 9, 1, 0, 0, 0, 0, 0, 0],
     ]
     scores = np.float32([[0.2, 0, 2], [0.35, 0, 3], [0.5, 1.2, 7], [0.15, -1, 0], [0.25, -2, 0]])
@@ -225,8 +245,12 @@ def test_the_features_of_two_clusters(stage):
         "edges": log(3),
         "share_with_edges": sqrt(3 / 4),
         "dated": 1,
-        "days_apart": log(1 + 12),
-        "days_between_starts": log(1 + 20),
+        "days_apart": log(1 + 1),
+        "days_between_starts": log(1 + 9),
+        "own_terms_over_weeks": log(10 / 8) * (comparisons[0, COMPARISONS.share_of_recent_uses] - 0.3),
+        "timed": 1,
+        "hours_apart": log(1 + 24),
+        "hours_between_starts": log(1 + 72),
         "shared_neighbours": 1 / (4 + 0.1),
         "shared_matches": sqrt(to_smaller * to_larger) / (sqrt((mass + to_smaller) * (mass + to_larger)) + 0.1),
     }
@@ -248,4 +272,4 @@ def test_the_features_of_two_clusters(stage):
     }
     for name, (smaller, larger) in of_each.items():
         expected |= {f"smaller_{name}": smaller, f"larger_{name}": larger}
-    assert named(f.FEATURES, row) == pytest.approx(expected, abs=1e-6)
+    assert named(f.FEATURES, row) == pytest.approx(expected, rel=1e-6, abs=1e-6)

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import unicodedata
 from collections import Counter
 
 import numpy as np
@@ -17,11 +18,11 @@ from matcher.clustering import centroids
 from matcher.clustering.comparison import COMPARISONS, compare
 from matcher.clustering.features import FEATURES
 from matcher.retrieval import vectors
-from matcher.retrieval.postings import LISTED_TERMS, Heaviest, Postings, shortlists
+from matcher.retrieval.postings import LEVELS, LISTED_TERMS, Heaviest, Postings, shortlists
 from matcher.text import normalise
 from matcher.text.document import LEAD_WEIGHT, WEIGHT
 from matcher.text.recent import MASK, RecentCounts
-from matcher.text.search_terms import index_terms
+from matcher.text.search_terms import entry_of, index_terms
 from storage.backends.sql import storable
 from tests.support import SAMPLE, SAMPLE_FILE
 
@@ -38,11 +39,11 @@ def test_folding_by_table(text):
 @SEEDED
 @given(TEXT)
 def test_search_terms(text):
-    folded = normalise.plain("\n" + storable(text), "zh").replace("\0", "")
+    folded = normalise.plain(unicodedata.normalize("NFC", storable(text)), "zh").replace("\0", "")
     runs = re.findall("[\u3040-\u9fff\uac00-\ud7af]+", folded)
-    terms = set(index_terms("", text).split())
+    terms = entry_of(index_terms("", text), "zh").distinct_terms()
     assert {term for term in terms if term >= "\u3040"} == {run[at : at + 2] for run in runs for at in range(len(run))}
-    assert terms == set(index_terms("", storable(text)).split())  # or deleting it would leave terms behind
+    assert index_terms("", text) == index_terms("", storable(text))  # or deleting it would leave terms behind
 
 
 HASHES = st.lists(st.sampled_from([0, 1, 65_535, 65_536, 2**31, 2**32 - 1]) | st.integers(0, 2**32 - 1), max_size=30)
@@ -83,12 +84,16 @@ def test_shortlists_rank_by_the_product_on_the_heaviest_terms():
     weights, starts = np.float32([w for bag in bags for w in bag.values()]), np.cumsum([0, *map(len, bags)])
     current, rows = rng.random(80) < 0.8, np.arange(0, 80, 7)
     found = shortlists(
-        Postings.of(terms, weights, starts[:-1], starts[1:]), current, Heaviest.of(terms, weights, starts), rows, 5
+        Postings.of_heaviest(terms, weights, starts[:-1], starts[1:]),
+        current,
+        Heaviest.of(terms, weights, starts),
+        rows,
+        np.zeros((80, 5)),
     )
     heavy = [dict(Counter(bag).most_common(LISTED_TERMS)) for bag in bags]
     for row, own in zip(rows, found.tolist(), strict=True):
         products = {
-            document: sum(w * heavy[document].get(term, 0) for term, w in heavy[row].items())
+            document: sum(w * round(LEVELS * heavy[document].get(term, 0)) for term, w in heavy[row].items())
             for document in np.flatnonzero(current)
         }
         assert [document for document in own if document >= 0] == [

@@ -3,6 +3,7 @@
 import ast
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -38,7 +39,7 @@ def cut_labeller(labeller, used):
     linked, rows = kept[others] & kept[owns], np.cumsum(kept) - 1
     pairs = (rows[others] * kept.sum() + rows[owns])[linked].astype(weights.pairs.dtype)
     by_term = {name: getattr(weights, name)[kept] for name in ("terms", "vectors", "scales", "etas")}
-    return labeller._replace(weights=weights._replace(**by_term, pairs=pairs, edges=weights.edges[[*linked, True]]))
+    return replace(labeller, weights=weights._replace(**by_term, pairs=pairs, edges=weights.edges[[*linked, True]]))
 
 
 def main(folder):

@@ -13,7 +13,8 @@ from matcher.scoring.variant import Variant
 from matcher.text.lexicon import DIMENSIONS
 from tests.support import SAMPLE, of_event
 
-VARIANTS = [Variant(), Variant(communities=True), Variant(siam="convolution"), Variant(sim=False, siam="dcnn")]
+COMMUNITIES = pytest.param(Variant(communities=True), marks=pytest.mark.slow)  # its kernels are compiled on first use
+VARIANTS = [Variant(), COMMUNITIES, Variant(siam="convolution"), Variant(sim=False, siam="dcnn")]
 
 
 @pytest.fixture(scope="module")
@@ -114,6 +115,7 @@ def test_a_trained_model_tells_event_story_and_look_alike_apart(models, vectoris
     assert (scores[:, 1:] > 0).tolist() == [[True, True], [False, True], [False, False]]
 
 
+@pytest.mark.gpu
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_gpu_scores_equal_cpu_scores(pairs, variant):

@@ -14,9 +14,9 @@ from matcher.neural.training import train_classifier
 from matcher.training.labels import Corpus, Labelled, relation
 from matcher.training.rollouts import Examples
 from matcher.training.streams import NegativeMaker, StreamMaker, slices
-from newsloom import Newsloom
+from newsloom import Newsloom, NewsloomError
 from streams.sources.records import to_article
-from tests.support import SAMPLE, SAMPLE_FILE, TEST_MODEL, command, invoke, of_event, run, write_jsonl
+from tests.support import SAMPLE, SAMPLE_FILE, TEST_MODEL, command, invoke, of_event, write_jsonl
 
 
 def item(event=None, story=None, day=0):
@@ -82,7 +82,13 @@ def test_in_a_dense_feed_an_article_without_a_label_is_no_negative(models, dense
     assert examples.by_level()["story"][:, -2].tolist() == targets
 
 
-def test_training_on_a_dense_feed_with_vectors_from_a_teacher(tmp_path, tiny_encoder):
+@pytest.fixture
+def few_steps(monkeypatch):
+    """Each round trains several classifiers, and a few hundred easy examples need no more."""
+    monkeypatch.setattr("matcher.neural.training._FEWEST_STEPS", 100)
+
+
+def test_training_on_a_dense_feed_with_vectors_from_a_teacher(tmp_path, tiny_encoder, few_steps):
     """The fictional sample, twice, as two slices of a feed in which every fifth article has no label."""
     feed = [
         record
@@ -99,7 +105,7 @@ def test_training_on_a_dense_feed_with_vectors_from_a_teacher(tmp_path, tiny_enc
     assert Newsloom(model="own").evaluate(SAMPLE_FILE)[1].b_cubed.f1 > 0.8
 
 
-def test_a_model_trained_from_scratch_clusters_and_is_recorded(models, corpus_file):
+def test_a_model_trained_from_scratch_clusters_and_is_recorded(models, corpus_file, few_steps):
     file = corpus_file("en-lookalikes", "train")
     command("train", "lexicon", file, "--out", "own")
     trained = invoke("train", "matcher", file, "--feed", SAMPLE_FILE, "--epochs", 2, "--rounds", 1, "--out", "own")
@@ -120,7 +126,7 @@ def pair_file(tmp_path):
 
 
 @pytest.mark.slow
-def test_training_on_pairs_alone_with_both_views_and_communities(pair_file):
+def test_training_on_pairs_alone_with_both_views_and_communities(pair_file, few_steps):
     shutil.copytree(TEST_MODEL, "own")  # for its lexicons
     command("train", "matcher", pair_file, "--siam", "dcnn", "--communities", "--epochs", 30, "--out", "own")
     assert Path("own/lexicon-zh.safetensors").exists()
@@ -130,8 +136,8 @@ def test_training_on_pairs_alone_with_both_views_and_communities(pair_file):
 
 @pytest.mark.slow
 def test_too_little_data_is_a_clear_error(tmp_path):
-    result = run("train", "matcher", write_jsonl(tmp_path / "few.jsonl", SAMPLE[:3]), "--out", "own")
-    assert (result.returncode, "too little labelled data" in result.stderr) == (1, True)
+    with pytest.raises(NewsloomError, match="too little labelled data"):
+        command("train", "matcher", write_jsonl(tmp_path / "few.jsonl", SAMPLE[:3]), "--out", "own")
 
 
 def test_calibrating_to_narrow_stories_writes_a_setting_that_is_then_used(tmp_path):
