@@ -6,11 +6,20 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, func, or_, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    and_,
+    func,
+    or_,
+    select,
+)
 
 from matcher.article import DAY
 from matcher.entities.mentions import KINDS, Kind, folded, spelling_id
-from matcher.lang import DEFAULT, declared
+from matcher.lang import DEFAULT, declared, language
+from matcher.lang.inflection import declining, forms_of, stem_of, stems_of
 from storage import lists
 from storage.backends.sql import AnyRow, among, storable
 from storage.schema import articles, mentions, spellings
@@ -40,7 +49,18 @@ def find_all(connection: Connection, names: Iterable[str], same_as: Callable[[in
 
     ids = {name: spelling_id(folded(name)) for name in names}
     found = known(ids)
-    return found | known({name: same_as(each) for name, each in ids.items() if name not in found})
+    found |= known({name: same_as(each) for name, each in ids.items() if name not in found})
+    ending = language(DEFAULT).possessive
+    found |= known({name: spelling_id(folded(name).removesuffix(ending)) for name in ids if name not in found})
+    return found | {name: entity for name in ids if name not in found and (entity := _by_form(connection, name))}
+
+
+def _by_form(connection: Connection, name: str) -> int | None:
+    """A word may be asked for in the nominative, where articles have only its other cases."""
+    forms = {(spelling_id(form), code) for form, code in forms_of(folded(name))}
+    query = select(spellings).where(among(connection, spellings.c.id, {each for each, _ in forms}))
+    rows = connection.execute(query.order_by(spellings.c.articles.desc()))
+    return next((row.entity for row in rows if row.text and (row.id, declining(row.languages)) in forms), None)
 
 
 def mentioned(connection: Connection, keys: Collection[int], among_these: Collection[int]) -> list[AnyRow]:
@@ -64,23 +84,40 @@ def articles_of(entity: int) -> Select[int]:
     return select(mentions.c.article).where(mentions.c.spelling.in_(own))
 
 
-def _language_of(name: str) -> str:
-    """A name is too short for detection. One with ideographs is given to the language that is written unspaced."""
-    unspaced = (each.code for each in declared() if not each.space)
-    return next(unspaced, DEFAULT) if max(name) >= "\u3400" else DEFAULT
+def _language_of(row: AnyRow) -> str:
+    """Of the languages that had a spelling, the one that it belongs to. Latin letters in Chinese text are English."""
+    unspaced = [each.code for each in declared() if not each.space]
+    if max(row.text) >= "\u3400":
+        return next((code for code in row.languages.split() if code != DEFAULT), unspaced[0])
+    codes: list[str] = [code for code in row.languages.split() if code not in unspaced]
+    return DEFAULT if DEFAULT in codes or not codes else codes[0]
+
+
+def _nominatives(rows: Sequence[AnyRow]) -> dict[int, int]:
+    """For the least inflected among each name's forms, the articles of them all."""
+    forms = defaultdict(list)
+    for row in rows:
+        code = declining(row.languages)
+        rank = sum(stem_of(word, code)[1] for word in row.text.split())
+        forms[stems_of(row.text, code) if code else row.id].append((rank, row.id, row.articles))
+    totals = ((own, sum(count for *_, count in own)) for own in forms.values())
+    # A rare form may be a word that was cut short.
+    return {min(each for each in own if 8 * len(own) * each[2] >= total)[1]: total for own, total in totals}
 
 
 def _view(rows: Sequence[AnyRow]) -> Entity:
     total, votes = sum(row.articles for row in rows), [sum(getattr(row, kind) for row in rows) for kind in KINDS]
     kind = KINDS[votes.index(max(votes))] if max(votes) >= max(1, _VOTES_PER_MENTION * total) else None
+    nominatives = _nominatives(rows)
 
-    def fitness(row: AnyRow) -> tuple[float, str]:
-        """A full name is preferred to a surname, and a country to its adjective."""
+    def fitness(row: AnyRow) -> tuple[float, int, str]:
+        """A full name is preferred to a surname, a country to its adjective, and a nominative to other cases."""
         derived = row.translation and row.text.isascii() and not row.text.isupper()
-        return row.articles * (5 if row.surname and kind == "person" else 0.2 if derived else 1), row.text
+        weight = 5 if row.surname and kind == "person" else 0.2 if derived else 1
+        return nominatives.get(row.id, 0) * weight, row.articles, row.text
 
     named = sorted((row for row in rows if row.text), key=fitness, reverse=True)
-    shown = [Spelling(row.text, _language_of(row.text), row.articles) for row in named]
+    shown = [Spelling(row.written or row.text, _language_of(row), row.articles) for row in named]
     return Entity(shown[0].text if shown else "", kind, total, shown)
 
 
@@ -179,7 +216,7 @@ def profile(connection: Connection, entity: int) -> EntityProfile:
     own, day = articles_of(entity), (articles.c.published_at // DAY).label("day")
     dated = select(day).where(articles.c.key.in_(own), articles.c.published_at >= 0).subquery()
     by_day = select(dated.c.day, func.count()).group_by(dated.c.day).order_by(dated.c.day.desc()).limit(_VOLUME_DAYS)
-    volume = [DayCount(moment(int(each) * DAY), count) for each, count in connection.execute(by_day)]
+    volume = [DayCount(moment(int(each) * DAY, date_only=True), count) for each, count in connection.execute(by_day)]
     latest = own.order_by(mentions.c.article.desc()).limit(_ARTICLES_READ).correlate(None)
     beside = _main(connection, latest, _COMPANIONS, but=entity)
     return EntityProfile(entities_by_id(connection, [entity])[entity], volume[::-1], beside)

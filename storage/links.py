@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, or_, select
 
@@ -54,27 +54,74 @@ def links_by_story(connection: Connection, ids: Collection[int] | None = None) -
     return found
 
 
-def folded_away(
-    connection: Connection,
-    conditions: Sequence[ColumnElement[bool]],
-    ranks: Callable[[Collection[int]], Mapping[int, tuple[int, ...]]],
-) -> set[int]:
-    """The stories of a list that are linked to one that it shows earlier. `ranks` are higher for the earlier."""
-    listed = select(stories.c.id).where(*conditions).correlate(None)
-    partners = defaultdict(set)
-    for story, other in connection.execute(select(*_ENDS).where(*(end.in_(listed) for end in _ENDS))):
-        partners[story].add(other)
-        partners[other].add(story)
-    rank = ranks(partners)
-    hidden: set[int] = set()
-    for story in sorted(rank, key=rank.__getitem__, reverse=True):
-        if story not in hidden:
-            hidden |= partners[story]
-    return hidden
+def _affair(
+    story: int, partners: Callable[[int], Mapping[int, str]], language: str, taken: Collection[int] = ()
+) -> dict[int, str]:
+    """A story, all that is linked to it, and through those one story of each further language; with their languages.
+
+    `partners` gives the best link first. Since a further link must bring a new language, two affairs that share a
+    story in one language are not chained together in the others.
+    """
+    found = {story: language} | {each: code for each, code in partners(story).items() if each not in taken}
+    waiting = list(found)[1:]
+    for via in waiting:
+        for each, code in partners(via).items():
+            if each not in taken and code not in found.values():
+                found[each] = code
+                waiting.append(each)
+    return found
 
 
-def languages_in_use(connection: Connection) -> set[str]:
-    return set(connection.scalars(select(language_locks.c.language).where(language_locks.c.arrivals > 0)))
+def _partners(connection: Connection, *conditions: ColumnElement[bool]) -> defaultdict[int, dict[int, str]]:
+    """Over the links that meet the conditions: each story's linked stories with their languages, the best first."""
+    query = _LINKS.with_only_columns(*_ENDS, _STORY.c.language, _OTHER.c.language)
+    found: defaultdict[int, dict[int, str]] = defaultdict(dict)
+    for story, other, language, other_language in connection.execute(query.where(*conditions)):
+        found[story][other], found[other][story] = other_language, language
+    return found
+
+
+def affair_of(connection: Connection, story: int, language: str) -> dict[int, str]:
+    """The other stories of its affair with their languages, the surest first."""
+
+    def partners(via: int) -> dict[int, str]:
+        return _partners(connection, or_(*(end == via for end in _ENDS)))[via]
+
+    return {each: code for each, code in _affair(story, partners, language).items() if each != story}
+
+
+class Folding:
+    """Gives each affair of a list one row, in the place of the story that comes first."""
+
+    def __init__(self, preferred: Sequence[str] = ()) -> None:
+        self._preferred = preferred
+        self._rows: dict[int, dict[int, str]] = {}
+
+    def unfolded(
+        self, connection: Connection, conditions: Sequence[ColumnElement[bool]], *rank: ColumnElement[Any]
+    ) -> ColumnElement[bool]:
+        """The condition that leaves out each row's later stories. `rank` is higher for the earlier."""
+        listed = select(stories.c.id).where(*conditions).correlate(None)
+        partners = _partners(connection, *(end.in_(listed) for end in _ENDS))
+        ranked = select(stories.c.id, stories.c.language).where(among(connection, stories.c.id, partners))
+        taken: set[int] = set()
+        self._rows = {}
+        for story, language in connection.execute(ranked.order_by(*(each.desc() for each in (*rank, stories.c.id)))):
+            if story not in taken:
+                self._rows[story] = _affair(story, partners.__getitem__, language, taken)
+                taken.update(self._rows[story])
+        return ~among(connection, stories.c.id, taken - self._rows.keys())
+
+    def shown_for(self, story: int) -> int:
+        """The story of its row that is in the most preferred language, or else the story itself."""
+        row = self._rows.get(story, {})
+        return next((each for wanted in self._preferred for each, code in row.items() if code == wanted), story)
+
+
+def languages_in_use(connection: Connection) -> dict[str, int]:
+    """With how many articles have arrived in each."""
+    query = select(*language_locks.c["language", "arrivals"]).where(language_locks.c.arrivals > 0)
+    return {row.language: row.arrivals for row in connection.execute(query)}
 
 
 def languages_of(connection: Connection, ids: Collection[int]) -> dict[int, str]:

@@ -2,33 +2,84 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import fields
 from operator import attrgetter
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection, delete, func, insert, or_, select
 
 from matcher.article import Article
 from matcher.entities.resolution import Alias, Spelling
+from matcher.search.query import Or, all_words
+from storage.backends import fulltext
 from storage.backends.sql import among, insert_into, upsert_tuples
-from storage.schema import aliases, articles, contents, corrections, mentions, name_pairs, spellings
+from storage.schema import aliases, articles, contents, corrections, known_names, mentions, name_pairs, spellings
 
 Mentioned = dict[int, tuple[int, int]]  # for each spelling in an article, its vote and its weight
 _SPELLING = [spellings.c[each.name] for each in fields(Spelling)]
+EDITORS = ""  # the language of a known name that an editor gave
+_NAMES_A_QUERY = 50
 
 
-def stored_mentions(connection: Connection, keys: Collection[int]) -> dict[int, str | Article]:
-    """Packed; or the article, where none were stored with it."""
-    rows = connection.execute(
-        select(contents.c.key, contents.c.mentions).where(among(connection, contents.c.key, keys))
-    )
-    found: dict[int, str | Article] = {key: packed for key, packed in rows.all()}  # noqa: C416
-    if missing := [key for key, packed in found.items() if packed is None]:
-        texts = select(contents.c.key, contents.c.title, contents.c.text, articles.c.language)
-        texts = texts.join(articles, articles.c.key == contents.c.key).where(among(connection, contents.c.key, missing))
-        found |= {key: Article("", title, text, language) for key, title, text, language in connection.execute(texts)}
+class KnownName(NamedTuple):
+    spelling: int
+    language: str
+    kind: int
+    text: str
+
+
+def stored_mentions(connection: Connection, keys: Collection[int]) -> dict[int, tuple[Article, str, str | None]]:
+    """Each article, its headline without the outlet's labels, and its packed mentions if any were stored with it."""
+    query = select(*contents.c["key", "title", "text", "mentions"], *articles.c["language", "headline"])
+    query = query.join(articles, articles.c.key == contents.c.key).where(among(connection, contents.c.key, keys))
+    return {
+        key: (Article("", title, text, language), headline, packed)
+        for key, title, text, packed, language, headline in connection.execute(query.order_by(contents.c.key))
+    }
+
+
+def openings_before(connection: Connection, key: int, language: str, count: int, chars: int) -> list[str]:
+    """Of the latest articles in a language, each with its headline as its first line."""
+    query = select(articles.c.headline, func.substr(contents.c.text, 1, chars))
+    query = query.join(contents, contents.c.key == articles.c.key).where(articles.c.language == language)
+    # The lower bound keeps a rare language from having the whole archive read.
+    query = query.where(articles.c.key.between(key - 20 * count, key - 1)).order_by(articles.c.key.desc())
+    return [f"{headline}\n{text}" for headline, text in connection.execute(query.limit(count))]
+
+
+def articles_naming(connection: Connection, names: Sequence[str], limit: int, before: int | None = None) -> set[int]:
+    """The latest that the search index has for these names, with at most `limit` for each few of them."""
+    found: set[int] = set()
+    wanted = list(filter(fulltext.is_words, map(all_words, names)))
+    earlier, keys = ([], None) if before is None else ([articles.c.key < before], range(before))
+    for start in range(0, len(wanted), _NAMES_A_QUERY):
+        any_name = Or(tuple(wanted[start : start + _NAMES_A_QUERY]))
+        found.update(fulltext.index_of(connection).latest(any_name, earlier, limit, keys))
     return found
+
+
+def all_known(connection: Connection) -> list[KnownName]:
+    query = select(known_names, spellings.c.text).join(spellings, spellings.c.id == known_names.c.spelling)
+    return [KnownName(*row) for row in connection.execute(query.order_by(*known_names.primary_key))]
+
+
+def save_known(connection: Connection, added: Collection[KnownName], withdrawn: Collection[int]) -> None:
+    """`withdrawn` are spellings that no editor gives any longer."""
+    if withdrawn:
+        connection.execute(delete(known_names).where(among(connection, known_names.c.spelling, withdrawn)))
+    upsert_tuples(connection, known_names, list({each[:2]: each[:3] for each in added}.values()))
+
+
+def forget_learned(connection: Connection, ids: Collection[int] | None = None) -> bool:
+    """These known names, or all. Returns whether there were any."""
+    chosen = [] if ids is None else [among(connection, known_names.c.spelling, ids)]
+    return connection.execute(delete(known_names).where(*chosen)).rowcount > 0
+
+
+def aliases_version(connection: Connection) -> tuple[int, ...]:
+    """It changes with each correction of aliases, and each undoing."""
+    return tuple(connection.execute(select(func.count(), func.coalesce(func.max(aliases.c.correction), 0))).one())
 
 
 def counted_mentions(connection: Connection, keys: Collection[int]) -> dict[int, Mentioned]:
@@ -62,6 +113,16 @@ def names_in(connection: Connection, keys: Collection[int]) -> dict[int, list[tu
     found = defaultdict(list)
     for key, spelling, weight in sorted(rows):
         found[key].append((known[spelling], weight))
+    return found
+
+
+def latest_of_stories(connection: Connection, stories: Collection[int], count: int) -> dict[int, list[int]]:
+    """The keys of each one's latest articles."""
+    place = func.row_number().over(partition_by=articles.c.story_id, order_by=articles.c.key.desc()).label("place")
+    own = select(articles.c.story_id, articles.c.key, place).where(among(connection, articles.c.story_id, stories))
+    ranked, found = own.subquery(), defaultdict(list)
+    for story, key, _ in connection.execute(select(ranked).where(ranked.c.place <= count).order_by(ranked.c.key)):
+        found[story].append(key)
     return found
 
 

@@ -11,7 +11,7 @@ from matcher.text.normalise import GAP, fold
 
 Kind = Literal["person", "organisation", "place"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
-FORMAT = 1
+FORMAT = 2
 MAX_MENTIONS = 12
 MAX_NAME_CHARS = 60
 
@@ -74,6 +74,11 @@ class Tally(dict[str, list[int]]):
 
 def pack_mentions(mentions: Iterable[Mention]) -> str:
     return "\n".join([str(FORMAT), *(f"{text}\t{vote}\t{weight}\t{gloss}" for text, vote, weight, gloss in mentions)])
+
+
+def is_outdated(packed: str) -> bool:
+    """An earlier finder missed names, and in most languages found none."""
+    return int(packed.partition("\n")[0]) < FORMAT
 
 
 def unpack_mentions(packed: str) -> list[Mention]:

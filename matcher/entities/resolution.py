@@ -5,16 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
-
 from matcher.entities import gazetteer as g
-from matcher.entities.mentions import PERSON, key_of, spelling_id
-from matcher.entities.sounds import opening, sound_alike, sound_of, sounds_of
-from matcher.lang.en.names import short_form
+from matcher.entities.mentions import KINDS, ORGANISATION, PERSON, PLACE, votes_of
+from matcher.entities.sounds import opening, phonetic, sound_alike, sound_of, sounds_of
+from matcher.entities.variants import Name, Variants
+from matcher.lang.en.names import OFTEN_LEFT_OFF, short_form
+from matcher.lang.inflection import declining, stem_of
+from matcher.lang.zh.names import clipped_form
 
 _DOMINANT = 0.7  # the share that one full name needs, to have the bare surname too
 _BEST_KNOWN = 5  # how much more counts the bearer that the dictionary names
-_VARIANT_LETTERS, _VARIANT_IDEOGRAPHS = 7, 4  # shorter names that differ by one are different: Iran, Iraq; 山东, 山西
 
 
 @dataclass(slots=True)
@@ -31,6 +31,19 @@ class Spelling:
     variant_of: int | None = None  # a commoner one
     surname: int | None = None  # of a person's full name: the short form
     sound: int | None = None  # shared by those that may be its variants
+    languages: str = ""  # the codes of the articles that had it, separated by spaces
+    written: str = ""  # with its accents, if it has any
+
+    def as_name(self) -> Name:
+        """A bare surname has no votes of its own."""
+        return Name(self.text, self.languages, self.kind or PERSON * bool(self.full_name))
+
+    def count(self, vote: int, sign: int) -> None:
+        """Adds an article's mention, or takes it away."""
+        self.articles += sign
+        if vote:
+            kind, weight = votes_of(vote)
+            setattr(self, KINDS[kind], getattr(self, KINDS[kind]) + sign * weight)
 
     @property
     def kind(self) -> int:
@@ -39,7 +52,7 @@ class Spelling:
 
     @property
     def targets(self) -> tuple[int | None, int | None, int | None]:
-        return self.translation, self.full_name, self.variant_of
+        return self.translation, self.variant_of, self.full_name
 
 
 class Alias(NamedTuple):
@@ -52,17 +65,13 @@ class Alias(NamedTuple):
 
 class Resolver:
     def __init__(self, gazetteer: g.Gazetteer) -> None:
-        self.gazetteer = gazetteer
+        self.gazetteer, self._variants = gazetteer, Variants(gazetteer)
 
     def name(self, spelling: Spelling, text: str) -> None:
         """Give a spelling its text, and what follows from that."""
         entry = self.gazetteer[text]
         spelling.text, spelling.translation = text, spelling.translation or entry.same_as or None
-        if entry.kind <= PERSON and text.isascii():
-            if len(text.rpartition(" ")[2]) >= _VARIANT_LETTERS:
-                spelling.sound = spelling_id(sound_of(text))
-        elif entry.kind <= PERSON and len(text.rpartition("·")[2]) >= _VARIANT_IDEOGRAPHS:
-            spelling.sound = spelling_id(f"{sounds_of(self.gazetteer.pinyin(text))[0]}·")
+        spelling.sound = self._variants.sound(Name(text, spelling.languages, 0))
 
     def short_form(self, text: str) -> str | None:
         """Of a person's name."""
@@ -71,37 +80,46 @@ class Resolver:
         short = short_form(text, self.gazetteer[text.partition(" ")[0]]) if " " in text else text
         return None if short == text else short
 
+    def clipped(self, spelling: Spelling) -> str | None:
+        """The start of a name, where headlines may use it for the whole: Bayern for Bayern Munich."""
+        first, _, rest = spelling.text.partition(" ")
+        if not rest:
+            first = clipped_form(first, spelling.kind)
+        elif spelling.kind != ORGANISATION or (rest not in OFTEN_LEFT_OFF and self.gazetteer[rest].kind != PLACE):
+            return None
+        if first == spelling.text:
+            return None
+        entry = self.gazetteer[first]
+        return first if entry.kind in (0, spelling.kind) and not entry.flags & g.COMMON else None
+
     def full_name(self, short: Spelling, bearers: Sequence[Spelling]) -> int | None:
-        """The one among these that a bare surname nearly always means."""
+        """The one among these that a bare surname, or a clipped name, nearly always means."""
+        if longer := [each for each in bearers if each.text and self.clipped(each)]:
+            whole = max(longer, key=lambda each: (each.articles, each.id))
+            if whole.articles > _DOMINANT * sum(each.articles for each in bearers):
+                # A person's short name may also be a piece that was cut wrongly, or someone who is better known.
+                is_used = len(whole.text) > 3 or short.articles > max(1, whole.articles / 8)
+                likely = whole.kind == ORGANISATION or (is_used and 2 * whole.articles >= short.articles)
+                return whole.id if likely and short.kind in (0, whole.kind) else None
         entry = self.gazetteer[short.text] if short.text else self.gazetteer.by_id(short.id)
         if entry.kind > PERSON or max(short.organisation, short.place) > short.person + sum(b.person for b in bearers):
             return None
         weights: dict[int, int] = defaultdict(int)
         for each in bearers:
-            if each.text and each.kind == PERSON:
-                best_known = entry.bearer in map(opening, self._given_sounds(each.text))
+            if each.text and each.kind == PERSON and self.short_form(each.text):
+                best_known = entry.bearer in map(opening, self._given_sounds(each))
                 # Chinese news writes the best-known bearer's name in full less often than anyone else's.
-                other = 0 if entry.bearer and not each.text.isascii() else 1
+                other = 0 if entry.bearer and "·" in each.text else 1
                 weights[each.variant_of or each.id] += each.articles * (_BEST_KNOWN if best_known else other)
         best = max(weights, key=lambda each: (weights[each], each), default=None)
         return best if best and weights[best] > _DOMINANT * sum(weights.values()) else None
 
-    def commoner_variant(self, own: Spelling, alike: Sequence[Spelling]) -> int | None:
-        """Among names that sound like it: one with the same given name, and one or two letters' difference."""
-        if own.kind > PERSON or not own.text:
-            return None
-        given, surname = _parts(own.text)
-        for other in sorted(alike, key=lambda each: (each.articles, each.id), reverse=True):
-            if other.id == own.id:
-                break
-            other_given, other_surname = _parts(other.text)
-            allowed = 2 if len(surname) > _VARIANT_LETTERS and surname.isascii() else 1
-            plural = f"{surname}s" == other_surname or f"{other_surname}s" == surname
-            if other.text and other.kind <= PERSON and given == other_given and not plural:
-                listed = all(self.gazetteer[each].flags & g.PROPER for each in (surname, other_surname))
-                if not listed and Levenshtein.distance(surname, other_surname) <= allowed:
-                    return other.id
-        return None
+    def commoner_variants(self, alike: Sequence[Spelling]) -> dict[int, int | None]:
+        """For each of these, which have one sound: the commonest that is the same name, unless that is itself."""
+        named = sorted((each for each in alike if each.text), key=lambda each: (-each.articles, each.id))
+        names = [each.as_name() for each in named]
+        heads = {each.id: named[head].id for each, head in zip(named, self._variants.heads(names), strict=True)}
+        return {each.id: None if heads.get(each.id) == each.id else heads.get(each.id) for each in alike}
 
     def glossed(self, chinese: str, english: str) -> str | None:
         """The English spelling that a gloss gives a name. It overrules the dictionary only where it sounds right."""
@@ -143,23 +161,26 @@ class Resolver:
         for each in spellings.values():
             each.entity = min(groups[each.id])
 
-    def _given_sounds(self, text: str) -> set[str]:
+    def _given_sounds(self, spelling: Spelling) -> set[str]:
+        text = spelling.text
         if "·" in text:
             return set(sounds_of(self.gazetteer.pinyin(text.partition("·")[0])))
-        return {sound_of(text.replace(self.short_form(text) or "", "").strip().partition(" ")[0])}
+        given = text.replace(self.short_form(text) or "", "").strip().partition(" ")[0]
+        return {
+            sound_of(given) if given.isascii() else "",
+            sound_of(phonetic(stem_of(given, declining(spelling.languages))[0])),
+        } - {""} or {""}
 
     def _are_two_people(self, first: Sequence[Spelling], second: Sequence[Spelling]) -> bool:
         """As when 拜登 is taken for 亨特·拜登, and Biden for Joe Biden."""
-        own, other = ([each.text for each in side if each.surname and each.text] for side in (first, second))
+        own, other = (
+            [each for each in side if each.surname and each.kind == PERSON and self.short_form(each.text)]
+            for side in (first, second)
+        )
         return bool(own and other) and not any(self._may_be_one(a, b) for a in own for b in other)
 
-    def _may_be_one(self, first: str, second: str) -> bool:
+    def _may_be_one(self, first: Spelling, second: Spelling) -> bool:
         own, other = self._given_sounds(first), self._given_sounds(second)
-        if first.isascii() == second.isascii():
+        if first.languages == second.languages:
             return not own.isdisjoint(other)
         return not set(map(opening, own)).isdisjoint(map(opening, other))
-
-
-def _parts(text: str) -> tuple[str, str]:
-    given, _, surname = key_of(text).replace("·", " ").rpartition(" ")
-    return given, surname

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from importlib import import_module
 
+from matcher.lang import newswriting
 from matcher.lang.base import Language, Wording
 
 __all__ = ["CODES", "DEFAULT", "UNKNOWN", "Language", "any_wording", "declared", "language"]
@@ -28,4 +29,5 @@ def declared() -> list[Language]:
 
 def any_wording(part: Callable[[Wording], Iterable[str]], flags: int = 0) -> re.Pattern[str]:
     """One pattern that matches this part of any language's wording."""
-    return re.compile("|".join(pattern for each in declared() for pattern in part(each.wording)), flags)
+    wordings = [*(each.wording for each in declared()), newswriting.WORDING]
+    return re.compile("|".join(pattern for each in wordings for pattern in part(each)), flags)

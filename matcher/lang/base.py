@@ -46,9 +46,19 @@ class Wording(NamedTuple):
     bait: tuple[str, ...] = ()  # each is a separate sign that a headline is bait or comment
     live_blogs: tuple[str, ...] = ()  # in a headline
     milestones: tuple[str, ...] = ()  # in a headline
+    prospects: tuple[str, ...] = ()  # in a headline on what has yet to happen
+    reversals: tuple[str, ...] = ()  # in a headline on what failed or was undone
+    successes: tuple[str, ...] = ()  # in a headline on what was achieved
+    tolls: tuple[str, ...] = ()  # in a headline that counts the dead
+    outlets: tuple[str, ...] = ()  # in a label after a dash that names an outlet or a format, and so no speaker
     subject_labels: tuple[str, ...] = ()  # the start of a headline that names a subject and looks like an outlet
     datelines: tuple[str, ...] = ()  # at the start of a sentence
     refers_back: tuple[str, ...] = ()  # the start of a sentence that needs the one before it
+    furniture: tuple[str, ...] = ()  # in a sentence that is no news: a greeting, a credit, a call to read on
+    abbreviations: tuple[str, ...] = ()  # without the full stop, if a profile takes that for the end of a sentence
+    captions: tuple[str, ...] = ()  # in a picture's caption, or at the start of what follows it
+    run_ins: tuple[str, ...] = ()  # the end of a heading that lost its line break and runs into a sentence
+    teasers: tuple[str, ...] = ()  # the end of a text that opens with a standfirst
     # Words.
     site_hints: tuple[str, ...] = ()  # a site's notice has one near its start, so other texts are spared `site_cues`
     site_words: str = ""  # what sites' notices talk about, to recognise those whose sentences are new
@@ -68,7 +78,8 @@ class Language(ABC):
     wording = Wording()
     zone_hours: Mapping[str, int] = {}  # time zones whose abbreviations mean another offset to its writers
     lead_tokens = 50  # how many tokens from the start of an article say what it is about
-    name_finder: str | None = None  # module:class; it is built from a gazetteer, and called with a tokenised article
+    name_finder = "matcher.lang.names:CasedNames"  # module:class, of a matcher.entities.finder.Finder
+    glossed_in: str | None = None  # the language that its module `glosses` translates words into, for links
     parser: str | None = None  # the name of a spaCy pipeline
     parsed_chars = 1200  # the opening says what an article is about, and parsing is slow
 

@@ -9,12 +9,13 @@ from itertools import pairwise
 from typing import Any
 
 from matcher.lang import UNKNOWN, language
+from matcher.lang.searching import LISTED_AS
 
 Prior = Mapping[str, float]  # each language's share of a feed or file
 NO_PRIOR: Prior = {}
 LANGUAGE_FIELD = "newsloom.language"  # carries what a prior decided through Kafka, in the record; it is not stored
 
-_ENGLISH_STOP_WORDS = language("en").stop_words
+_ENGLISH_STOP_WORDS = frozenset(word for word in language("en").stop_words if len(word) > 2)
 _SAMPLE_CHARS = 1500
 _IN_HAN = ("zh", "ja", "ko")
 _HEADLINE_CHARS = 40
@@ -28,9 +29,9 @@ _DECLARED = 5.0  # log odds in favour
 _ENGLISH = 0.6  # its share, where there is no prior
 _STRANGER = 0.0005  # the least share of a language that the prior does not have
 _PRIOR_ITEMS = 200
-_LISTED_AS = {"no": "nb", "hr": "sh", "bs": "sh", "sr": "sh", "tl": "fil"}
 _NOISE = re.compile(r"<[^<>]{1,500}>|https?://\S+|&#?\w+;")
 _HAN = re.compile(r"[\u3400-\u9fff]+")
+_FIRST_KANA = "\u3040"  # Hangul syllables come later still
 _KANA = re.compile(r"[\u3040-\u30fa]+")
 _HANGUL = re.compile(r"[\uac00-\ud7af]+")
 _GLOSS = re.compile(r"[a-z] ?\([\u3400-\u9fff]+\)")
@@ -114,7 +115,7 @@ def _latin_words(sample: str) -> tuple[str, int, list[str]]:
 
 
 def _in_han(sample: str, rest: str, han: int, written: list[str], expected: str | None) -> str | None:
-    if sample.isascii():
+    if not han and (sample.isascii() or max(sample) < _FIRST_KANA):
         return None
     kana, hangul = (sum(map(len, script.findall(rest))) for script in (_KANA, _HANGUL))
     if (characters := han + kana + hangul) <= len(_OTHER_WORD.findall(rest)):
@@ -136,16 +137,12 @@ def _plain_language(sample: str, declared: str | None, prior: Prior) -> str | No
     rest, han, written = _latin_words(sample)
     if code := _in_han(sample, rest, han, written, usual if usual in _IN_HAN and declared != "ja" else declared):
         return code
-    if not sample.isascii() and len(_OTHER_WORD.findall(sample)) > 2 * _english(written):
+    english = _english(written)
+    if not sample.isascii() and len(_OTHER_WORD.findall(sample)) > 2 * english:
         return None
     if not written:
         return UNKNOWN
-    english = _english(written)
-    foreign = sum(
-        # A capital follows in Rio de Janeiro and La Liga, but also before any German noun.
-        (1 if following.islower() else 0.5) if word.lower() in _FOREIGN else word.islower() and not word.isascii()
-        for word, following in pairwise([*written, ""])
-    )
+    foreign = _foreign(written)
     if english >= max(_SURELY_ENGLISH, 2 * foreign, len(written) / 8):
         return "en"
     expects_another = sum(share for code, share in prior.items() if code not in ("en", *_IN_HAN)) > 1 - _ALL_BUT_A_FEW
@@ -161,7 +158,17 @@ def _plain_language(sample: str, declared: str | None, prior: Prior) -> str | No
 
 
 def _english(written: list[str]) -> int:
-    return sum(len(word) > 2 and word.lower() in _ENGLISH_STOP_WORDS for word in written)
+    return sum(map(_ENGLISH_STOP_WORDS.__contains__, map(str.lower, written)))
+
+
+def _foreign(written: list[str]) -> float:
+    if (joined := " ".join(written)).isascii() and _FOREIGN.isdisjoint(joined.lower().split()):
+        return 0  # as in most English, which need not be read word by word
+    return sum(
+        # A capital follows in Rio de Janeiro and La Liga, but also before any German noun.
+        (1 if following.islower() else 0.5) if word.lower() in _FOREIGN else word.islower() and not word.isascii()
+        for word, following in pairwise([*written, ""])
+    )
 
 
 def _may_be_japanese(sample: str) -> bool:
@@ -182,7 +189,7 @@ def _word_list(code: str) -> Mapping[str, float]:
     """Each word's share of all words; empty if there is no list."""
     import wordfreq
 
-    listed = _LISTED_AS.get(code, code)
+    listed = LISTED_AS.get(code, code)
     return dict(wordfreq.get_frequency_dict(listed, "small")) if listed in wordfreq.available_languages("small") else {}
 
 

@@ -11,15 +11,13 @@ import Stemmer
 import wordfreq
 from babel import Locale, UnknownLocaleError
 
+from matcher.lang.searching import LISTED_AS, STEMMED_AS
 from matcher.text import marks as m
 from matcher.text.lexicon import Lexicon
 from matcher.text.normalise import GAP, fold
 from matcher.text.tokens import Rows, Tokeniser, punctuation_marks, term_hash
 
-# Languages that Snowball or wordfreq knows under another code.
-_STEMMED_AS = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr", "ms": "id"}
-_LISTED_AS = {"no": "nb", "nn": "nb", "hr": "sh", "bs": "sh", "sr": "sh", "tl": "fil"}
-_CAPITALISES_NOUNS = ("de", "lb")
+CAPITALISES_NOUNS = ("de", "lb")
 
 _PAIRED = r"[\p{Han}\p{Hangul}]"
 _UNSPACED = r"[[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]&&[\p{L}\p{M}]]"
@@ -50,7 +48,7 @@ class Vocabulary:
         # By a word's plain form: its commonest spelling, whose accents the stemmer needs, and its share of all words.
         self._spellings: dict[str, str] = {}
         self._shares: Counter[str] = Counter()
-        if (listed := _LISTED_AS.get(code, code)) in wordfreq.available_languages("small"):
+        if (listed := LISTED_AS.get(code, code)) in wordfreq.available_languages("small"):
             for word, share in wordfreq.get_frequency_dict(listed, "small").items():  # the commonest first
                 plain = fold(word).replace(GAP, "")
                 self._spellings.setdefault(plain, word)
@@ -90,7 +88,7 @@ class Vocabulary:
 
     def _stemmer(self) -> Callable[[str], str]:
         try:
-            snowball = Stemmer.Stemmer(_STEMMED_AS.get(self._code, self._code), 0).stemWord
+            snowball = Stemmer.Stemmer(STEMMED_AS.get(self._code, self._code), 0).stemWord
         except KeyError:
             return lambda word: word[:_LONGEST_STEM]
         return lambda word: fold(snowball(self._spellings.get(word, word)))[:_LONGEST_STEM]
@@ -113,7 +111,7 @@ class Vocabulary:
             return stem(plain), m.CONTENT | m.TIME
         if _IS_KATAKANA.match(word):
             return word, m.CONTENT | m.TOPICAL | m.MAYBE_NAME
-        if not marks or (marks & m.CAPITALISED and self._code in _CAPITALISES_NOUNS and not is_acronym):
+        if not marks or (marks & m.CAPITALISED and self._code in CAPITALISES_NOUNS and not is_acronym):
             marks = m.MAYBE_NAME  # its rarity decides
         return word.lower() if word[-1].isdigit() else stem(plain), marks | m.CONTENT | m.TOPICAL
 

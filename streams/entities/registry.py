@@ -4,12 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Literal
 
-from matcher.entities.mentions import PERSON, spelling_id, votes_of
+from matcher.entities.mentions import PERSON, spelling_id
 from matcher.entities.resolution import Resolver, Spelling
 from storage import mentions
 from storage.database import Connection
-
-_VOTES = ("person", "organisation", "place")
 
 
 class EntityRegistry:
@@ -20,6 +18,7 @@ class EntityRegistry:
         self._known: dict[int, Spelling] = {}
         self._changed: set[int] = set()
         self._to_regroup: set[int] = set()
+        self._sounds: set[int | None] = set()  # those whose names must be compared again
 
     def __getitem__(self, spelling: int) -> Spelling:
         """One that was opened."""
@@ -32,21 +31,25 @@ class EntityRegistry:
         self._known.update((each, Spelling(each, each)) for each in ids - self._known.keys())
         self._changed |= ids
 
-    def name(self, text: str) -> Spelling:
+    def name(self, text: str, languages: Iterable[str] = ()) -> Spelling:
         spelling = self._known[spelling_id(text)]
-        if not spelling.text or (spelling.text.isupper() and len(text) > 5):
-            before = spelling.translation
-            self._resolver.name(spelling, text)
+        codes = " ".join(sorted({*spelling.languages.split(), *languages}))
+        renamed = not spelling.text or (spelling.text.isupper() and len(text) > 5)
+        if renamed or codes != spelling.languages:
+            before, spelling.languages = spelling.translation, codes
+            self._sounds.add(spelling.sound)
+            self._resolver.name(spelling, text if renamed else spelling.text)
+            self._sounds.add(spelling.sound)
             if spelling.translation != before:
                 self._to_regroup.add(spelling.id)
         return spelling
 
     def count(self, spelling_id: int, vote: int, sign: int) -> None:
         spelling = self._known[spelling_id]
-        spelling.articles += sign
-        if vote:
-            kind, weight = votes_of(vote)
-            setattr(spelling, _VOTES[kind], getattr(spelling, _VOTES[kind]) + sign * weight)
+        kind = spelling.kind
+        spelling.count(vote, sign)
+        if spelling.kind != kind:
+            self._sounds.add(spelling.sound)
 
     def translate(self, spelling: int, translation: int) -> None:
         if self._known[spelling].translation != translation:
@@ -56,20 +59,23 @@ class EntityRegistry:
     def regroup(self, ids: Iterable[int]) -> None:
         self._to_regroup.update(ids)
 
-    def forget_unused(self, ids: Collection[int]) -> None:
-        """A name must not outlast the articles that had it, unless an editor gave it."""
+    def forget_unused(self, ids: Collection[int]) -> bool:
+        """A name must not outlast the articles that had it, unless an editor gave it. True if a known name went."""
         unused = {each for each in ids if not self._known[each].articles}
         self.open(shorts := {short for each in unused if (short := self._known[each].surname)})
         unused |= {each for each in shorts if not self._known[each].articles}
         given = {each for alias in mentions.aliases_of(self._connection, unused) for each in alias[:2]}
         for each in unused - given:
-            self._known[each].text = ""
+            self._known[each].text = self._known[each].written = self._known[each].languages = ""
+            self._sounds.add(self._known[each].sound)
+        return mentions.forget_learned(self._connection, unused - given)
 
     def save(self) -> None:
         self._add_short_forms()
         self.open({target for each in self._to_regroup for target in self._known[each].targets if target})
         self._find_variants()
         self._find_full_names()
+        self._find_variants()  # a surname that has found its bearer is now known to be a person's
         self._regroup()
         mentions.save_spellings(self._connection, (self._known[each] for each in sorted(self._changed)))
 
@@ -86,26 +92,36 @@ class EntityRegistry:
         return found
 
     def _add_short_forms(self) -> None:
-        shorts = {}
-        for each in map(self._known.__getitem__, self._changed):
-            if not each.surname and each.kind == PERSON and (short := self._resolver.short_form(each.text)):
+        shorts, starts = [], []
+        for each in map(self._known.__getitem__, sorted(self._changed)):
+            if each.kind == PERSON and (short := self._resolver.short_form(each.text)):
                 each.surname = spelling_id(short)
-                shorts[each.surname] = short
-        self.open(shorts)
-        for short in shorts.values():
-            self.name(short)
+                shorts.append((short, each))
+            elif each.kind and not each.surname and (start := self._resolver.clipped(each)):
+                each.surname = spelling_id(start)
+                starts.append(each.surname)
+        self.open([*starts, *(spelling_id(short) for short, _ in shorts)])
+        for short, full in shorts:
+            named = self.name(short, full.languages.split())
+            if full.written and named.text == short and full.text.endswith(short):
+                named.written = named.written or full.written[-len(short) :]
 
     def _find_variants(self) -> None:
-        sounds = {sound for each in self._changed if (sound := self._known[each].sound)}
+        sounds, self._sounds = {each for each in self._sounds if each}, set()
         for alike in self._sharing("sound", sounds).values():
-            for each in alike if len(alike) > 1 else ():
-                self._point(each, "variant_of", self._resolver.commoner_variant(each, alike))
+            if len(alike) > 1 or alike[0].variant_of:
+                for each, commoner in self._resolver.commoner_variants(alike).items():
+                    self._point(self._known[each], "variant_of", commoner)
 
     def _find_full_names(self) -> None:
         bearers = self._sharing("surname", {self._known[each].surname or each for each in self._changed})
         self._load("id", bearers.keys() - self._known.keys())
         for short, own in bearers.items():
-            self._point(self._known[short], "full_name", self._resolver.full_name(self._known[short], own))
+            surname = self._known[short]
+            bearer = self._resolver.full_name(surname, own)
+            if bearer and not surname.full_name:
+                self._sounds.add(surname.sound)
+            self._point(surname, "full_name", bearer)
 
     def _point(self, spelling: Spelling, field: str, target: int | None) -> None:
         if getattr(spelling, field) != target:

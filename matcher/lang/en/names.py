@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-import Stemmer
-
 from matcher.entities import gazetteer as g
+from matcher.entities.finder import Finder
 from matcher.entities.mentions import CUE, NO_VOTE, ORGANISATION, PERSON, PLACE, Mention, Tally
 from matcher.lang import language
 from matcher.text.tokens import Tokenised
 
 _ENGLISH = language("en")
 _CHARS_READ = 1200  # a name that first comes further down is seldom what the article is about
-_WORD = r"(?:[A-Z]\.(?:[A-Z]\b\.?)*|(?:[ae]l-|[OD]')?[A-Z][\w&]*(?:-[A-Z]\w*|-(?:un|il|in|yeol|wen|ho)\b)*)"
+_WORD = r"(?:[A-Z]\.(?:[A-Z]\b\.?)*|(?:[AaEe]l-|[OD]')?[A-Z][\w&]*(?:-[A-Z]\w*|-(?:un|il|in|yeol|wen|ho)\b)*)"
 _RUN = re.compile(
     rf"(?=[A-Zae])(?<![\w@#]){_WORD}(?:(?:(?<=\b[MD]r)\.|(?<=\b(?:Rep|Sen|Gov))\.)? (?:of |de |bin |v[ao]n )?{_WORD})*"
 )
@@ -32,7 +31,7 @@ _PINYIN = re.compile(
 )
 _LOCATIVES = (" in ", " near ", " across ", "In ")
 _CORPORATE_TITLES = frozenset("CEO CFO Chairman Founder Executive".split())
-_TITLES = _CORPORATE_TITLES | frozenset(
+TITLES = _CORPORATE_TITLES | frozenset(
     """President Minister Secretary Premier PM Chancellor Senator Sen Rep Representative Gov Governor Mayor Speaker
     Judge Mr Mrs Ms Dr Sir Lord Gen Leader Chief Chair Director Ambassador Commissioner Coach Pope Prof Professor MP
     Attorney Envoy Lady""".split()
@@ -45,6 +44,7 @@ ORGANISATIONS = frozenset(
     Hospital School Club FC League Federation Guild Office Board Reserve News Times Post Journal Press Network
     Technologies Holdings Rovers Athletic United""".split()
 )
+OFTEN_LEFT_OFF = frozenset("Group Holdings Motors Technologies Corporation Company FC Hospital".split())
 PLACES = frozenset(
     """City County Province State Island Islands River Sea Ocean Lake Bay Strait Gulf Valley Strip Coast Street Road
     Avenue Square Park Beach Airport Bridge Mountains Peninsula District Harbour Harbor Canal""".split()
@@ -61,10 +61,9 @@ _JOINERS = ("of", "de", "bin", "van", "von")
 _REMEMBERED = 100_000
 
 
-class EnglishNames:
-    def __init__(self, gazetteer: g.Gazetteer) -> None:
-        self._stem = Stemmer.Stemmer(_ENGLISH.stemmer, 0).stemWord
-        self._known = lru_cache(_REMEMBERED)(gazetteer.__getitem__)
+class EnglishNames(Finder):
+    def __init__(self, gazetteer: g.Gazetteer, code: str) -> None:
+        super().__init__(gazetteer, code)
         self._is_common = lru_cache(_REMEMBERED)(self._common)
         self._names = lru_cache(_REMEMBERED)(lambda *run: list(self._split(*run)))
 
@@ -83,30 +82,34 @@ class EnglishNames:
                 if not vote & CUE and run[0].endswith(name) and (after := _AFTER.match(text, end)):
                     if after.lastgroup != "end":
                         cued = PERSON if after.lastgroup == "person" else ORGANISATION
-                        vote = vote if vote == PLACE else cued | CUE
+                        # People have shares and spokesmen too.
+                        owns = vote == PERSON and cued == ORGANISATION and after[0].startswith("'s")
+                        vote = vote if vote == PLACE or owns else cued | CUE
                     elif not vote and len(names) == 1 and text.endswith(_LOCATIVES, 0, start):
                         vote = PLACE | CUE
                 tally.add(name, vote, in_headline)
         for name in [name for name in tally if " " in name and tally[name][0] & 3 <= PERSON]:
-            short = short_form(name, self._known(name.partition(" ")[0]))
+            short = short_form(name, self.known(name.partition(" ")[0]))
             if short == name or short not in tally or tally[short][0] & 3 > PERSON:
                 continue
             if tally[name][0] or not any(word.isupper() or self._is_common(word) for word in name.split(" ")):
                 tally.absorb(name, short)
         return tally.mentions({})
 
+    def is_distinctive(self, name: str, kind: int) -> bool:
+        return bool(kind) or not self._is_common(name)
+
     def _common(self, word: str) -> bool:
-        lower = word.lower()
-        if word.isupper() and self._known(word).flags & g.PROPER:
+        if word.isupper() and self.known(word).flags & g.PROPER:
             return False
-        return lower in _ENGLISH.stop_words or bool(self._known(g.STEM + self._stem(lower)).flags & g.COMMON)
+        return word.lower() in _ENGLISH.stop_words or self.is_english_word(word)
 
     def _split(self, run: str, opens: bool, title_case: bool) -> Iterator[tuple[str, int]]:
         """`opens`: it starts a sentence, so its first capital says nothing. In title case, none does."""
         words: list[str] = []
         for word in run.split(" "):
             first, _, rest = word.partition("-")
-            pair = rest and self._known(first).kind == PLACE and not self._known(word).flags & g.PROPER
+            pair = rest and self.known(first).kind == PLACE and not self.known(word).flags & g.PROPER
             words += [first, "", rest] if pair else [word]  # the US-China talks
         part: list[str] = []
         cue = NO_VOTE
@@ -119,14 +122,14 @@ class EnglishNames:
                 part, at = [], at + listed
                 continue
             doubtful = title_case or (opens and at == 0 and words[-1] not in _HEADS)
-            if word in _TITLES or (word in _BEFORE_TITLES and not _TITLES.isdisjoint(words[at + 1 : at + 3])):
+            if word in TITLES or (word in _BEFORE_TITLES and not TITLES.isdisjoint(words[at + 1 : at + 3])):
                 yield from self._name(part, ORGANISATION | CUE if word in _CORPORATE_TITLES else NO_VOTE)
                 part, cue = [], PERSON | CUE
                 at += 2 * (words[at + 1 : at + 2] == ["of"])  # Secretary of State
             elif self._parts_names(words, at, part, doubtful):
                 yield from self._name(part, cue)
                 part, cue = [], NO_VOTE
-            elif not part and self._known(word).kind in (PLACE, ORGANISATION) and self._stands_alone(words, at, cue):
+            elif not part and self.known(word).kind in (PLACE, ORGANISATION) and self._stands_alone(words, at, cue):
                 yield from self._name([words[at]], NO_VOTE)
             else:
                 part.append(words[at])
@@ -138,7 +141,7 @@ class EnglishNames:
             if words[at] == "The" or "" in words[at : at + count]:
                 continue
             following = words[at + count : at + count + 1]
-            if self._known(" ".join(words[at : at + count])).flags & g.PROPER and ORGANISATIONS.isdisjoint(following):
+            if self.known(" ".join(words[at : at + count])).flags & g.PROPER and ORGANISATIONS.isdisjoint(following):
                 return count
         return 0
 
@@ -150,15 +153,15 @@ class EnglishNames:
             return True
         if not doubtful or not self._is_common(word):
             return False
-        entry, last = self._known(word), at + 1 == len(words)
-        surname = len(part) == 1 and self._known(part[0]).flags & g.GIVEN_NAME
+        entry, last = self.known(word), at + 1 == len(words)
+        surname = len(part) == 1 and self.known(part[0]).flags & g.GIVEN_NAME
         given = entry.flags & g.GIVEN_NAME and not last and not self._is_common(words[at + 1])
         return not (entry.kind or surname or given)
 
     def _stands_alone(self, words: list[str], at: int, cue: int) -> bool:
         """As in "Israeli Apache" and "Google Pixel", but not "China Evergrande Group" or "Jordan Henderson"."""
-        entry = self._known(words[at])
-        titled = not _TITLES.isdisjoint(words[at + 1 :])
+        entry = self.known(words[at])
+        titled = not TITLES.isdisjoint(words[at + 1 :])
         if at + 1 < len(words) and words[at + 1] in _CORPORATE_TITLES:
             return False
         return not cue and not entry.flags & g.GIVEN_NAME and (titled or words[-1] not in _HEADS)
@@ -171,9 +174,9 @@ class EnglishNames:
         if len(words) > 1 and words[-1] in ("Inc", "Corp", "Ltd", "Co"):
             words, cue = words[:-1], ORGANISATION | CUE
         name = " ".join(words)
-        if len(name) < 3 and not name.isupper() and not self._known(name).flags & g.SURNAME:
+        if len(name) < 3 and not name.isupper() and not self.known(name).flags & g.SURNAME:
             return
-        entry, head = self._known(name), words[words.index("of") - 1] if "of" in words else words[-1]
+        entry, head = self.known(name), words[words.index("of") - 1] if "of" in words else words[-1]
         if entry.flags & g.NOT_AN_ENTITY or (head in NOT_ENTITIES and not cue & CUE) or name in NOT_ENTITIES:
             return
         if entry.kind in (PLACE, ORGANISATION) and not (cue and entry.flags & g.GIVEN_NAME):
@@ -183,8 +186,8 @@ class EnglishNames:
                 yield name, ORGANISATION if head in ORGANISATIONS else PLACE
         elif cue and (len(words) > 1 or entry.kind or not self._is_common(name)):
             yield name, cue
-        elif len(words) in (2, 3) and (entry.kind or self._known(words[0]).flags & g.GIVEN_NAME):
-            yield name, PERSON
+        elif len(words) in (2, 3) and (entry.kind or self.known(words[0]).flags & g.GIVEN_NAME):
+            yield name, PERSON | CUE * bool(entry.kind)
         else:
             yield name, NO_VOTE
 

@@ -79,22 +79,75 @@ WORDING = Wording(
     addresses_visitor=(r"\b(?:your?|please)\b",),
     reported_speech=(r"\b(?:said|says|told|according to)\b",),
     bait=(
-        r"^(?:why|how|what|who|here['’]s|this|these|watch|video|photos?|opinion|analysis|explainer|review)\b",
-        r"\b(?:you|your|we|my|shocking|stunning|slams?|takeaways|need to know|in pictures|explained)\b",
+        r"(?:^|: )(?:why|how|what|who|here['’]s|this|these|watch|video|photos?|opinion|analysis|explainer|review)\b",
+        r"\b(?:you|your|we|my|shocking|stunning|slams?|takeaways|need to know|in pictures|explained|how to"
+        r"|key (?:moments|events))\b|^I\b",
     ),
     live_blogs=(r"\blive(?: updates?\b| blog\b|:|$)|as it happened|\blatest:|\bpodcast\b",),
     milestones=(
         r"\b(?:sentenced|convicted|acquitted|guilty|verdict|charged|indicted|arrested|sues|fined|executed|announces?"
         r"|declares?|agrees?|signs|passes|approves?|elected|wins|resigns|sacked|dies|dead|killed|confirms?"
         r"|launch(?:es|ed)|ends|bankruptcy)\b",
+        r"\b(?:detained|freed|uph(?:olds|eld)|impeach(?:es|ed)|fired|banned|apologi[sz]es|acquires|lays off)\b",
+    ),
+    prospects=(
+        r"\b(?:will|won['’]t|may|might|could|awaits?|missing|nears?|looms?|braces?|propos(?:ed|es)|on (?:the )?brink"
+        r"|(?:set|due|poised|slated|expected|likely|about|plans?|moves?|seeks?|prepares?|threatens?|vows?) to"
+        r"|to (?:be|vote|meet|visit|appear|announce|decide|begin|start|face|hold|launch|return|testify|march"
+        r"|rally|attend|host|step down|unveil))\b",
+    ),
+    reversals=(
+        r"\b(?:fail(?:s|ed)?|collapsed?s?|br(?:eaks?|oke) down|f[ae]lls? (?:through|apart)|call(?:s|ed) off|cancel\w*"
+        r"|postpon\w+|scrap(?:s|ped)|abandon\w*|overturn\w*|revers(?:es|ed)|reinstat\w+|rehired?s?|u-turn"
+        r"|withdr[ae]w[sn]?|reject(?:s|ed)|veto(?:es|ed)|ousted|acquitted|avert(?:s|ed)|found (?:alive|dead|safe))\b",
+    ),
+    successes=(
+        r"\b(?:succe\w+|agree[sd]?|(?:reach|strike|struck)\w* (?:an? )?deal|resume[sd]|pass(?:es|ed)|approve[sd])\b",
+    ),
+    tolls=(r"\b(?:dead|deaths?|die[sd]?|kill(?:s|ed|ing)?|toll)\b",),
+    outlets=(
+        r"(?:News|Times|Post|Journal|Tribune|Herald|Chronicle|Gazette|Observer|Courier|Telegraph|Guardian|Dispatch"
+        r"|Examiner|Ledger|Mercury|Sentinel|Inquirer|Enquirer|Advertiser|Daily|Weekly|Magazine|Online|Radio|Press|TV"
+        r"|NEWS|Today|TODAY|Sports?|Finance|Business|Insider|Review|Star|Sun|Mail|Express|Standard|Independent|Globe"
+        r"|Wire|Media|Network|Yahoo|Reuters|Bloomberg|Forbes|Fortune|Axios|Politico|POLITICO|Newsweek|Al Jazeera"
+        r"|Variety|YouTube|ESPN|[CM]S?NBC|ABC|BBC|CBS|CNN|NBC|FOX|NPR|PBS|WSJ|AFP|\bAP|\b[KW][A-Z]{3})(?![a-z])",
+        r"^The (?!White House|Kremlin|Pentagon)|\w\.[A-Za-z]{2,4}\b|\bnews\b",
+        r"(?i:^(?:video|watch|podcast|cartoon|photos|in pictures|(?:\w+ )*live(?: updates)?)$)",
     ),
     subject_labels=(r"\S+ News:",),  # as in "Ukraine News:"
     datelines=(
         # With the byline that was run into it. Looking ahead for the bracket spares most sentences the search.
         r"^(?=[^)]*\)).{0,160}?\b[A-Z]{3,}[\w., ]{0,24}\( ?[A-Z]\w+ ?\) ?(?:—|–|--?) ",
         r"^[A-Z][A-Za-z.,' ]{2,40}(?:\([\w-]+\))? ?(?:—|–|--|- ) ?",
+        r"^[A-Z]{4,}(?:[ /][A-Z]{2,}){0,3}(?:, [A-Z][\w. ]{2,20})?: (?=[A-Z])",
     ),
-    refers_back=(r"(?:He|She|They|It|This|That|But|And|However)\b",),
+    refers_back=(
+        r"(?:He|She|They|It|His|Her|Their|Its|Th[ae]t|Th[eo]se|This(?! (?:week|year|month))|Such|But|And|Yet|So)\b",
+        r"(?:However|Instead|Meanwhile|Also|Still|More \w+ly|Then|Now|Both|.{0,30} of them)\b",
+        r"(?:Another|A (?:second|third)|The (?:photo|picture|video))\b",
+    ),
+    furniture=(
+        r"^(?:Welcome (?:back|to)|Good (?:morning|afternoon|evening)|Hello|Happy \w+day|Plus\b|Also in t"
+        r"|Here(?:['’]s| is| are)"
+        r"|(?:Watch|Listen|Follow|Read|See|Find out|Get|Join|Catch up|Check out|Click|Subscribe|Stay|Let['’]s)\b"
+        r"|(?:Presented|Sponsored) by|Editor['’]s note|(?:Rolling|Live) coverage|This (?:live ?)?blog|WATCH|READ)",
+        r"\b(?:[Ss]ign up (?:for|here|to)|(?:our|this|free|today['’]s|daily) (?:\w+ )?newsletter|your inbox|Get our"
+        r"|Continue reading|Read (?:[Mm]ore|Full)|[Cc]lick here|All rights reserved|appeared first on"
+        r"|The Big Story|the main developments"
+        r"|(?:latest|live) (?:news )?updates|Getty Images|reports for [A-Z]+|contributed (?:to this|reporting))\b",
+        r"\b(?:looks? (?:back )?at (?:the|how|why|what)|joins .{3,60} to discuss|explains (?:how|why|what))\b",
+        r"\b(?:Image|Photo(?:graph)?|Illustration|Screenshot|Credit)(?::| by\b| credit| [Ii]llustration)|More »",
+        r"^[^\"“‘']*\b(?:[Yy]ou|[Yy]our|(?<!War )I(?= [a-z]|['’])|[Ww]e|[Oo]ur|[Mm]y)\b(?!.*\b(?:said|says|told)\b)",
+    ),
+    captions=(
+        r"^ ?\| ",
+        r"\((?:[LRC]|left|right|cent(?:re|er)|pictured[\w ]*)\)|\bFILE(?: PHOTO)? ?[-:]|\((?:AP )?Photo\b",
+    ),
+    run_ins=(
+        r"[a-z\d’'”?] (?=(?:The|An?|In|On|At|As|It|If|When|After|There|For|More|Two|Three) (?:[a-z]|US\b|UK\b|EU\b))",
+        r"\b(?:latest|live) (?:news )?updates (?=[A-Z])|\bdaily news podcast (?=[A-Z])|\bGetty Images (?=[A-Z])",
+    ),
+    teasers=(r"Continue reading\.\.\.\s*$",),
     site_hints=(
         *"you please sorry cookie javascript privacy page subscri available exist removed deleted robot".split(),
         *("captcha", "not found", "be found", "cloudflare", "this server", "incident id", "browser", "try again"),

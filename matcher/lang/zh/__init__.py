@@ -22,6 +22,7 @@ class Rules(Language):
     zone_hours = MappingProxyType({"CST": 8})
     lead_tokens = 120  # Chinese articles come whole, where English ones are often a headline and a sentence
     name_finder = "matcher.lang.zh.names:ChineseNames"
+    glossed_in = "en"
     parser = "zh_core_web_sm"
     parsed_chars = 250
 

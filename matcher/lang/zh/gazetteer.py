@@ -15,6 +15,7 @@ from matcher.entities.sounds import opening, sound_of
 from matcher.lang.en.names import NOT_ENTITIES, ORGANISATIONS, PLACES
 from matcher.lang.zh.cedict import Headword, read_cedict
 from matcher.lang.zh.names import FOREIGN
+from matcher.lang.zh.regional import MAINLAND
 from matcher.text.normalise import plain
 from matcher.text.tokens import term_hash
 
@@ -49,6 +50,7 @@ class _Builder:
         self.same_as: dict[str, str] = {}
         self.bearers: dict[str, int] = {}
         self._headwords = headwords
+        self._surnames: dict[str, str] = {}  # of the people who are listed only under their full names
         rows = (line.split() for line in files("jieba").joinpath("dict.txt").read_text("utf-8").splitlines())
         self._jieba = {word: (int(count), tag) for word, count, tag in rows}
         self._glosses = plain("\n".join(sense for each in headwords for sense in each.senses), "en")
@@ -82,6 +84,9 @@ class _Builder:
             if target and not self.flags[each.word] & g.PROPER and self.flags.get(target, 0) & g.PROPER:
                 self.flags[each.word] |= self.flags[target] & ~g.COMMON
                 self.same_as[each.word] = self.same_as.get(target, target)
+        for word, surname in self._surnames.items():
+            if len(word) > 2 and not self.flags[word]:
+                self._declare(PERSON, surname, word)
 
     def _add_name(self, headword: Headword, romanised: dict[str, str]) -> None:
         word, senses = headword.word, [plain(sense, "en") for sense in headword.senses]
@@ -108,7 +113,9 @@ class _Builder:
             if not is_pinyin and not self.flags.get(key_of(given), 0) & g.SURNAME and len(given) > 2:
                 modern = life and life[1] and int(life[1]) > 1800
                 self.flags[key_of(given)] |= g.GIVEN_NAME if modern and given.isalpha() else 0
-                if "·" not in word:
+                if "·" in word and life and life[1] and int(life[1]) > _LIVING_MEMORY:
+                    self._surnames.setdefault(word.rpartition("·")[2], key_of(surname))
+                elif "·" not in word:
                     name = surname
                     if life and life[1] and int(life[1]) > _LIVING_MEMORY:
                         self.bearers[word] = self.bearers[key_of(name)] = opening(sound_of(given))
@@ -136,7 +143,7 @@ class _Builder:
         last = head.partition(" of ")[0].rpartition(" ")[2].rstrip(".")
         if self._places[head] > 1:
             return PLACE
-        if _LIFE.match(sense) and not re.search("dynasty|war|period", sense.partition("(")[0], re.I):
+        if _LIFE.match(sense) and not re.search(r"\b(?:dynasty|wars?|period)\b", sense.partition("(")[0], re.I):
             return PERSON
         if last in ORGANISATIONS or last in PLACES:
             return ORGANISATION if last in ORGANISATIONS else PLACE
@@ -163,6 +170,14 @@ class _Builder:
                 else:
                     vote = 1 + [*map(str, KINDS)].index(kind)
                     self._declare(vote | g.DEMONYM * name.startswith("~"), key_of(names[0]), key_of(name.lstrip("~")))
+
+    def add_regional_spellings(self) -> None:
+        for regional, mainland in MAINLAND.items():
+            if not (flags := self.flags[mainland]) & (g.COMMON | g.NOT_AN_ENTITY) and (
+                flags or FOREIGN.issuperset(mainland)
+            ):
+                self.flags[mainland] |= g.PROPER
+                self._declare(flags, self.same_as.get(mainland, mainland), regional)
 
     def _is_listed(self, key: str) -> bool:
         return bool(self.flags[key] & g.GIVEN_NAME or self._places[key.capitalize()] > 2 or key in self.same_as)
@@ -194,6 +209,7 @@ def build_gazetteer() -> tuple[dict[str, Array], list[str]]:
     builder.add_names()
     builder.add_demonyms()
     builder.add_usual_names()
+    builder.add_regional_spellings()
     builder.add_shortcuts()
     by_id = {spelling_id(key): key for key, flags in builder.flags.items() if flags}
     ids = sorted(by_id)

@@ -18,7 +18,6 @@ from matcher.text.lexicon import Lexicon
 from matcher.text.normalise import plain
 from matcher.text.tokens import term_hash
 
-LANGUAGES = "zh", "en"
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\]]*\]|\b(?:sb|sth|lit|fig|abbr|esp|etc)\b\.?|[^\x00-\x7f]+")
 _NOT_A_GLOSS = re.compile(r"CL:|surname |(?:old )?variant of|see |Taiwan pr|also (?:pr|written)|used in|classifier")
 _SENSES, _GLOSS_TERMS = 6, 6

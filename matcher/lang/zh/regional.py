@@ -23,8 +23,8 @@ _SPELLINGS = """
     美联储 联准会 联储局, 导弹 飞弹, 芯片 晶片, 人工智能 人工智慧, 黑客 骇客, 软件 软体,
     网络 网路, 峰会 高峰会
 """
-_MAINLAND = {other: words[0] for words in map(str.split, _SPELLINGS.split(",")) for other in words[1:]}
-_ANY = re.compile("|".join(sorted(_MAINLAND, key=len, reverse=True)))
+MAINLAND = {other: words[0] for words in map(str.split, _SPELLINGS.split(",")) for other in words[1:]}
+_ANY = re.compile("|".join(sorted(MAINLAND, key=len, reverse=True)))
 # A neighbour shows that the characters belong to other words, as in 四川普通 and 河北韩某.
 _NOT_AFTER, _NOT_BEFORE = frozenset("四银汶湖河海云东济淮树枝茶"), frozenset("通及洱查遍某姓斯曼默")
 
@@ -39,7 +39,7 @@ def with_mainland_spellings(tokenise: Tokeniser) -> Tokeniser:
             start, end = found.span()
             if text[start - 1 : start] in _NOT_AFTER or text[end : end + 1] in _NOT_BEFORE:
                 return found[0]
-            longer = len(found[0]) - len(new := _MAINLAND[found[0]])
+            longer = len(found[0]) - len(new := MAINLAND[found[0]])
             changes.append((end - longer - sum(each for _, each in changes), longer))
             return new
 

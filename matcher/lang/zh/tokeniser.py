@@ -17,9 +17,10 @@ from matcher.text.outlets import without_outlets
 from matcher.text.tokens import NUMBER_OF, Rows, Tokeniser, punctuation_marks
 
 _CREDITS = re.compile(
+    r"(?=[(【\[责编校审来作摄监中新人央原\d])(?:"  # what they start with, which spares trying each at every character
     r"[(【\[][^()【】\[\]\n]{0,16}(?:记者|编辑|通讯员|来源|作者|报道|责编)[^()【】\[\]\n]{0,30}[)】\]]"
     r"|(?:责任编辑|责编|编辑|校对|审核|来源|作者|摄影|监制) ?[:|丨/] ?[^\s,。]{1,12}"
-    r"|(?:中新网|中新社|新华社|新华网|人民网|央广网)(?:客户端)?|\d{1,2}月\d{1,2}日(?:电|讯)|原标题:|\(完\)"
+    r"|(?:中新网|中新社|新华社|新华网|人民网|央广网)(?:客户端)?|\d{1,2}月\d{1,2}日(?:电|讯)|原标题:|\(完\))"
 )
 # jieba's tags for particles, pronouns, prepositions, conjunctions, adverbs and the like.
 _FUNCTION_TAGS = frozenset("cdefhkopqruy")

@@ -3,12 +3,13 @@
 import pytest
 
 from matcher.article import Article
-from matcher.entities.mentions import KINDS, unpack_mentions, votes_of
+from matcher.entities.mentions import KINDS, PERSON, unpack_mentions, votes_of
 from matcher.entities.resolution import Resolver
+from matcher.entities.variants import Name, Variants
 
 
 def found(models, title, text="", language="en"):
-    mentions = unpack_mentions(models.read(Article("", title, text, language))[1])
+    mentions = unpack_mentions(models.mentions(Article("", title, text, language)))
     return {each.text: KINDS[votes_of(each.vote)[0]] if each.vote else None for each in mentions}
 
 
@@ -38,6 +39,45 @@ def test_english_names(models, title, expected):
 )
 def test_chinese_names(models, title, expected):
     assert found(models, title, language="zh") == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "title", "expected"),
+    [
+        ("pl", "Premier Oleg Darkowski wraca do Norwegii", {"Oleg Darkowski": "person", "Norwegii": "place"}),
+        ("ru", "Вратарь «Брайткила» уехал в Норвегию", {"Брайткила": "organisation", "Норвегию": "place"}),
+        ("fr", "Le maire reçoit Edda Varnholt et l'OVB", {"Edda Varnholt": "person", "OVB": "organisation"}),
+        ("de", "Die Regierung lobt Edda Varnholt für ihre Arbeit", {"Edda Varnholt": "person"}),
+    ],
+)
+def test_names_in_other_cased_languages(models, language, title, expected):
+    assert found(models, title, language=language) == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "same"),
+    [
+        (("Prigozhin", "en"), ("Prigozyn", "pl"), True),
+        (("Prigojine", "fr"), ("Пригожиным", "ru"), True),
+        (("Prigozhin", "en"), ("普里戈任", "zh"), True),
+        (("Sunak", "en"), ("苏纳克", "zh"), True),
+        (("Blinken", "en"), ("布林肯", "zh"), True),
+        (("Yellen", "en"), ("耶伦", "zh"), True),
+        (("Qin Lan", "en"), ("秦岚", "zh"), True),
+        (("Darkowski", "pl"), ("Darkowskiego", "pl"), True),
+        (("al-Marzan", "en"), ("Marzan", "en"), True),
+        (("Omar El-Marzan", "fr"), ("Omar al-Marzan", "en"), True),
+        (("Al Marzan", "en"), ("Marzan", "en"), False),
+        (("Allen", "en"), ("耶伦", "zh"), False),
+        (("Marczak", "pl"), ("马斯克", "zh"), False),
+        (("Semoun", "fr"), ("Семин", "ru"), False),
+        (("Martin", "fr"), ("Martine", "fr"), False),
+        (("Feinstein", "en"), ("Weinstein", "en"), False),
+    ],
+)
+def test_variants(models, first, second, same):
+    variants, names = Variants(models.trained.gazetteer), [Name(*each, PERSON) for each in (first, second)]
+    assert (variants.sound(names[0]) == variants.sound(names[1]) and variants.heads(names) == [0, 0]) == same
 
 
 def test_a_surname_beside_its_full_name_is_that_person(models):

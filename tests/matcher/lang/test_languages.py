@@ -16,6 +16,7 @@ EXEMPT = ("matcher/lang/", "storage/migrations/", "matcher/old_models")
 FILE_FORMATS = (
     "streams/sources/fields.py",
     "streams/sources/dates.py",
+    "streams/sources/pictures.py",
     "streams/sources/urls.py",
     "storage/redirects.py",
     "streams/corrections/links_and_aliases.py",

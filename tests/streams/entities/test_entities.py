@@ -7,11 +7,16 @@ from pathlib import Path
 
 import psycopg
 import pytest
+from fastapi.testclient import TestClient
 
+from matcher.entities.resolution import Resolver
 from newsloom import BadQueryError, ConflictError, Newsloom, NewsloomError, NotFoundError
+from newsloom.web.app import create_app
 from storage.database import Database
 from streams.change_log import Follower
+from streams.entities.linked import learn_from_links
 from streams.ingest.loop import ingest
+from streams.settings import Settings
 from streams.sources.records import to_article
 from streams.transaction import Writer
 from tests.bilingual import FERRY_EN, NEWS
@@ -48,6 +53,107 @@ def test_one_entity_has_its_short_long_near_traditional_and_translated_spellings
     assert loom.entity("達爾科夫斯基").entity.kind == "person"
     stories = {each["story_id"] for each in loom.export()}
     assert all({story.id for story in loom.stories(entity=name)} == stories for name in expected)
+
+
+def named(loom, name):
+    return loom.entity(name).entity.mention_count
+
+
+@pytest.mark.both_databases
+def test_a_new_word_is_learned_and_found_in_earlier_and_later_articles(loom):
+    loom.ingest({"id": "deep", "title": "电池行业回顾", "text": "今年的市场很平稳。" * 60 + "其中澜图时代最受关注。"})
+    loom.ingest(
+        headlines("澜图时代股价创下新高", "传闻称澜图时代CEO将离任", "工厂停产，澜图时代回应", "谁在买澜图时代？")
+    )
+    loom.ingest(headlines("法院驳回澜图时代的请求"))
+    for _ in ("as learned", "and after a rebuild"):
+        assert (named(loom, "澜图时代"), loom.entity("澜图时代").entity.kind) == (6, "organisation")
+        loom.rebuild_entities()
+
+
+@on_sqlite
+def test_a_person_whose_post_follows_the_name_once_is_still_learned(loom):
+    titles = [
+        "姚东华或被拘留",
+        "法院向姚东华发出限制令",
+        "传姚东华已离境",
+        "专访姚东华董事长",
+        "谁是姚东华？",
+        "再见，姚东华",
+    ]
+    loom.ingest(headlines(*titles))
+    assert named(loom, "姚东华") == len(titles)
+
+
+@on_sqlite
+def test_a_town_that_the_tokeniser_cuts_up_is_one_place(loom):
+    loom.ingest(SAMPLE)
+    places = {each.name for each in loom.entities(limit=1000) if each.kind == "place"}
+    assert {"石鼓坪镇", "青岚县"} <= places and places.isdisjoint(["石鼓", "岚县"])
+
+
+@pytest.mark.both_databases
+def test_an_alias_teaches_the_finder_until_it_is_undone(loom):
+    loom.ingest(headlines("快来买推出新的会员服务"))
+    made = loom.alias("快来买", "Quickbuy")
+    loom.ingest(headlines("有人说快来買不如从前"))
+    assert named(loom, "Quickbuy") == 2
+    loom.undo(made.id)
+    assert loom.stories(entity="快来买").items == []
+
+
+@on_sqlite
+def test_a_name_is_one_in_all_its_cases_and_scripts(loom):
+    titles = {
+        "pl": ["Sąd przesłucha Olega Darkożyna", "Oleg Darkożyn wraca do kraju", "Spór z Darkożynem trwa"],
+        "ru": ["Суд допросил Олега Даркожина", "Даркожин вернулся домой", "Врачи помогли Варнхольтовой"],
+        "en": ["Court hears from President Oleg Darkozhin"],
+    }
+    loom.ingest([each | {"language": code} for code, own in titles.items() for each in headlines(*own)])
+    entity = loom.entity("Darkozhin").entity
+    assert (entity.kind, entity.mention_count) == ("person", 6)
+    assert next(each.text for each in entity.spellings if each.language == "pl") == "Oleg Darkożyn"
+    assert named(loom, "Варнхольтова") == 1
+
+
+@on_sqlite
+def test_a_person_with_a_company_stays_a_person_and_a_prefix_has_any_case(loom):
+    loom.ingest(
+        headlines(
+            "Why Warren Buffett's shares rose",
+            "What next for Buffett?",
+            "巴菲特旗下基金减持",
+            "Aid reaches al-Velmo",
+            "Talks at Al-Velmo",
+        )
+    )
+    assert (loom.entity("巴菲特").entity.kind, named(loom, "Warren Buffett"), named(loom, "Al Velmo")) == (
+        "person",
+        3,
+        2,
+    )
+
+
+@pytest.mark.both_databases
+def test_linked_stories_join_names_that_sound_roughly_alike(loom, db, models):
+    loom.ingest([{"id": "fr", "title": "Un but de Jorvelsea", "language": "fr"}])
+    loom.ingest([{"id": "ru", "title": "Ещё один гол «Йорвелси» и «Квиллона»", "language": "ru"}])
+    assert named(loom, "Jorvelsea") == 1
+    with closing(Database(db)) as database, database.writing() as connection:
+        pair = loom.article("fr").story_id, loom.article("ru").story_id
+        learn_from_links(connection, Resolver(models.trained.gazetteer), [pair])
+    assert spellings(loom, "Jorvelsea") == {"Jorvelsea", "Йорвелси"}
+
+
+@on_sqlite
+def test_a_page_is_headed_in_the_readers_language_and_lists_every_language(loom):
+    loom.ingest(
+        [*headlines("Norway votes", "挪威举行选举"), {"id": "pl", "title": "Wybory w Norwegii", "language": "pl"}]
+    )
+    with TestClient(create_app(loom, Settings()), "http://localhost") as site:
+        for language, heading in (("en", "Norway"), ("zh", "挪威")):
+            page = site.get("/entity?name=Norwegii", headers={"Accept-Language": language}).text
+            assert f"<bdi>{heading}</bdi></h1>" in page and "Wybory w Norwegii" in page
 
 
 @on_sqlite
