@@ -1,17 +1,19 @@
-"""Finds the articles that match a query. The index shortlists; where it cannot tell, the text decides."""
+"""Finds the articles that match a query: all of them, or the latest."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import tzinfo
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, false, func, not_, or_, select
 
-from matcher.search.matching import Searchable, matches
-from matcher.search.query import And, Field, FieldName, Node, Not, Or, Period, Text, leaves
+from matcher.search.matching import Searchable
+from matcher.search.query import And, Field, FieldName, Node, Not, Or, Period, Text
 from matcher.text.search_terms import Lookup
 from storage import deadlines, entities
 from storage.backends import fulltext
-from storage.backends.sql import AnyRow, among, is_postgres
+from storage.backends.sql import AnyRow, among
+from storage.days import Cutoff, published_in, wall_clock, zone_of
 from storage.lists import Filters
 from storage.schema import articles, contents
 
@@ -22,59 +24,98 @@ _COLUMNS: dict[FieldName, ColumnElement[Any]] = {
     "language": articles.c.language,
 }
 _READ_AT_ONCE = 500
-_REACHES = (2, 8, 32, None)  # in blocks of keys
+_FIRST_PAGES = 100  # matches
+TIME = func.coalesce(articles.c.published_at, articles.c.ingested_at)  # an undated article is as new as its arrival
 
 
 def matching(connection: Connection, query: Node, named: Named, *conditions: ColumnElement[bool]) -> Select[int]:
     """The keys of all the articles that match, and meet the conditions. Its columns may be replaced."""
-    possible = _condition(connection, query, named, certain=False)
-    shortlist = fulltext.indexed_articles(connection).where(possible, *conditions)
-    if not any(isinstance(leaf, Text) and _needs_text(leaf) for leaf, _ in leaves(query)):
-        return shortlist
-    certain = _condition(connection, query, named, certain=True)
-    doubtful = connection.scalars(shortlist.where(not_(certain))).all()
-    found = [key for key, article in searchables(connection, doubtful, named) if matches(query, article)]
-    found += connection.scalars(shortlist.where(certain))
-    return select(articles.c.key).where(among(connection, articles.c.key, found))
+    index = fulltext.index_of(connection)
+    return index.articles().where(_condition(index, query, named), *conditions)
 
 
-def _needs_text(leaf: Text) -> bool:
-    return leaf.in_title or leaf.phrase is not None
+def in_zone(node: Node, zone: tzinfo) -> Node:
+    """The query with its days and times, where they name no zone, as the reader's."""
 
+    def moved(at: int | None) -> Cutoff | None:
+        if at is None:
+            return None
+        near = 2 * at - wall_clock(at, zone)  # the offset may be another there, on the day that the clocks change
+        return Cutoff(at + near - wall_clock(near, zone), zone)
 
-def _index_tells(leaf: Text, *, certain: bool) -> bool:
-    return bool(leaf.lookup.terms or leaf.lookup.prefixes) and not (certain and _needs_text(leaf))
-
-
-def _tsquery(node: Node, *, certain: bool) -> str | None:
-    """If it is words alone. Postgres's index answers NOT only within one tsquery; outside, each row is unpacked."""
     match node:
         case And(parts) | Or(parts):
-            own = [each for part in parts if (each := _tsquery(part, certain=certain))]
-            operator = " & " if isinstance(node, And) else " | "
-            return f"({operator.join(own)})" if own and len(own) == len(parts) else None
+            return type(node)(tuple(in_zone(part, zone) for part in parts))
         case Not(part):
-            return (inner := _tsquery(part, certain=not certain)) and f"!{inner}"
-        case Text(lookup) if _index_tells(node, certain=certain):
-            return f"({fulltext.tsquery(lookup)})"
-    return None
+            return Not(in_zone(part, zone))
+        case Period(since, until, True):
+            return Period(moved(since), moved(until))
+    return node
 
 
-def _condition(connection: Connection, node: Node, named: Named, *, certain: bool) -> ColumnElement[bool]:
-    """That an article certainly matches, or else that it may. It is never NULL, which NOT would leave as it is."""
+def latest_keys(
+    connection: Connection, query: Node, named: Named, filters: Filters, limit: int, index: fulltext.Index | None = None
+) -> list[int]:
+    """Of the matches that arrived last, the last first."""
+    index = index or fulltext.index_of(connection)
+    words, others = _words_apart(query.parts if isinstance(query, And) else [query], And)
+    conditions = [*(_condition(index, part, named) for part in others), *filters.on_articles()]
+    if words is None:
+        found = index.articles().where(*conditions).order_by(articles.c.key.desc())
+        return list(connection.scalars(found.limit(limit)))
+    # Without this, a search of a past span would pass all the matches that came after it.
+    periods = [part for part in others if isinstance(part, Period)]
+    has_end = any(each is not None for each in (filters.until, *(period.until for period in periods)))
+    span = [*filters.in_span(), *(_condition(index, each, named) for each in periods)]
+    keys = _keys_of(connection, *span) if has_end else None
+    return index.latest(words, conditions, limit, keys) if keys is None or keys else []
+
+
+def newest_keys(
+    connection: Connection, query: Node, named: Named, filters: Filters, limit: int, index: fulltext.Index
+) -> list[int]:
+    """Those of `latest_keys`, unless old articles arrived last and would hide the newest. Then dates decide."""
+    found = latest_keys(connection, query, named, filters, limit, index)
+    if len(found) < limit:
+        return found
+    own = among(connection, articles.c.key, found[: 5 * _FIRST_PAGES])
+    times = connection.scalars(select(TIME).where(own).order_by(TIME.desc()).limit(_FIRST_PAGES)).all()
+    # Adding 0 keeps the planner on the index of dates.
+    passed_over = [articles.c.published_at > times[-1], articles.c.key + 0 < found[-1], *filters.on_articles()]
+    if not (keys := _keys_of(connection, *passed_over)):
+        return found
+    found += connection.scalars(index.articles().where(_condition(index, query, named, keys), *passed_over))
+    newest = select(articles.c.key).where(among(connection, articles.c.key, found))
+    return list(connection.scalars(newest.order_by(TIME.desc(), articles.c.key.desc()).limit(limit)))
+
+
+def _keys_of(connection: Connection, *conditions: ColumnElement[bool]) -> range:
+    key = articles.c.key + 0  # or the planner walks along the keys until one meets the conditions
+    first, last = connection.execute(select(func.min(key), func.max(key)).where(*conditions)).one()
+    return range(0) if first is None else range(first, last + 1)
+
+
+def _words_apart(parts: Sequence[Node], join: type[And | Or]) -> tuple[Node | None, list[Node]]:
+    """The parts that the index answers, as one query, and the others."""
+    words = tuple(filter(fulltext.is_words, parts))
+    return join(words) if words else None, [part for part in parts if part not in words]
+
+
+def _condition(index: fulltext.Index, node: Node, named: Named, keys: range | None = None) -> ColumnElement[bool]:
+    """It is never NULL, which NOT would leave as it is. It need only be right for these keys."""
+    if fulltext.is_words(node):
+        return index.holds(node, keys)
     match node:
         case And(parts) | Or(parts):
-            join = and_ if isinstance(node, And) else or_
-            words = [part for part in parts if is_postgres(connection) and _tsquery(part, certain=certain)]
-            others = [_condition(connection, part, named, certain=certain) for part in parts if part not in words]
-            whole = _tsquery(type(node)(tuple(words)), certain=certain)
-            return join(*others, *([fulltext.satisfies(whole)] if whole else []))
+            words, others = _words_apart(parts, type(node))
+            own = (_condition(index, part, named, keys) for part in filter(None, [words, *others]))
+            return (and_ if isinstance(node, And) else or_)(*own)
         case Not(part):
-            return not_(_condition(connection, part, named, certain=not certain))
-        case Text(lookup):
-            return fulltext.holds(connection, lookup) if _index_tells(node, certain=certain) else false()
+            return not_(_condition(index, part, named, keys))
+        case Text():  # a plain search with no word in it
+            return false()
         case Period(since, until):
-            return and_(articles.c.published_at.is_not(None), *Filters(since, until).on_articles())
+            return and_(articles.c.published_at.is_not(None), *published_in(since, until, zone_of(since or until or 0)))
         case Field("entity", name):
             return articles.c.key.in_(entities.articles_of(named[str(name)])) if name in named else false()
         case _:
@@ -86,42 +127,24 @@ def searchables(connection: Connection, keys: Collection[int], named: Named) -> 
     names, ordered = defaultdict(list), sorted(keys)
     for name, entity in named.items():
         names[entity].append(Field("entity", name))
-    columns = articles.c.key, contents.c.title, contents.c.text, articles.c.published_at, *_COLUMNS.values()
-    whole = select(*columns).join(contents, contents.c.key == articles.c.key).order_by(articles.c.key)
+    columns = articles.c.key, contents.c.title, contents.c.text, articles.c.language, articles.c.published_at
+    whole = (
+        select(*columns, *_COLUMNS.values()).join(contents, contents.c.key == articles.c.key).order_by(articles.c.key)
+    )
     for start in range(0, len(ordered), _READ_AT_ONCE):
         chunk = ordered[start : start + _READ_AT_ONCE]
         mentioned: dict[int, list[Field]] = defaultdict(list)
         for key, entity in entities.mentioned(connection, chunk, names) if names else ():
             mentioned[key] += names[entity]
-        for key, title, text, at, *values in connection.execute(whole.where(among(connection, articles.c.key, chunk))):
+        rows = connection.execute(whole.where(among(connection, articles.c.key, chunk)))
+        for key, title, text, language, at, *values in rows:
             deadlines.check()
-            yield key, Searchable(title, text, at, {*map(Field, _COLUMNS, values), *mentioned[key]})
+            yield key, Searchable(title, text, language, at, {*map(Field, _COLUMNS, values), *mentioned[key]})
 
 
 def latest_matches(connection: Connection, lookup: Lookup, filters: Filters, limit: int) -> list[AnyRow]:
     """Rows of key and story_id, at a cost that does not grow with the archive."""
-    if not (lookup.terms or lookup.prefixes):
-        return []
-    index, key, holds = fulltext.entries(connection, lookup)
-    found = (
-        select(articles.c.key, articles.c.story_id)
-        .select_from(index)
-        .join(articles, articles.c.key == key)
-        .where(holds, *filters.on_articles())
+    keys = latest_keys(connection, Text(lookup), {}, filters, limit)
+    return list(
+        connection.execute(select(*articles.c["key", "story_id"]).where(among(connection, articles.c.key, keys)))
     )
-    if not is_postgres(connection):
-        return list(connection.execute(found.order_by(key.desc()).limit(limit)))
-
-    # A GIN index gives matches in no order, so a common word would fetch them all. Look back in growing steps.
-    rows: list[AnyRow] = []
-    end = (connection.scalar(select(func.max(articles.c.key))) or 0) // fulltext.BLOCK + 1
-    fulltext.prefer_index(connection)
-    for reach in _REACHES:
-        blocks = range(max(end - reach, 0) if reach else 0, end)
-        keys = select(key).where(holds, fulltext.in_blocks(blocks)).cte().prefix_with("MATERIALIZED")
-        step = select(*found.selected_columns).join(keys, keys.c.key == articles.c.key).where(*filters.on_articles())
-        rows += connection.execute(step.order_by(keys.c.key.desc()).limit(limit - len(rows)))
-        end = blocks.start
-        if end == 0 or len(rows) == limit:
-            break
-    return rows

@@ -1,60 +1,61 @@
-"""Pages of a query's results, as articles or as stories. Every match is counted and ranked."""
+"""Pages of a query's results, as articles or as stories."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import (
-    BigInteger,
-    ColumnElement,
-    Connection,
-    Select,
-    and_,
-    case,
-    false,
-    func,
-    literal,
-    or_,
-    select,
-    tuple_,
-)
+from sqlalchemy import BigInteger, ColumnElement, Connection, Select, and_, case, false, func, literal, select, tuple_
 
 from matcher.search.matching import passage
-from matcher.search.query import And, Node, Or, Text, leaves
+from matcher.search.query import Node, in_title
 from matcher.text.profile import MAX_TEXT_CHARS
 from storage import deadlines, lists
-from storage.backends.sql import AnyRow, among, ascii_lower
+from storage.backends import fulltext
+from storage.backends.sql import AnyRow, among
 from storage.export import SUMMARY, summary_fields
-from storage.lists import Filters, SearchSort
-from storage.matches import Named, matching
+from storage.lists import Filters, Found, SearchSort
+from storage.matches import TIME, Named, in_zone, matching, newest_keys
 from storage.schema import articles, contents
 from storage.stories import stories_by_id
 from storage.views import Hit, Results, SearchResult
 
 _HITS_SHOWN = 3
-_SHORT_WORD = 4
-_PIECES_RANKED = 400  # each gives up to two conditions, and SQLite joins at most 1,000
-_TIME = func.coalesce(articles.c.published_at, articles.c.ingested_at)  # an undated article is as new as its arrival
 _ORIGINAL = articles.c.duplicate_of.is_(None)
 
 
 class Search:
-    def __init__(self, connection: Connection, query: Node, named: Named, filters: Filters) -> None:
-        self._connection, self._query = connection, query
-        self.found = matching(connection, query, named, *filters.on_articles())
-        most = _PIECES_RANKED // len(list(leaves(query)))
-        in_headline = _in_headline(query, ascii_lower(connection, articles.c.headline), most)
-        self._in_headline = false() if in_headline is None else in_headline
+    """Every match is counted and ranked, unless it is capped."""
 
-    def articles(self, sort: SearchSort, limit: int, cursor: str | None) -> Results[Hit]:
+    def __init__(self, connection: Connection, query: Node, named: Named, filters: Filters) -> None:
+        query = in_zone(query, filters.zone) if filters.zone else query
+        self._connection, self._query, self._named, self._filters = connection, query, named, filters
+        self.found = matching(connection, query, named, *filters.on_articles())
+        self._index, self._capped = fulltext.index_of(connection), False
+        self._keys = range(fulltext.last_key(connection) + 1)
+        words = in_title(query)
+        self._title_words = self._index.to_note = words if words and fulltext.is_words(words) else None
+        self._in_headline = self._index.holds(self._title_words, self._keys) if self._title_words else false()
+
+    def cap(self, max_matches: int | None) -> "Search":
+        """Leaves only the newest matches, so that the work no longer grows with the archive."""
+        if max_matches is not None:
+            limit = min(max_matches, len(self._keys)) + 1
+            keys = newest_keys(self._connection, self._query, self._named, self._filters, limit, self._index)
+            self._capped, keys = len(keys) > max_matches, keys[:max_matches]
+            self.found = select(articles.c.key).where(among(self._connection, articles.c.key, keys))
+            if self._title_words:
+                self._in_headline = self._index.among(self._title_words, keys)
+        return self
+
+    def articles(self, sort: SearchSort, limit: int, cursor: str | None) -> Found[Hit]:
         page = self._page(self.found.with_only_columns(*self._order(sort)), f"articles-{sort}", limit, cursor)
         found = self._hits([position[-1] for position in page])
-        return Results([found[position[-1]] for position in page], page.next, page.total)
+        return Found([found[position[-1]] for position in page], page.next, page.total, self._capped)
 
-    def stories(self, sort: SearchSort, limit: int, cursor: str | None) -> Results[SearchResult]:
+    def stories(self, sort: SearchSort, limit: int, cursor: str | None) -> Found[SearchResult]:
         """By relevance, stories rank by their matches; one in a headline counts for more, and a repost for nothing."""
         headlines = 1 + 2 * func.count(case((and_(_ORIGINAL, self._in_headline), 1)))
-        rank = func.max(_TIME) if sort == "newest" else headlines * headlines * (1 + func.count(case((_ORIGINAL, 1))))
+        rank = func.max(TIME) if sort == "newest" else headlines * headlines * (1 + func.count(case((_ORIGINAL, 1))))
         ranked = self.found.with_only_columns(rank, articles.c.story_id).group_by(articles.c.story_id)
         page = self._page(ranked, f"stories-{sort}", limit, cursor)
         ids = [story_id for _, story_id in page]
@@ -64,12 +65,13 @@ class Search:
         for each in best:
             counts[each.story_id] = each.matches
             hits[each.story_id].append(found[each.key])
-        return Results([SearchResult(stories[each], counts[each], hits[each]) for each in ids], page.next, page.total)
+        results = [SearchResult(stories[each], counts[each], hits[each]) for each in ids]
+        return Found(results, page.next, page.total, self._capped)
 
     def _order(self, sort: SearchSort) -> list[ColumnElement[Any]]:
         """Of articles, descending. By relevance: originals before reposts, and a match in the headline first."""
         merit = case((_ORIGINAL, 2), else_=0) + case((self._in_headline, 1), else_=0)
-        return [_TIME, articles.c.key] if sort == "newest" else [merit, _TIME, articles.c.key]
+        return [TIME, articles.c.key] if sort == "newest" else [merit, TIME, articles.c.key]
 
     def _page(
         self, ranked: Select[*tuple[Any, ...]], kind: str, limit: int, cursor: str | None
@@ -111,20 +113,3 @@ class Search:
     def _passage(self, text: str) -> str:
         deadlines.check()
         return passage(self._query, text)
-
-
-def _in_headline(node: Node, headline: ColumnElement[str], most: int) -> ColumnElement[bool] | None:
-    """That the headline alone seems to have the words asked for; None if none are. Good enough for ranking.
-
-    Of each word or phrase, only the first `most` pieces count.
-    """
-    if isinstance(node, Text):
-        pieces = list(dict.fromkeys(node.lookup.pieces))[:most]
-        held: list[ColumnElement[bool]] = [headline.contains(piece) for piece in pieces]
-        short = (piece for piece in pieces if piece.isascii() and len(piece) < _SHORT_WORD)
-        held += [headline.regexp_match(f"(^|[^a-z0-9]){piece}") for piece in short]  # "ai" is not in "said"
-        return and_(*held) if held else None
-    if not isinstance(node, And | Or):
-        return None
-    parts = [each for part in node.parts if (each := _in_headline(part, headline, most)) is not None]
-    return (and_ if isinstance(node, And) else or_)(*parts) if parts else None

@@ -44,5 +44,5 @@ def reindex(connection: Connection, progress: Callable[[str], None]) -> None:
         fulltext.add(connection, {key: index_terms(title, text) for key, title, text in rows})
         done, last = done + len(rows), rows[-1].key
         if done < (total or 0):
-            progress(f"indexed {done:,} of {total:,} articles again, for {stemmer.name(stemmer.release())}")
+            progress(f"indexed {done:,} of {total:,} articles for search")
     upsert(connection, counters, [{"name": "stemmer", "value": stemmer.release()}])

@@ -1,7 +1,9 @@
 """The query language: from what a person typed to a tree. See docs/search.md."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from datetime import datetime
 from functools import cache
+from itertools import pairwise
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
@@ -9,7 +11,7 @@ from matcher.errors import BadQueryError
 from matcher.lang import declared
 from matcher.search.query import And, Field, Node, Not, Or, Period, Problem, QuerySyntaxError, Text
 from matcher.sections.names import listed_section
-from matcher.text.search_terms import lookup_of, phrase_of
+from matcher.text.search_terms import is_shouted_query, phrase_of
 from storage.backends.sql import storable
 from storage.outlets import outlet_id
 from streams.times import seconds
@@ -52,8 +54,8 @@ def parse(text: str) -> Node:
         raise QuerySyntaxError("long", text, MAX_CHARS, MAX_CHARS)
     typed = storable(text).translate(_TYPED)
     try:
-        _check(text, _parser().lex(typed))
-        return _node(text, _parser().parse(typed), "")
+        tokens = _checked(text, _parser().lex(typed))
+        return _node(text, _parser().parse(typed), "", _is_shouted(tokens))
     except UnexpectedCharacters as error:
         raise QuerySyntaxError("quote" if error.char == '"' else "minus", text, error.pos_in_stream or 0) from None
     except UnexpectedToken as error:
@@ -66,11 +68,19 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR, start="any", parser="lalr", lexer="basic")
 
 
-def _check(text: str, tokens: Iterable[Token]) -> None:
+def _is_shouted(tokens: Sequence[Token]) -> bool:
+    """Whether bare words follow one another, all in capitals. Acronyms with an operator between them do not."""
+    words = [each for each in tokens if each.type == "WORD"]
+    in_a_row = (f"{a} {b}" for a, b in pairwise(tokens) if a.type == b.type == "WORD")
+    return "".join(words).isupper() and any(map(is_shouted_query, in_a_row))
+
+
+def _checked(text: str, tokens: Iterable[Token]) -> list[Token]:
     """The limits, and the brackets: the parser would point at the end, not at the one that is left open."""
     opened: list[int] = []
-    terms = prefixes = 0
+    read, terms, prefixes = [], 0, 0
     for token in tokens:
+        read.append(token)
         at = token.start_pos or 0
         if token.type == "_OPEN":
             opened.append(at)
@@ -86,12 +96,13 @@ def _check(text: str, tokens: Iterable[Token]) -> None:
             raise QuerySyntaxError("many", text, at, MAX_TERMS)
     if opened:
         raise QuerySyntaxError("unclosed", text, opened[-1])
+    return read
 
 
-def _node(text: str, parsed: Tree[Token] | Token, field: str) -> Node:
+def _node(text: str, parsed: Tree[Token] | Token, field: str, shouted: bool) -> Node:
     """A field holds for all that is in its brackets."""
     if isinstance(parsed, Token):
-        leaf = _leaf(field, parsed.strip('"').strip(), quoted=parsed.type == "PHRASE")
+        leaf = _leaf(field, parsed.strip('"').strip(), quoted=parsed.type == "PHRASE", shouted=shouted)
         if isinstance(leaf, str):
             raise QuerySyntaxError(leaf, text, parsed.start_pos or 0)
         return leaf
@@ -100,14 +111,14 @@ def _node(text: str, parsed: Tree[Token] | Token, field: str) -> Node:
         assert isinstance(name, Token)
         if name[:-1].lower() not in _FIELDS:
             raise QuerySyntaxError("field", text, name.start_pos or 0)
-        return _node(text, inner, _FIELDS[name[:-1].lower()])
-    parts = tuple(_node(text, child, field) for child in parsed.children)
+        return _node(text, inner, _FIELDS[name[:-1].lower()], shouted)
+    parts = tuple(_node(text, child, field, shouted) for child in parsed.children)
     if parsed.data == "negated":
         return parts[0].part if isinstance(parts[0], Not) else Not(parts[0])
     return And(parts) if parsed.data == "all" else Or(parts)
 
 
-def _leaf(field: str, value: str, *, quoted: bool) -> Node | Problem:
+def _leaf(field: str, value: str, *, quoted: bool, shouted: bool) -> Node | Problem:
     if not any(map(str.isalnum, value)):
         return "empty"
     if "*" in value and not quoted:
@@ -115,7 +126,9 @@ def _leaf(field: str, value: str, *, quoted: bool) -> Node | Problem:
     match field:
         case "since" | "until":
             try:
-                return Period(**{field: seconds(field, value, end=field == "until")})
+                at = seconds(field, value, end=field == "until")
+                is_local = datetime.fromisoformat(value).tzinfo is None
+                return Period(None, at, is_local) if field == "until" else Period(at, None, is_local)
             except BadQueryError:
                 return "date"
         case "source":
@@ -126,7 +139,5 @@ def _leaf(field: str, value: str, *, quoted: bool) -> Node | Problem:
             return Field("language", _LANGUAGES.get(value.lower(), value.lower()))
         case "entity":
             return Field("entity", value)
-    lookup = lookup_of(value)
-    return (
-        Text(lookup, phrase_of(value, quoted=quoted), field == "title") if lookup.terms or lookup.prefixes else "empty"
-    )
+    lookup = phrase_of(value, quoted=quoted, shouted=shouted and not quoted)
+    return Text(lookup, field == "title") if lookup.phrases else "empty"

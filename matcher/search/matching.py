@@ -1,36 +1,32 @@
 """Tests one article against a query, and shows where it matched."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
+from matcher.lang import DEFAULT
+from matcher.lang.searching import STEMMERS
 from matcher.search.query import And, Field, Node, Not, Or, Period, Text, leaves
 from matcher.text.normalise import fold
 from matcher.text.search_terms import (
+    BREAK,
     IDEOGRAPHS,
-    Lookup,
-    folded_article,
-    folded_words,
-    pairs_in,
-    piece_pattern,
-    stems_in,
+    PIECE,
+    POSSESSIVE,
+    UNACCENTED,
+    Entry,
+    Phrase,
+    clauses,
+    entry_of,
+    index_terms,
+    stem_tag,
+    without_variants,
 )
 
 _PASSAGE_CHARS = 200
-
-
-class _Words:
-    def __init__(self, folded: str) -> None:
-        self.folded = folded
-
-    @cached_property
-    def stems(self) -> set[str]:
-        return stems_in(self.folded)
-
-    def hold(self, lookup: Lookup) -> bool:
-        wanted = (*lookup.terms, *lookup.prefixes)
-        return all(term in (self.folded if IDEOGRAPHS.match(term) else self.stems) for term in wanted)
+_START_OF_FORMS = 3  # letters
+_LONGEST_DOTTED = 6
 
 
 @dataclass
@@ -39,28 +35,23 @@ class Searchable:
 
     title: str
     text: str
+    language: str
     published_at: int | None = None
     fields: Collection[Field] = ()
 
     @cached_property
-    def terms(self) -> set[str]:
-        """As the index has them."""
-        return self.words.stems.union(pairs_in(self.words.folded).split())
-
-    @cached_property
-    def words(self) -> _Words:
-        return _Words(folded_article(self.title, self.text))
-
-    @cached_property
-    def title_words(self) -> _Words:
-        return _Words(folded_words(self.title))
+    def entry(self) -> Entry:
+        return entry_of(index_terms(self.title, self.text), self.language)
 
 
 def matches(node: Node, article: Searchable) -> bool:
     match node:
-        case Text(lookup, phrase, in_title):
-            words = article.title_words if in_title else article.words
-            return bool(phrase.search(words.folded)) if phrase else words.hold(lookup)
+        case Text(lookup, in_title):
+            title, body = article.entry
+            wanted = clauses(lookup, (article.language,))
+            return all(
+                any(f" {run} " in title or (not in_title and f" {run} " in body) for run in each) for each in wanted
+            )
         case And(parts):
             return all(matches(part, article) for part in parts)
         case Or(parts):
@@ -75,12 +66,66 @@ def matches(node: Node, article: Searchable) -> bool:
 
 
 def spans(node: Node, text: str) -> list[tuple[int, int]]:
-    """Where a tidy text has what the query asks for, in order."""
+    """Where a tidy text has what the query asks for, in order. Its language is unknown, so any stemmer will do."""
     texts = [leaf for leaf, wanted in leaves(node) if wanted and isinstance(leaf, Text)]
-    patterns = [leaf.phrase.pattern for leaf in texts if leaf.phrase]
-    patterns += [piece_pattern(piece) for leaf in texts if not leaf.phrase for piece in leaf.lookup.pieces]
-    either = "|".join(dict.fromkeys(patterns))
-    return [found.span() for found in re.finditer(either, fold(text), re.I)] if either else []
+    phrases = {phrase for leaf in texts for phrase in leaf.lookup.phrases}
+    lower = without_variants(fold(text)).lower()  # folding has taken the dot from İ, so the length stays
+    bare = lower.translate(UNACCENTED)
+    origins = range(len(text) + 1) if len(bare) == len(lower) else _origins(lower)
+    found = (span for phrase in phrases for span in _occurrences(phrase, text, bare, origins))
+    joined: list[tuple[int, int]] = []
+    for start, end in sorted(found):
+        if joined and start < joined[-1][1]:
+            start, earlier_end = joined.pop()
+            end = max(end, earlier_end)
+        joined.append((start, end))
+    return joined
+
+
+def _origins(lower: str) -> list[int]:
+    return [*(at for at, char in enumerate(lower) for _ in UNACCENTED[ord(char)]), len(lower)]
+
+
+def _occurrences(phrase: Phrase, text: str, bare: str, origins: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """`bare` is the text as the index folds it, and `origins` has each of its characters' offset in the text."""
+    cased = any(phrase.needs_capitals(each, DEFAULT) for each in phrase.acronyms)
+    for found in _pattern(phrase).finditer(bare):
+        start, end = found.span()
+        if start and _continues(bare[start - 1], bare[start]):
+            continue
+        while end < len(bare) and _continues(bare[end - 1], bare[end]):
+            end += 1
+        shown = text[origins[start] : origins[end]]
+        is_whole = end == found.end() and not found.lastgroup
+        if (is_whole or (phrase.word and _is_form(shown.lower(), phrase.word))) and not (cased and shown.islower()):
+            yield origins[start], origins[end]
+
+
+@lru_cache(1000)
+def _pattern(phrase: Phrase) -> re.Pattern[str]:
+    """For its tokens, or else for what other forms of its word start with."""
+    pattern, before = "", ""
+    for token in phrase.tokens.split():
+        if token != BREAK:
+            joined = IDEOGRAPHS.match(before) and IDEOGRAPHS.match(token)
+            pattern += "" if joined or not before else rf"(?:{POSSESSIVE})?[\W_]*"
+            pattern += (r"\.?" if len(token) <= _LONGEST_DOTTED else "").join(map(re.escape, token))
+        before = token
+    if phrase.word:
+        pattern += f"|{re.escape(phrase.tokens[:_START_OF_FORMS])}(?P<start>)"
+    return re.compile(pattern)
+
+
+@lru_cache(10_000)
+def _is_form(shown: str, word: str) -> bool:
+    return not word.isdigit() and any(stem_tag(shown, code) == stem_tag(word, code) for code in STEMMERS)
+
+
+def _continues(char: str, following: str) -> bool:
+    """Whether both belong to one token."""
+    if IDEOGRAPHS.search(char + following):
+        return False
+    return bool(PIECE.fullmatch(char + following) or (not char.isalnum() and PIECE.fullmatch(f"a{char}{following}")))
 
 
 def passage(node: Node, text: str) -> str:

@@ -1,12 +1,11 @@
 """A parsed query, and what can be wrong with one. It knows no database, so it can be kept."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from matcher.errors import BadQueryError, translatable
-from matcher.text.search_terms import Lookup, lookup_of
+from matcher.text.search_terms import Lookup, clauses, lookup_of, terms_within
 
 Problem = Literal[
     "term", "quote", "unclosed", "unopened", "minus", "field", "date", "empty", "wildcard", "long", "deep", "many"
@@ -52,10 +51,7 @@ FieldName = Literal["source", "section", "language", "entity"]
 
 @dataclass(frozen=True, slots=True)
 class Text:
-    """An article must hold all of the lookup and, where the index cannot tell, the phrase."""
-
     lookup: Lookup
-    phrase: re.Pattern[str] | None = None
     in_title: bool = False
 
 
@@ -71,6 +67,7 @@ class Period:
 
     since: int | None = None
     until: int | None = None
+    is_local: bool = False  # it names no zone, so its ends are times on the reader's clock, read as UTC
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,13 +109,25 @@ def entity_names(node: Node) -> set[str]:
     return {str(leaf.value) for leaf, _ in leaves(node) if isinstance(leaf, Field) and leaf.name == "entity"}
 
 
-def required_terms(node: Node) -> frozenset[str] | None:
-    """Index terms of which every matching article has at least one; None if there are no such terms."""
-    if isinstance(node, Text) and node.lookup.terms:
-        return frozenset([max(node.lookup.terms, key=len)])  # a longer word is likely to be rarer
+def in_title(node: Node) -> Node | None:
+    """A query for the titles that have the words asked for; None if it asks for no words."""
+    if isinstance(node, Text):
+        return Text(node.lookup, in_title=True)
     if not isinstance(node, And | Or):
         return None
-    known = [terms for terms in map(required_terms, node.parts) if terms]
+    parts = tuple(filter(None, map(in_title, node.parts)))
+    return type(node)(parts) if parts else None
+
+
+def required_terms(node: Node, language: str) -> frozenset[str] | None:
+    """Terms of which every matching article in this language has at least one; None if there are no such terms."""
+    if isinstance(node, Text):
+        runs = [terms_within(run) for clause in clauses(node.lookup, (language,))[:1] for run in clause]
+        # A longer word is likely to be rarer.
+        return frozenset(max(terms, key=len) for terms in runs) if runs and all(runs) else None
+    if not isinstance(node, And | Or):
+        return None
+    known = [terms for part in node.parts if (terms := required_terms(part, language))]
     if isinstance(node, And):
         return min(known, key=lambda terms: (len(terms), -min(map(len, terms))), default=None)
     return frozenset().union(*known) if len(known) == len(node.parts) else None

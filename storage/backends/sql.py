@@ -6,11 +6,27 @@ from collections.abc import Collection, Iterable, Sequence
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import BigInteger, ColumnElement, Connection, Row, Table, Text, any_, func, literal, select
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Connection,
+    Row,
+    Table,
+    Text,
+    any_,
+    cast,
+    func,
+    literal,
+    literal_column,
+    select,
+    type_coerce,
+)
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.types import NullType
 
 AnyRow = Row[*tuple[Any, ...]]
 _TEXTS, _INTEGERS = postgresql.ARRAY(Text), postgresql.ARRAY(BigInteger)
+_VALUES = select(literal_column("value", Text))
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -21,11 +37,6 @@ def is_postgres(connection: Connection) -> bool:
 def storable(text: str) -> str:
     """Postgres holds no NUL, and neither holds a lone surrogate. Offsets stay as they were."""
     return _UNSTORABLE.sub("\ufffd", text)
-
-
-def ascii_lower(connection: Connection, text: ColumnElement[str]) -> ColumnElement[str]:
-    """As SQLite's lower(), whatever the locale of a Postgres database."""
-    return func.lower(text.collate("C") if is_postgres(connection) else text, type_=Text)
 
 
 def insert_into(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
@@ -66,12 +77,19 @@ def _write(connection: Connection, table: Table, rows: Sequence[dict[str, Any]],
         text = json.dumps(rows, ensure_ascii=False, default=lambda data: rf"\x{data.hex()}")
         connection.exec_driver_sql(f"{into} {source} {on_conflict}", (text,))
     else:
-        marks = ", ".join(f"%({name})s" if is_postgres(connection) else f":{name}" for name in rows[0])
-        connection.exec_driver_sql(f"{into} VALUES ({marks}) {on_conflict}", rows)
+        marks, order = ", ".join(["%s" if is_postgres(connection) else "?"] * len(rows[0])), list(rows[0])
+        values = [tuple(map(row.__getitem__, order)) for row in rows]  # the drivers bind by position much faster
+        connection.exec_driver_sql(f"{into} VALUES ({marks}) {on_conflict}", values)
+
+
+def integers(values: Collection[int]) -> ColumnElement[Sequence[int]]:
+    """An array for Postgres. It is written out here, since the driver takes ten times as long over a list."""
+    listed = json.dumps(list(values), separators=(",", ":"))[1:-1]
+    return cast(type_coerce(f"{{{listed}}}", NullType()), _INTEGERS)
 
 
 def among(connection: Connection, column: ColumnElement[Any], values: Collection[Any]) -> ColumnElement[bool]:
     """IN with a single parameter, since both databases limit how many a statement may have."""
     if is_postgres(connection):
-        return column == any_(literal(list(values), _TEXTS if isinstance(column.type, Text) else _INTEGERS))
-    return column.in_(select(func.json_each(json.dumps(list(values))).table_valued("value").c.value))
+        return column == any_(literal(list(values), _TEXTS) if isinstance(column.type, Text) else integers(values))
+    return column.in_(_VALUES.select_from(func.json_each(json.dumps(list(values)))))
