@@ -1,11 +1,14 @@
 """One language's past, as the matcher reads it."""
 
 from collections.abc import Collection, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
+import numpy as np
 from sqlalchemy import Column, ColumnElement, Connection, and_, select
 
 from matcher.archive import KeyedProfile, Stretch
+from matcher.arrays import Array
 from matcher.article import Level
 from matcher.clustering.cluster import Centroid, Cluster
 from matcher.clustering.constraints import CannotLinks
@@ -15,10 +18,11 @@ from storage.articles import MakeProfile, current_profiles
 from storage.backends.sql import AnyRow, among
 from storage.schema import CLUSTERS, articles, contents, language_locks, snapshots, stories
 
+_ORIGINAL = and_(articles.c.duplicate_of.is_(None), articles.c.event_id.is_not(None))
 _ENTRIES = (
     select(articles.c.key, articles.c.arrival, articles.c.published_at, contents.c.profile)
     .join(contents, contents.c.key == articles.c.key)
-    .where(articles.c.duplicate_of.is_(None), articles.c.event_id.is_not(None), contents.c.profile.is_not(None))
+    .where(_ORIGINAL, contents.c.profile.is_not(None))
 )
 _CHUNK = 2000
 
@@ -66,10 +70,13 @@ class StoredArchive:
         """`unsaved` are profiles that are about to replace the stored ones."""
         self._connection, self._language, self._profiler, self._unsaved = connection, language, profiler, unsaved or {}
 
-    def originals_in(self, stretch: Stretch) -> Iterator[KeyedProfile]:
+    def arrivals_in(self, stretch: Stretch) -> Array:
         inside = _within(stretch, articles.c.published_at, articles.c.arrival, articles.c.published_at.is_(None))
-        keys = self._connection.scalars(select(articles.c.key).where(articles.c.language == self._language, inside))
-        return self.entries(keys.all())
+        query = select(articles.c.key, articles.c.arrival).where(
+            articles.c.language == self._language, inside, _ORIGINAL
+        )
+        rows = np.fromiter(chain.from_iterable(self._connection.execute(query)), np.int64).reshape(-1, 2)
+        return rows[np.argsort(rows[:, 0])]
 
     def stories_in(self, stretch: Stretch, limit: int) -> list[Cluster]:
         ids = self._connection.scalars(

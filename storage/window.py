@@ -12,7 +12,7 @@ from matcher.clustering.cluster import Edge
 from storage.archive import arrivals
 from storage.articles import PLACED, PlacedArticle
 from storage.backends.sql import among
-from storage.clusters import pack_edges, unpack_edges
+from storage.clusters import unpack_edges
 from storage.schema import CLUSTERS, articles, contents, language_locks, pair_scores
 
 _CHUNK = 2000
@@ -50,9 +50,8 @@ def last_arrival(connection: Connection, language: str) -> int:
     return connection.scalar(own.order_by(articles.c.arrival.desc()).limit(1)) or 0
 
 
-def placed_in(connection: Connection, language: str, window: Window, undated_reach: int) -> list[PlacedArticle]:
+def _inside(connection: Connection, language: str, window: Window, undated_reach: int) -> ColumnElement[bool]:
     """A window that is open towards the present also holds the undated among the latest arrivals."""
-    own = articles.c.language == language
     inside: ColumnElement[bool] = and_(
         true(),
         *([] if window.since is None else [articles.c.published_at >= window.since]),
@@ -61,12 +60,50 @@ def placed_in(connection: Connection, language: str, window: Window, undated_rea
     if window.since is not None and window.until is None:
         recent = articles.c.arrival > last_arrival(connection, language) - undated_reach
         inside = or_(inside, and_(articles.c.published_at.is_(None), recent))
-    return [PlacedArticle(*row) for row in connection.execute(PLACED.where(own, inside))]
+    return and_(articles.c.language == language, inside)
 
 
-def placed(connection: Connection, language: str, keys: Collection[int]) -> list[PlacedArticle]:
-    rows = connection.execute(PLACED.where(among(connection, articles.c.key, keys)))
-    return [PlacedArticle(*row) for row in rows if row.language == language]
+def placed_in(
+    connection: Connection,
+    language: str,
+    window: Window,
+    undated_reach: int,
+    page_size: int,
+    stories: Collection[int] | None = None,
+) -> Iterator[list[PlacedArticle]]:
+    """In pages, the last stored first."""
+    query = PLACED.where(_inside(connection, language, window, undated_reach))
+    if isinstance(stories, range):
+        query = query.where(articles.c.story_id >= stories.start, articles.c.story_id < stories.stop)
+    elif stories is not None:
+        query = query.where(among(connection, articles.c.story_id, stories))
+    rest = query = query.order_by(articles.c.key.desc()).limit(page_size)
+    while page := [PlacedArticle(*row) for row in connection.execute(rest)]:
+        yield page
+        if len(page) < page_size:
+            return
+        rest = query.where(articles.c.key < page[-1].key)
+
+
+def story_after(
+    connection: Connection, language: str, window: Window, undated_reach: int, first: int, count: int
+) -> int | None:
+    """The story that is reached after so many of the window's articles, in order of story id from `first` on."""
+    story = articles.c.story_id
+    query = select(story).where(_inside(connection, language, window, undated_reach), story >= first)
+    return connection.scalar(query.order_by(story).offset(count).limit(1))
+
+
+def placed(connection: Connection, language: str, keys: Collection[int]) -> Iterator[PlacedArticle]:
+    ordered = list(keys)
+    for start in range(0, len(ordered), _CHUNK):
+        rows = connection.execute(PLACED.where(among(connection, articles.c.key, ordered[start : start + _CHUNK])))
+        yield from (PlacedArticle(*row) for row in rows.all() if row.language == language)
+
+
+def stories_of(connection: Connection, keys: Collection[int]) -> dict[int, int]:
+    query = select(articles.c.key, articles.c.story_id).where(among(connection, articles.c.key, keys))
+    return {key: story for key, story in connection.execute(query) if story is not None}
 
 
 def of_stories(connection: Connection, ids: Collection[int]) -> list[PlacedArticle]:
@@ -81,9 +118,17 @@ def cluster_sizes(connection: Connection, level: Level, ids: Collection[int]) ->
     return {cluster: size for cluster, size in rows}  # noqa: C416
 
 
+def _reposts_in(connection: Connection, event_ids: Collection[int]) -> ColumnElement[bool]:
+    return and_(among(connection, articles.c.event_id, event_ids), articles.c.duplicate_of.is_not(None))
+
+
+def reposts(connection: Connection, event_ids: Collection[int]) -> list[PlacedArticle]:
+    return [PlacedArticle(*row) for row in connection.execute(PLACED.where(_reposts_in(connection, event_ids)))]
+
+
 def repost_counts(connection: Connection, event_ids: Collection[int]) -> Counter[int]:
-    query = select(articles.c.duplicate_of).where(among(connection, articles.c.event_id, event_ids))
-    return Counter(connection.scalars(query.where(articles.c.duplicate_of.is_not(None))))
+    query = select(articles.c.duplicate_of, func.count()).where(_reposts_in(connection, event_ids))
+    return Counter({row[0]: row[1] for row in connection.execute(query.group_by(articles.c.duplicate_of))})
 
 
 def stored_scores(connection: Connection, keys: list[int]) -> Iterator[tuple[int, Scores]]:
@@ -95,11 +140,12 @@ def stored_scores(connection: Connection, keys: list[int]) -> Iterator[tuple[int
 
 def texts(connection: Connection, language: str, keys: list[int]) -> Iterator[tuple[int, Article]]:
     for start in range(0, len(keys), _CHUNK):
-        query = select(contents.c.key, contents.c.title, contents.c.text)
-        for key, title, text in connection.execute(
+        query = select(*contents.c["key", "title", "text"], *articles.c["source", "url"])
+        query = query.join(articles, articles.c.key == contents.c.key)
+        for key, title, text, source, url in connection.execute(
             query.where(among(connection, contents.c.key, keys[start : start + _CHUNK]))
         ).all():
-            yield key, Article("", title, text, language)
+            yield key, Article("", title, text, language, source=source, url=url)
 
 
 def texts_by_key(
@@ -110,9 +156,9 @@ def texts_by_key(
     return stored | {key: unstored[key] for key in keys & unstored.keys()}
 
 
-def save_scores(connection: Connection, scores: Mapping[int, Scores]) -> None:
+def save_scores(connection: Connection, packed_edges: Mapping[int, bytes], model: str, arrival: int) -> None:
     """An article that was deleted or pruned meanwhile has no row, and gets none."""
-    rows = [{"own": key, **each._asdict(), "edges": pack_edges(each.edges)} for key, each in scores.items()]
+    rows = [{"own": key, "model": model, "arrival": arrival, "edges": edges} for key, edges in packed_edges.items()]
     connection.execute(update(pair_scores).where(pair_scores.c.key == bindparam("own")), rows)
 
 

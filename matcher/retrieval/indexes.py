@@ -1,28 +1,38 @@
 """The index of recent articles, and the index with one entry per story, which reaches much further back."""
 
-from collections.abc import Callable, Iterable, Sequence
+import logging
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from matcher.archive import ARTICLE_SHARD, STORY_SHARD, Archive, KeyedProfile, Stretch
+from matcher.arrays import Array
 from matcher.article import DAY
 from matcher.clustering.centroids import WEIGHT
 from matcher.clustering.cluster import Centroid, Cluster
+from matcher.retrieval.segments import SegmentedShard, SegmentFolder
 from matcher.retrieval.shards import Shard, ShardedIndex, ShardId
 from matcher.retrieval.vectors import Queries, Vector, vector
 
+log = logging.getLogger(__name__)
+
 UNDATED_REACH = 10_000
+_LOGGED_EVERY = 100_000  # articles
 # A busy feed starts more stories in a month than can be searched for years; the largest stay.
 SHARD_CAPACITY = 4000
 _UNDATED_REACH = 3 * STORY_SHARD["undated"]
 
 
 class ArticleIndex:
-    def __init__(self, window_days: int, vector_of: Callable[[KeyedProfile], Vector]) -> None:
-        self._window_days = window_days
-        self._vector_of = vector_of
-        self._index = ShardedIndex(ARTICLE_SHARD)
+    def __init__(
+        self, window_days: int, vector_of: Callable[[KeyedProfile], Vector], folder: SegmentFolder | None
+    ) -> None:
+        self._window_days, self._vector_of, self._folder = window_days, vector_of, folder
+        self._index = ShardedIndex(ARTICLE_SHARD, partial(SegmentedShard, folder=folder))
+        self._swept: set[Path | None] | None = None  # the files that were in use at the last sweep
 
     def __len__(self) -> int:
         return len(self._index)
@@ -33,15 +43,30 @@ class ArticleIndex:
 
     def search(self, archive: Archive, entries: Sequence[KeyedProfile], queries: Queries) -> None:
         """Searches the stored articles in each query's window."""
+        reaches = [self._reach(entry) for entry in entries]
+        self._index.search(queries, reaches, entries[0].arrival, partial(self._load, archive))
+        used = {segment.file for shard in self._index.all_loaded() for segment in shard.segments}
+        if self._folder and used != self._swept:
+            self._folder.sweep(used)
+            self._swept = used
 
-        def load(stretch: Stretch) -> None:
-            for entry in archive.originals_in(stretch):
-                position = entry.time if stretch.axis == "time" and entry.time is not None else entry.arrival
-                shard = self._index.loaded(self._index.shard_id(stretch.axis, position))
-                assert shard is not None
-                shard.add(entry.key, self._vector_of(entry))
+    def _load(self, archive: Archive, stretch: Stretch) -> None:
+        def terms_of(key: int) -> Array | None:
+            return next((self._vector_of(entry).terms for entry in archive.entries([key])), None)
 
-        self._index.search(queries, [self._reach(entry) for entry in entries], entries[0].arrival, load)
+        shards = {each: self._index.loaded(each) for each in self._index.shard_ids(stretch)}
+        wanted = archive.arrivals_in(stretch)
+        for shard in shards.values():
+            assert shard is not None
+            wanted = shard.open(wanted, terms_of)
+        for done, entry in enumerate(archive.entries(wanted[:, 0].tolist()), 1):
+            position = entry.time if stretch.axis == "time" and entry.time is not None else entry.arrival
+            shard = shards[self._index.shard_id(stretch.axis, position)]
+            assert shard is not None
+            shard.add_arrival(entry.key, entry.arrival, self._vector_of(entry))
+            shard.seal_if_full()
+            if done % _LOGGED_EVERY == 0:
+                log.warning("building the index from the database: %s of %s articles", f"{done:,}", f"{len(wanted):,}")
 
     def add(self, entry: KeyedProfile, vector: Vector) -> None:
         """Shards that are not loaded will read the article from the archive when they are."""
@@ -49,9 +74,9 @@ class ArticleIndex:
         own = place("undated", entry.arrival) if entry.time is None else place("time", entry.time)
         for shard_id in (own, place("arrival", entry.arrival)):
             if (shard := self._index.loaded(shard_id)) is not None:
-                shard.add(entry.key, vector)
+                shard.add_arrival(entry.key, entry.arrival, vector)
 
-    def remove(self, keys: Iterable[int]) -> None:
+    def remove(self, keys: Collection[int]) -> None:
         self._index.remove(keys)
 
     def _reach(self, entry: KeyedProfile) -> list[Stretch]:
@@ -88,7 +113,7 @@ class StoryIndex:
     def __init__(self, window_days: int, centroids: Callable[[Archive, list[Cluster]], Iterable[Centroid]]) -> None:
         self._window = window_days * DAY
         self._centroids = centroids
-        self._index = ShardedIndex(STORY_SHARD)
+        self._index = ShardedIndex(STORY_SHARD, lambda _: Shard())
         self._stories: dict[int, Indexed] = {}
 
     def __len__(self) -> int:

@@ -9,23 +9,37 @@ from matcher.compiled import compiled
 from matcher.lookup import directory_of, row_after
 
 LISTED_TERMS = 64
-_POSTINGS_READ = 400  # of one term: the last listed
+LEVELS = 255  # of a weight that is kept in one byte
+_POSTINGS_KEPT = 400  # of one term, for `shortlists`
 
 
 class Postings(NamedTuple):
     terms: Array  # sorted
-    documents: Array  # ascending within a term
+    documents: Array
     weights: Array
     directory: Array  # of the terms
 
     @classmethod
     def of(cls, terms: Array, weights: Array, starts: Array, ends: Array) -> "Postings":
-        """Document number `i` has the terms from `starts[i]` to `ends[i]`."""
+        """Document number `i` has the terms from `starts[i]` to `ends[i]`. A term's documents are in order."""
         listed, documents = _heaviest(weights, starts, ends)
         by_term = np.sort(terms[listed].astype(np.uint64) << 32 | np.arange(len(listed), dtype=np.uint64)) & 0xFFFFFFFF
         listed = listed[by_term]
         in_order = terms[listed]
         return cls(in_order, documents[by_term], weights[listed], directory_of(in_order))
+
+    @classmethod
+    def of_heaviest(cls, terms: Array, weights: Array, starts: Array, ends: Array) -> "Postings":
+        """As `of`, but a term has only the documents in which it weighs most, and its weights are in LEVELS."""
+        listed, documents = _heaviest(weights, starts, ends)
+        levels = np.rint(weights[listed] * LEVELS).astype(np.uint64)
+        codes = np.sort(terms[listed].astype(np.uint64) << 32 | levels << 24 | documents.astype(np.uint64))
+        is_outweighed = codes[:-_POSTINGS_KEPT] >> 32 == codes[_POSTINGS_KEPT:] >> 32
+        codes = np.delete(codes, np.flatnonzero(is_outweighed))
+        in_order = (codes >> 32).astype(np.uint32)
+        return cls(
+            in_order, (codes & 0xFFFFFF).astype(np.int32), (codes >> 24).astype(np.uint8), directory_of(in_order)
+        )
 
 
 class Heaviest(NamedTuple):
@@ -72,9 +86,12 @@ def add_to_top_k(keys: Array, values: Array, key: int, value: float) -> None:
 
 
 @compiled
-def shortlists(postings: Postings, current: Array, queries: Heaviest, rows: Array, length: int) -> Array:
-    """For each row, the `current` documents with the largest product on listed terms."""
-    found = np.full((len(rows), length), -1, np.int64)
+def shortlists(postings: Postings, current: Array, queries: Heaviest, rows: Array, best: Array) -> Array:
+    """For each row, the `current` documents whose product on listed terms is among its `best`, padded with -1.
+
+    `best` has each query's highest products so far, in descending order, and takes in the new ones.
+    """
+    found = np.full((len(rows), best.shape[1]), -1, np.int64)
     partial, met = np.zeros(len(current), np.float32), np.empty(len(current) + 1, np.int32)
     for at in range(len(rows)):
         count = 0
@@ -83,7 +100,7 @@ def shortlists(postings: Postings, current: Array, queries: Heaviest, rows: Arra
         ):
             term, weight = queries.terms[own], queries.weights[own]
             last = row_after(term, postings.terms, postings.directory)
-            first = max(row_after(term - 1, postings.terms, postings.directory) if term else 0, last - _POSTINGS_READ)
+            first = row_after(term - 1, postings.terms, postings.directory) if term else 0
             documents, weights = postings.documents[first:last], postings.weights[first:last]
             for place in range(len(documents) - 1, -1, -1):
                 # An unsigned index needs no test for counting from the end.
@@ -91,8 +108,8 @@ def shortlists(postings: Postings, current: Array, queries: Heaviest, rows: Arra
                 before = partial[document]
                 met[np.uint32(count)] = document
                 count += before == 0
-                partial[document] = before + (weight * weights[np.uint32(place)] + np.float32(1e-9))
-        merits = np.zeros(length)
+                partial[document] = before + (weight * np.float32(weights[np.uint32(place)]) + np.float32(1e-9))
+        merits = best[rows[at]]
         for document in met[:count]:
             if partial[document] > merits[-1] and current[document]:
                 add_to_top_k(found[at], merits, document, partial[document])

@@ -10,6 +10,7 @@ from matcher.clustering.cluster import Centroid, Cluster, Outcome
 from matcher.clustering.members import searchable_centroid
 from matcher.options import ClusteringOptions
 from matcher.retrieval.indexes import ArticleIndex, BatchIndex, StoryIndex
+from matcher.retrieval.segments import SegmentFolder
 from matcher.retrieval.vectors import Queries, Vector, vector
 from matcher.text.document import WEIGHT, Document
 from matcher.text.document_cache import DocumentCache
@@ -47,10 +48,10 @@ def _possible_originals(matches: Iterable[tuple[int, float]]) -> list[tuple[int,
 
 
 class Retriever:
-    def __init__(self, documents: DocumentCache, options: ClusteringOptions) -> None:
+    def __init__(self, documents: DocumentCache, options: ClusteringOptions, folder: SegmentFolder | None) -> None:
         self._documents = documents
         self._options = options
-        self.articles = ArticleIndex(options.event_window_days, self.stored_vector)
+        self.articles = ArticleIndex(options.event_window_days, self.stored_vector, folder)
         self.stories = StoryIndex(options.story_window_days, self._centroids)
 
     def retrieve(self, archive: Archive, entries: Sequence[KeyedProfile], *, remember: bool = True) -> list[Candidates]:

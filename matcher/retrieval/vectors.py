@@ -12,18 +12,19 @@ from matcher.retrieval.postings import Heaviest
 
 BITS = 2048
 _OFFSETS = 2**15
-_TABLE = 2**16  # larger than any article's vocabulary
+_CELLS = 2**15
+_SHORTLIST_OF_SEGMENTS = 48
 
 
 class Vector(NamedTuple):
-    terms: Array
+    terms: Array  # sorted
     weights: Array  # of unit length
     signature: Array | None = None  # left for the shard to work out, if it needs one
 
 
 @cache
 def _random_signs() -> Array:
-    return np.random.default_rng(0).choice(np.array([-1, 1], np.float32), _OFFSETS + BITS)
+    return np.random.default_rng(0).choice(np.array([-1, 1], np.int8), _OFFSETS + BITS)
 
 
 def signature_of(terms: Array, weights: Array) -> Array:
@@ -39,11 +40,11 @@ def vector(terms: Array, weights: Array, *, signed: bool = True) -> Vector:
 @compiled
 def _project(terms: Array, weights: Array, signs: Array) -> Array:
     projection = np.zeros(BITS, np.float32)
+    # Overlapping windows of one random array are as good as separate rows, and stay in the cache.
     for i in range(len(terms)):
-        # Overlapping windows of one random array are as good as separate rows, and stay in the cache.
         row, weight = signs[terms[i] % _OFFSETS :], weights[i]
         for bit in range(BITS):
-            projection[bit] += weight * row[bit]
+            projection[bit] += weight * np.float32(row[bit])
     return projection
 
 
@@ -57,16 +58,20 @@ class Queries:
         self._weights = np.concatenate([each.weights for each in vectors])
         self._keys = np.full((len(vectors), top_k), -1, np.int64)
         self._cosines = np.zeros((len(vectors), top_k), np.float32)
+        # Shared by all segments, so that each has fewer entries compared exactly than the one before it.
+        self.best_products = np.zeros((len(vectors), _SHORTLIST_OF_SEGMENTS))
 
     @cached_property
     def heaviest(self) -> Heaviest:
         return Heaviest.of(self._terms, self._weights, self._starts)
 
-    def add(self, rows: Array, slots: Array, entries: Array, terms: Array, weights: Array) -> None:
-        """Adds to the matches of query `rows[i]` the `entries` (key, start, end) in `slots[i]`, where -1 is padding."""
-        _rerank(
-            rows, slots, entries, terms, weights, self._starts, self._terms, self._weights, self._keys, self._cosines
-        )
+    def add(self, rows: Array, slots: Array, entries: Array, terms: Array, weights: Array, unit: float = 1) -> None:
+        """Adds to the matches of query `rows[i]` the `entries` (key, start, end) in `slots[i]`, where -1 is padding.
+
+        `unit` is what a 1 in `weights` stands for.
+        """
+        own = self._starts, self._terms, self._weights if unit == 1 else self._weights * np.float32(unit)
+        _rerank(rows, slots, entries, terms, weights, *own, self._keys, self._cosines)
 
     def results(self) -> list[list[tuple[int, float]]]:
         """For each query, keys and exact cosines, best first."""
@@ -93,32 +98,33 @@ def _rerank(
 
     Query `i` has the terms and weights from `starts[i]` to `starts[i + 1]`. The last two are (queries, top_k).
     """
-    table = np.zeros(_TABLE, np.uint16)  # open addressing, from a term to 1 + its place in the query
+    # A cell holds one of the query's terms, so that the loop over an entry's terms has no branch to mispredict.
+    cell_terms, cell_weights = np.zeros(_CELLS, np.uint32), np.zeros(_CELLS, np.float32)
+    crowded = np.empty(len(query_terms), np.int64)  # the query's terms whose cell was taken
     for at in range(len(rows)):
-        row = rows[at]
-        own_terms, own_weights = query_terms[starts[row] : starts[row + 1]], query_weights[starts[row] :]
-        for i in range(len(own_terms)):
-            cell = np.int64(own_terms[i]) % _TABLE
-            while table[cell]:
-                cell = (cell + 1) % _TABLE
-            table[cell] = i + 1
+        row, count = rows[at], 0
+        for i in range(starts[row], starts[row + 1]):
+            cell = query_terms[i] % _CELLS
+            if cell_weights[cell]:
+                crowded[count] = i
+                count += 1
+            else:
+                cell_terms[cell], cell_weights[cell] = query_terms[i], query_weights[i]
         for slot in slots[at]:
             if slot < 0:
                 continue
-            cosine = 0.0
-            for i in range(entries[slot, 1], entries[slot, 2]):
-                cell = np.int64(terms[i]) & (_TABLE - 1)
-                while table[cell]:
-                    if own_terms[table[cell] - 1] == terms[i]:
-                        cosine += own_weights[table[cell] - 1] * weights[i]
-                        break
-                    cell = (cell + 1) % _TABLE
-            _insert(best_keys[row], best_cosines[row], entries[slot, 0], np.float32(cosine))
-        for term in own_terms:
-            cell = np.int64(term) % _TABLE
-            while table[cell]:
-                table[cell] = 0
-                cell = (cell + 1) % _TABLE
+            own_terms, own_weights = terms[entries[slot, 1] : entries[slot, 2]], weights[entries[slot, 1] :]
+            cosine = np.float32(0)
+            for i in range(len(own_terms)):
+                cell = own_terms[i] & np.uint32(_CELLS - 1)
+                cosine += np.float32(cell_terms[cell] == own_terms[i]) * cell_weights[cell] * np.float32(own_weights[i])
+            for i in crowded[:count]:
+                place = np.searchsorted(own_terms, query_terms[i])
+                if place < len(own_terms) and own_terms[place] == query_terms[i]:
+                    cosine += query_weights[i] * np.float32(own_weights[place])
+            _insert(best_keys[row], best_cosines[row], entries[slot, 0], cosine)
+        for i in range(starts[row], starts[row + 1]):
+            cell_weights[query_terms[i] % _CELLS] = 0
 
 
 @compiled

@@ -15,7 +15,7 @@ from storage.corrections import pinned_among, unpin
 from storage.database import Connection
 from storage.errors import WriteConflictError
 from storage.window import texts_by_key
-from streams.ingest import triage
+from streams.ingest import revisions, triage
 from streams.ingest.identity import identified
 from streams.ingest.triage import Collisions, Known
 from streams.reports import IngestReport
@@ -74,7 +74,7 @@ def _commit(
         destructive = _destructive(connection, batch, known, old_profiles, collisions)
         refusals += destructive.values()
         report.refused, report.refusals = len(refusals), refusals
-        batch = [each for at, each in enumerate(batch) if at not in destructive]
+        batch = revisions.dated(connection, [each for at, each in enumerate(batch) if at not in destructive], known)
         batch, to_remember = triage.latest_versions(connection, batch, known, seen, report)
         # 3. Apply updates, then place what has no place. A fresh id is a new article's key, and names what it starts.
         fresh_ids = dict(zip((each.identity for each in batch), locks.fresh_ids(connection, len(batch)), strict=True))

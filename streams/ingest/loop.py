@@ -20,6 +20,7 @@ from streams.sources.source import Source
 from streams.transaction import Writer
 
 _CATCH_UP_SECONDS = 60
+_BATCHES_AHEAD = 6  # enough to go on with while the prefetcher counts names
 
 
 class _Batch(NamedTuple):
@@ -43,23 +44,30 @@ def ingest(
     report, caught_up_at, behind = IngestReport(), monotonic(), False
     watched = isinstance(source, Source) and source.is_watched
     collisions: Collisions = "replace" if replace else "refuse many" if watched else "stop at many"
+
+    def run_consumers() -> None:
+        if catch_up:
+            with writer.stopwatch("consumers"):
+                if prefetcher:
+                    prefetcher.count_all_names()
+                catch_up()
+
     for batch in _read(writer, source, prefetcher):
         if size := len(batch.unseen) + batch.repeats + len(batch.refusals):
             report.add(commit(writer, _prepared(writer, batch, prefetcher), batch.refusals, collisions=collisions))
             report.repeated += batch.repeats
             behind = True
         idle = size < writer.models.settings.batch_size  # a pause cut it short
-        if catch_up and behind and (idle or monotonic() > caught_up_at + _CATCH_UP_SECONDS):
-            with writer.stopwatch("consumers"):
-                catch_up()
+        if behind and (idle or monotonic() > caught_up_at + _CATCH_UP_SECONDS):
+            run_consumers()
             caught_up_at, behind = monotonic(), False
+        elif behind and catch_up and prefetcher:
+            prefetcher.count_some_names()
         if isinstance(source, Source):
             report.follow(source)
         if progress:
             progress(report)
-    if catch_up:
-        with writer.stopwatch("consumers"):
-            catch_up()
+    run_consumers()
     writer.merger.wait()
     return report
 
@@ -67,11 +75,11 @@ def ingest(
 def _read(
     writer: Writer, source: Source | Iterable[Article | Refusal], prefetcher: Prefetcher | None
 ) -> Iterator[_Batch]:
-    """With a prefetcher, one batch ahead of the caller, unless the next would have to be waited for."""
+    """With a prefetcher, some batches ahead of the caller, unless the next would have to be waited for."""
     held: list[_Batch] = []
     for items in batches(source, writer.models.settings.batch_size):
         held.append(_look_up(writer, items, prefetcher))
-        ahead = 1 if prefetcher and isinstance(source, Source) and source.has_more_at_hand else 0
+        ahead = _BATCHES_AHEAD if prefetcher and isinstance(source, Source) and source.has_more_at_hand else 0
         while len(held) > ahead:
             yield held.pop(0)
     yield from held
@@ -99,5 +107,5 @@ def _prepared(writer: Writer, batch: _Batch, prefetcher: Prefetcher | None) -> l
         if batch.prefetched and not writer.caches:  # the first wait is as long as numba takes to start
             writer.models.warm_up()
         prefetched = prefetcher.result(batch.prefetched, batch.unseen) if prefetcher else None
-        prepared = prefetched or map(writer.models.prepare, batch.unseen)
+        prepared = prefetched or writer.models.prepare_all(batch.unseen)
         return [each._replace(fingerprint=version) for each, version in zip(prepared, batch.fingerprints, strict=True)]

@@ -92,7 +92,7 @@ class Profiling:
         prefetcher = self._prefetcher
         if prefetcher and prefetcher.has_loaded and (done := prefetcher.result(prefetcher.submit(articles), articles)):
             return done
-        return list(map(self._models.prepare, articles))
+        return self._models.prepare_all(articles)
 
     def _read(self, received: Received) -> Article | Refusal:
         if received.expired:

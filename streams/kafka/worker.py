@@ -7,7 +7,6 @@ import threading
 import uuid
 from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack, closing, suppress
-from dataclasses import replace
 from functools import partial
 
 from matcher.errors import NewsloomError
@@ -128,7 +127,7 @@ class Worker:
         if places:
             upkeep = Upkeep(self.name, self._database, self._brokers(), self.metrics, self.health)
             # With models of its own, since a tokeniser may not be shared between threads.
-            follower = Follower(self._database, Models(replace(self._settings, device="cpu")))
+            follower = Follower(self._database, Models(self._settings))
             self._repeat("upkeep", upkeep, _UPKEEP_SECONDS)
             self._repeat("consumers", lambda: follower.step() if upkeep.leads else None, _CONSUMER_SECONDS)
         self._consume(stages)

@@ -28,15 +28,15 @@ class Applier:
     """New arrivals stay with the cluster that they joined. A cluster that others changed in any other way since the
     snapshot is left for the next run."""
 
-    def __init__(self, writer: Writer, plan: Plan, seq: int, report: Callable[[str], None]) -> None:
-        self._writer, self._plan, self._language, self._report = writer, plan, plan.language, report
+    def __init__(self, writer: Writer, language: str, seq: int, report: Callable[[str], None]) -> None:
+        self._writer, self._language, self._report = writer, language, report
         self._seq = seq
         self._disturbed: set[Named] = set()
         self._issued: dict[Named, int] = {}
         self._planned: dict[Named, Named] = {}  # the other way round
         self._waiting: Counter[Named] = Counter()  # for each old cluster, the steps that still take from it
-        self._split_from = plan.split_from()
-        self.deferred = 0
+        self._heirs: dict[Level, dict[int, int]] = {}
+        self._split_from: dict[Named, list[int]] = {}
 
     def store(self, refreshed: Refreshed) -> None:
         if refreshed.snapshot:
@@ -48,26 +48,28 @@ class Applier:
         for number, chunk in enumerate(_chunks(sorted(refreshed.profiles.values(), key=lambda each: each[0].story))):
             self._report(f"{self._language}: stored {number * _ROWS_AT_ONCE:,} of {len(refreshed.profiles):,} profiles")
             with self._transaction() as transaction:
-                now = stored.placed(transaction.connection, self._language, [placed.key for placed, _ in chunk])
+                now = list(stored.placed(transaction.connection, self._language, [placed.key for placed, _ in chunk]))
                 versions = {each.key: each.arrival for each in now if not each.pruned}
                 fresh = {placed.key: data for placed, data in chunk if versions.get(placed.key) == placed.arrival}
                 stored.save_profiles(transaction.connection, fresh, self._writer.models.model_id)
                 transaction.entries += [changes.LogEntry("article.updated", self._language, key) for key in fresh]
                 changed: dict[Level, set[int]] = {"event": {p.event for p in now}, "story": {p.story for p in now}}
                 transaction.resummarise(self._language, fresh, changed)
-        for rows in _chunks(refreshed.scores):
+        for rows in _chunks(refreshed.scores.items()):
             with self._writer.database.writing() as connection:
                 locks.lock_language(connection, self._language)
-                stored.save_scores(connection, dict(rows))
+                stored.save_scores(connection, dict(rows), self._writer.models.model_id, refreshed.last_arrival)
         with self._writer.database.writing() as connection:
             lock = locks.lock_language(connection, self._language)
             if stored.last_arrival(connection, self._language) <= refreshed.last_arrival:
                 stored.remember(connection, refreshed.to_remember, lock.next_arrival())
                 locks.save_locks(connection, [lock])
 
-    def move(self) -> None:
-        planned = list(transactions(self._plan))
-        self._waiting.update(source for steps in planned for step in steps for source in step.sources)
+    def move(self, plan: Plan) -> int:
+        """Returns how many articles were left for the next run."""
+        planned, deferred = list(transactions(plan)), 0
+        self._heirs, self._split_from = {level: new.heirs for level, new in plan.new.items()}, plan.split_from()
+        self._waiting = Counter(source for steps in planned for step in steps for source in step.sources)
         for number, steps in enumerate(planned):
             self._report(f"{self._language}: applied {number:,} of {len(planned):,} transactions")
             with self._transaction() as transaction:
@@ -76,8 +78,13 @@ class Applier:
                     if step.touched.isdisjoint(self._disturbed):
                         self._take(mover, step)
                     else:
-                        self.deferred += step.articles
+                        deferred += step.articles
                 mover.finish()
+        # The next part's plan uses the same negative numbers for other new clusters.
+        self._disturbed -= self._issued.keys()
+        self._issued, self._planned = {}, {}
+        self._writer.caches.pop(self._language, None)
+        return deferred
 
     def _take(self, mover: Mover, step: Step) -> None:
         for absorbed, heir in step.story_merges.items():
@@ -88,7 +95,7 @@ class Applier:
                 mover.merge("event", absorbed, event)
         for level, old in sorted(step.sources):
             self._waiting[level, old] -= 1
-            heir = self._plan.new[level].heirs[old]
+            heir = self._heirs[level][old]
             if not self._waiting[level, old] and heir != old and (level, heir) not in self._disturbed:
                 mover.merge(level, old, heir)  # it holds at most what arrived meanwhile
 

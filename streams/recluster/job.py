@@ -1,19 +1,24 @@
 """One run of the nightly job."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
+from itertools import groupby
 from typing import Protocol
 
 from matcher.article import DAY
 from matcher.errors import ConflictError, NewsloomError
+from matcher.text.snapshot import Snapshot
 from storage import bounds, runs
 from storage import window as stored
 from storage.changes import last_seq
+from storage.database import Connection
 from storage.views import moment
 from storage.window import Window
 from streams.recluster.apply import Applier
+from streams.recluster.parts import Part, parts
 from streams.recluster.plan import Plan, make_plan
 from streams.recluster.report import ReclusterReport, SectionReport
+from streams.recluster.spool import Spool
 from streams.recluster.window import LoadedWindow, Refreshed
 from streams.transaction import Writer
 
@@ -28,6 +33,7 @@ class FinalStep(Protocol):
 
 
 MakeStep = Callable[[Writer, Window, Callable[[str], None]], FinalStep]
+Keep = Callable[[Plan, Refreshed], None]
 
 
 def moves_too_much(report: ReclusterReport, allowed_share: float) -> bool:
@@ -53,7 +59,7 @@ class Job:
 
     def dry_run(self) -> ReclusterReport:
         report = self._blank(dry_run=True)
-        self._plan(report)
+        self._plan(report, lambda *_: None)
         report.sections += self._run_steps(dry_run=True)
         return report
 
@@ -64,16 +70,12 @@ class Job:
                 run_id = runs.start(connection, self._writer.models.model_id, *self._window)
                 bounds.trim(connection)
             try:
-                seq, plans = self._plan(report)
-                if not force and (refusal := self._too_much(report)):
-                    state = "stopped"
-                    raise ConflictError(refusal)
-                for plan, refreshed in plans:
-                    applier = Applier(self._writer, plan, seq, self._progress)
-                    applier.store(refreshed)
-                    applier.move()
-                    report.deferred += applier.deferred
-                del plans
+                with closing(Spool(self._database.index_folder)) as spool:
+                    seq = self._plan(report, spool.add)
+                    if not force and (refusal := self._too_much(report)):
+                        state = "stopped"
+                        raise ConflictError(refusal)
+                    self._apply(spool, seq, report)
                 report.sections += self._run_steps(dry_run=False)
                 state = "done"
             finally:
@@ -88,22 +90,47 @@ class Job:
     def _blank(self, *, dry_run: bool) -> ReclusterReport:
         return ReclusterReport(moment(self._window.since), moment(self._window.until), dry_run)
 
-    def _plan(self, report: ReclusterReport) -> tuple[int, list[tuple[Plan, Refreshed]]]:
-        """On one snapshot, with no lock. Returns the last change that it saw, too."""
-        models, plans = self._writer.models, []
+    def _plan(self, report: ReclusterReport, keep: Keep) -> int:
+        """On one snapshot, with no lock. Returns the last change that it saw."""
         with self._database.reading() as connection:
             for language in stored.languages(connection):
-                loaded = LoadedWindow(
-                    connection, models, language, self._window, self._progress, whole_stories=self._whole_stories
-                )
-                if loaded.inside:
-                    clustering, refreshed = loaded.measure()
-                    plans.append((make_plan(connection, models, loaded, clustering, self._progress), refreshed))
-                    report.add(connection, plans[-1][0], loaded.inside, loaded.older)
-                    report.reprofiled += len(refreshed.profiles)
-                    report.pairs_scored += loaded.scored
-                    report.pairs_reused += loaded.reused
-            return last_seq(connection), plans
+                first_example, renewed = len(report.examples), None
+                for part in parts(connection, language, self._window, self._progress):
+                    renewed = self._plan_part(connection, language, part, renewed, report, keep) or renewed
+                    report.keep_largest_examples(first_example)
+            return last_seq(connection)
+
+    def _plan_part(
+        self,
+        connection: Connection,
+        language: str,
+        part: Part,
+        renewed: Snapshot | None,
+        report: ReclusterReport,
+        keep: Keep,
+    ) -> Snapshot | None:
+        """Returns the IDF snapshot if it took a new one, which the language's later parts then get as `renewed`."""
+        models, progress = self._writer.models, self._progress
+        loaded = LoadedWindow(
+            connection, models, language, self._window, part, progress, whole_stories=self._whole_stories
+        )
+        if not loaded.inside:
+            return None
+        clustering, refreshed = loaded.measure(renewed)
+        plan = make_plan(connection, models, loaded, clustering, progress)
+        keep(plan, refreshed)
+        report.add(connection, plan, loaded.inside, loaded.older)
+        report.reprofiled += len(refreshed.profiles)
+        report.pairs_scored += loaded.scored
+        report.pairs_reused += loaded.reused
+        return refreshed.snapshot
+
+    def _apply(self, spool: Spool, seq: int, report: ReclusterReport) -> None:
+        for language, plans in groupby(spool, lambda each: each[0].language):
+            applier = Applier(self._writer, language, seq, self._progress)
+            for plan, refreshed in plans:
+                applier.store(refreshed)
+                report.deferred += applier.move(plan)
 
     def _too_much(self, report: ReclusterReport) -> str | None:
         allowed = self._writer.models.settings.max_moved_share

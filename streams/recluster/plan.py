@@ -102,7 +102,9 @@ def make_plan(
     def progress(level: Level, merges: int) -> None:
         report(f"{loaded.language}: clustering {len(keys):,} articles, {merges:,} {level} merges so far")
 
-    groups = settle(old, settled, partial(clustering, models.trained.matcher.classifiers, progress=progress))
+    group = partial(clustering, models.trained.matcher.classifiers, progress=progress)
+    # Repeating leaves the next run nothing to change only if that has the same part, and parts are cut anew each time.
+    groups = old if loaded.part.fixed else settle(old, settled, group, repeat=loaded.part.stories is None)
     new = {level: assign_ids(old[level], groups[level], overlaps[level]) for level in LEVELS}
     pinned = {level: {place.cluster(level) for place in places.values()} for level in LEVELS}
     return Plan(loaded.language, keys, weights, old, new, sizes, pinned)

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field, fields
 from datetime import datetime
-from typing import TYPE_CHECKING, Literal
+from itertools import product
+from typing import TYPE_CHECKING, Literal, get_args
 
 from matcher.article import LEVELS, Level
 from storage import export, stories
@@ -94,6 +95,15 @@ class ReclusterReport:
                     self.examples.append(
                         ReclusterExample(kind, level, old, to_id, size, goes, other, titles[old], titles.get(new))
                     )
+
+    def keep_largest_examples(self, start: int) -> None:
+        """Of those from `start` on, which several parts of one language gave."""
+        largest = sorted(self.examples[start:], key=lambda each: -each.article_count)
+        self.examples[start:] = [
+            example
+            for wanted in product(LEVELS, get_args(Kind))
+            for example in [each for each in largest if (each.level, each.kind) == wanted][:_EXAMPLES]
+        ]
 
 
 def _changes(plan: "Plan", level: Level) -> dict[Kind, list[tuple[int, ...]]]:

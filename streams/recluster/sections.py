@@ -19,6 +19,7 @@ from storage.articles import PlacedArticle
 from storage.changes import LogEntry
 from storage.database import Connection
 from storage.window import Window
+from streams.recluster.parts import MOST_IN_A_PART
 from streams.recluster.report import SectionReport
 from streams.transaction import Writer
 
@@ -38,11 +39,15 @@ class Relabeller:
     def run(self, *, dry_run: bool) -> Iterator[SectionReport]:
         for language, parser in self._parsers.items():
             with self._writer.database.reading() as connection:
-                placed = stored.placed_in(connection, language, self._window, UNDATED_REACH)
-            originals = sorted((each for each in placed if each.clustered), key=lambda each: each.key)
+                pages = stored.placed_in(connection, language, self._window, UNDATED_REACH, MOST_IN_A_PART)
+                originals = np.fromiter((each.key for page in pages for each in page if each.clustered), np.int64)[::-1]
             parts = -(-len(originals) // _MOST_IN_A_GRAPH)
             for part in range(parts):
-                report, labels = self._label(language, parser, [each.key for each in originals[part::parts]])
+                keys = originals[part::parts].tolist()
+                with self._writer.database.reading() as connection:
+                    placed = [each for each in stored.placed(connection, language, keys) if each.clustered]
+                    placed += stored.reposts(connection, {each.event for each in placed})
+                report, labels = self._label(language, parser, sorted(each.key for each in placed if each.clustered))
                 wanted = [(each, labels[key]) for each in placed if (key := each.original or each.key) in labels]
                 yield replace(report, relabelled=self._store(language, wanted, dry_run))
 

@@ -7,6 +7,7 @@ from scipy import sparse
 from matcher.archive import KeyedProfile
 from matcher.article import DAY
 from matcher.clusterer import scored_edges
+from matcher.retrieval.segments import SegmentedShard, SegmentFolder
 from matcher.retrieval.shards import SHORTLIST, Shard
 from matcher.retrieval.vectors import Queries, vector
 from matcher.training.memory import MemoryArchive
@@ -31,27 +32,27 @@ def brute_force(vectors):
     return (matrix @ matrix.T).toarray()
 
 
-@pytest.mark.parametrize(("count", "listed"), [(SHORTLIST - 2, False), (2000, False), (2000, True)])
-def test_search_agrees_with_brute_force_also_after_removals(count, listed, monkeypatch):
-    if listed:
-        monkeypatch.setattr("matcher.retrieval.shards.LISTED_FROM", 1000)
-        monkeypatch.setattr("matcher.retrieval.shards._LEAST_TO_LIST", 100)
-    vectors, shard = topical_vectors(count, count), Shard()
-    cosines = brute_force(vectors)
-    for key, each in enumerate(vectors):
-        shard.add(key, each if key % 3 else each._replace(signature=None))
-        if key == count - 50:  # the rest stay outside the postings
-            shard.search(Queries([each], 1), np.arange(1))
+@pytest.mark.parametrize(("count", "sealed"), [(SHORTLIST - 2, False), (750, False), (750, True)])
+def test_search_agrees_with_brute_force_also_after_removals(count, sealed, monkeypatch, tmp_path):
+    if sealed:
+        monkeypatch.setattr("matcher.retrieval.segments.SEALED_FROM", 100)
+    vectors, shard = topical_vectors(count, count), SegmentedShard(("time", 0), SegmentFolder(tmp_path / "en", "a"))
+    cosines, error = brute_force(vectors), 6e-3 if sealed else 1e-5  # a segment's weights are rounded
+    for key in np.random.default_rng(0).permutation(count).tolist():
+        shard.add_arrival(key, key, vectors[key] if key % 3 else vectors[key]._replace(signature=None))
+        if len(shard) % 100 == 0:
+            shard.search(Queries([vectors[key]], 1), np.arange(1))
+    assert [len(each) for each in shard.segments] == [400, 200, 100] * sealed
+    assert len(list(tmp_path.glob("en/*"))) == 3 * sealed
     for removed in ([], [key for key in range(count) if key % 5 > 1]):
-        for key in removed:
-            shard.remove(key)
+        shard.remove_all(removed)
         cosines[:, removed] = -1
         top_k = 2 if removed else 5
         queries = Queries(vectors, top_k)
         shard.search(queries, np.arange(count))
         for row, found in enumerate(queries.results()):
-            assert [cosine for _, cosine in found] == pytest.approx(np.sort(cosines[row])[::-1][:top_k], abs=1e-5)
-            assert [cosine for _, cosine in found] == pytest.approx([cosines[row, key] for key, _ in found], abs=1e-5)
+            assert [cosine for _, cosine in found] == pytest.approx(np.sort(cosines[row])[::-1][:top_k], abs=error)
+            assert [cosine for _, cosine in found] == pytest.approx([cosines[row, key] for key, _ in found], abs=error)
 
 
 def test_a_short_result_list_has_no_padding():

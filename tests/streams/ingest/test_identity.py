@@ -111,6 +111,7 @@ def quick():
 
 
 @pytest.mark.parametrize("kind", DIFFERENT)
+@pytest.mark.slow
 def test_different_items_are_all_kept_however_they_come(quick, kind):
     items = DIFFERENT[kind]
     for name, polls in POLLS.items():

@@ -1,17 +1,21 @@
 """The pipeline's promises, on SQLite and on Postgres."""
 
+import lzma
+import os
 import random
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import islice
+from pathlib import Path
 
 import pytest
 
 from matcher.metrics import b_cubed
 from newsloom import Newsloom, NewsloomError
 from storage import changes as log
+from tests.forked import Forked
 from tests.invariants import check
-from tests.support import COMMAND, SAMPLE, exported, groups, of_event, wait_for
+from tests.support import SAMPLE, exported, groups, of_event, wait_for
 
 FERRY, COPY, SECOND, THIRD = of_event("ferry-aground")
 STRIKE = of_event("strike-begins")[0]
@@ -158,23 +162,33 @@ def test_odd_text_comes_back_as_it_went_in(loom):
     assert {name: found[name] for name in record} == record
 
 
+@pytest.fixture(scope="module")
+def unbroken(corpus_file, tmp_path_factory):
+    """A file that is long enough to cross an IDF snapshot and to cause merges, and what one run makes of it."""
+    file = tmp_path_factory.mktemp("unbroken") / "news.jsonl"
+    with lzma.open(corpus_file("zh-timelines", "test")) as lines:
+        file.write_bytes(b"".join(islice(lines, 1536)))
+    with Newsloom(file.with_suffix(".db")) as loom:
+        loom.ingest(file)
+        return file, exported(loom)
+
+
 @pytest.mark.both_databases
-def test_killed_and_run_again_gives_the_clusters_of_an_unbroken_run(db, loom, tmp_path, corpus_file):
-    file = corpus_file("zh-timelines", "test")  # long enough to cross an IDF snapshot, and with merges
-    with Newsloom(tmp_path / "unbroken.db") as unbroken:
-        total = unbroken.ingest(file).new
-        expected = exported(unbroken)
+def test_killed_and_run_again_gives_the_clusters_of_an_unbroken_run(db, loom, unbroken):
+    file, expected = unbroken
+    total = len(expected)
 
     def stored():
         with suppress(NewsloomError):
             return loom.status().articles
         return 0
 
-    for moment in (200, 1200):
-        with subprocess.Popen([*COMMAND, "ingest", file, "--db", db]) as process:
-            wait_for(lambda moment=moment: stored() > moment)
-            process.kill()
-        assert len(check(db)) < total
+    for moment in (200, 1024):
+        process = Forked(["ingest", str(file), "--db", db], dict(os.environ), Path("ingest.log"))
+        wait_for(lambda moment=moment, process=process: process.poll() is not None or stored() > moment)
+        process.kill()
+        process.wait()
+        assert moment < len(check(db)) < total
     loom.ingest(file)
     rows, found = check(db), exported(loom)
     assert len(rows) == len(found) == total

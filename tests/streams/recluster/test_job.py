@@ -6,11 +6,17 @@ from contextlib import closing
 
 import pytest
 
+from matcher.text.recent import RecentCounts
 from newsloom import BadQueryError, ConflictError, Newsloom
+from storage import window as stored
 from storage.database import Database
-from streams.recluster import apply
+from streams.models import Models
+from streams.mover import Mover
+from streams.recluster import apply, parts, spool
 from streams.recluster import plan as steps
 from streams.recluster import window as active
+from streams.settings import Settings
+from streams.transaction import Writer
 from tests.invariants import check
 from tests.support import COMMAND, SAMPLE, command, groups, of_event, places, run, wait_for
 
@@ -201,6 +207,84 @@ def test_a_refusal_names_a_changed_model_only_where_there_is_one(db, tmp_path):
         assert ("model has changed" in str(refused.value)) == bool(dictionary)
 
 
+def in_parts_of(monkeypatch, most):
+    """Returns a list that gets the articles which each part holds."""
+    held, measure = [], active.LoadedWindow.measure
+    monkeypatch.setattr(parts, "MOST_IN_A_PART", most)
+    monkeypatch.setattr(active, "MOST_OLDER", most // 4)
+    monkeypatch.setattr(active, "MOST_HELD", most + most // 2)
+    monkeypatch.setattr(spool, "_MOST_IN_MEMORY", 1)
+    monkeypatch.setattr(
+        active.LoadedWindow, "measure", lambda self, *given: held.append(self.placed) or measure(self, *given)
+    )
+    return held
+
+
+def stored_pairs(db):
+    with closing(Database(db)) as database, database.reading() as connection:
+        rows = stored.stored_scores(connection, list(range(1000)))
+        return {(key, edge.other) for key, row in rows for edge in row.edges}
+
+
+@pytest.mark.both_databases
+def test_a_large_window_is_repaired_in_parts_and_the_promises_hold_across_them(db, loom, right, monkeypatch):
+    ingest_badly(db, SAMPLE, -10)
+    held, before, last_change, pairs = in_parts_of(monkeypatch, 14), places(loom), loom.last_change(), stored_pairs(db)
+    planned = loom.recluster(all=True, dry_run=True)
+    stories = [story for part in held for story in {each.story for each in part}]
+    assert len(held) > 3 and max(map(len, held)) <= 14 and len(stories) == len(set(stories))
+    assert len(planned.examples) <= 2 * 2 * 3  # merges, for each language and level
+    with Newsloom(db, max_moved_share=(planned.moved - 1) / planned.articles) as strict, pytest.raises(ConflictError):
+        strict.recluster(all=True)
+    assert (places(loom), loom.last_change()) == (before, last_change)
+    report, after = loom.recluster(all=True, force=True), places(loom)
+    assert (report.articles, report.deferred) == (len(SAMPLE), 0)
+    assert report.moved == planned.moved == sum(before[each] != after[each] for each in before)
+    assert partition(loom) == right and pairs <= stored_pairs(db)
+    assert all(loom.event(before[each][0]).id == after[each][0] for each in before)
+    check(db)
+
+
+@pytest.mark.parametrize("window", [{"all": True}, {}, {"since": "2025-03-03", "until": "2025-03-20"}])
+def test_parts_keep_their_bound_and_the_corrections_when_stories_are_larger(db, loom, window, monkeypatch):
+    ingest_badly(db, SAMPLE[::2], 10)
+    ingest_badly(db, SAMPLE[1::2], -10)
+    mosaic, inquiry = of_event("mosaic-found")[0]["id"], of_event("ferry-inquiry")[0]["id"]
+    loom.move_article(mosaic, loom.article(inquiry).event_id)
+    held = in_parts_of(monkeypatch, 4)
+    monkeypatch.setattr(parts, "MOST_TO_PARTITION", 12)
+    report = loom.recluster(force=True, **window)
+    assert len(held) > 2 and max(map(len, held)) <= 6 and not report.deferred
+    assert report.articles == len(SAMPLE) or "all" not in window
+    assert loom.article(mosaic).event_id == loom.article(inquiry).event_id
+    check(db)
+
+
+def test_every_part_counts_terms_in_the_whole_window(loom, monkeypatch):
+    loom.ingest(*of_event("ferry-aground"), *of_event("mosaic-found"), *of_event("strike-begins"))
+    counted, count = [], RecentCounts.of
+    monkeypatch.setattr(RecentCounts, "of", lambda terms, *rest: counted.append(len(terms)) or count(terms, *rest))
+    held = in_parts_of(monkeypatch, 4)
+    loom.recluster(all=True, dry_run=True)
+    assert len(held) > 1 and set(counted) == {sum(map(len, held))}
+
+
+def test_each_part_issues_ids_of_its_own(db, loom, monkeypatch):
+    affairs = [["ferry-aground", "mosaic-found"], ["strike-begins", "fire-dunmarrow"]]
+    records = [[each for name in names for each in of_event(name)] for names in affairs]
+    loom.ingest(*records[0], *records[1])
+    apart = partition(loom)
+    for own in records:
+        with closing(Database(db)) as database, Writer(database, Models(Settings())).transaction() as transaction:
+            mover = Mover(transaction, "en")
+            mover.merge("story", *(loom.article(own[at]["id"]).story_id for at in (0, -1)))
+            mover.finish()
+    held = in_parts_of(monkeypatch, max(map(len, records)))
+    assert loom.recluster(all=True, force=True).story_splits == len(held) == 2
+    assert partition(loom) == apart
+    check(db)
+
+
 def meanwhile(monkeypatch, action):
     """Runs the action once, after the job has computed and before it writes."""
     store, actions = apply.Applier.store, [action]
@@ -267,7 +351,9 @@ def test_two_cannot_run_at_once_and_a_killed_one_is_shown_and_harmless(db, loom,
 
 @pytest.mark.both_databases
 @pytest.mark.slow
-def test_after_a_change_of_dictionary_it_profiles_and_scores_again(db, loom, tmp_path):
+def test_after_a_change_of_dictionary_it_profiles_and_scores_again(db, loom, tmp_path, monkeypatch):
+    if str(db).startswith("postgres"):  # one database goes each way, since the test is slow
+        in_parts_of(monkeypatch, 14)
     loom.ingest(SAMPLE)
     (tmp_path / "words.txt").write_text("青岚县地震 100 nz\n", "utf-8")
     chinese = of_event("crash-baihe")[1]["id"]
