@@ -8,8 +8,9 @@ from sqlalchemy import Connection, case, func, select
 from matcher.article import DAY
 from storage.backends.sql import AnyRow
 from storage.export import SUMMARY, summary, summary_fields
-from storage.outlets import outlet_name, sole_first
+from storage.outlets import outlet_name
 from storage.schema import articles
+from storage.starts import sole_first, without_strays
 from storage.stories import resolve, stories_by_id
 from storage.views import Coverage, Headline, OutletCoverage, SilentOutlet, Story
 
@@ -21,23 +22,27 @@ _LEAST_ARTICLES = 3
 def coverage(connection: Connection, story_id: int) -> Coverage:
     story_id = resolve(connection, "story", story_id)
     story = stories_by_id(connection, [story_id])[story_id]
-    query = select(*SUMMARY, articles.c.outlet, articles.c.duplicate_of).where(articles.c.story_id == story_id)
+    query = select(*SUMMARY, *articles.c["key", "event_id", "outlet", "duplicate_of"])
+    query = query.where(articles.c.story_id == story_id)
     rows = connection.execute(query.order_by(articles.c.published_at.nulls_last(), articles.c.key)).all()
-    times = [row.published_at for row in rows if row.published_at is not None]
+    reports = without_strays(rows)
+    times = [row.published_at for row in reports if row.published_at is not None]
     by_outlet = defaultdict(list)
-    for row in rows:
+    # What came before the story's start goes last, so that no outlet is ranked by it.
+    for row in sorted(rows, key=lambda row: row.published_at is not None and row.published_at < times[0]):
         by_outlet[row.outlet].append(row)
-    outlets = [_outlet(own, rows[0].published_at) for own in by_outlet.values()]
+    outlets = [_outlet(own, reports[0].published_at) for own in by_outlet.values()]
     if not times:
         return Coverage(story, None, outlets, [])
     silent = _silent(connection, story, times[0], times[-1], by_outlet)
-    return Coverage(story, summary(rows[0]), outlets, silent, sole_first(rows))
+    return Coverage(story, summary(reports[0]), outlets, silent, sole_first(reports))
 
 
 def _outlet(rows: Sequence[AnyRow], story_start: int) -> OutletCoverage:
     headlines = [Headline(*summary_fields(row), repost=row.duplicate_of is not None) for row in rows]
     first, reposts = headlines[0], sum(each.repost for each in headlines)
-    delay = None if first.published_at is None else rows[0].published_at - story_start
+    at = rows[0].published_at
+    delay = None if at is None or at < story_start else at - story_start
     return OutletCoverage(first.source, first.published_at, delay, len(rows), len(rows) - reposts, reposts, headlines)
 
 

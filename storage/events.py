@@ -9,28 +9,27 @@ from matcher.text.profile import MAX_TEXT_CHARS
 from storage.backends.sql import AnyRow, among
 from storage.export import SUMMARY
 from storage.schema import articles, contents, events
+from storage.starts import EVENTS, from_start, started
 from storage.stories import OUTLET
-
-_EVENTS = select(*(column for column in events.c if column.name != "centroid"))
 
 
 def event_row(connection: Connection, event_id: int) -> AnyRow:
-    return connection.execute(_EVENTS.where(events.c.id == event_id)).one()
+    return started(connection, EVENTS.where(events.c.id == event_id))[0]
 
 
 def events_of(connection: Connection, story_id: int) -> list[AnyRow]:
     """In order of time, the undated last."""
-    query = _EVENTS.where(events.c.story_id == story_id, events.c.articles > 0)
-    return list(connection.execute(query.order_by(events.c.first_at.nulls_last(), events.c.id)))
+    rows = started(connection, EVENTS.where(events.c.story_id == story_id, events.c.articles > 0))
+    return sorted(rows, key=lambda row: (row.first_at is None, row.first_at or 0, row.id))
 
 
 def events_holding(connection: Connection, found: Select[int]) -> list[AnyRow]:
     own = found.with_only_columns(articles.c.event_id).distinct().subquery()
-    return list(connection.execute(_EVENTS.join_from(events, own, own.c.event_id == events.c.id)))
+    return started(connection, EVENTS.join_from(events, own, own.c.event_id == events.c.id))
 
 
 def members_of(connection: Connection, event_ids: Collection[int]) -> dict[int, list[AnyRow]]:
-    """Each event's articles, in order of time."""
+    """Each event's articles in order of time, but with any strays last."""
     rows = connection.execute(
         select(
             *SUMMARY,
@@ -47,7 +46,7 @@ def members_of(connection: Connection, event_ids: Collection[int]) -> dict[int, 
     members = defaultdict(list)
     for row in rows:
         members[row.event_id].append(row)
-    return members
+    return defaultdict(list, {event: from_start(own) for event, own in members.items()})
 
 
 def texts_of(connection: Connection, keys: Collection[int]) -> dict[int, AnyRow]:

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import UTC, tzinfo
 from typing import Literal, TypeVar
 
-from sqlalchemy import ColumnElement, and_, exists, or_
+from sqlalchemy import ColumnElement, exists
 
-from matcher.article import DAY
 from matcher.errors import BadQueryError
 from matcher.sections.names import listed_section
 from storage.backends.sql import storable
+from storage.days import published_in
 from storage.outlets import outlet_id
 from storage.schema import articles, stories
+from storage.views import Results
 
 Row = TypeVar("Row")
 MAX_INTEGER = 2**63 - 1
@@ -41,34 +43,35 @@ SearchSort = Literal["relevance", "newest"]
 
 
 @dataclass(frozen=True, slots=True)
+class Found(Results[Row]):
+    """A page of a search."""
+
+    capped: bool  # more articles match than `max_matches`, and only that many were counted and ranked
+
+
+@dataclass(frozen=True, slots=True)
 class Filters:
     since: int | None = None  # both ends are included
     until: int | None = None
-    language: str | None = None
+    language: str | None = None  # one code, or several with commas between
     source: str | None = None
     section: str | None = None  # the story's
-    dates: tuple[int | None, int | None] | None = None  # with a zone: the same span, for articles with no time of day
+    zone: tzinfo | None = None  # the reader's
+
+    @property
+    def languages(self) -> list[str]:
+        return storable(self.language).split(",") if self.language else []
 
     def in_span(self) -> list[ColumnElement[bool]]:
-        """Midnight UTC stands for a date alone, which is the same day in every zone."""
-        if self.dates is None or self.dates == (self.since, self.until):
-            return _between(self.since, self.until)
-        widest = _between(self.since and self.since - DAY, self.until and self.until + DAY)
-        alone = articles.c.published_at % DAY == 0
-        return [*widest, or_(and_(alone, *_between(*self.dates)), and_(~alone, *_between(self.since, self.until)))]
+        return published_in(self.since, self.until, self.zone or UTC)
 
     def on_articles(self) -> list[ColumnElement[bool]]:
         conditions = self.in_span()
         if self.language:
-            conditions.append(articles.c.language == storable(self.language))
+            conditions.append(articles.c.language.in_(self.languages))
         if self.source:
             conditions.append(articles.c.outlet == outlet_id(self.source))
         if self.section:
             own = stories.c.id == articles.c.story_id, stories.c.section == (listed_section(self.section) or "")
             conditions.append(exists().where(*own).correlate(articles))
         return conditions
-
-
-def _between(since: int | None, until: int | None) -> list[ColumnElement[bool]]:
-    at = articles.c.published_at
-    return [*([] if since is None else [at >= since]), *([] if until is None else [at <= until])]

@@ -5,9 +5,10 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from datetime import UTC
 from typing import Any, Literal
 
-from sqlalchemy import BigInteger, ColumnElement, Connection, Select, case, exists, func, literal, select, tuple_
+from sqlalchemy import BigInteger, ColumnElement, Connection, Select, and_, case, exists, func, literal, select, tuple_
 
 from matcher.article import DAY, Level
 from matcher.errors import NotFoundError
@@ -15,21 +16,24 @@ from matcher.search.query import all_words
 from matcher.sections.names import listed_section
 from matcher.text.headlines import bait, best_first, corrected, without_outlet
 from storage import entities, lists
-from storage.backends.sql import AnyRow, among, storable
-from storage.corrections import marks, titles
-from storage.links import folded_away, links_by_story
+from storage.backends.sql import AnyRow, among
+from storage.corrections import Marks, last_titles, marks, titles
+from storage.days import Cutoff, published_in, reach, zone_of
+from storage.days import published_by as published_by
+from storage.links import Folding, links_by_story
 from storage.lists import Filters
 from storage.matches import matching
 from storage.schema import CLUSTERS, UNDATED, articles, events, stories
+from storage.starts import EVENTS, from_start, started, time_of, without_strays
 from storage.views import Development, Link, Page, Results, Story, moment
 
 
-def published_by(at: int) -> ColumnElement[bool]:
-    return func.coalesce(articles.c.published_at, UNDATED) <= at
-
-
 def begun_by(at: int) -> ColumnElement[bool]:
-    return func.coalesce(stories.c.first_at, UNDATED) <= at
+    first, (surely, at_most) = func.coalesce(stories.c.first_at, UNDATED), reach(at)
+    if surely == at_most:
+        return first <= surely
+    reported = exists().where(articles.c.story_id == stories.c.id, *published_in(None, at, zone_of(at)))
+    return (first <= surely) | ((first <= at_most) & reported.correlate(stories))
 
 
 def size(at: int | None) -> ColumnElement[int]:
@@ -45,7 +49,7 @@ def _then(now: ColumnElement[int], aggregate: ColumnElement[int], at: int | None
     if at is None:
         return now
     counted = select(aggregate).where(articles.c.story_id == stories.c.id, published_by(at)).correlate(stories)
-    return case((stories.c.recency <= at, now), else_=counted.scalar_subquery())
+    return case((stories.c.recency <= reach(at)[0], now), else_=counted.scalar_subquery())
 
 
 def stories_then(connection: Connection, now: Mapping[int, Story], at: int) -> dict[int, Story]:
@@ -53,17 +57,19 @@ def stories_then(connection: Connection, now: Mapping[int, Story], at: int) -> d
     linked = {each for story in now.values() for each in story.linked_story_ids}
     query = select(stories.c.id, stories.c.recency).where(among(connection, stories.c.id, {*now, *linked}))
     begun = {row.id: row.recency for row in connection.execute(query.where(begun_by(at)))}
-    members = _members(connection, [each for each in now if begun.get(each, at) > at], at)
+    members = _members(connection, [each for each in now if begun.get(each, UNDATED) > reach(at)[0]], at)
     given, found = titles(connection, "story", members, made_by=at), {}
     for story in (story for story in now.values() if story.id in begun):
         found[story.id] = replace(story, linked_story_ids=tuple(filter(begun.__contains__, story.linked_story_ids)))
         if rows := members.get(story.id):
+            reports = without_strays(rows)
             found[story.id] = replace(
                 found[story.id],
                 title=given.get(story.id) or _central(rows),
                 latest_title=without_outlet(_originals(rows)[-1].headline, story.language),
-                latest_development=_development(rows),
-                last_at=moment(rows[-1].published_at),
+                latest_development=_development(reports),
+                first_at=next((moment(time_of(row)) for row in reports if row.published_at is not None), None),
+                last_at=moment(time_of(rows[-1])),
                 event_count=len({row.event_id for row in rows}),
                 article_count=len(rows),
             )
@@ -72,7 +78,7 @@ def stories_then(connection: Connection, now: Mapping[int, Story], at: int) -> d
 
 def _members(connection: Connection, ids: Collection[int], at: int) -> dict[int, list[AnyRow]]:
     """In order of time, the undated first."""
-    facts = (articles.c[name] for name in ("event_id", "headline", "published_at", "duplicate_of", "language"))
+    facts = articles.c["key", "event_id", "headline", "published_at", "date_only", "duplicate_of", "language"]
     query = select(articles.c.story_id.label("cluster"), *facts)
     query = query.where(among(connection, articles.c.story_id, ids), published_by(at))
     members = defaultdict(list)
@@ -90,7 +96,7 @@ def _development(rows: Sequence[AnyRow]) -> Development | None:
     """The last event to begin, if it is not the only one."""
     *earlier, last = dict.fromkeys(row.event_id for row in rows)
     own = [row for row in rows if row.event_id == last]
-    return Development(last, _central(own), moment(own[0].published_at)) if earlier else None
+    return Development(last, _central(own), moment(time_of(own[0]))) if earlier else None
 
 
 def _central(rows: Sequence[AnyRow]) -> str:
@@ -104,14 +110,6 @@ def _central(rows: Sequence[AnyRow]) -> str:
 _HEADLINES_COMPARED = 40
 _CORRECTED_WITHIN = 3 * DAY
 _ORIGINAL = articles.c.duplicate_of.is_(None)
-_LATELY = case((events.c.first_at > stories.c.last_at - DAY, events.c.originals), else_=0)
-_ORDER = _LATELY.desc(), events.c.first_at.desc().nulls_last(), events.c.id.desc()
-_RANKED_EVENTS = (
-    select(*events.c["id", "story_id", "language", "central", "first_at"])
-    .add_columns(func.row_number().over(partition_by=events.c.story_id, order_by=_ORDER).label("place"))
-    .join_from(events, stories, stories.c.id == events.c.story_id)
-    .where(events.c.articles > 0)
-)
 
 
 def title_among(central: str, others: Sequence[str], language: str) -> str:
@@ -124,9 +122,9 @@ def title_among(central: str, others: Sequence[str], language: str) -> str:
 
 
 def story_titles(connection: Connection, rows: Sequence[AnyRow]) -> dict[int, str]:
-    """Each row has its central article's headline and event. The headlines of that event are looked at first."""
-    around = _headlines_around(connection, [row.central for row in rows if row.articles > 1])
-    doubtful = {row.id: row.event_id for row in rows if row.articles > 1 and bait(row.title)}
+    """Each row has its central article's headline, event and story. The headlines of that event are looked at first."""
+    around = _headlines_around(connection, [row.central for row in rows if row.articles != 1])
+    doubtful = {row.story_id: row.event_id for row in rows if row.articles != 1 and bait(row.title)}
     others = defaultdict(list)
     if doubtful:
         order = case((among(connection, articles.c.event_id, doubtful.values()), 0), else_=1), articles.c.key
@@ -137,17 +135,21 @@ def story_titles(connection: Connection, rows: Sequence[AnyRow]) -> dict[int, st
         for story_id, headline, _ in connection.execute(first):
             others[story_id].append(headline)
     return {
-        row.id: _corrected(title_among(row.title, others[row.id], row.language), around[row.central], row.language)
+        row.id: _corrected(
+            title_among(row.title, others[row.story_id], row.language), around[row.central], row.language
+        )
         for row in rows
     }
 
 
 def _headlines_around(connection: Connection, keys: Collection[int]) -> defaultdict[int, list[str]]:
-    """By each article's key, those of its story's originals from the same days, in order of time."""
+    """By each article's key, those of its story's originals from the same days and from its last, in order of time."""
     found = defaultdict(list)
     if keys:
         own, when = _CENTRAL.c.published_at, articles.c.published_at
         near = when.between(own - _CORRECTED_WITHIN, own + _CORRECTED_WITHIN) | when.is_(None)
+        last = select(stories.c.last_at).where(stories.c.id == _CENTRAL.c.story_id).correlate(_CENTRAL)
+        near |= when >= last.scalar_subquery() - _CORRECTED_WITHIN
         query = select(_CENTRAL.c.key, articles.c.headline).where(among(connection, _CENTRAL.c.key, keys), _ORIGINAL)
         query = query.join_from(_CENTRAL, articles, (articles.c.story_id == _CENTRAL.c.story_id) & near)
         for key, headline in connection.execute(query.order_by(when.nulls_first(), articles.c.key)):
@@ -160,24 +162,62 @@ def _corrected(title: str, headlines: Sequence[str], language: str) -> str:
     return title if found == title else without_outlet(found, language)
 
 
-def developments(connection: Connection, story_ids: Collection[int]) -> dict[int, Development]:
-    """Of each story, the most reported event that began in its last day; or else the last to begin."""
-    if not story_ids:
+def _events_by_story(connection: Connection, story_ids: Collection[int]) -> defaultdict[int, list[AnyRow]]:
+    found = defaultdict(list)
+    for row in started(
+        connection, EVENTS.where(among(connection, events.c.story_id, story_ids), events.c.articles > 0)
+    ):
+        found[row.story_id].append(row)
+    return found
+
+
+def _span(own_events: Sequence[AnyRow]) -> tuple[int | None, int | None]:
+    """A story begins when its first event does."""
+    dated = [row for row in own_events if row.first_at is not None]
+    return min((row.first_at for row in dated), default=None), max((row.last_at for row in dated), default=None)
+
+
+def _latest(own_events: Sequence[AnyRow], hidden: Collection[int]) -> AnyRow | None:
+    """The most reported event that began in the story's last day; or else the last to be reported."""
+    last_day = (_span(own_events)[1] or 0) - DAY
+
+    def merit(row: AnyRow) -> tuple[int, int, int]:
+        if row.first_at is None:
+            return 0, UNDATED, row.id
+        return (row.originals, row.first_at, row.id) if row.first_at > last_day else (0, row.last_at, row.id)
+
+    return max((row for row in own_events if row.id not in hidden), key=merit, default=None)
+
+
+def _developments(connection: Connection, by_story: Mapping[int, Sequence[AnyRow]]) -> dict[int, Development]:
+    """Of each story with several events."""
+    if not (several := [own for own in by_story.values() if len(own) > 1]):
         return {}
     marked = marks(connection)
-    hidden = among(connection, events.c.id, [each for each, own in marked.items() if own.hidden])
-    ranked = _RANKED_EVENTS.where(among(connection, events.c.story_id, story_ids), ~hidden).subquery()
-    latest = connection.execute(select(ranked).where(ranked.c.place == 1)).all()
-    ids, headlines = [row.id for row in latest], defaultdict[int, dict[int, str]](dict)
-    members = select(*articles.c["event_id", "key", "headline"]).where(among(connection, articles.c.event_id, ids))
-    for event_id, key, headline in connection.execute(members.order_by(articles.c.published_at, articles.c.key)):
-        headlines[event_id][key] = headline
-    given, found = titles(connection, "event", ids), {}
-    for row in latest:
-        lead = marked[row.id].lead if row.id in marked else None
-        title = given.get(row.id) or event_title(headlines[row.id], row.central, lead, row.language)
-        found[row.story_id] = Development(row.id, title, moment(row.first_at))
-    return found
+    hidden = {each for each, own in marked.items() if own.hidden}
+    latest = [row for own in several if (row := _latest(own, hidden))]
+    named = _event_titles(connection, latest, marked) | titles(connection, "event", [row.id for row in latest])
+    return {row.story_id: Development(row.id, named[row.id], moment(row.first_at)) for row in latest}
+
+
+def _event_titles(connection: Connection, rows: Sequence[AnyRow], marked: Mapping[int, Marks]) -> dict[int, str]:
+    """By each row's id, from the event that now holds its central article, read in the order that timelines do."""
+    query = select(_CENTRAL.c.key.label("central"), *articles.c["key", "headline", "published_at", "date_only"])
+    query = query.join_from(_CENTRAL, articles, articles.c.event_id == _CENTRAL.c.event_id)
+    query = query.where(among(connection, _CENTRAL.c.key, {row.central for row in rows}))
+    members = defaultdict(list)
+    for each in connection.execute(query.order_by(articles.c.published_at.nulls_last(), articles.c.key)):
+        members[each.central].append(each)
+    return {
+        row.id: event_title(
+            {each.key: each.headline for each in from_start(own)},
+            row.central,
+            marked.get(row.id, Marks()).lead,
+            row.language,
+        )
+        for row in rows
+        if (own := members[row.central])
+    }
 
 
 def event_title(headlines: dict[int, str], central: int, lead: int | None, language: str) -> str:
@@ -192,10 +232,11 @@ Sort = Literal["trending", "latest", "size"]
 RECENT = DAY
 # An original with no source or URL is its own outlet, and its reposts are the same one.
 OUTLET = func.coalesce(articles.c.outlet, -func.coalesce(articles.c.duplicate_of, articles.c.key))
+_NAMED = 2**20  # the weight of an outlet with a name; the others only break ties, and are not shown as sources
 _CENTRAL, _LATEST = articles.alias(), articles.alias()
 _STORIES = (
-    select(*(stories.c[name] for name in ("id", "language", "first_at", "last_at", "events", "articles", "section")))
-    .add_columns(stories.c.central)
+    select(*(stories.c[name] for name in ("id", "language", "events", "articles", "section")))
+    .add_columns(stories.c.central, _CENTRAL.c.story_id)
     .add_columns(_CENTRAL.c.headline.label("title"), _CENTRAL.c.event_id, _LATEST.c.headline.label("latest_title"))
     .outerjoin(_CENTRAL, _CENTRAL.c.key == stories.c.central)
     .outerjoin(_LATEST, _LATEST.c.key == stories.c.latest)
@@ -206,24 +247,30 @@ def stories_by_id(connection: Connection, ids: Collection[int], at: int | None =
     """As they are, or as they stood at a moment."""
     rows = connection.execute(_STORIES.where(among(connection, stories.c.id, ids))).all()
     named = story_titles(connection, [row for row in rows if row.articles]) | titles(connection, "story", ids)
-    latest = developments(connection, [row.id for row in rows if row.events > 1])
+    own_events = _events_by_story(connection, ids)
+    latest = _developments(connection, own_events)
     linked, now = links_by_story(connection, ids), {}
     for row in rows:
         title, last = (named[row.id], without_outlet(row.latest_title, row.language)) if row.articles else ("", "")
-        facts = row.language, moment(row.first_at), moment(row.last_at), row.events, row.articles, row.section
+        start, end = _span(own_events[row.id])
+        facts = row.language, moment(start), moment(end), row.events, row.articles, row.section
         now[row.id] = Story(row.id, title, last, *facts, None, tuple(linked[row.id]), latest.get(row.id))
     return now if at is None else stories_then(connection, now, at)
 
 
 def cluster_titles(connection: Connection, level: Level, ids: Collection[int]) -> dict[int, str]:
-    table = CLUSTERS[level]
-    query = select(table.c.id, *articles.c["headline", "language", "key"])
-    query = query.join_from(table, articles, articles.c.key == table.c.central)
-    rows = connection.execute(query.where(among(connection, table.c.id, ids))).all()
-    around = _headlines_around(connection, {row.key for row in rows})
-    return {
-        row.id: _corrected(without_outlet(row.headline, row.language), around[row.key], row.language) for row in rows
-    } | titles(connection, level, ids)
+    """The titles that pages show. A cluster that was merged away is named as it last was."""
+    if level == "event":
+        rows = connection.execute(EVENTS.where(among(connection, events.c.id, ids))).all()
+        found = _event_titles(connection, rows, marks(connection))
+    else:
+        rows = connection.execute(_STORIES.where(among(connection, stories.c.id, ids))).all()
+        found = story_titles(connection, [row for row in rows if row.articles])
+        for row in rows:
+            if not row.articles and row.title is not None:  # one at a time, since several may be in one story now
+                found |= story_titles(connection, [row])
+    gone = [row.id for row in rows if not row.articles]
+    return found | (last_titles(connection, level, gone) if gone else {}) | titles(connection, level, ids)
 
 
 def links_of(connection: Connection, story_id: int) -> list[Link]:
@@ -247,47 +294,62 @@ def resolve(connection: Connection, level: Level, cluster_id: int) -> int:
 
 def list_stories(
     connection: Connection,
-    sort: Sort,
+    sort: Sort | None,
     filters: Filters,
     keyword: str | None,
     at: int | None,
     limit: int,
     cursor: str | None,
     *,
+    ids: Sequence[int] | None = None,
     entity: int | None = None,
-    fold: bool = False,
+    folding: Folding | None = None,
     total: bool = False,
 ) -> Page[Story]:
-    """With `at`, as the list stood then."""
+    """With `at`, as the list stood then. With no `sort`, `ids` keep their order, and other lists are by trending."""
     conditions = _conditions(connection, filters, keyword, entity, at)
-    if sort == "trending":
-        page = _trending(connection, filters, conditions, at, limit, cursor, fold)
+    if ids is not None:
+        places = {heir: -place for place, heir in enumerate(_heirs(connection, ids))}
+        conditions.append(among(connection, stories.c.id, places))
+    if ids is not None and sort is None:
+        given = case(places, value=stories.c.id, else_=0) if places else stories.c.id + 0
+        page = _sorted(connection, "ids", given, conditions, at, limit, cursor, folding)
+    elif sort in ("trending", None):
+        page = _trending(connection, filters, conditions, at, limit, cursor, folding)
     else:
-        page = _sorted(connection, sort, conditions, at, limit, cursor, fold)
+        rank = size(at) if sort == "size" else recency_at(at)
+        page = _sorted(connection, str(sort), rank, conditions, at, limit, cursor, folding)
     if not total:
         return page
-    counted = [*conditions, *([_unfolded(connection, conditions, stories.c.articles)] if fold else [])]
+    counted = [*conditions, *([folding.unfolded(connection, conditions, stories.c.articles)] if folding else [])]
     return Results(page.items, page.next, connection.execute(select(func.count()).where(*counted)).scalar_one())
+
+
+def _heirs(connection: Connection, ids: Sequence[int]) -> list[int]:
+    """What `resolve` gives for each id that exists, in order and without repeats."""
+    query = select(stories.c.id, func.coalesce(stories.c.merged_into, stories.c.id).label("heir"))
+    possible = [each for each in ids if 0 < each <= lists.MAX_INTEGER]
+    heirs = {row.id: row.heir for row in connection.execute(query.where(among(connection, stories.c.id, possible)))}
+    return list(dict.fromkeys(heirs[each] for each in ids if each in heirs))
 
 
 def _sorted(
     connection: Connection,
-    sort: Sort,
+    sort: str,
+    rank: ColumnElement[int],
     conditions: list[ColumnElement[bool]],
     at: int | None,
     limit: int,
     cursor: str | None,
-    fold: bool,
+    folding: Folding | None,
 ) -> Page[Story]:
-    rank = size(at) if sort == "size" else recency_at(at)
-    if fold:
-        conditions = [*conditions, _unfolded(connection, conditions, rank)]
+    if folding:
+        conditions = [*conditions, folding.unfolded(connection, conditions, rank)]
     rows = _ranked(
         connection, select(rank, stories.c.id).where(*conditions), limit + 1, cursor and lists.decode(cursor, sort, 2)
     )
     page, following = lists.cut(rows, limit, sort, lambda row: row)
-    found = stories_by_id(connection, [story_id for _, story_id in page], at)
-    return Page([found[story_id] for _, story_id in page], following)
+    return Page(_shown(connection, [story_id for _, story_id in page], at, folding), following)
 
 
 def _conditions(
@@ -298,13 +360,14 @@ def _conditions(
     if at is not None:
         conditions.append(begun_by(at))
         published.append(published_by(at))
-    if filters.dates:
+    if filters.zone and filters.in_span():
         conditions.append(stories.c.id.in_(select(articles.c.story_id).where(*filters.in_span(), *published)))
     else:
         conditions += [] if filters.since is None else [recency_at(at) >= filters.since]
         conditions += [] if filters.until is None else [stories.c.first_at <= filters.until]
+    published += filters.in_span()
     if filters.language:
-        conditions.append(stories.c.language == storable(filters.language))
+        conditions.append(stories.c.language.in_(filters.languages))
     if filters.section:
         conditions.append(stories.c.section == (listed_section(filters.section) or ""))
     if filters.source:
@@ -320,16 +383,10 @@ def _conditions(
     return conditions
 
 
-def _unfolded(
-    connection: Connection, conditions: list[ColumnElement[bool]], *rank: ColumnElement[Any]
-) -> ColumnElement[bool]:
-    """Of linked stories, only the one that comes first in this order."""
-
-    def ranks(ids: Collection[int]) -> dict[int, tuple[int, ...]]:
-        rows = connection.execute(select(*rank, stories.c.id).where(among(connection, stories.c.id, ids)))
-        return {row[-1]: tuple(row) for row in rows}
-
-    return ~among(connection, stories.c.id, folded_away(connection, conditions, ranks))
+def _shown(connection: Connection, ids: list[int], at: int | None, folding: Folding | None) -> list[Story]:
+    ids = list(map(folding.shown_for, ids)) if folding else ids
+    found = stories_by_id(connection, ids, at)
+    return [found[each] for each in ids]
 
 
 def _ranked(connection: Connection, query: Select[*tuple[Any, ...]], limit: int, after: Any) -> list[tuple[int, ...]]:
@@ -347,10 +404,10 @@ def _trending(
     at: int | None,
     limit: int,
     cursor: str | None,
-    fold: bool,
+    folding: Folding | None,
 ) -> Page[Story]:
     """By distinct outlets in the day up to `at`. The stories that had none follow, latest first."""
-    asked, after = at, None
+    asked, after, zone = at, None, filters.zone or UTC
     if cursor:
         at, *after = lists.decode(cursor, "trending", 4)
     elif at is None:
@@ -358,19 +415,23 @@ def _trending(
         # One article dated next century must not become the present.
         at = connection.scalar(newest.where(stories.c.recency.between(UNDATED + 1, int(time.time()) + DAY)))
         at = connection.scalar(newest) if at is None else at
-        at = at if at is None or filters.until is None else min(at, filters.until)
-    at = UNDATED if at is None else at
-    recent = articles.c.published_at.between(max(at - RECENT, UNDATED), at)
+        if at is not None and filters.until is not None and at > reach(Cutoff(filters.until, zone))[0]:
+            at = filters.until
+    # The newest article's own time is no reader's, and must not move a date without a time out of the day.
+    at = UNDATED if at is None else Cutoff(at, zone) if at in (asked, filters.until) else at
+    recent = and_(*published_in(max(at - RECENT, UNDATED), at, zone_of(at)))
     begun, recency = begun_by(at), recency_at(asked)
-    if fold:
-        sources = select(func.count(OUTLET.distinct())).where(articles.c.story_id == stories.c.id, recent)
+    if folding:
+        weight = func.count(articles.c.outlet.distinct()) * _NAMED + func.count(OUTLET.distinct())
+        sources = select(weight).where(articles.c.story_id == stories.c.id, recent)
         heard = sources.correlate(stories).scalar_subquery()
         quiet_since = case((heard > 0, 0), else_=recency)
-        conditions = [*conditions, _unfolded(connection, [*conditions, begun], heard, quiet_since)]
+        conditions = [*conditions, folding.unfolded(connection, [*conditions, begun], heard, quiet_since)]
     rows: list[tuple[int, ...]] = []
     if not after or after[0]:
-        voices = select(articles.c.story_id, OUTLET).where(recent).distinct().subquery()
-        counted = select(func.count().label("sources"), voices.c.story_id).group_by(voices.c.story_id).subquery()
+        voices = select(articles.c.story_id, articles.c.outlet, OUTLET).where(recent).distinct().subquery()
+        weight = func.count(voices.c.outlet) * _NAMED + func.count()
+        counted = select(weight.label("sources"), voices.c.story_id).group_by(voices.c.story_id).subquery()
         active = select(counted.c.sources, counted.c.story_id)
         if len(conditions) > 1:
             active = active.join(stories, stories.c.id == counted.c.story_id).where(*conditions)
@@ -381,13 +442,19 @@ def _trending(
         quiet = select(recency, stories.c.id).where(*conditions, begun, ~spoken_of)
         rows += [(0, *row) for row in _ranked(connection, quiet, limit + 1 - len(rows), after and after[1:])]
     page, following = lists.cut(rows, limit, "trending", lambda row: (at, *row))
-    known = stories_by_id(connection, [story_id for *_, story_id in page], asked)
-    return Page([replace(known[story_id], recent_sources=sources) for sources, _, story_id in page], following)
+    shown = _shown(connection, [story_id for *_, story_id in page], asked, folding)
+    ranked = [replace(story, recent_sources=row[0] // _NAMED) for story, row in zip(shown, page, strict=True)]
+    return Page(ranked, following)
 
 
 def volumes(connection: Connection, story_ids: Collection[int], buckets: int) -> dict[int, list[int]]:
-    """Each dated story's articles, counted in equal stretches from its first to its last."""
-    bucket = (articles.c.published_at - stories.c.first_at) * buckets // (stories.c.last_at - stories.c.first_at + 1)
+    """Each dated story's articles, counted in equal stretches from its start to its last. Strays are in the first."""
+    starts = {each: _span(own)[0] for each, own in _events_by_story(connection, story_ids).items()}
+    known = {each: literal(int(at), BigInteger) for each, at in starts.items() if at is not None}
+    if not known:
+        return {}
+    start = case(known, value=stories.c.id)
+    bucket = (articles.c.published_at - start) * buckets // (stories.c.last_at - start + 1)
     inner = (
         select(stories.c.id, bucket.label("bucket"))
         .join(articles, articles.c.story_id == stories.c.id)
@@ -396,5 +463,5 @@ def volumes(connection: Connection, story_ids: Collection[int], buckets: int) ->
     )
     counts: dict[int, list[int]] = {}
     for story_id, at, count in connection.execute(select(inner.c.id, inner.c.bucket, func.count()).group_by(*inner.c)):
-        counts.setdefault(story_id, [0] * buckets)[int(at)] = count
+        counts.setdefault(story_id, [0] * buckets)[max(0, int(at))] += count
     return counts

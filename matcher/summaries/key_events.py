@@ -117,12 +117,12 @@ def _importance(events: Sequence[Candidate], alike: Array, days: Array) -> Array
     independent = [0.8 * log(max(len(each.headlines), 1)) + 0.4 * log(max(each.sources, 1)) for each in events]
     taken_up = _terms_taken_up(events)
     return np.asarray(
-        1.5 * references + 1.2 * centrality + 0.4 * (novelty + taken_up) - 0.6 * crowd + independent + wording
+        0.9 * references + 0.8 * (centrality + taken_up) + 0.3 * (novelty - crowd) + independent + wording
     )
 
 
 def _wording(headlines: Sequence[str]) -> float:
-    return sum(0.9 * is_milestone(each) - 0.4 * min(bait(each), 2) for each in headlines) / max(len(headlines), 1)
+    return sum(1.1 * is_milestone(each) - 0.2 * min(bait(each), 2) for each in headlines) / max(len(headlines), 1)
 
 
 def _references(events: Sequence[Candidate], days: Array) -> Array:

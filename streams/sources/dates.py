@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
-from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from typing import Literal
 
 from matcher.errors import NewsloomError
 from matcher.lang import UNKNOWN, language
+from storage.days import DaySeconds
+from streams.sources.local_dates import in_any_language, offset_in_country
 
 Order = Literal["dmy", "mdy", "ymd"]
 
@@ -45,12 +48,14 @@ _OFFSET = re.compile(
     r"(?: \(.*\)| [A-Z]+)?(?P<year> \d{4})?",
     re.I,
 )
-_ZONE_NAME = re.compile(r"(?<![A-Za-z])(?:Z|UTC?|MSK|MES?Z|(?!OCT|SEPT|SAT|AT\b)[A-Z]{1,3}T)\b|\(?北京时间\)?")
-_HOURS_OF = {
+_ZONE_NAME = re.compile(r"(?<![A-Za-z])(?:Z|UTC?|MSK|MES?Z|WIB|WITA|(?!OCT|SEPT|SAT|AT\b)[A-Z]{1,3}T)\b|\(?北京时间\)?")
+_HOURS_OF: dict[str, float] = {
     **{"Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3},
     **{"WET": 0, "WEST": 1, "MET": 1, "MEZ": 1, "MEST": 2, "MESZ": 2},
     **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
     **{"北京时间": 8, "HKT": 8, "SGT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13},
+    **{"WAT": 1, "CAT": 2, "SAST": 2, "EAT": 3, "TRT": 3, "PKT": 5, "NPT": 5.75, "ICT": 7, "WIB": 7, "WITA": 8},
+    **{"MYT": 8, "PHT": 8, "AWST": 8, "ACST": 9.5, "ACDT": 10.5, "BRT": -3, "ART": -3, "AKST": -9, "AKDT": -8},
 }
 _ZONE_OF = {"ET": "America/New_York", "CT": "America/Chicago", "MT": "America/Denver", "PT": "America/Los_Angeles"}
 
@@ -64,10 +69,14 @@ class AmbiguousDateError(NewsloomError):
 
 
 def read_date(text: str, zone: tzinfo = UTC, order: Order | None = None, *, code: str = UNKNOWN) -> int:
-    """Unix seconds. `zone` is for a time that names none; `code` is the language, which tells whose CST is meant."""
+    """Unix seconds. `zone` is for a time that names none; `code` is the language, which tells whose CST is meant.
+
+    A date alone gives `DaySeconds`. So does midnight in no zone, which is how tables and data frames write a date.
+    """
     try:
         moment = _moment(text.strip(), zone, order, code)
-        moment = (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
+        date_only = not moment.tzinfo and moment.time() == time()
+        moment = (moment if moment.tzinfo else moment.replace(tzinfo=UTC if date_only else zone)).astimezone(UTC)
     except (ValueError, OverflowError, OSError):
         raise BadDateError("cannot be read") from None
     if moment.year < _EARLIEST_YEAR:
@@ -76,11 +85,28 @@ def read_date(text: str, zone: tzinfo = UTC, order: Order | None = None, *, code
         raise BadDateError("stands for no date")
     if moment > datetime.now(UTC) + _FAR_FUTURE:
         raise BadDateError("is far in the future")
-    return int(moment.timestamp())
+    return (DaySeconds if date_only else int)(moment.timestamp())
+
+
+def as_meant_in(text: str, tag: str) -> str:
+    """Without the zone's or the month's name, where a feed's language tag, such as en-IN, tells what it means."""
+    if (found := _ZONE_NAME.search(text)) and not _OFFSET.fullmatch(_tidy(text)):
+        offset = offset_in_country(found[0], tag, guess=found[0] not in _HOURS_OF)
+        if offset is not None and not text[found.end() :].strip():
+            text = text[: found.start()] + datetime.now(timezone(offset)).strftime("%z")
+    try:
+        read_date(text)
+    except BadDateError:
+        with suppress(BadDateError):
+            read_date(text, code=tag[:2].lower())
+            return _moment(text.strip(), UTC, None, tag[:2].lower()).isoformat()
+    except AmbiguousDateError:
+        pass
+    return text
 
 
 def iso_date(text: str, seconds: int) -> str:
-    """The text itself where any reader of ISO 8601 would take it for this moment; else the moment in UTC."""
+    """The text itself where any reader of ISO 8601 would take it for this moment; else the day, or the time in UTC."""
     moment = datetime.fromtimestamp(seconds, UTC)
     try:
         as_written = datetime.fromisoformat(text).replace(microsecond=0)
@@ -88,7 +114,7 @@ def iso_date(text: str, seconds: int) -> str:
             return text
     except ValueError:
         pass
-    return moment.isoformat().replace("+00:00", "Z")
+    return moment.date().isoformat() if isinstance(seconds, DaySeconds) else moment.isoformat().replace("+00:00", "Z")
 
 
 def is_time_of_day(text: str) -> bool:
@@ -166,13 +192,24 @@ def _moment(text: str, zone: tzinfo, order: Order | None, code: str) -> datetime
         return datetime.fromisoformat(text)
     except ValueError:
         rest, named = _without_zone(_tidy(text), zone, code)
+    if not named and (unknown := _ZONE_NAME.search(rest)) and ":" in rest[: unknown.start()]:
+        # In a zone that stays ambiguous, only the day is known.
+        day = _local_moment(rest[: unknown.start()] + rest[unknown.end() :], order, code).date()
+        return datetime.combine(day, time())
+    return _local_moment(rest, order, code).replace(tzinfo=named)
+
+
+def _local_moment(rest: str, order: Order | None, code: str) -> datetime:
     if found := _YEAR_FIRST.match(rest):
         day = date(*map(int, found.groups()))
     elif found := _YEAR_ELSEWHERE.match(rest):
         day = _day_in_order(found, order)
     else:
-        return _in_words(rest).replace(tzinfo=named)
-    return datetime(day.year, day.month, day.day, *_time(rest[found.end() :]), tzinfo=named)
+        try:
+            return _in_words(rest)
+        except ValueError:
+            return in_any_language(rest, code)
+    return datetime.combine(day, time(*_time(rest[found.end() :])))
 
 
 def _of_number(text: str) -> datetime:

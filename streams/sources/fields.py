@@ -25,7 +25,12 @@ _USUAL = {
     "section": "section sectionname category 栏目 欄目 分类 分類 类别 频道 版块",
 }
 FIELDS = tuple(_USUAL)
+_MAPPED = (*FIELDS, "image")  # a picture is found under its usual names, and is renamed only by a map
 _RANKS = {name: (field, rank) for field, names in _USUAL.items() for rank, name in enumerate(names.split())}
+REVISION_NAMES = frozenset(
+    "revisedat updatedat updated updatetime dateupdated lastupdated modifiedat modified modifiedtime datemodified "
+    "datemodify lastmodified 更新时间 更新時間 修改时间".split()
+)
 _INNER_NAMES = ("name", "title", "main", "rendered", "text", "value", "href", "$date", "$oid")
 _TEXT_NAME = re.compile(
     rf"(?:own|raw|full|clean|meta|og)*(?:{'|'.join(_USUAL['text'].split())}|desc|teaser|excerpt|html|paragraphs"
@@ -40,13 +45,13 @@ def parse_map(pairs: Mapping[str, str]) -> dict[str, str]:
     """COLUMN=FIELD is understood too."""
     mapping = {}
     for left, right in pairs.items():
-        field, column = (right, left) if left not in FIELDS and right in FIELDS else (left, right)
-        if field not in FIELDS:
+        field, column = (right, left) if left not in _MAPPED and right in _MAPPED else (left, right)
+        if field not in _MAPPED:
             raise BadQueryError(
                 "cannot map {left}={right}: give FIELD=COLUMN, with a field of {fields}",
                 left=left,
                 right=right,
-                fields=", ".join(FIELDS),
+                fields=", ".join(_MAPPED),
             )
         mapping[field] = column
     return mapping
@@ -143,7 +148,7 @@ def rename(record: dict[str, Any], mapping: FieldMap) -> tuple[dict[str, Any], d
     for name, value in record.items():
         if name in replacements:
             renamed |= replacements.pop(name)
-        elif name in FIELDS and not is_blank(value):
+        elif (name in FIELDS or name in mapping) and not is_blank(value):
             renamed[f"own_{name}"] = value
         elif name not in used:
             renamed[name] = value

@@ -112,7 +112,12 @@ def is_notice_page(title: str, text: str) -> bool:
         return is_short or _is_placeholder(text) or _is_notice(text)
     if _length(title) > 6 or not _may_be_a_sites(title):
         return False
-    if 6 <= _length(text) <= 50 and text.isascii() and _site_share(f"{title} {text}") >= _ALL_BUT_A_FEW:
+    if (
+        len(text) <= _NOTICE_CHARS
+        and 6 <= _length(text) <= 50
+        and text.isascii()
+        and _site_share(f"{title} {text}") >= _ALL_BUT_A_FEW
+    ):
         return True
     return _is_notice(text) or (not title.strip() and _is_placeholder(text))
 

@@ -6,21 +6,24 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from typing import Any
 
-from matcher.article import Article
+from matcher.article import DAY, Article
 from matcher.errors import BadQueryError
 from matcher.lang import CODES, UNKNOWN
 from matcher.lang.detection import LANGUAGE_FIELD, Neighbours, Prior, detect_language, language_by_script
-from storage.records import FEED_FIELD, OWN_DIGEST
+from storage.days import DaySeconds
+from storage.records import FEED_FIELD, IMAGE_FIELD, OWN_DIGEST
 from storage.redirects import target_of
 from streams.settings import Settings
 from streams.sources.dates import AmbiguousDateError, BadDateError, Order, iso_date, read_date
 from streams.sources.decoding import codec_name
 from streams.sources.exports import flattened, stated_zone
-from streams.sources.fields import FIELDS, FieldMap, is_blank, parse_map, rename
+from streams.sources.fields import FIELDS, REVISION_NAMES, FieldMap, is_blank, parse_map, plain_name, rename
+from streams.sources.pictures import picture_of
 from streams.sources.placeholders import PLACEHOLDER_FIELD, screened
 from streams.sources.refusals import MAX_ID_CHARS, MAX_NESTING, MAX_RECORD_BYTES, MIB, Refusal, UnreadableError
 from streams.sources.urls import canonical_url
@@ -79,7 +82,7 @@ def has_id(record: dict[str, Any]) -> bool:
 
 
 def feed_facts(record: dict[str, Any]) -> dict[str, Any]:
-    """For an item of a feed: its `site`, its declared `language`, and whether it `shares_link` with another.
+    """For an item of a feed: its `site`, its declared `language`, when it was `updated`, and whether it `shares_link`.
 
     With `names_source`, the source is only the feed's title.
     A feed that was fetched also has the `host` that served it.
@@ -138,7 +141,19 @@ def build_article(record: dict[str, Any], reading: Reading, notify: Notify = lam
             short_hash(canonical) if canonical else short_hash(_words(title), _words(written), source, published_at)
         )
     url = url and target_of(url)  # only now, since stored ids were made from the URL as given
-    return Article(given_id, title, text, language, published_at, source, url, section, namespace, record)
+    date_only, seconds = isinstance(published_at, DaySeconds), published_at and int(published_at)
+    facts = language, seconds, source, url, section, namespace, record
+    return Article(given_id, title, text, *facts, date_only=date_only, image=picture_of(record, text, url))
+
+
+def stated_revision(article: Article) -> int | None:
+    """When its record or its feed says that it was last changed. A day without a time counts as its noon, UTC."""
+    own = (value for name, value in article.record.items() if plain_name(name) in REVISION_NAMES)
+    for written in (*own, feed_facts(article.record).get("updated")):
+        with suppress(BadDateError, AmbiguousDateError):
+            seconds = read_date(str(written), code=article.language)
+            return seconds + DAY // 2 * isinstance(seconds, DaySeconds)
+    return None
 
 
 def add_neighbour(neighbours: Neighbours, record: dict[str, Any]) -> None:
@@ -172,6 +187,11 @@ def _without_export_fields(record: dict[str, Any]) -> tuple[dict[str, Any], str]
     own = {name: value for name, value in record.items() if name not in (*EXPORT_FIELDS, "id_namespace")}
     if own.get("section_by") in ("arrival", "nightly"):  # a model's guess must not become the publisher's word
         own = {name: value for name, value in own.items() if name not in ("section", "section_by")}
+    if (detected := own.pop("detected_as", None)) and detected == own.get("language"):  # else someone corrected it
+        del own["language"]
+        own = {"language" if name == "given_language" else name: value for name, value in own.items()}
+    if own.get("image_by") == "newsloom":
+        own = {IMAGE_FIELD if name == "image" else name: value for name, value in own.items() if name != "image_by"}
     if _has_our_digest(record):
         del own["digest"]
         own.pop("linked_story_ids", None)
@@ -214,7 +234,7 @@ def fingerprint(record: dict[str, Any]) -> str:
         if isinstance(value, str)
         else json.dumps(value, ensure_ascii=False, default=str)
         for name, value in record.items()
-        if name not in ("id", FEED_FIELD, LANGUAGE_FIELD) and not is_blank(value)
+        if name not in ("id", FEED_FIELD, IMAGE_FIELD, LANGUAGE_FIELD) and not is_blank(value)
     }
     if "url" in cells:
         cells["url"] = canonical_url(cells["url"]) or cells["url"]

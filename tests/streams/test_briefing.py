@@ -4,6 +4,7 @@ from datetime import date
 import pytest
 
 from newsloom import BadQueryError, Newsloom, NotFoundError
+from newsloom.render.briefings import briefing_as
 from streams.serialising import to_json
 from tests.support import SAMPLE, command, of_event
 
@@ -16,7 +17,7 @@ def titles(label):
 
 def test_a_past_day_is_the_same_after_later_news_has_come(loom):
     first, *later = of_event("ferry-aground")
-    loom.ingest(first)
+    loom.ingest(first | {"published_at": "2025-03-03T20:00:00Z"})
     then = loom.briefing("2025-03-03")
     loom.ingest((each | {"published_at": "2025-03-04T01:00:00Z"} for each in later), SAMPLE[4:])
     loom.rename("story", then.new[0].id, "The Marlin Star inquiry")
@@ -71,3 +72,48 @@ def test_as_markdown_html_and_json(narrow):
     assert "Not shown: 2 stories." in command("briefing", "--limit", 1)
     assert len(json.loads(command("briefing", "--json"))["new"]) == 3
     assert "No news on this day." in command("briefing", "--date", "2025-03-05")
+
+
+def dated(label, *times):
+    return [each | {"published_at": at} for each, at in zip(of_event(label), times, strict=False)]
+
+
+def test_a_stray_article_leaves_an_event_new(loom):
+    loom.ingest(dated("ferry-aground", "2025-03-02T06:00Z", *(f"2025-03-03T1{hour}:00Z" for hour in range(3))))
+    (story,) = loom.briefing("2025-03-03").new
+    assert (story.events[0].is_new, story.earlier_articles, story.first_at.day) == (True, 0, 3)
+
+
+def test_a_date_without_a_time_is_that_day_in_every_zone(loom):
+    loom.ingest(dated("ferry-aground", "2025-03-03"), dated("strike-begins", "2025-03-04T00:00Z"))
+    for zone, count in (("America/New_York", 2), ("Asia/Shanghai", 1)):
+        day = loom.briefing("2025-03-03", timezone=zone)
+        assert (day.new_count, day.continuing_count) == (count, 0)
+        assert loom.briefing("2025-03-02", timezone=zone).new == []
+    loom.ingest(dated("quake-strikes", "2025-03-09"))
+    assert loom.briefing(timezone="America/New_York").date == "2025-03-09"
+
+
+def test_a_revision_is_news_of_its_own_day_and_is_marked_in_the_earlier_briefing(loom):
+    (first,) = dated("ferry-aground", "2025-03-03T10:00Z")
+    loom.ingest(first)
+    loom.ingest(first | {"title": "Two dead after ferry runs aground", "updated_at": "2025-03-04T09:00Z"})
+    (story,) = loom.briefing().continuing
+    assert (story.title, story.events[0].revised_at.day) == ("Two dead after ferry runs aground", 4)
+    assert "revised on 2025-03-04" in briefing_as("markdown", loom.briefing("2025-03-03"), "en")
+    report = loom.report("ferry", until="2025-03-03")
+    assert (report.gist, report.developments[0].revised_at.day) == ([], 4)
+
+
+def test_languages_are_chosen_folded_and_given_their_turns(loom):
+    at = ["2025-03-03T10:00Z"] * 4
+    unsourced = [each | {"source": None, "url": None} for each in dated("quake-strikes", *at)]
+    loom.ingest(dated("ferry-aground", *at), dated("strike-begins", *at), unsourced)
+    assert [each.language for each in loom.briefing(limit=2).new] == ["en", "zh"]
+    (quake,), (ferry, _) = (loom.briefing(languages=code).new for code in ("zh", "en"))
+    loom.link(ferry.id, quake.id)
+    folded = loom.briefing(languages="zh,en")
+    assert folded.new_count == 2 and {each.id: each.linked_stories for each in folded.new}[quake.id] == {ferry.id: "en"}
+    assert loom.report(story=ferry.id).languages.keys() == {"en", "zh"}
+    daily = loom.watches.add_briefing("daily", notify="https://hook.example/", languages="zh").watch
+    assert (daily.languages, daily.query) == (["zh"], "")

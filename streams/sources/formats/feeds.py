@@ -9,10 +9,12 @@ from urllib.parse import unquote
 
 from storage.feed_addresses import hidden_parts, link_without, tokens_in, without_password
 from storage.outlets import domain_of
-from storage.records import FEED_FIELD
+from storage.records import FEED_FIELD, IMAGE_FIELD
 from storage.redirects import target_of
+from streams.sources.dates import as_meant_in
 from streams.sources.formats.pages import without_markup
 from streams.sources.formats.rows import Row, Rows, Subscription
+from streams.sources.pictures import first_picture, pictures_in
 from streams.sources.placeholders import is_real_text
 from streams.sources.records import short_hash
 from streams.sources.refusals import MAX_FEEDS, MAX_ID_CHARS, MAX_RECORD_BYTES, TOO_LONG, BrokenFileError
@@ -105,12 +107,17 @@ def opml_rows(text: str, name: str) -> Rows:
     for outline in re.split(r"<(?=outline\b)", _COMMENT.sub("", text), flags=re.I):
         given = {key.lower(): _unescaped(a or b) for key, a, b in _ATTRIBUTE.findall(outline)}
         if "xmlurl" in given:
-            urls.setdefault(given["xmlurl"], given.get("title") or given.get("text", ""))
+            urls.setdefault(without_feed_scheme(given["xmlurl"]), given.get("title") or given.get("text", ""))
     if not 0 < len(urls) <= MAX_FEEDS:
         raise BrokenFileError(
             f"{name}: the list must name from 1 to {MAX_FEEDS:,} feeds by xmlUrl, and has {len(urls):,}"
         )
     yield from (Subscription(name, url, title) for url, title in urls.items() if url)
+
+
+def without_feed_scheme(url: str) -> str:
+    """Subscribe buttons and older readers write feed://host/ and feed:https://host/."""
+    return re.sub(r"(?i)^feed://", "http://", re.sub(r"(?i)^feed:(?://)?(?=https?://)", "", url))
 
 
 def _unescaped(value: str) -> str:
@@ -164,7 +171,7 @@ def _body(details: list[Any], title: str) -> str:
 
 def _has_only_pictures(entry: Any) -> bool:
     if media := entry.get("media_content"):
-        return all(_PICTURE.search(str(each.get("medium") or each.get("type") or each.get("url"))) for each in media)
+        return all(map(_is_picture, media))
     return "media_thumbnail" in entry and "media_player" not in entry
 
 
@@ -186,7 +193,28 @@ def _entry(entry: Any, language: str | None) -> dict[str, Any]:
         "section": next((tag["term"] for tag in entry.get("tags", []) if tag.get("term")), None),
         "author": entry.get("author"),
         "language": entry.get("language") or entry.get("title_detail", {}).get("language") or language,
+        "updated": dict.get(entry, "updated"),
+        IMAGE_FIELD: _pictures(entry, [*entry.get("content", []), summary]),
     }
+
+
+def _pictures(entry: Any, bodies: list[Any]) -> list[Any]:
+    """The candidates, best first. An item often has its picture in several sizes."""
+
+    def width(media: dict[str, str]) -> int:
+        return int(found[0]) if (found := re.match("[0-9]{1,6}", media.get("width") or "")) else 0
+
+    media, thumbnails = (
+        sorted(entry.get(f"media_{kind}", []), key=width, reverse=True) for kind in ("content", "thumbnail")
+    )
+    attached = [each for each in (*media, *entry.get("enclosures", [])) if _is_picture(each)]
+    unstated = [each for each in media if not each.get("medium") and not each.get("type")]
+    inline = (each for body in bodies for each in pictures_in(body.get("value") or ""))
+    return [*attached, *thumbnails, *inline, entry.get("image"), *unstated]
+
+
+def _is_picture(media: Any) -> bool:
+    return bool(_PICTURE.search(str(media.get("medium") or media.get("type") or media.get("url") or media.get("href"))))
 
 
 def _credited(entry: Any) -> str | None:
@@ -215,6 +243,8 @@ def json_feed_rows(feed: dict[str, Any], name: str, fetched_from: str | None) ->
             "url": item.get("url") or item.get("external_url"),
             "section": tags[0] if isinstance(tags, list) and tags else None,
             "language": item.get("language") or feed.get("language"),
+            "updated": item.get("date_modified"),
+            IMAGE_FIELD: [item.get("image"), item.get("banner_image"), *pictures_in(str(item.get("content_html")))],
         }
 
     records = [entry(item if isinstance(item, dict) else {}) for item in feed["items"]]
@@ -263,11 +293,14 @@ def _rows(
             inherited = {each for each in secrets if each not in re.split("[/?&=#]", unquote(written))}
             public_urls[url] = url if url == written else without_password(link_without(url, inherited))
     for number, (record, is_local, shares_url) in enumerate(named_items(records), 1):
-        language = record.pop("language", None)
+        language, updated, pictures = (record.pop(field, None) for field in ("language", "updated", IMAGE_FIELD))
+        if language and isinstance(record.get("published_at"), str):
+            record["published_at"] = as_meant_in(record["published_at"], str(language))
         record[FEED_FIELD] = {
             "site": namespace,
             "host": host_of(name),
             "language": language,
+            "updated": updated,
             "shares_link": shares_url,
             "names_source": titled[number - 1],
         }
@@ -275,5 +308,8 @@ def _rows(
             record["url"] = public_urls[full]
             if fetched_from:
                 record[FEED_FIELD]["link"] = full  # for FeedReader, which takes it out again
+        # A relative URL is taken from the item's public address, and so inherits no token from the feed's.
+        if picture := first_picture(pictures, str(record.get("url", ""))):
+            record[IMAGE_FIELD] = picture
         row = Row(f"{name}, item {number}", record, namespace if is_local else "", has_own_names=False)
         yield row if sum(len(str(value)) for value in record.values()) <= MAX_RECORD_BYTES else row.refused(TOO_LONG)

@@ -5,6 +5,9 @@ import re
 import warnings
 from typing import Any
 
+from storage.records import IMAGE_FIELD
+from streams.sources.pictures import first_picture
+
 _MAX_TITLE_CHARS = 200
 _UNSEEN = re.compile(r"<(script|style)\b[^<>]*>(?:[^<]++|<(?!/\1))*+(?:</\1>)?|<!--(?:[^-]++|-(?!->))*+(?:-->)?", re.I)
 _BREAK = re.compile(r"</?(?:p|div|br|li|tr|h[1-6]|blockquote|figcaption)\b[^<>]*>", re.I)
@@ -13,6 +16,11 @@ _PUBLISHED = (
     "//meta[(@property|@name)='article:published_time' or @itemprop='datePublished']/@content",
     "//meta[@name='pubdate' or @name='publishdate' or @name='PubDate' or @name='date' or @name='DC.date']/@content",
     "(//article//time | //time)[1]/@datetime",
+)
+_PICTURES = (
+    "//meta[(@property|@name)='og:image']/@content",
+    "//meta[(@property|@name)='twitter:image']/@content",
+    "//article//img[not(@width < 50)]/@src",
 )
 _PUBLISHED_IN_SCRIPT = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
 
@@ -33,7 +41,7 @@ def without_markup(fragment: str) -> str:
     return "\n".join(filter(None, (" ".join(html.unescape(_TAG.sub("", each)).split()) for each in paragraphs)))
 
 
-def page_record(page: str) -> dict[str, Any]:
+def page_record(page: str, url: str | None = None) -> dict[str, Any]:
     """The article on a page, without menus and comments. Only a date that the page declares is taken."""
     with warnings.catch_warnings(action="ignore"):  # of a missing SOCKS library
         import trafilatura
@@ -45,6 +53,7 @@ def page_record(page: str) -> dict[str, Any]:
     dates = [*tree.xpath(_PUBLISHED[0]), *in_script, *(found for path in _PUBLISHED[1:] for found in tree.xpath(path))]
     facts = trafilatura.extract_metadata(tree, extensive=False)
     source = tree.xpath("//meta[@property='og:site_name']/@content")
+    picture = first_picture((str(found) for path in _PICTURES for found in tree.xpath(path)), facts.url or url)
     text = trafilatura.extract(tree, include_comments=False) or ""
     title = facts.title or ""
     record = {
@@ -53,5 +62,6 @@ def page_record(page: str) -> dict[str, Any]:
         "published_at": dates and str(dates[0]),
         "source": source and str(source[0]),
         "url": facts.url,
+        IMAGE_FIELD: picture,
     }
     return {name: value for name, value in record.items() if value}

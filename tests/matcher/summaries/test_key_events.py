@@ -20,6 +20,12 @@ def test_a_busy_start_does_not_crowd_out_the_trial_and_the_sentence():
     assert key_events([*start, *later], 4) == [0, 6, 8, 9]
 
 
+@pytest.mark.parametrize("headline", ["Quill's appeal rejected", "Quill freed", "林远舟获释", "云帆科技公开道歉"])
+def test_a_lone_report_of_an_outcome_is_key_even_in_a_busy_spell(headline):
+    story = [event(0, 1, 9), event(1, 2, 1, headline), event(30, 3), event(60, 4), event(90, 5, 3)]
+    assert key_events(story, 3) == [0, 1, 4]
+
+
 def test_an_event_whose_day_is_recalled_is_key():
     story = [event(day, day, mentions=[(1, 21)] * (day > 20)) for day in range(5, 50, 5)]
     assert key_events(story, 1) == [3]

@@ -224,7 +224,7 @@ def test_the_last_version_counts_whatever_its_date(tmp_path):
 
 
 def test_a_large_wrapped_array_is_streamed_and_a_huge_record_skipped(tmp_path):
-    records = [{"id": at, "text": "word " * 20_000} for at in range(600)]
+    records = [{"id": at, "language": "en", "text": "word " * 20_000} for at in range(600)]
     records[7]["text"] = "x" * (MAX_RECORD_BYTES + 1)
     file = save(tmp_path, "a.json", json.dumps({"status": "ok", "data": {"articles": records}, "more": [1]}))
     del records

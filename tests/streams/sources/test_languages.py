@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 
-from matcher.lang.detection import detect_language
+from matcher.lang.detection import LANGUAGE_FIELD, detect_language
 from streams.sources.labelled import read_corpus
 from streams.sources.records import Reading, fingerprint, read_message, to_article
 from streams.sources.source import Source
@@ -74,7 +74,7 @@ def test_the_language_goes_through_kafka_and_is_not_stored(loom):
     assert read_message(json.dumps(first.record).encode(), "topic").language == first.language == "pl"
     assert fingerprint(first.record) == fingerprint(records[0])
     loom.ingest(records)
-    assert not any("language" in name for each in loom.export() for name in each)
+    assert not any(LANGUAGE_FIELD in each for each in loom.export())
 
 
 def test_an_exported_article_that_is_given_a_language_moves_to_it(loom):
