@@ -3,7 +3,8 @@
 import json
 from collections import defaultdict, namedtuple
 from collections.abc import Collection, Sequence
-from typing import Any, cast
+from datetime import UTC, date, tzinfo
+from typing import Any, NamedTuple, cast
 
 from sqlalchemy import (
     ColumnElement,
@@ -27,11 +28,24 @@ from matcher.text.digests import reads_as_digest
 from matcher.text.profile import NO_DIGEST
 from storage import lists
 from storage.backends.sql import AnyRow, among, upsert_tuples
+from storage.days import day_of, moment, published_in, wall_clock
 from storage.export import SUMMARY
 from storage.failures import failure_columns
 from storage.matches import Named, matching
-from storage.schema import alert_articles, alerts, articles, changes, contents, events, outbox, receivers, watches
-from storage.watches import BRIEFING
+from storage.schema import (
+    UNDATED,
+    alert_articles,
+    alerts,
+    articles,
+    changes,
+    contents,
+    events,
+    outbox,
+    receivers,
+    watches,
+)
+from storage.starts import EVENTS, started
+from storage.watches import BRIEFING, AlertKind
 
 # What a watch of each grain tells of once, under the grain's name.
 UNITS = {
@@ -42,14 +56,28 @@ UNITS = {
 TIME = func.coalesce(articles.c.published_at, articles.c.ingested_at)  # an undated article is as old as its arrival
 REPORT = (
     *SUMMARY,
-    *articles.c["key", "duplicate_of", "language", "arrival", "pruned"],
+    *articles.c["key", "duplicate_of", "language", "arrival", "pruned", "outlet", "revised_at"],
     *UNITS.values(),
     TIME.label("time"),
 )
 # A day has thousands of rows, and a field of SQLAlchemy's takes ten times as long to read.
 _Report = namedtuple("_Report", [column.name for column in REPORT])  # type: ignore[misc]
 _OPENING_CHARS = 500
+_EARLY_EVENTS = 5
 _HELD = alert_articles.join(articles, articles.c.key == alert_articles.c.article)
+
+
+class Raised(NamedTuple):
+    """A row of `alerts`."""
+
+    watch: int
+    seq: int
+    found_at: int
+    new_story: bool
+    kind: AlertKind
+    updates: int | None
+    article: int
+    headline: str
 
 
 def page(
@@ -57,7 +85,8 @@ def page(
 ) -> tuple[Sequence[AnyRow], str | None]:
     """The latest first, but for those whose articles were all deleted."""
     own = alert_articles.c.seq == alerts.c.seq, alert_articles.c.watch == alerts.c.watch
-    query = select(alerts).where(exists().select_from(_HELD).where(*own))
+    raiser = exists().where(articles.c.key == alerts.c.article)
+    query = select(alerts).where(exists().select_from(_HELD).where(*own) | raiser)
     if watch is not None:
         query = query.where(alerts.c.watch == watch)
     if cursor:
@@ -82,13 +111,63 @@ def members(connection: Connection, raised: Collection[AnyRow]) -> dict[tuple[in
     return found
 
 
-def published(connection: Connection, since: int, until: int, query: Node | None, named: Named) -> list[AnyRow]:
-    """The articles of a time, or those of them that match, in order of time. Both ends are included."""
-    undated = articles.c.published_at.is_(None) & articles.c.ingested_at.between(since, until)
-    inside = articles.c.published_at.between(since, until) | undated
-    chosen = inside if query is None else articles.c.key.in_(matching(connection, query, named, inside).correlate(None))
-    rows = connection.execute(select(*REPORT).where(chosen).order_by(TIME, articles.c.key))
-    return cast(list[AnyRow], [_Report._make(row) for row in rows])
+def reports(connection: Connection, keys: Collection[int]) -> dict[int, AnyRow]:
+    return {row.key: row for row in connection.execute(select(*REPORT).where(among(connection, articles.c.key, keys)))}
+
+
+def published(
+    connection: Connection,
+    since: int | None,
+    until: int | None,
+    query: Node | None,
+    named: Named,
+    zone: tzinfo = UTC,
+    *,
+    languages: Collection[str] = (),
+    stories: Collection[int] | None = None,
+    newest: int | None = None,
+) -> list[AnyRow]:
+    """The articles that were published or revised in a span, or those of them that match, in order of time.
+
+    Both ends are included, and a date without a time is that day in this zone.
+    """
+    inside = [] if since is None and until is None else [_in_span(since, until, zone)]
+    inside += [articles.c.language.in_(languages)] if languages else []
+    inside += [] if stories is None else [among(connection, articles.c.story_id, stories)]
+    if query is not None:
+        inside = [articles.c.key.in_(matching(connection, query, named, *inside).correlate(None))]
+    rows = connection.execute(select(*REPORT).where(*inside).order_by(TIME.desc(), articles.c.key.desc()).limit(newest))
+    return cast(list[AnyRow], [_Report._make(row) for row in rows][::-1])
+
+
+def _in_span(since: int | None, until: int | None, zone: tzinfo) -> ColumnElement[bool]:
+    first, last = UNDATED if since is None else since, -UNDATED if until is None else until
+    at = articles.c.revised_at
+    on_a_date, dates = articles.c.date_only & (at % DAY == 0), (wall_clock(first, zone), wall_clock(last, zone))
+    revised = at.between(first - DAY, last + DAY) & or_(
+        on_a_date & at.between(*dates), ~on_a_date & at.between(first, last)
+    )
+    undated = articles.c.published_at.is_(None) & articles.c.ingested_at.between(first, last)
+    return or_(and_(*published_in(since, until, zone)), undated, at.is_not(None) & revised)
+
+
+def is_revised_on_a_date(row: AnyRow) -> bool:
+    """A publisher that gives no time of day for its articles gives none for their revisions."""
+    return bool(row.date_only and row.revised_at is not None and row.revised_at % DAY == 0)
+
+
+def newest_day(connection: Connection, now: int, zone: tzinfo) -> date:
+    """The reader's day of the newest article or revision."""
+    newest = newest_time(connection, now)
+    recent = articles.c.published_at.between(newest - DAY, newest)
+    latest = select(func.max(articles.c.published_at), articles.c.date_only).where(recent)
+    times = [moment(*row) for row in connection.execute(latest.group_by(articles.c.date_only))]
+    revised = select(*articles.c["revised_at", "date_only"]).where(articles.c.revised_at.between(newest, now))
+    if row := connection.execute(revised.order_by(articles.c.revised_at.desc()).limit(1)).first():
+        times.append(moment(row.revised_at, is_revised_on_a_date(row)))
+    if not any(at and at.timestamp() == newest for at in times):  # the newest is undated
+        times.append(moment(newest))
+    return max(day_of(at, zone) for at in times if at)
 
 
 def newest_time(connection: Connection, now: int) -> int:
@@ -100,13 +179,15 @@ def newest_time(connection: Connection, now: int) -> int:
 
 
 def opening_events(connection: Connection, story_ids: Collection[int]) -> set[int]:
-    """The first event of each story."""
+    """The event of each story that began first. A stray article can make a later one seem so, but seldom several."""
     rank = func.row_number().over(
         partition_by=events.c.story_id, order_by=(events.c.first_at.nulls_last(), events.c.id)
     )
     live = among(connection, events.c.story_id, story_ids), events.c.articles > 0
     ranked = select(events.c.id, rank.label("rank")).where(*live).subquery()
-    return set(connection.scalars(select(ranked.c.id).where(ranked.c.rank == 1)))
+    rows = started(connection, EVENTS.where(events.c.id.in_(select(ranked.c.id).where(ranked.c.rank <= _EARLY_EVENTS))))
+    latest_first = sorted(rows, key=lambda row: (row.first_at is None, row.first_at or 0, row.id), reverse=True)
+    return set({row.story_id: row.id for row in latest_first}.values())
 
 
 def digests(connection: Connection, keys: Collection[int]) -> set[int]:
@@ -119,64 +200,121 @@ def digests(connection: Connection, keys: Collection[int]) -> set[int]:
     return {key for key, *text in connection.execute(query) if reads_as_digest(*text)}
 
 
-def earlier_reports(connection: Connection, story_ids: Collection[int], before: int) -> Sequence[AnyRow]:
-    """For each of their events that had articles by then: its story, itself, how many, and the first one's time."""
+def earlier_reports(connection: Connection, story_ids: Collection[int], before: int, zone: tzinfo) -> Sequence[AnyRow]:
+    """For each of their events that had articles by then, in order: its story, itself, how many, and the first time."""
     query = select(articles.c.story_id, articles.c.event_id, func.count(), func.min(TIME))
-    query = query.where(among(connection, articles.c.story_id, story_ids), TIME < before)  # noqa: SIM300
-    return connection.execute(query.group_by(articles.c.story_id, articles.c.event_id)).all()
+    query = query.where(among(connection, articles.c.story_id, story_ids), _before(before, zone))
+    return connection.execute(query.group_by(articles.c.story_id, articles.c.event_id).order_by(func.min(TIME))).all()
 
 
-def published_before(connection: Connection, keys: Collection[int], before: int) -> set[int]:
-    return set(connection.scalars(select(articles.c.key).where(among(connection, articles.c.key, keys), TIME < before)))  # noqa: SIM300
+def published_before(connection: Connection, keys: Collection[int], before: int, zone: tzinfo) -> set[int]:
+    query = select(articles.c.key).where(among(connection, articles.c.key, keys), _before(before, zone))
+    return set(connection.scalars(query))
 
 
-_MAX_AGE = 2 * DAY  # on arrival
+def _before(start: int, zone: tzinfo) -> ColumnElement[bool]:
+    undated = articles.c.published_at.is_(None) & (articles.c.ingested_at < start)
+    return or_(and_(*published_in(None, start - 1, zone)), undated)
 
 
-def fresh_arrivals(connection: Connection, after: int, until: int) -> list[AnyRow]:
+_FRESH, _MAX_AGE = 2 * DAY, 14 * DAY  # on arrival
+
+
+def recent_arrivals(connection: Connection, after: int, until: int) -> list[AnyRow]:
     """The new articles and new versions in a stretch of the change log, in order, with where they are now."""
+    time = func.coalesce(articles.c.revised_at, TIME)
+    age, from_feed = articles.c.ingested_at - time, contents.c.feed.is_not(None)
+    facts = time.label("time"), (age > _FRESH).label("is_late"), from_feed.label("from_feed")
     query = (
-        select(changes.c.seq, changes.c.arrived, articles.c.key, *UNITS.values())
+        select(changes.c.seq, changes.c.arrived, articles.c.key, articles.c.headline, *UNITS.values(), *facts)
         .join(articles, articles.c.key == changes.c.article)
+        .join(contents, contents.c.key == articles.c.key)
         .where(changes.c.seq.between(after + 1, until), or_(changes.c.arrived, changes.c.kind == "article.updated"))
-        .where(articles.c.ingested_at - TIME <= _MAX_AGE)
+        .where(age <= _MAX_AGE)
     )
     return list(connection.execute(query.order_by(changes.c.seq)))
 
 
-def alerted(connection: Connection, grain: str, arrivals: Collection[AnyRow]) -> dict[tuple[int, int], int]:
-    """By watch and unit, the first alert that any article now in the units of these arrivals is part of."""
+def alerted(
+    connection: Connection, grain: str, arrivals: Collection[AnyRow], but: Collection[int]
+) -> dict[tuple[int, int], int]:
+    """By watch and unit, the latest alert that any article now in the units of these arrivals is part of."""
     level, unit = "story" if grain == "story" else "event", UNITS[grain]
     query = (
-        select(alert_articles.c.watch, unit, func.min(alert_articles.c.seq))
+        select(alert_articles.c.watch, unit, func.max(alert_articles.c.seq))
         .join_from(articles, alert_articles, alert_articles.c.article == articles.c.key)
         .where(among(connection, UNITS[level], {getattr(row, level) for row in arrivals}))
+        .where(~among(connection, articles.c.key, but) if but else true())
         .group_by(alert_articles.c.watch, unit)
     )
     return {(watch, own): seq for watch, own, seq in connection.execute(query)}
 
 
-def told(connection: Connection, keys: Collection[int]) -> set[tuple[int, int]]:
-    """Article and watch."""
-    query = select(alert_articles.c.article, alert_articles.c.watch)
-    return {
-        (key, watch)
-        for key, watch in connection.execute(query.where(among(connection, alert_articles.c.article, keys)))
-    }
+def told(connection: Connection, keys: Collection[int]) -> dict[tuple[int, int], int]:
+    """By article and watch, the alert that it is part of."""
+    query = select(alert_articles).where(among(connection, alert_articles.c.article, keys))
+    return {(row.article, row.watch): row.seq for row in connection.execute(query)}
 
 
-def save(connection: Connection, raised: list[tuple[int, int, int, bool]], members: list[tuple[int, int, int]]) -> None:
-    """Whole rows of `alerts` and of `alert_articles`."""
+def headlines(connection: Connection, seqs: Collection[int]) -> dict[tuple[int, int], AnyRow]:
+    """By watch and seq, the alerts whose own article is still there, each with that article's `time`."""
+    query = select(alerts, func.coalesce(articles.c.revised_at, TIME).label("time"))
+    query = query.join(articles, articles.c.key == alerts.c.article).where(among(connection, alerts.c.seq, seqs))
+    return {(row.watch, row.seq): row for row in connection.execute(query)}
+
+
+def save(connection: Connection, raised: list[Raised], members: list[tuple[int, int, int]]) -> None:
+    """`members` are whole rows of `alert_articles`."""
     upsert_tuples(connection, alerts, raised)
     upsert_tuples(connection, alert_articles, members)
 
 
+def forget_deleted(connection: Connection, after: int, until: int) -> None:
+    """Erases the headlines of the articles that were deleted in a stretch of the change log."""
+    inside = changes.c.seq.between(after + 1, until), changes.c.kind == "article.deleted"
+    if keys := list(connection.scalars(select(changes.c.article).where(*inside))):
+        connection.execute(
+            update(alerts).where(among(connection, alerts.c.article, keys)).values(article=None, headline=None)
+        )
+
+
 _ATTEMPTS_IN_A_ROW = 5  # then later messages go first, in case it is this one that the receiver refuses
+_IS_LATE = (
+    exists()
+    .where(receivers.c.id == outbox.c.receiver, alerts.c.watch == receivers.c.watch)
+    .where(alerts.c.seq == outbox.c.item, alerts.c.kind == "late")
+    .correlate(outbox)
+)
 
 
 def enqueue(connection: Connection, messages: list[tuple[int, int, int]]) -> None:
     """Each is a receiver, an item and when it is due."""
     upsert_tuples(connection, outbox, [(*each, 0, None) for each in messages])
+
+
+def waiting(connection: Connection, receiver_ids: Collection[int]) -> set[int]:
+    """The items that any of them has yet to get."""
+    return set(connection.scalars(select(outbox.c.item).where(outbox.c.receiver.in_(receiver_ids))))
+
+
+def reschedule(connection: Connection, receiver_ids: Collection[int], due_at: int) -> None:
+    connection.execute(update(outbox).where(outbox.c.receiver.in_(receiver_ids)).values(due_at=due_at))
+
+
+def clear(connection: Connection, receiver_ids: Collection[int]) -> None:
+    connection.execute(delete(outbox).where(outbox.c.receiver.in_(receiver_ids)))
+
+
+def reschedule_late(connection: Connection, watch_ids: Collection[int], due_at: int) -> None:
+    own = select(receivers.c.id).where(among(connection, receivers.c.watch, watch_ids)).correlate(None)
+    connection.execute(update(outbox).where(outbox.c.receiver.in_(own), _IS_LATE).values(due_at=due_at))
+
+
+def catching_up(connection: Connection, now: int) -> list[int]:
+    """The watches that send at once, and hold a catch-up message back in case more comes."""
+    held = select(outbox.c.receiver).where(outbox.c.due_at > now, _IS_LATE).correlate(None)
+    query = select(watches.c.id).join(receivers, receivers.c.watch == watches.c.id)
+    return list(connection.scalars(query.where(receivers.c.id.in_(held), watches.c.every.is_(None))))
 
 
 def receiver_ids(connection: Connection, watch_ids: Collection[int]) -> list[tuple[int, int]]:
@@ -189,7 +327,7 @@ def receivers_due(connection: Connection, now: int) -> list[AnyRow]:
     """Each with the `name` of its watch. Those that work come first."""
     due = exists().where(outbox.c.receiver == receivers.c.id, outbox.c.due_at <= now)
     query = select(receivers, watches.c.name).join(watches, watches.c.id == receivers.c.watch)
-    query = query.where(due, receivers.c.gone_at.is_(None))
+    query = query.where(due, receivers.c.gone_at.is_(None), watches.c.paused_at.is_(None))
     return list(connection.execute(query.order_by(receivers.c.failures, receivers.c.id)))
 
 
@@ -198,16 +336,17 @@ def paused_addresses(connection: Connection, now: int) -> set[str]:
     return set(connection.scalars(select(receivers.c.url).where(receivers.c.retry_at > now, receivers.c.failures == 0)))
 
 
-def due(connection: Connection, receiver: int, now: int, limit: int, *, only_new: bool) -> list[AnyRow]:
+def due(connection: Connection, receiver: int, now: int, limit: int | None, *, only_new: bool) -> list[AnyRow]:
     """In the order to send them. `only_new` leaves out those that were accepted in part."""
-    query = select(outbox).where(outbox.c.receiver == receiver, outbox.c.due_at <= now)
+    query = select(outbox, _IS_LATE.label("is_late")).where(outbox.c.receiver == receiver, outbox.c.due_at <= now)
     query = query.where(outbox.c.accepted.is_(None)) if only_new else query
     return list(connection.execute(query.order_by(outbox.c.attempts // _ATTEMPTS_IN_A_ROW, outbox.c.item).limit(limit)))
 
 
 def count_due(connection: Connection, now: int) -> int:
-    own = outbox.join(receivers, receivers.c.id == outbox.c.receiver)
-    return connection.scalar(select(func.count()).select_from(own).where(outbox.c.due_at <= now)) or 0
+    own = outbox.join(receivers, receivers.c.id == outbox.c.receiver).join(watches, watches.c.id == receivers.c.watch)
+    query = select(func.count()).select_from(own).where(outbox.c.due_at <= now, watches.c.paused_at.is_(None))
+    return connection.scalar(query) or 0
 
 
 def note_sent(connection: Connection, receiver: int, items: Collection[int], now: int, refusal: str | None) -> None:
@@ -253,7 +392,7 @@ def overdue(connection: Connection, before: int) -> list[AnyRow]:
     """
     late = exists().where(outbox.c.receiver == receivers.c.id, outbox.c.due_at < before)
     query = select(receivers.c.id, watches.c.name).join_from(receivers, watches, watches.c.id == receivers.c.watch)
-    return list(connection.execute(query.where(late, watches.c.grain != BRIEFING)))
+    return list(connection.execute(query.where(late, watches.c.grain != BRIEFING, watches.c.paused_at.is_(None))))
 
 
 def give_up(connection: Connection, receiver: int, before: int) -> int:

@@ -31,7 +31,7 @@ PLACED = select(
 )
 _RECENT_KEYS = 10_000
 _LATEST_OF_A_KIND = 20
-_TEXTS = select(contents.c.key, contents.c.title, contents.c.text, articles.c.language).join(
+_TEXTS = select(*contents.c["key", "title", "text"], *articles.c["language", "source", "url"]).join(
     articles, articles.c.key == contents.c.key
 )
 
@@ -158,7 +158,7 @@ def load(connection: Connection, keys: Collection[int]) -> list[tuple[Article, s
     if not keys:
         return []
     seen, found = _fingerprints(connection, keys), []
-    names = ("id", "language", "published_at", "source", "url", "namespace")
+    names = ("id", "language", "published_at", "date_only", "revised_at", "source", "url", "namespace")
     query = select(articles.c.key, *contents.c["title", "text", "fields", "feed"], *articles.c[names])
     query = query.join(contents, contents.c.key == articles.c.key).where(among(connection, articles.c.key, keys))
     for key, title, text, fields, feed, *row in map(list, connection.execute(query.order_by(articles.c.key))):
@@ -170,12 +170,16 @@ def load(connection: Connection, keys: Collection[int]) -> list[tuple[Article, s
     return found
 
 
+def newest_time(connection: Connection, now: int) -> int:
+    return connection.scalar(select(func.max(articles.c.published_at)).where(articles.c.published_at <= now)) or 0
+
+
 def current_profiles(connection: Connection, stored: Mapping[int, bytes], profiler: MakeProfile) -> dict[int, Profile]:
     """By key. An older profiler's is made again from the stored text, each time, until `recluster` replaces it."""
     found = {key: Profile.from_bytes(data) for key, data in stored.items() if not is_outdated(data)}
     if outdated := stored.keys() - found.keys():
-        for key, title, text, language in connection.execute(_TEXTS.where(among(connection, contents.c.key, outdated))):
-            found[key] = profiler(Article("", title, text, language))
+        for row in connection.execute(_TEXTS.where(among(connection, contents.c.key, outdated))):
+            found[row.key] = profiler(Article("", row.title, row.text, row.language, source=row.source, url=row.url))
     return found
 
 
@@ -198,7 +202,7 @@ def save(
         article = profiled.article
         stored = {"title": storable(article.title), "text": storable(article.text)}
         record = {name: value for name, value in article.record.items() if name != LANGUAGE_FIELD}
-        labels = {"source": sources[at], "url": article.url, "section": article.section}
+        labels = {"source": sources[at], "url": article.url, "section": article.section, "image": article.image}
         rows.append(
             {
                 "key": entry.key,
@@ -210,6 +214,8 @@ def save(
                 "pruned": False,
                 "stripped": False,
                 "published_at": article.published_at,
+                "date_only": article.date_only,
+                "revised_at": article.revised_at,
                 "headline": headline_of(stored["title"], stored["text"], entry.profile),
                 "outlet": outlet_id(outlet) if (outlet := outlet_name(sources[at], article.url)) else None,
                 **{name: value and storable(value) for name, value in labels.items()},
@@ -228,9 +234,9 @@ def save(
             }
         )
     fulltext.remove(connection, [entry.key for _, entry in saved])
-    fulltext.add(connection, {entry.key: profiled.search_terms for profiled, entry in saved})
     upsert(connection, articles, rows)
     upsert(connection, contents, texts)
+    fulltext.add(connection, {entry.key: profiled.search_terms for profiled, entry in saved})
 
 
 def _outlets_named(connection: Connection, batch: Sequence[Article]) -> list[str | None]:

@@ -16,7 +16,7 @@ from storage.backends.sql import AnyRow, among, upsert
 from storage.changes import LogEntry
 from storage.corrections import Place
 from storage.locks import LanguageLock
-from storage.schema import CLUSTERS, MEMBERSHIP, UNDATED, articles, events, pair_scores
+from storage.schema import CLUSTERS, MEMBERSHIP, UNDATED, articles, changes, events, pair_scores
 from storage.sections import take_majorities
 
 EDGE_FORMAT = 1
@@ -187,6 +187,46 @@ def create(connection: Connection, language: str, level: Level, cluster_id: int,
 def redirected_to(connection: Connection, level: Level, cluster_id: int) -> list[int]:
     table = CLUSTERS[level]
     return list(connection.scalars(select(table.c.id).where(table.c.merged_into == cluster_id).order_by(table.c.id)))
+
+
+def centrals(connection: Connection, level: Level, ids: Collection[int]) -> dict[int, int]:
+    table = CLUSTERS[level]
+    query = select(table.c.id, table.c.central).where(among(connection, table.c.id, ids), table.c.central != 0)
+    return {row.id: row.central for row in connection.execute(query)}
+
+
+def still_held(connection: Connection, level: Level, keys: Mapping[int, int]) -> dict[int, int]:
+    """Of an article for each cluster, those that are originals in it."""
+    query = select(MEMBERSHIP[level], articles.c.key).where(articles.c.duplicate_of.is_(None))
+    found = connection.execute(query.where(among(connection, articles.c.key, set(keys.values()))))
+    return {cluster: key for cluster, key in found if keys.get(cluster) == key}
+
+
+def merged_since(connection: Connection, level: Level, seq: int, heirs: Collection[int]) -> list[int]:
+    """The ids that were merged away after that entry of the change log and now redirect to these, the latest first."""
+    table = CLUSTERS[level]
+    query = select(table.c.id).join_from(changes, table, table.c.id == changes.c[f"{level}_id"])
+    later = changes.c.seq > seq, changes.c.kind == f"{level}.merged", among(connection, table.c.merged_into, heirs)
+    return list(connection.scalars(query.where(*later).group_by(table.c.id).order_by(func.max(changes.c.seq).desc())))
+
+
+def successor(connection: Connection, level: Level, cluster_id: int) -> tuple[int | None, set[int]]:
+    """Where most of a merged-away cluster's articles are now, by the change log; and the ids that it stood for."""
+    table, logged = CLUSTERS[level], changes.c[f"{level}_id"]
+    heir = select(table.c.merged_into).where(table.c.id == cluster_id).scalar_subquery()
+    merges = select(logged).join_from(changes, table, table.c.id == logged)
+    merges = merges.where(changes.c.kind == f"{level}.merged", table.c.merged_into == heir)
+    ids, found = set[int](), {cluster_id}
+    while found:
+        ids |= found
+        found = set(connection.scalars(merges.where(among(connection, changes.c.heir_id, found)))) - ids
+    inside = among(connection, logged, ids)
+    moved_in = connection.scalars(select(changes.c.event_id).where(changes.c.kind == "event.moved", inside)).all()
+    placed = changes.c.kind == "article.placed", inside | among(connection, changes.c.event_id, moved_in)
+    query = select(MEMBERSHIP[level]).where(articles.c.key.in_(select(changes.c.article).where(*placed)))
+    return connection.scalar(
+        query.group_by(MEMBERSHIP[level]).order_by(func.count().desc(), MEMBERSHIP[level]).limit(1)
+    ), ids
 
 
 def point(connection: Connection, level: Level, cluster_id: int, heir: int | None) -> None:

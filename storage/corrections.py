@@ -15,6 +15,7 @@ from matcher.clustering.constraints import CannotLinks, CorrectionConstraint
 from matcher.errors import ConflictError, NotFoundError
 from storage import lists
 from storage.backends.sql import AnyRow, among, insert_all, storable
+from storage.changes import last_seq
 from storage.locks import advance_counter
 from storage.schema import CLUSTERS, MEMBERSHIP, articles, corrections, events, pins
 
@@ -81,6 +82,19 @@ def titles(
         query = query.where(corrections.c.made_at <= made_by)
     rows = connection.execute(query if ids is None else query.where(among(connection, current, ids)))
     return {cluster: title for cluster, title in rows}  # noqa: C416
+
+
+def last_titles(connection: Connection, level: Level, ids: Collection[int]) -> dict[int, str]:
+    """The titles that editors had given to clusters which are now merged away."""
+    own = corrections.c.level == level, among(connection, corrections.c.cluster, ids), corrections.c.title.is_not(None)
+    query = select(*corrections.c["cluster", "title"]).where(*own, _IN_FORCE).order_by(corrections.c.id)
+    return {row.cluster: row.title for row in connection.execute(query)}
+
+
+def marking(connection: Connection, event_id: int, kinds: Collection[str]) -> list[int]:
+    """The corrections of these kinds that say how an event is shown, the earliest first."""
+    query = _MARKS.with_only_columns(corrections.c.id).where(corrections.c.kind.in_(kinds))
+    return list(connection.scalars(query.where(_MARKS.selected_columns[0] == event_id)))
 
 
 def marks(connection: Connection) -> dict[int, Marks]:
@@ -162,6 +176,7 @@ def pinned_among(connection: Connection, keys: Collection[int]) -> set[int]:
 
 MARKS = ("rename", "pin", "hide", "lead")  # the kinds that say how a cluster is shown, and move nothing
 Retired = dict[Level, dict[int, list[int]]]  # each id that was merged away, with those that then redirected to it
+Centrals = dict[Level, dict[int, int]]  # the key of each cluster's central article, which gives it its title
 
 
 class Pin(NamedTuple):
@@ -174,19 +189,36 @@ class Pin(NamedTuple):
     was_original: int | None = None
 
 
+def revision(connection: Connection) -> int:
+    """It grows whenever a correction is made or undone."""
+    return connection.scalar(select(func.max(corrections.c.revision))) or 0
+
+
+def _next_revision(connection: Connection) -> int:
+    advance_counter(connection, "corrections", 0)  # its lock makes revisions visible in order
+    return revision(connection) + 1
+
+
 def record(
-    connection: Connection, facts: dict[str, Any], subjects: dict[str, Any], pinned: Iterable[Pin], retired: Retired
+    connection: Connection,
+    facts: dict[str, Any],
+    subjects: dict[str, Any],
+    pinned: Iterable[Pin],
+    retired: Retired,
+    centrals: Centrals | None = None,
 ) -> int:
     (number,) = advance_counter(connection, "corrections", 1)
     facts = {name: storable(value) if isinstance(value, str) else value for name, value in facts.items()}
-    packed = {"subjects": json.dumps(subjects), "retired": json.dumps(retired)}
+    packed = {"subjects": json.dumps(subjects), "retired": json.dumps(retired), "centrals": json.dumps(centrals or {})}
+    facts |= {"seq": last_seq(connection), "revision": _next_revision(connection)}
     connection.execute(insert(corrections).values(id=number, made_at=int(time.time()), **facts, **packed))
     insert_all(connection, pins, [{"correction": number, **pin._asdict()} for pin in pinned])
     return number
 
 
-def unpack_retired(packed: str) -> Retired:
-    return {level: {int(each): earlier for each, earlier in own.items()} for level, own in json.loads(packed).items()}
+def unpack(packed: str) -> dict[Level, dict[int, Any]]:
+    """A correction's `retired` or `centrals`."""
+    return {level: {int(each): value for each, value in own.items()} for level, own in json.loads(packed).items()}
 
 
 def refuse_undone(correction: AnyRow) -> None:
@@ -194,8 +226,13 @@ def refuse_undone(correction: AnyRow) -> None:
         raise ConflictError("correction {id} is already undone", id=correction.id)
 
 
-def mark_undone(connection: Connection, correction_id: int) -> None:
-    connection.execute(update(corrections).where(corrections.c.id == correction_id).values(undone_at=int(time.time())))
+def mark_undone(connection: Connection, correction_id: int, editor: str | None) -> None:
+    undone = {
+        "undone_at": int(time.time()),
+        "undone_by": editor and storable(editor),
+        "revision": _next_revision(connection),
+    }
+    connection.execute(update(corrections).where(corrections.c.id == correction_id).values(undone))
     connection.execute(delete(pins).where(pins.c.correction == correction_id))
 
 

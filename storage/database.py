@@ -1,5 +1,6 @@
 """Opens a database, checks its schema version, and gives out transactions."""
 
+import hashlib
 import logging
 import time
 from collections.abc import Callable, Iterator
@@ -7,6 +8,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
+from platformdirs import user_cache_path
 from sqlalchemy import Connection, column, event, func, inspect, select, table
 from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
@@ -45,6 +47,13 @@ class Database:
     @property
     def is_file(self) -> bool:
         return self._file is not None
+
+    @property
+    def index_folder(self) -> Path:
+        """For the files of the retrieval index, which are a cache."""
+        if self._file:
+            return Path(f"{self._file.absolute()}-index")
+        return user_cache_path("newsloom") / f"index-{hashlib.sha256(self.name.encode()).hexdigest()[:12]}"
 
     def close(self) -> None:
         self._engine.dispose()

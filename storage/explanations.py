@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import isnan
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from matcher.article import Level
 from matcher.clustering.cluster import Edge, probability
@@ -22,6 +22,7 @@ from storage.views import ArticleSummary, Comparison, Explanation, RunnerUp
 _Text = tuple[str, str, Profile]
 _ARTICLES_FOLLOWED = 30
 _NAMES_SHOWN = 4
+_ON_ARRIVAL = ("joined_event", "joined_story", "new_story")
 
 
 def _text(row: AnyRow) -> _Text:
@@ -52,7 +53,7 @@ def explain(connection: Connection, article_id: str, namespace: str) -> Explanat
     packed = connection.scalar(select(pair_scores.c.edges).where(pair_scores.c.key == key))
     compared = comparisons(connection, _text(own), unpack_edges(packed) if packed else [], own.duplicate_of)
     moves = moves_of(connection, key)
-    decision = _decision(own, moves)
+    decision = _decision(connection, own, moves, compared)
     beside = [each for each in compared if each.event_id == own.event_id]
     closest = next(iter(beside or (each for each in compared if each.story_id == own.story_id)), None)
     started = {"new_story": own.story_id, "joined_story": own.event_id}.get(decision, key)
@@ -76,12 +77,28 @@ def explain(connection: Connection, article_id: str, namespace: str) -> Explanat
     )
 
 
-def _decision(own: AnyRow, moves: Sequence[AnyRow]) -> str:
+def _decision(connection: Connection, own: AnyRow, moves: Sequence[AnyRow], compared: Sequence[Comparison]) -> str:
+    """What placed it, for as long as that still accounts for where it is."""
     if own.duplicate_of is not None:
         return "repost"
-    if any(move.level == "event" and move.kind != "merge" for move in moves):
+    if any(move.kind != "merge" and (move.level == "event" or own.decision != "joined_event") for move in moves):
         return "corrected"
-    return str(own.decision)
+    if own.decision == "new_story":
+        return "new_story"
+    level: Level = "story" if own.decision == "joined_story" else "event"
+    others = select(func.count()).where(articles.c.key != own.key, articles.c.duplicate_of.is_(None))
+    if not connection.scalar(others.where(articles.c.story_id == own.story_id)):
+        return "own_story"
+    if level == "event" and not connection.scalar(others.where(articles.c.event_id == own.event_id)):
+        return "own_event"
+    if own.decision not in _ON_ARRIVAL:
+        return "reclustered" if own.decision == "reclustered" else "regrouped"
+    joined = getattr(own, f"{level}_id")
+    if compared:
+        stays = any(getattr(each, f"{level}_id") == joined for each in compared)
+    else:
+        stays = bool(connection.scalar(others.where(MEMBERSHIP[level] == joined, articles.c.key < own.key)))
+    return str(own.decision) if stays else "regrouped"
 
 
 def _started_a_cluster(connection: Connection, key: int) -> bool:
@@ -97,10 +114,10 @@ def _runner_up(connection: Connection, own: AnyRow, decision: str, compared: Seq
     """Where the classifier's own was not kept, the cluster of the closest article that is elsewhere."""
     if decision in ("repost", "corrected"):
         return None
-    level: Level = "event" if decision == "joined_event" else "story"
+    level: Level = "event" if decision in ("joined_event", "own_event") else "story"
     joined, chance = getattr(own, f"{level}_id"), None
     rivals = [getattr(each, f"{level}_id") for each in compared]
-    if own.runner_up and decision != "reclustered":
+    if own.runner_up and decision in _ON_ARRIVAL:
         rivals = list(connection.scalars(select(MEMBERSHIP[level]).where(articles.c.key == own.runner_up)))
         chance = own.runner_up_probability
     rival = next((each for each in rivals if each != joined), None)

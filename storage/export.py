@@ -1,5 +1,6 @@
 """Articles by id, and the export of all."""
 
+import re
 from collections.abc import Collection, Iterator
 from datetime import datetime
 from typing import Any
@@ -16,9 +17,7 @@ from storage.schema import articles, contents
 from storage.sections import PUBLISHER
 from storage.views import Article, ArticleSummary, moment
 
-SUMMARY = tuple(
-    articles.c[name] for name in ("id", "namespace", "headline", "published_at", "source", "url", "ingested_at")
-)
+SUMMARY = tuple(articles.c["id", "namespace", "headline", "published_at", "date_only", "source", "url", "ingested_at"])
 WHOLE = select(articles, contents.c.title, contents.c.text, contents.c.profile).join(
     contents, contents.c.key == articles.c.key
 )
@@ -26,8 +25,8 @@ _EXPORT_CHUNK = 500
 
 
 def summary_fields(row: AnyRow) -> tuple[str, str, str, datetime | None, str | None, str | None, datetime | None]:
-    source = outlet_name(row.source, row.url)
-    return row.id, row.namespace, row.headline, moment(row.published_at), source, row.url, moment(row.ingested_at)
+    source, published_at = outlet_name(row.source, row.url), moment(row.published_at, row.date_only)
+    return row.id, row.namespace, row.headline, published_at, source, row.url, moment(row.ingested_at)
 
 
 def summary(row: AnyRow) -> ArticleSummary:
@@ -54,8 +53,9 @@ def article(connection: Connection, article_id: str, namespace: str) -> Article:
     section: tuple[str | None, str | None] = (
         (row.section, PUBLISHER) if row.section else (row.listed_section, row.section_by)
     )
+    place = row.event_id, row.story_id, original
     return Article(
-        *summary_fields(row), row.text, row.language, *section, row.event_id, row.story_id, original, row.pruned
+        *summary_fields(row), row.text, row.language, *section, *place, row.pruned, row.image, moment(row.revised_at)
     )
 
 
@@ -71,13 +71,21 @@ def as_record(connection: Connection, key: int) -> dict[str, Any]:
     return {"id": str(key), **facts}
 
 
+def _language_fields(record: dict[str, Any], language: str) -> dict[str, Any]:
+    """`detected_as` keeps a guess from becoming the publisher's word when the export is read."""
+    given = record.get("language")
+    if re.split("[-_]", str(given).strip().lower())[0] == language:
+        return {}
+    return {"language": language, "detected_as": language} | ({} if given in (None, "") else {"given_language": given})
+
+
 def export(connection: Connection, namespace: str | None = None) -> Iterator[dict[str, Any]]:
-    """Each article's own fields, its id where it had none, and its place; in order of first arrival."""
+    """Each article's own fields, the id, language and picture that it lacked, and its place; in order of arrival."""
     originals = articles.alias()
     query = (
         select(articles.c.id, articles.c.namespace, articles.c.event_id, articles.c.story_id, originals.c.id)
         .add_columns(articles.c.section, articles.c.listed_section, articles.c.section_by)
-        .add_columns(articles.c.language, contents.c.fields, contents.c.title, contents.c.text)
+        .add_columns(articles.c.image, articles.c.language, contents.c.fields, contents.c.title, contents.c.text)
         .join(contents, contents.c.key == articles.c.key)
         .outerjoin(originals, originals.c.key == articles.c.duplicate_of)
         .order_by(articles.c.key)
@@ -86,7 +94,7 @@ def export(connection: Connection, namespace: str | None = None) -> Iterator[dic
         query = query.where(articles.c.namespace == namespace)
     linked = links_by_story(connection)
     for row in connection.execute(query.execution_options(yield_per=_EXPORT_CHUNK)):
-        article_id, own_namespace, event, story, original, given, section, section_by, language, *stored = row
+        article_id, own_namespace, event, story, original, given, section, section_by, image, language, *stored = row
         # A record's own `digest` makes way for newsloom's, and gets its name back when the export is read.
         record = {
             f"own_{name}" if OWN_DIGEST.fullmatch(name) else name: value
@@ -96,6 +104,9 @@ def export(connection: Connection, namespace: str | None = None) -> Iterator[dic
             record = {"id": None} | record | {"id": article_id}
         if section and not given:
             record |= {"section": section, "section_by": section_by}
+        record |= _language_fields(record, language)
+        if image and record.get("image") in (None, ""):
+            record |= {"image": image, "image_by": "newsloom"}
         if own_namespace and namespace is None:
             record["id_namespace"] = own_namespace
         digest = reads_as_digest(row.title, row.text, language)

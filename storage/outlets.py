@@ -4,16 +4,13 @@ import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from math import inf
 from typing import Any
 from urllib.parse import urlsplit
 
 from anyascii import anyascii
 from rapidfuzz import fuzz
 
-from matcher.article import DAY
 from matcher.sections.names import SECTIONS, listed_section
-from storage.backends.sql import AnyRow
 
 # Hosts that many publishers share, and that the public suffix list does not name.
 _PLATFORMS = frozenset(
@@ -138,17 +135,3 @@ def _without_section(name: str, domain: str) -> str:
     rest, _, last = name.rpartition(" ")
     is_section = listed_section(last) in SECTIONS and anyascii(last).lower() not in domain
     return rest if is_section and _is_named_after(domain, rest) else name
-
-
-def sole_first(rows: Sequence[AnyRow]) -> str | None:
-    """The outlet of the first of these articles, which are in order of time, unless another may have been as early.
-
-    Midnight UTC stands for a date with no time of day, which cannot be told from any time on that day.
-    """
-    first = rows[0]
-    for row in (row for row in rows if row.outlet != first.outlet):
-        if first.published_at is None or row.published_at == first.published_at:
-            return None
-        if first.published_at % DAY == 0 and (row.published_at or inf) < first.published_at + DAY:
-            return None
-    return outlet_name(first.source, first.url)

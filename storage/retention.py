@@ -16,7 +16,17 @@ from storage.backends import fulltext
 from storage.backends.sql import among
 from storage.database import Database
 from storage.records import pack_fields
-from storage.schema import FULL_TEXT, articles, contents, events, pair_scores, pins, refusals, tombstones
+from storage.schema import (
+    FULL_TEXT,
+    article_vectors,
+    articles,
+    contents,
+    events,
+    pair_scores,
+    pins,
+    refusals,
+    tombstones,
+)
 from storage.status import EXPIRED
 
 _PAGES_AT_ONCE = 500
@@ -42,7 +52,7 @@ def erase(connection: Connection, key: int, *, page: str | None, wording: str, t
     left = {"deleted_at": int(time.time()), "page": page, "wording": wording, "traits": traits}
     connection.execute(insert(tombstones).values(**left, **connection.execute(identity).one()._mapping))
     fulltext.remove(connection, [key])
-    for column in (articles.c.key, contents.c.key, pair_scores.c.key, pins.c.article):
+    for column in (articles.c.key, contents.c.key, pair_scores.c.key, article_vectors.c.key, pins.c.article):
         connection.execute(delete(column.table).where(column == key))
 
 
@@ -62,7 +72,7 @@ def headlines(connection: Connection, language: str, keys: Sequence[int], before
 
 
 def strip(connection: Connection, stripped: dict[int, tuple[Article, Profile]]) -> None:
-    """Replace each body, record and profile by those given. Drop its scores, and the text of its refused updates."""
+    """Replace each body, record and profile by those given. Drop its scores, vector and refused updates' text."""
     keys = list(stripped)
     rows: list[dict[str, Any]] = []
     for key, (article, profile) in stripped.items():
@@ -78,7 +88,8 @@ def strip(connection: Connection, stripped: dict[int, tuple[Article, Profile]]) 
     connection.execute(
         update(articles).where(among(connection, articles.c.key, keys)).values(pruned=True, stripped=True)
     )
-    connection.execute(delete(pair_scores).where(among(connection, pair_scores.c.key, keys)))
+    for table in (pair_scores, article_vectors):
+        connection.execute(delete(table).where(among(connection, table.c.key, keys)))
 
 
 def drop_event_centroids(connection: Connection, keys: Sequence[int], before: int) -> None:

@@ -1,128 +1,39 @@
-"""What editors read: the log of corrections, and the rows that the review queue is worked out from."""
+"""The rows that the review queue is worked out from."""
 
-import json
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from datetime import datetime
 
-from sqlalchemy import Connection, func, or_, select
+from sqlalchemy import Connection, or_, select
 
-from matcher.article import Level
-from storage import lists
 from storage.backends.sql import AnyRow, among
-from storage.corrections import correction_row
-from storage.schema import UNDATED, articles, corrections, stories
-from storage.stories import cluster_titles
-from storage.views import Development, Results, Story, moment
-
-
-@dataclass(frozen=True, slots=True)
-class Correction:
-    """`level` is that of `cluster_id` and `from_ids`: moving an article changes events, and moving an event stories."""
-
-    id: int
-    kind: str  # merge, split, move, rename, pin, hide, lead, unfold, keep, link, unlink, alias or part
-    level: str
-    made_at: datetime | None
-    undone_at: datetime | None
-    cluster_id: int  # that it merged into, started, moved to or renamed; one story of a link; 0 for spellings
-    title: str | None
-    note: str | None
-    from_ids: list[int] = field(default_factory=list)
-    event_ids: list[int] = field(default_factory=list)
-    article_ids: list[str] = field(default_factory=list)
-    namespace: str = ""
-    spellings: list[list[str]] = field(default_factory=list)  # a list for each entity
-    editor: str | None = None
-    cluster_title: str = ""  # these three are as of now
-    from_titles: list[str] = field(default_factory=list)
-    member_titles: list[str] = field(default_factory=list)  # of the events or articles named
-
-    def describe(self) -> str:
-        if self.spellings:
-            more = f"; and {len(self.spellings) - 1:,} more entities" if len(self.spellings) > 1 else ""
-            return f"{'join' if self.kind == 'alias' else 'part'} the spellings {_listed(self.spellings[0])}{more}"
-        if self.kind in ("link", "unlink"):
-            return f"{self.kind} stories {self.from_ids[0]} and {self.cluster_id}"
-        target = f"{self.level} {self.cluster_id}"
-        sources = f"{self.level} {_listed(self.from_ids)}"
-        if self.kind == "rename":
-            return f"rename {target} to {self.title!r}"
-        if self.kind in ("pin", "hide"):
-            return f"{self.kind} {target}"
-        if self.kind == "keep":
-            return f"keep {target} " + (f"apart from {sources}" if self.from_ids else "whole")
-        if self.kind in ("lead", "unfold"):
-            return f"{'lead with' if self.kind == 'lead' else 'unfold'} article {self.article_ids[0]} in {target}"
-        if self.kind == "merge":
-            return f"merge {sources} into {target}"
-        moved = f"article {_listed(self.article_ids)}" if self.article_ids else f"event {_listed(self.event_ids)}"
-        return f"{self.kind} {moved} from {sources} to {target}"
-
-
-def _listed(items: list[int] | list[str]) -> str:
-    return ", ".join(map(str, items[:3])) + (f" and {len(items) - 3} more" if len(items) > 3 else "")
+from storage.schema import UNDATED, articles, stories
+from storage.views import ArticleSummary, Development, Story
 
 
 @dataclass(frozen=True, slots=True)
 class Doubt:
-    """One story that may be two, or two that may be one."""
+    """One story or event that may be two, or two that may be one."""
 
-    kind: str  # split or merge
-    stories: list[Story]
+    id: str  # give it to `settle`; it also holds the revision of the corrections at which it was asked
+    kind: str  # split or merge, of stories; split_event or merge_events
+    gain: float  # the queue's order
+    stories: list[Story]  # the one to split, the two to merge, or those that the events are in
     article_count: int
-    links: int  # the pairs of articles across the two sides that the model takes for one story
-    staying: list[Development] = field(default_factory=list)  # of a split: each side's events, the largest first
+    links: int  # the pairs of articles across the two sides that the model takes for one story, or for one event
+    staying: list[Development] = field(default_factory=list)  # each side's events, but for a merge of stories
     leaving: list[Development] = field(default_factory=list)
+    staying_articles: list[ArticleSummary] = field(default_factory=list)  # each side's originals, of events only
+    leaving_articles: list[ArticleSummary] = field(default_factory=list)
 
 
-def _view(connection: Connection, row: AnyRow) -> Correction:
-    """Titles are looked up and never stored, so that a deleted article's words go with it."""
-    subjects = json.loads(row.subjects)
-
-    def titled(level: Level, ids: list[int]) -> list[str]:
-        found = cluster_titles(connection, level, ids) if ids else {}
-        return [found.get(each, "") for each in ids]
-
-    members = titled("event", subjects.get("event_ids", []))
-    if ids := subjects.get("article_ids"):
-        own = articles.c.namespace == subjects["namespace"], among(connection, articles.c.id, ids)
-        found = {
-            each.id: each.headline for each in connection.execute(select(*articles.c["id", "headline"]).where(*own))
-        }
-        members = [found.get(each, "") for each in ids]
-    title, *sources = titled(row.level, [row.cluster, *subjects.get("from_ids", [])]) if row.cluster else [""]
-    facts = row.id, row.kind, row.level, moment(row.made_at), moment(row.undone_at), row.cluster, row.title, row.note
-    return Correction(
-        *facts, editor=row.editor, cluster_title=title, from_titles=sources, member_titles=members, **subjects
-    )
+def latest_originals(connection: Connection, active_since: int, limit: int) -> list[AnyRow]:
+    """Of the stories with news since then, in order of key. A pruned article has lost its scores, and is left out."""
+    active = select(stories.c.id).where(or_(stories.c.recency >= active_since, stories.c.recency == UNDATED))
+    query = select(*articles.c["key", "event_id", "story_id", "published_at"])
+    query = query.where(articles.c.story_id.in_(active), articles.c.duplicate_of.is_(None), ~articles.c.pruned)
+    return list(connection.execute(query.order_by(articles.c.key.desc()).limit(limit)))[::-1]
 
 
-def correction(connection: Connection, correction_id: int) -> Correction:
-    return _view(connection, correction_row(connection, correction_id))
-
-
-def list_corrections(connection: Connection, limit: int, cursor: str | None) -> Results[Correction]:
-    """The latest first."""
-    query = select(corrections).order_by(corrections.c.id.desc()).limit(limit + 1)
-    if cursor:
-        query = query.where(corrections.c.id < lists.decode(cursor, "corrections", 1)[0])
-    page, following = lists.cut(connection.execute(query).all(), limit, "corrections", lambda row: [row.id])
-    total = connection.execute(select(func.count()).select_from(corrections)).scalar_one()
-    return Results([_view(connection, row) for row in page], following, total)
-
-
-_ORIGINALS = select(*articles.c["key", "event_id", "story_id"]).where(articles.c.duplicate_of.is_(None))
-
-
-def largest_stories(connection: Connection, active_since: int, limit: int) -> dict[int, int]:
-    """Each with its number of originals."""
-    active = or_(stories.c.recency >= active_since, stories.c.recency == UNDATED)
-    query = select(stories.c.id, stories.c.originals).where(active, stories.c.originals > 1)
-    rows = connection.execute(query.order_by(stories.c.articles.desc(), stories.c.id).limit(limit))
-    return {row.id: row.originals for row in rows}
-
-
-def latest_originals(connection: Connection, story_ids: Collection[int], limit: int) -> dict[int, AnyRow]:
-    query = _ORIGINALS.where(among(connection, articles.c.story_id, story_ids)).order_by(articles.c.key.desc())
-    return {row.key: row for row in connection.execute(query.limit(limit))}
+def identities(connection: Connection, keys: Collection[int]) -> list[AnyRow]:
+    query = select(*articles.c["namespace", "id"]).where(among(connection, articles.c.key, keys))
+    return list(connection.execute(query.order_by(articles.c.key)))

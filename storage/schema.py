@@ -20,7 +20,7 @@ from sqlalchemy import (
 
 from matcher.article import Level
 
-REVISIONS = tuple(f"{number:04}" for number in range(1, 10))  # every schema version, oldest first
+REVISIONS = tuple(f"{number:04}" for number in range(1, 16))  # every schema version, oldest first
 QUICK_REVISIONS = set(REVISIONS[1:])  # they take little time, so whoever opens an older database applies them
 LINK_CHANGES = ("story.linked", "story.unlinked")  # the entries of the change log that change no cluster
 VERSION_TABLE = "newsloom_version"
@@ -34,6 +34,11 @@ Key = BigInteger().with_variant(Integer(), "sqlite")
 
 def _key(name: str) -> Column[Any]:
     return Column(name, Key, primary_key=True, autoincrement=False)
+
+
+def _index_where_given(column: str, name: str) -> Index:
+    given = text(f"{column} IS NOT NULL")
+    return Index(name, column, sqlite_where=given, postgresql_where=given)
 
 
 # Article keys and cluster ids all come from one series, so that none is ever given out twice.
@@ -104,6 +109,10 @@ articles = Table(
     Column("pruned", Boolean, nullable=False, server_default=false()),
     # Pruned of its body in every field. Before this column, pruning emptied only the text.
     Column("stripped", Boolean, nullable=False, server_default=false()),
+    Column("date_only", Boolean, nullable=False, server_default=false()),  # published_at is its day's midnight, UTC
+    Column("revised_at", BigInteger),  # the date of the latest update that changed its title or text
+    Column("image", Text),
+    _index_where_given("revised_at", "articles_revised"),
     Index("articles_identity", "id", "namespace", unique=True),
     Index("articles_time", "published_at"),
     Index("articles_ingested", "ingested_at"),
@@ -245,6 +254,10 @@ corrections = Table(
     Column("retired", Text, nullable=False),  # JSON: the ids that undoing restores
     Column("editor", Text),
     Column("superseded_by", BigInteger),  # the correction that merged its cluster away
+    Column("undone_by", Text),
+    Column("centrals", Text, nullable=False, server_default="{}"),  # JSON: the central articles that it displaced
+    Column("seq", BigInteger, nullable=False, server_default="0"),  # the change log's last entry before it
+    Column("revision", BigInteger, nullable=False, server_default="0"),  # the highest was made or undone last
     Index("corrections_kind", "kind", "level"),
 )
 
@@ -314,11 +327,6 @@ feed_items = Table(
 )
 
 
-def _index_where_given(name: str) -> Index:
-    given = text(f"{name} IS NOT NULL")
-    return Index(f"spellings_{name}", name, sqlite_where=given, postgresql_where=given)
-
-
 # The columns are those of matcher.entities.resolution.Spelling.
 spellings = Table(
     "spellings",
@@ -328,8 +336,18 @@ spellings = Table(
     Column("text", Text, nullable=False),
     *(Column(name, Integer, nullable=False) for name in ("articles", "person", "organisation", "place")),
     *(Column(name, BigInteger) for name in ("translation", "full_name", "variant_of", "surname", "sound")),
+    *(Column(name, Text, nullable=False, server_default="") for name in ("languages", "written")),
     Index("spellings_entity", "entity"),
-    *map(_index_where_given, ("surname", "sound")),
+    *(_index_where_given(column, f"spellings_{column}") for column in ("surname", "sound")),
+)
+
+# The spellings that are looked for in every text of a language, or of all languages if an editor gave them.
+known_names = Table(
+    "known_names",
+    metadata,
+    Column("spelling", BigInteger, primary_key=True, autoincrement=False),
+    Column("language", Text, primary_key=True),  # empty for an editor's
+    Column("kind", Integer, nullable=False),
 )
 
 # By article and by spelling, so that neither a merge of stories nor one of entities rewrites them.
@@ -369,6 +387,24 @@ story_links = Table(
     Index("story_links_other", "other"),
 )
 
+# One row, once an encoder has been chosen or declined. Every process that links stories follows it.
+encoders = Table(
+    "encoders",
+    metadata,
+    Column("id", Text, primary_key=True),  # a hash of its weights; empty if it was turned off
+    Column("name", Text, nullable=False),  # on a hub, or the whole path of its folder
+)
+
+# Only the articles that stand for their stories have one.
+article_vectors = Table(
+    "article_vectors",
+    metadata,
+    _key("key"),
+    Column("encoder", Text, nullable=False),
+    Column("arrival", BigInteger, nullable=False),  # of the version that was encoded
+    Column("vector", LargeBinary, nullable=False),  # float16
+)
+
 # A daily briefing is a row here too, of the grain "briefing".
 watches = Table(
     "watches",
@@ -386,6 +422,8 @@ watches = Table(
     Column("created_at", BigInteger, nullable=False),
     Column("after_seq", BigInteger, nullable=False),  # the last change and the last article before it was made
     Column("after_key", BigInteger, nullable=False),
+    Column("revision", BigInteger, nullable=False, server_default="0"),  # how often it was changed
+    Column("paused_at", BigInteger),
     Index("watches_name", "name", unique=True),
 )
 
@@ -413,6 +451,10 @@ alerts = Table(
     _key("seq"),  # of the change that raised it
     Column("found_at", BigInteger, nullable=False),
     Column("new_story", Boolean, nullable=False),
+    Column("kind", Text, nullable=False, server_default="news"),
+    Column("updates", BigInteger),  # the seq of the alert that it reverses or corrects
+    Column("article", BigInteger),  # that raised it, until that is deleted
+    Column("headline", Text),  # as it was told, since the article may be rewritten
     Index("alerts_seq", "seq", "watch"),
     sqlite_with_rowid=False,
 )

@@ -12,9 +12,11 @@ from storage.database import Database
 from storage.failures import last_error
 from storage.runs import latest_runs
 from storage.schema import REVISIONS, articles, feeds, receivers, refusals, runs, stories, watches
+from storage.vectors import chosen_encoder
 from storage.views import LanguageStatus, Run, Status, StoredRefusal, Trouble, moment
 
 _LONGEST_NIGHT_GAP = DAY + 3 * 3600
+_LONGEST_POLL_GAP = 2 * DAY  # an interval, or a pause that a server asks for, is at most a day
 _OF_A_KIND = 20
 _EXPIRED_SHOWN_FOR = 7 * DAY
 # The reason of a refusal that stands for a gap in a Kafka topic. Its content is the number of offsets in the gap.
@@ -22,7 +24,7 @@ EXPIRED = "Kafka's retention removed these records before they were read"
 
 
 def troubles(connection: Connection, latest: Sequence[Run], now: int) -> list[Trouble]:
-    found = list(_of_nights(connection, latest, now))
+    found = [*_of_nights(connection, latest, now), *_of_polls(connection, now)]
     failing = select(feeds).where(feeds.c.state.in_(("failing", "gone"))).order_by(feeds.c.id).limit(_OF_A_KIND)
     for feed in connection.execute(failing):
         found.append(Trouble(f"feed_{feed.state}", feed.url, last_error(feed) or "", moment(feed.last_error_at)))
@@ -31,6 +33,15 @@ def troubles(connection: Connection, latest: Sequence[Run], now: int) -> list[Tr
     for gap in connection.execute(gaps.order_by(refusals.c.refused_at.desc(), refusals.c.origin).limit(_OF_A_KIND)):
         found.append(Trouble("records_expired", gap.origin, gap.content.decode(), moment(gap.refused_at)))
     return found
+
+
+def _of_polls(connection: Connection, now: int) -> Iterator[Trouble]:
+    times = feeds.c.added_at, feeds.c.last_success_at, feeds.c.last_error_at
+    overdue = (func.coalesce(each, 0) < now - _LONGEST_POLL_GAP for each in times)
+    query = select(func.count(), func.max(feeds.c.last_success_at)).where(feeds.c.state != "gone", *overdue)
+    count, last = connection.execute(query).one()
+    if count:
+        yield Trouble("polls_missed", cause=str(count), at=moment(last))
 
 
 def _of_receivers(connection: Connection) -> Iterator[Trouble]:
@@ -77,6 +88,7 @@ def status(connection: Connection, database: Database) -> Status:
         replace(run, state="interrupted") if run.state == "running" and not database.job_is_running() else run
         for run in latest_runs(connection, _RUNS_SHOWN)
     ]
+    encoder = chosen_encoder(connection)
     return Status(
         database=database.name,
         schema=REVISIONS[-1],
@@ -92,6 +104,7 @@ def status(connection: Connection, database: Database) -> Status:
         languages=languages,
         runs=latest,
         troubles=troubles(connection, latest, now),
+        encoder=encoder.name if encoder and encoder.id else None,
     )
 
 

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields, is_dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from html import escape
 from typing import Any, Generic, TypeVar
+
+from storage.days import CalendarDay
+from storage.days import moment as moment
 
 _ROWS_SHOWN = 20
 _CELL_CHARS = 100
@@ -48,6 +51,8 @@ def _flat(row: Any, prefix: str = "") -> dict[str, Any]:
 def _shown(value: Any) -> str:
     if isinstance(value, list | tuple):
         text = "; ".join(str(each.title if hasattr(each, "url") else getattr(each, "text", each)) for each in value)
+    elif isinstance(value, CalendarDay):
+        text = value.date().isoformat()
     elif isinstance(value, datetime):
         text = value.isoformat(" ", "minutes").removesuffix("+00:00")
     else:
@@ -56,11 +61,6 @@ def _shown(value: Any) -> str:
 
 
 Item = TypeVar("Item")
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-
-
-def moment(seconds: int | None) -> datetime | None:
-    return None if seconds is None else _EPOCH + timedelta(seconds=seconds)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +92,10 @@ class ArticleSummary:
     source: str | None
     url: str | None
     ingested_at: datetime | None
+    date_only: bool = field(init=False)  # its date has no time of day, and is that calendar day in every zone
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "date_only", isinstance(self.published_at, CalendarDay))
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,11 +108,19 @@ class Article(ArticleSummary):
     story_id: int
     duplicate_of: str | None
     pruned: bool  # its body was dropped
+    image: str | None = None  # a URL
+    revised_at: datetime | None = None  # of the latest update that changed its title or text
 
 
 @dataclass(frozen=True, slots=True)
 class Original(ArticleSummary):
     reposts: list[ArticleSummary]
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    text: str
+    article: ArticleSummary
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,8 +142,16 @@ class Story:
     article_count: int
     section: str | None  # of more than half of its articles
     recent_sources: int | None = None  # in a list by trending
-    linked_story_ids: tuple[int, ...] = ()  # the same affair in the other language, the best link first
+    linked_story_ids: tuple[int, ...] = ()  # the same affair in other languages, the best link first
     latest_development: Development | None = None  # of a story with several events
+    summary: tuple[Sentence, ...] = ()  # these four are its card
+    image_url: str | None = None
+    sources: tuple[str, ...] = ()  # the main ones first
+    entities: tuple[str, ...] = ()
+    date_only: bool = field(init=False)  # `last_at` has no time of day, and is that calendar day in every zone
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "date_only", isinstance(self.last_at, CalendarDay))
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,12 +218,6 @@ class SearchResult:
 
 
 @dataclass(frozen=True, slots=True)
-class Sentence:
-    text: str
-    article: ArticleSummary
-
-
-@dataclass(frozen=True, slots=True)
 class Event:
     id: int
     story_id: int
@@ -251,7 +265,7 @@ class Headline(ArticleSummary):
 class OutletCoverage:
     source: str | None  # None for all the articles that have neither a source nor a URL
     first_at: datetime | None
-    delay_seconds: int | None  # after the story's first report
+    delay_seconds: int | None  # after the story's first report; None if it has no dated article since
     article_count: int
     original_count: int
     repost_count: int
@@ -313,7 +327,9 @@ class Explanation:
     event_id: int
     story_id: int
     duplicate_of: str | None
-    decision: str  # on arrival repost, joined_event, joined_story or new_story; later reclustered or corrected
+    # On arrival repost, joined_event, joined_story or new_story; later reclustered, regrouped, own_event, own_story
+    # or corrected.
+    decision: str
     event_probability: float | None  # of the event that it joined on arrival, or else of the best
     story_probability: float | None
     model: str
@@ -401,7 +417,7 @@ class Run:
 @dataclass(frozen=True, slots=True)
 class Trouble:
     # One of feed_failing, feed_gone, delivery_failing, alerts_dropped, run_stopped, run_failed, night_missed,
-    # records_expired and brokers_away.
+    # polls_missed, records_expired and brokers_away.
     kind: str
     subject: str = ""  # the feed's address, the watch's name, or the offsets in a topic
     cause: str = ""
@@ -424,3 +440,5 @@ class Status:
     languages: list[LanguageStatus]
     runs: list[Run]  # the latest first
     troubles: list[Trouble] = field(default_factory=list)
+    encoder: str | None = None  # the one that the database remembers
+    needing_encoder: list[str] = field(default_factory=list)  # languages that are linked to none for want of one

@@ -5,11 +5,11 @@ import secrets
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from matcher.errors import BadQueryError, ConflictError, NotFoundError
 from storage.backends.sql import AnyRow, among, storable
@@ -19,6 +19,7 @@ from storage.views import Original
 
 Grain = Literal["story", "event", "article"]
 Interval = Literal["hour", "day"]
+AlertKind = Literal["news", "update", "late"]
 BRIEFING = "briefing"  # in place of a grain
 BRIEFING_STORIES = 20  # by default, in each of its two parts
 DAILY_HOUR = 7
@@ -32,6 +33,7 @@ class Receiver:
     last_error: str | None  # None again after a success
     gone_at: datetime | None = None  # when it answered 410; nothing is sent until a test message gets through
     dropped: int = 0  # messages given up, for it or one of its recipients, since a test message last got through
+    id: str = ""  # stands for its address when the watch is edited
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,8 @@ class Watch:
     created_at: datetime | None
     alert_count: int
     receivers: list[Receiver]
+    languages: list[str] = field(default_factory=list)  # that a daily briefing is limited to
+    paused_at: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +70,8 @@ class Alert:
     found_at: datetime | None
     article_count: int
     articles: list[Original]  # the first hundred, with reposts folded
+    kind: AlertKind = "news"  # an update reverses or corrects an alert; a late one goes into a catch-up message
+    updates: str | None = None  # the id of that alert
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +83,8 @@ class WatchPreview:
     until: datetime | None
     total: int
     alerts: list[Alert]  # the latest few
-    secret: str | None = None  # the key of its webhooks' signatures, only when it was just added
+    secret: str | None = None  # the key of its webhooks' signatures, only when it is first needed
+    suggestion: str | None = None  # the query with OR, where commas or "or" seem to mean that
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +103,8 @@ class BriefingEvent:
     link: str
     sources: list[str]
     articles: list[Original]
+    url: str | None = None  # the publisher's, of the article that gave its title
+    revised_at: datetime | None = None  # the latest revision that an article had on a day after its own
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +121,7 @@ class BriefingStory:
     event_count: int
     sources: list[str]
     events: list[BriefingEvent]  # the most reported few
+    linked_stories: dict[int, str] = field(default_factory=dict)  # those that are folded into it, with their languages
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +133,7 @@ class Briefing:
     continuing_count: int
     new: list[BriefingStory]  # the most reported first
     continuing: list[BriefingStory]
+    languages: list[str] = field(default_factory=list)  # that it is limited to
 
 
 def all_watches(connection: Connection) -> list[AnyRow]:
@@ -134,8 +145,14 @@ def queries(connection: Connection) -> dict[int, AnyRow]:
     return {row.id: row for row in connection.execute(select(watches).where(watches.c.grain != BRIEFING))}
 
 
-def query_ids(connection: Connection) -> set[int]:
-    return set(connection.scalars(select(watches.c.id).where(watches.c.grain != BRIEFING)))
+def revisions(connection: Connection) -> dict[int, int]:
+    """By id, how often each watch that is not a daily briefing was changed."""
+    query = select(watches.c.id, watches.c.revision).where(watches.c.grain != BRIEFING)
+    return {watch: revision for watch, revision in connection.execute(query)}  # noqa: C416
+
+
+def with_id(connection: Connection, watch: int) -> AnyRow | None:
+    return connection.execute(select(watches).where(watches.c.id == watch)).first()
 
 
 def named(connection: Connection, name: str) -> AnyRow:
@@ -153,6 +170,11 @@ def covered(connection: Connection, names: list[str]) -> list[AnyRow]:
     return rows
 
 
+def languages_of(watch: AnyRow) -> list[str]:
+    """Those that a daily briefing is limited to. It has no query, and keeps them in that column."""
+    return list(watch.query.split()) if watch.grain == BRIEFING else []
+
+
 def receivers_of(connection: Connection, watch_ids: list[int]) -> dict[int, list[AnyRow]]:
     """Each with how many messages are `waiting` for it."""
     waiting = select(func.count()).where(outbox.c.receiver == receivers.c.id).scalar_subquery()
@@ -168,37 +190,75 @@ def alert_counts(connection: Connection, watch_ids: list[int]) -> dict[int, int]
     return {watch: count for watch, count in connection.execute(query.group_by(alerts.c.watch))}  # noqa: C416
 
 
-def add(connection: Connection, columns: dict[str, Any], urls: Sequence[str], *, guarded: bool) -> list[int]:
-    """Returns the ids of its receivers."""
+def start(connection: Connection) -> dict[str, int]:
+    """The columns of a watch that starts with the next arrival."""
+    return {"after_seq": last_seq(connection), "after_key": connection.scalar(select(func.max(articles.c.key))) or 0}
+
+
+def add(connection: Connection, columns: dict[str, Any]) -> None:
     cursor(connection, "alerts", lock=True)
-    if connection.scalar(select(watches.c.id).where(watches.c.name == columns["name"])):
-        raise ConflictError("there is already a watch {columns!r}; remove it first", columns=columns["name"])
+    _check_free(connection, columns["name"])
     covered(connection, json.loads(columns["watches"]))
-    watch_id = 2**59 + secrets.randbits(59)
-    start = {
-        "created_at": int(time.time()),
-        "after_seq": last_seq(connection),
-        "after_key": connection.scalar(select(func.max(articles.c.key))) or 0,
-    }
-    connection.execute(insert(watches).values(id=watch_id, **columns, **start))
-    # Never used again, since a message for a removed receiver may still be on its way.
-    ids = [watch_id + at for at in range(len(urls))]
-    for each, url in zip(ids, urls, strict=True):
-        connection.execute(insert(receivers).values(id=each, watch=watch_id, url=url, guarded=guarded))
-    return ids
+    connection.execute(
+        insert(watches).values(id=_new_id(), created_at=int(time.time()), **columns, **start(connection))
+    )
+
+
+def locked(connection: Connection, name: str) -> AnyRow:
+    """No alert is raised until the transaction ends."""
+    cursor(connection, "alerts", lock=True)
+    return named(connection, name)
+
+
+def change(connection: Connection, watch: AnyRow, columns: dict[str, Any]) -> AnyRow:
+    """Returns it as it is now. The daily briefings that cover it follow a new name."""
+    covered(connection, json.loads(columns.get("watches", "[]")))
+    if (name := columns.get("name", watch.name)) != watch.name:
+        _check_free(connection, name)
+    connection.execute(update(watches).where(watches.c.id == watch.id).values(revision=watch.revision + 1, **columns))
+    for briefing in _covering(connection, watch.name) if name != watch.name else ():
+        names = [name if each == watch.name else each for each in json.loads(briefing.watches)]
+        change(connection, briefing, {"watches": json.dumps(names)})
+    return named(connection, name)
+
+
+def add_receivers(connection: Connection, watch: int, urls: Sequence[str], *, guarded: bool) -> list[int]:
+    first = _new_id()  # never used again, since a message for a removed receiver may still be on its way
+    last = connection.scalar(select(func.max(receivers.c.id)).where(receivers.c.watch == watch))
+    first = first if last is None else last + 1 + secrets.randbits(40)  # they are listed in order of id
+    for each, url in enumerate(urls, first):
+        connection.execute(insert(receivers).values(id=each, watch=watch, url=url, guarded=guarded))
+    return list(range(first, first + len(urls)))
+
+
+def remove_receivers(connection: Connection, ids: list[int]) -> None:
+    for column in (outbox.c.receiver, receivers.c.id):
+        connection.execute(delete(column.table).where(column.in_(ids)))
+
+
+def _new_id() -> int:
+    return 2**59 + secrets.randbits(59)
+
+
+def _check_free(connection: Connection, name: str) -> None:
+    if connection.scalar(select(watches.c.id).where(watches.c.name == name)):
+        raise ConflictError("there is already a watch {name!r}; edit it, or choose another name", name=name)
+
+
+def _covering(connection: Connection, name: str) -> list[AnyRow]:
+    briefings = connection.execute(select(watches).where(watches.c.grain == BRIEFING))
+    return [row for row in briefings if name in json.loads(row.watches)]
 
 
 def remove(connection: Connection, name: str) -> None:
     """With its alerts, and what waits in its outbox."""
-    cursor(connection, "alerts", lock=True)
-    watch = named(connection, name)
-    for briefing, names in connection.execute(
-        select(watches.c.name, watches.c.watches).where(watches.c.grain == BRIEFING)
-    ):
-        if watch.name in json.loads(names):
-            raise ConflictError(
-                "the daily briefing {briefing!r} covers {name!r}; remove that first", briefing=briefing, name=watch.name
-            )
+    watch = locked(connection, name)
+    if briefings := _covering(connection, watch.name):
+        raise ConflictError(
+            "the daily briefing {briefing!r} covers {name!r}; remove that first",
+            briefing=briefings[0].name,
+            name=watch.name,
+        )
     own = select(receivers.c.id).where(receivers.c.watch == watch.id)
     connection.execute(delete(outbox).where(outbox.c.receiver.in_(own)))
     for column in (receivers.c.watch, alerts.c.watch, alert_articles.c.watch, watches.c.id):

@@ -1,7 +1,7 @@
 """The model and its tools, as the settings choose them. Each loads when first used."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -11,10 +11,8 @@ from matcher.article import Article
 from matcher.entities.finder import NameFinder
 from matcher.errors import NewsloomError
 from matcher.lang import DEFAULT
-from matcher.model import HEADLINES_FILE, Model
+from matcher.model import HEADLINES_FILE, SHIPPED, Model
 from matcher.profiled import ProfiledArticle
-from matcher.scoring.edge_scorer import EdgeScorer
-from matcher.scoring.loading import load_scorer
 from matcher.text.document import Vectoriser
 from matcher.text.profile import Profile
 from matcher.text.profiler import Profiler
@@ -23,7 +21,9 @@ from matcher.text.snapshot import Snapshot
 from streams.settings import Settings
 
 if TYPE_CHECKING:
+    from matcher.links.linker import Linker
     from matcher.optional.dc_match.network import HeadlineModel
+    from matcher.scoring.edge_scorer import EdgeScorer
 
 
 def _suffix(file: Path | None) -> str:
@@ -60,24 +60,47 @@ class Models:
         return HeadlineModel.load(self.settings.headline_model, choose_device(self.settings.device))
 
     @cached_property
+    def encoder_linker(self) -> "Linker":
+        from matcher.links.linker import ENCODER_LINKS_FILE, Linker, load_weights
+
+        own = (self.settings.model or SHIPPED) / ENCODER_LINKS_FILE
+        return Linker(None, load_weights(own if own.exists() else SHIPPED / ENCODER_LINKS_FILE))
+
+    @cached_property
     def _find_names(self) -> NameFinder:
         return NameFinder(self.trained.gazetteer)
 
-    def read(self, article: Article) -> tuple[Profile, str]:
-        """Its profile and its packed mentions, from one pass of the tokeniser."""
-        tokenised = self.profiler.tokenise(article)
-        return self.profiler.profile(article, tokenised), self._find_names(article.language, tokenised)
+    def mentions(self, article: Article) -> str:
+        """The names in it, packed."""
+        return self._find_names(article.language, self.profiler.tokenise(article))
 
     def prepare(self, article: Article) -> ProfiledArticle:
-        """It needs no database, so any process can do it. A section is guessed where the publisher gave none."""
-        profile, mentions = self.read(article)
+        return self.prepare_all([article])[0]
+
+    def prepare_all(self, articles: Sequence[Article]) -> list[ProfiledArticle]:
+        """It needs no database, so any process can do it.
+
+        Each step takes all the articles before the next begins, so that its tables stay in the CPU's cache.
+        """
+        tokenised = list(map(self.profiler.tokenise, articles))
+        profiles = list(map(self.profiler.profile, articles, tokenised))
+        mentions = list(map(self._find_names, (each.language for each in articles), tokenised))
+        labelled = list(map(self._with_section, articles, profiles))
+        search_terms = [index_terms(each.title, each.text) for each in articles]
+        return list(map(ProfiledArticle, labelled, profiles, search_terms, mentions))
+
+    def _with_section(self, article: Article, profile: Profile) -> Article:
+        """A section is guessed where the publisher gave none."""
         labeller = None if article.section else self.trained.labeller(article.language)
         section = labeller(article, profile, self.settings.section_confidence) if labeller else None
-        search_terms = index_terms(article.title, article.text)
-        return ProfiledArticle(replace(article, guessed_section=section), profile, search_terms, mentions)
+        return article if section == article.guessed_section else replace(article, guessed_section=section)
 
     @cached_property
-    def scorer(self) -> EdgeScorer:
+    def scorer(self) -> "EdgeScorer":
+        # Imported here, so that a process that only prepares articles does not load FAISS.
+        from matcher.scoring.edge_scorer import EdgeScorer
+        from matcher.scoring.loading import load_scorer
+
         graph = load_scorer(self.trained.matcher.variant, self.trained.matcher.weights, self.settings.device)
         if self.headlines is None:
             return EdgeScorer(graph)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from matcher.article import LEVELS, Level
 from storage import clusters, locks
 from storage.changes import LogEntry
-from storage.corrections import Place, Retired
+from storage.corrections import Centrals, Place, Retired
 from streams.transaction import WriteTransaction
 
 
@@ -22,6 +22,7 @@ class Mover:
         self._leavers: dict[Level, dict[int, list[int]]] = {level: defaultdict(list) for level in LEVELS}
         self._refolded: set[int] = set()
         self.retired: Retired = {level: {} for level in LEVELS}
+        self.displaced: Centrals = {}
 
     def fresh_id(self) -> int:
         return locks.fresh_ids(self._connection, 1)[0]
@@ -99,8 +100,19 @@ class Mover:
     def note_split(self, level: Level, old: int, new: int) -> None:
         self._transaction.entries.append(LogEntry.about(level, "split", self._language, old, new))
 
-    def finish(self) -> None:
-        """A cluster that all have left redirects to where most of them went."""
+    def redirect_again(self, seq: int) -> None:
+        """After `finish`: ids merged away since that entry of the change log follow most of their articles."""
+        for level in LEVELS:
+            for old in clusters.merged_since(self._connection, level, seq, self._changed[level]):
+                heir, ids = clusters.successor(self._connection, level, old)
+                if heir is not None:
+                    self.restore(level, heir, sorted(ids))
+
+    def finish(self, centrals: Centrals | None = None) -> None:
+        """A cluster that all have left redirects to where most of them went.
+
+        With `centrals`, titles hold still: a cluster takes the central article given, or else keeps its own, if it can.
+        """
         for level, leavers in self._leavers.items():
             gone = leavers.keys() - clusters.inhabited(self._connection, level, leavers) - self.retired[level].keys()
             for old in sorted(gone):
@@ -108,7 +120,13 @@ class Mover:
                 self._retire(level, old, Counter(place.cluster(level) for place in places).most_common(1)[0][0])
         changed = {level: ids - self.retired[level].keys() for level, ids in self._changed.items()}
         self._transaction.locked[self._language].clusterer.retriever.stories.remove(self.retired["story"])
-        self._transaction.resummarise(self._language, self._refolded, changed)
+        kept: Centrals = {}
+        for level in LEVELS if centrals is not None else ():
+            before = clusters.centrals(self._connection, level, self._changed[level])
+            kept[level] = clusters.still_held(self._connection, level, before)
+            self.displaced[level] = {each: key for each, key in before.items() if each not in kept[level]}
+            kept[level] |= clusters.still_held(self._connection, level, (centrals or {}).get(level, {}))
+        self._transaction.resummarise(self._language, self._refolded, changed, kept)
 
     def _touch(self, event_id: int, story_id: int) -> None:
         self._changed["event"].add(event_id)

@@ -15,6 +15,8 @@ from matcher.errors import NewsloomError
 from matcher.options import ClusteringOptions
 
 SETTINGS_FILE = Path("newsloom.toml")
+RECOMMENDED_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+NO_ENCODER = "none"
 _DEFAULT = ClusteringOptions()
 _RANGES = {
     "batch_size": (1, 4096),
@@ -59,6 +61,7 @@ class Settings:
     headline_model: Path | None = None
     headline_budget: int = 256
     section_confidence: float = 0.65
+    encoder: str = ""  # the one that the database remembers, if empty
 
     timezone: str = "UTC"
     date_order: Literal["auto", "dmy", "mdy", "ymd"] = "auto"
@@ -73,6 +76,7 @@ class Settings:
     token_file: Path | None = None
     public: bool = False
     read_seconds: float = 20
+    show_images: bool = False  # readers' browsers would fetch them, which tells other hosts who is reading
     base_url: str = ""  # where readers reach the pages, if that is not where the server listens
 
     brokers: str = ""

@@ -1,20 +1,26 @@
 """One write transaction: its locks, its caught-up caches and its change-log entries."""
 
+import hashlib
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
 
 from matcher.article import Level
 from matcher.clusterer import Clusterer
 from matcher.clustering.centroids import summarise
+from matcher.retrieval.segments import SegmentFolder
 from matcher.text.document import take_snapshot
+from matcher.text.profile import profiler_id
 from matcher.text.snapshot import Snapshot, snapshot_is_due
 from storage import changes, clusters, locks, stems
 from storage.archive import StoredArchive, current_snapshot, snapshot_version
 from storage.backends.merging import IndexMerger
 from storage.changes import last_seq, server_started
+from storage.corrections import Centrals
 from storage.database import Connection, Database
 from storage.sections import take_majorities
 from streams.models import Models
@@ -73,8 +79,13 @@ class WriteTransaction:
                 locks.save_snapshot(self.connection, lock, take_snapshot(sample))
             self.locked[language] = Locked(lock, archive, self._writer.caught_up(self.connection, language))
 
-    def resummarise(self, language: str, keys: Collection[int], changed: dict[Level, set[int]]) -> None:
-        """After these articles changed or moved, work out these clusters again from what they now hold."""
+    def resummarise(
+        self, language: str, keys: Collection[int], changed: dict[Level, set[int]], centrals: Centrals | None = None
+    ) -> None:
+        """After these articles changed or moved, work out these clusters again from what they now hold.
+
+        A cluster in `centrals` takes that article as its central one.
+        """
         locked = self.locked[language]
         documents = locked.clusterer.documents
         documents.forget(keys)
@@ -84,6 +95,7 @@ class WriteTransaction:
             for cluster, members in found:
                 if members:
                     cluster.centroid, cluster.central = summarise({key: documents[key] for key in members})
+                    cluster.central = (centrals or {}).get(level, {}).get(cluster.id, cluster.central)
                 self.entries.append(
                     changes.LogEntry("event.updated", language, event_id=cluster.id, story_id=cluster.story)
                     if level == "event"
@@ -95,10 +107,12 @@ class WriteTransaction:
         documents.trim()
 
 
-def new_clusterer(models: Models, language: str, snapshot: Snapshot | None) -> Clusterer:
-    return Clusterer(
-        models.vectoriser(language, snapshot), models.trained.matcher.classifiers, models.settings.clustering
-    )
+def new_clusterer(models: Models, language: str, snapshot: Snapshot | None, index: Path | None = None) -> Clusterer:
+    """`index` is the folder that holds a folder of segments for each language."""
+    version = hashlib.sha256(f"{models.model_id} {profiler_id()}".encode()).hexdigest()[:12]
+    folder = SegmentFolder(index / f"segments-{quote(language, safe='')}", version) if index else None
+    classifiers = models.trained.matcher.classifiers
+    return Clusterer(models.vectoriser(language, snapshot), classifiers, models.settings.clustering, folder)
 
 
 class Writer:
@@ -121,7 +135,10 @@ class Writer:
             or not 0 <= seq - cache.seq <= _MOST_TO_CATCH_UP
         ):
             version, snapshot = current_snapshot(connection, language)
-            cache = Cache(new_clusterer(self.models, language, snapshot), version, seq, server)
+            clusterer = new_clusterer(self.models, language, snapshot, self.database.index_folder)
+            if cache and (cache.seq, cache.server) == (seq, server):
+                clusterer.latest = cache.clusterer.latest  # only the snapshot is new, and these counts do without it
+            cache = Cache(clusterer, version, seq, server)
         elif seq > cache.seq:
             touched = changes.touched_since(connection, language, cache.seq)
             cache.clusterer.retriever.refresh(StoredArchive(connection, language, self.models.profiler), *touched)

@@ -76,6 +76,11 @@ class Delivery:
 
     def once(self) -> DeliveryReport:
         """Tries every address, however lately it failed, unless it asked for a pause or is gone."""
+        with self._database.reading() as connection:
+            catching_up = alerts.catching_up(connection, int(time()))
+        if catching_up:
+            with self._database.writing() as connection:
+                alerts.reschedule_late(connection, catching_up, int(time()))
         turns, stop = [_Turn(0, ["another process is delivering"], [])], threading.Event()
         with self._database.process_lock("delivery", _LOCK_PATIENCE_SECONDS) as held:
             if held:
@@ -158,12 +163,19 @@ class Delivery:
 
     def _next(self, receiver: AnyRow, *, only_new: bool) -> _Batch | None:
         with self._readers, self._database.reading() as connection:
-            if not (rows := alerts.due(connection, receiver.id, int(time()), _GATHERED, only_new=only_new)):
+            due = partial(alerts.due, connection, receiver.id, int(time()), only_new=only_new)
+            rows, watch = due(_GATHERED), watches.with_id(connection, receiver.watch)
+            if not rows or watch is None or watch.paused_at:
                 return None
-            watch = watches.named(connection, receiver.name)
-        first, gathers = rows[0], watch.every and watch.grain != BRIEFING and not is_webhook(receiver.url)
-        alike = [row.item for row in rows if (row.due_at, row.accepted) == (first.due_at, first.accepted)]
-        return _Batch(watch, alike if gathers else [first.item], set(json.loads(first.accepted or "[]")))
+            first, accepted = rows[0], set(json.loads(rows[0].accepted or "[]"))
+            if first.is_late:
+                late = [row.item for row in due(None) if row.is_late and row.accepted == first.accepted]
+                return _Batch(watch, late, accepted)
+        gathers = watch.every and watch.grain != BRIEFING and not is_webhook(receiver.url)
+        alike = [
+            row.item for row in rows if (row.due_at, row.accepted) == (first.due_at, first.accepted) and not row.is_late
+        ]
+        return _Batch(watch, alike if gathers else [first.item], accepted)
 
     def _record(self, note: Callable[[Connection], None], stop: threading.Event) -> None:
         """What is not recorded would be sent again, so this outwaits a locked database, on one connection in all."""

@@ -22,6 +22,7 @@ MAX_URL_CHARS = 2000
 _MAX_SECONDS = 10
 _SECRET_PREFIX = "whsec_"
 _SCHEME = re.compile(r"([a-z][a-z0-9]*)://", re.I)
+_MAIL_ADDRESS = re.compile(r"(?:mailto:)?[^\s@:/]+@[^\s:/]+")
 _HOST = re.compile(r"[^/?#]*://(?:[^/?#]*@)?([^/?#]*)")
 # Apprise's other services and options can read files, run programs or reach any host, past the guard.
 _GUARDED_SERVICES = ("mailto", "mailtos", "slack", "feishu", "lark", "dingtalk", "wecombot")
@@ -81,6 +82,11 @@ class Sender:
     def __init__(self, url: str, settings: Settings, *, guarded: bool) -> None:
         self._url, self._seconds = url, min(settings.fetch_seconds, _MAX_SECONDS)
         self._allow_private = settings.allow_private or not guarded
+        if _MAIL_ADDRESS.fullmatch(url):
+            raise FetchError(
+                "mail needs an account to send from; write {form}",
+                form="mailtos://USER:PASSWORD@example.com?smtp=smtp.example.com&to=desk@example.com",
+            )
         if not _scheme(url) or len(url) > MAX_URL_CHARS or not url.isprintable():
             raise FetchError("not an address such as https://example.com/hook or mailto://user:password@example.com")
         for start, scheme in _CHAT_HOOKS.items():

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
 from matcher.article import LEVELS, Level
 from matcher.errors import BadQueryError, ConflictError
-from storage import clusters, corrections, events, export, review, stories
+from storage import clusters, correction_log, corrections, events, export, stories
 from storage.changes import LogEntry
+from storage.correction_log import Correction
 from storage.corrections import Pin, Place
-from storage.review import Correction
 from streams.corrections.signature import Signature
 from streams.mover import Mover
 from streams.transaction import WriteTransaction
@@ -30,7 +30,7 @@ class Conflicts:
         """Raises, and so rolls back, if there are any."""
         if first := sorted(numbers)[:3]:
             connection = self._transaction.connection
-            (number, made), *rest = ((each, review.correction(connection, each).describe()) for each in first)
+            (number, made), *rest = ((each, correction_log.correction(connection, each).describe()) for each in first)
             raise ConflictError(
                 "this contradicts correction {number} ({made}){others}; undo that first",
                 number=number,
@@ -55,15 +55,18 @@ MAX_TITLE_CHARS = 200
 class Corrector:
     """One correction, in one transaction. Ids are read again once their language is locked."""
 
-    def __init__(self, transaction: WriteTransaction, signature: Signature) -> None:
+    def __init__(self, transaction: WriteTransaction, signature: Signature, seen: int | None = None) -> None:
+        """`seen` is the revision of the log of corrections that the editor's page showed."""
+        self._seen = seen
         self._transaction, self._connection, self._signature = transaction, transaction.connection, signature
         self._language = ""
         self._refined: list[int] = []  # the earlier corrections whose articles this one moves again
 
     def merge(self, level: Level, ids: Sequence[int], title: str | None) -> Correction:
         """The largest keeps its id and, unless one is given, its title."""
-        title = None if title is None else _title(title)
-        parts = dict(self._cluster(level, each) for each in ids)
+        parts = dict(self._cluster(level, each, marks=True) for each in ids)
+        shown = stories.cluster_titles(self._connection, level, parts)
+        title = title if title is None or title in shown.values() else _title(title)
         if len(parts) < 2:
             raise BadQueryError("name at least two different {level} ids; those given are one {level}", level=level)
         heir = max(parts, key=lambda each: len(parts[each]))
@@ -72,6 +75,8 @@ class Corrector:
         with self._moving([*moved.values(), *parts[heir].values()]) as mover:
             for each in absorbed:
                 mover.merge(level, each, heir)
+        if title is None and stories.cluster_titles(self._connection, level, [heir])[heir] != shown[heir]:
+            title = shown[heir]  # a headline or a given title of the others would have taken its place
         pins = [*_named(moved), *(Pin(key, "named") for key in parts[heir])]
         return self._record("merge", level, heir, pins, mover, title, from_ids=absorbed)
 
@@ -79,7 +84,7 @@ class Corrector:
         self, article_ids: Sequence[str], namespace: str, event_id: int | None, *, out_of: int | None = None
     ) -> Correction:
         """Into an event; or, as a split `out_of` one, into a new event of the same story."""
-        keys = [self._article(each, namespace) for each in article_ids]
+        keys = [self._placed(each, namespace)[0] for each in article_ids]
         moved = clusters.with_reposts(self._connection, keys)
         return self._move("event", moved, event_id, out_of, article_ids=list(article_ids), namespace=namespace)
 
@@ -90,21 +95,35 @@ class Corrector:
         return self._move("story", moved, story_id, out_of, event_ids=list(events))
 
     def rename(self, level: Level, cluster_id: int, title: str) -> Correction:
-        return self._mark("rename", level, self._cluster(level, cluster_id)[0], [], _title(title))
+        return self._mark("rename", level, self._cluster(level, cluster_id, marks=True)[0], [], _title(title))
 
     def pin(self, event_id: int) -> Correction:
-        event_id, members = self._cluster("event", event_id)
+        event_id, members = self._cluster("event", event_id, marks=True)
         return self._mark("pin", "event", event_id, [Pin(key, "named") for key in members])
 
     def hide(self, event_id: int) -> Correction:
         """It is kept from the story's other events too, or a merge would hide them with it."""
-        event_id, members = self._cluster("event", event_id)
+        event_id, members = self._cluster("event", event_id, marks=True)
         others = events.events_of(self._connection, next(iter(members.values())).story)
         apart = [Pin(row.central, "left") for row in others if row.id != event_id]
         return self._mark("hide", "event", event_id, [*(Pin(key, "named") for key in members), *apart])
 
+    def unmark(self, event_id: int, kind: Literal["pin", "hide"]) -> Correction:
+        """Undoes what pinned or hid it. Unpinning must not bring back an earlier hiding, so that is undone too."""
+        event_id, _ = self._cluster("event", event_id, marks=True)
+        marked = corrections.marks(self._connection).get(event_id, corrections.Marks())
+        if kind == "pin" and not marked.pinned:
+            raise BadQueryError("event {id} is not pinned", id=event_id)
+        if kind == "hide" and not marked.hidden:
+            raise BadQueryError("event {id} is not hidden", id=event_id)
+        numbers = corrections.marking(self._connection, event_id, {kind, "hide"})
+        for number in numbers:
+            corrections.mark_undone(self._connection, number, self._signature["editor"])
+        self._transaction.entries.append(LogEntry.about("event", "updated", self._language, event_id))
+        return correction_log.correction(self._connection, numbers[-1])
+
     def lead(self, article_id: str, namespace: str) -> Correction:
-        key, place = self._placed(article_id, namespace)
+        key, place = self._placed(article_id, namespace, marks=True)
         if place.original is not None:
             raise BadQueryError(
                 "article {article_id!r} is a repost: choose its original, or unfold it first", article_id=article_id
@@ -170,7 +189,7 @@ class Corrector:
         conflicts = Conflicts(self._transaction, {place.story for place in places})
         mover = Mover(self._transaction, self._language)
         yield mover
-        mover.finish()
+        mover.finish(centrals={})
         broken = conflicts.new()
         conflicts.refuse(number for number, wholly in broken.items() if wholly)
         self._refined = list(broken)
@@ -187,12 +206,13 @@ class Corrector:
     ) -> Correction:
         facts = {"kind": kind, "level": level, "language": self._language, "cluster": cluster}
         facts |= {"title": title, **self._signature}
-        number = corrections.record(self._connection, facts, subjects, pins, mover.retired if mover else {})
+        retired, centrals = (mover.retired, mover.displaced) if mover else ({}, {})
+        number = corrections.record(self._connection, facts, subjects, pins, retired, centrals)
         if mover:
             moved = [pin.article for pin in pins if pin.was_event is not None]
             corrections.release(self._connection, self._refined, moved, number)
             corrections.supersede(self._connection, mover.retired, number)
-        return review.correction(self._connection, number)
+        return correction_log.correction(self._connection, number)
 
     def _lock(self, language: str, what: str) -> None:
         if self._language not in ("", language):
@@ -205,23 +225,27 @@ class Corrector:
         self._language = language
         self._transaction.lock([language])
 
-    def _cluster(self, level: Level, cluster_id: int) -> tuple[int, dict[int, Place]]:
+    def _cluster(self, level: Level, cluster_id: int, *, marks: bool = False) -> tuple[int, dict[int, Place]]:
         row = clusters.cluster_row(self._connection, level, stories.resolve(self._connection, level, cluster_id))
         assert row is not None
         self._lock(row.language, f"{level} {cluster_id}")
         current = stories.resolve(self._connection, level, cluster_id)
+        correction_log.refuse_stale(self._connection, self._seen, level, [current], marks=marks)
+        if self._seen is not None and current != cluster_id:
+            raise correction_log.StaleError(
+                "the model has merged {level} {id} with another in the meantime", level=level, id=cluster_id
+            )
         if not (members := clusters.members(self._connection, level, [current])):
             raise BadQueryError("{level} {cluster_id} no longer has any articles", level=level, cluster_id=cluster_id)
         return current, members
 
-    def _article(self, article_id: str, namespace: str) -> int:
+    def _placed(self, article_id: str, namespace: str, *, marks: bool = False) -> tuple[int, Place]:
         for _before_and_under_the_lock in range(2):
             self._lock(export.article(self._connection, article_id, namespace).language, f"article {article_id!r}")
-        return export.key_of(self._connection, article_id, namespace)
-
-    def _placed(self, article_id: str, namespace: str) -> tuple[int, Place]:
-        key = self._article(article_id, namespace)
-        return key, clusters.with_reposts(self._connection, [key])[key]
+        key = export.key_of(self._connection, article_id, namespace)
+        place = clusters.with_reposts(self._connection, [key])[key]
+        correction_log.refuse_stale(self._connection, self._seen, "event", [place.event], marks=marks)
+        return key, place
 
 
 def _title(given: str) -> str:

@@ -12,10 +12,10 @@ from charset_normalizer import from_bytes
 from matcher.entities.mentions import MAX_NAME_CHARS, folded, key_of, spelling_id
 from matcher.entities.resolution import Alias, Resolver
 from matcher.errors import BadQueryError, NewsloomError
-from storage import changes, corrections, mentions, review, stories
+from storage import changes, correction_log, corrections, mentions, stories
+from storage.correction_log import Correction
 from storage.database import Connection
 from storage.links import languages_of, live_stories
-from storage.review import Correction
 from streams.corrections.signature import Signature
 from streams.entities.registry import EntityRegistry
 
@@ -58,11 +58,11 @@ def alias(
     return made
 
 
-def undo(connection: Connection, resolver: Resolver, correction_id: int) -> Correction:
+def undo(connection: Connection, resolver: Resolver, correction_id: int, editor: str | None) -> Correction:
     changes.cursor(connection, "entities", lock=True)
     corrections.refuse_undone(corrections.correction_row(connection, correction_id))
-    corrections.mark_undone(connection, correction_id)
-    made = review.correction(connection, correction_id)
+    corrections.mark_undone(connection, correction_id, editor)
+    made = correction_log.correction(connection, correction_id)
     if made.level == "story":
         _touch(connection, made)
     else:
@@ -112,7 +112,7 @@ def _record(
     connection: Connection, kind: str, level: str, cluster: int, signature: Signature, **subjects: Any
 ) -> Correction:
     facts = {"kind": kind, "level": level, "language": "", "cluster": cluster, **signature}
-    return review.correction(connection, corrections.record(connection, facts, subjects, [], {}))
+    return correction_log.correction(connection, corrections.record(connection, facts, subjects, [], {}))
 
 
 def _touch(connection: Connection, made: Correction) -> None:

@@ -66,7 +66,10 @@ def _prune(writer: Writer, language: str, keys: list[int], before: int) -> int:
         for key, (whole, _) in zip(headlines, articles.load(transaction.connection, headlines), strict=True):
             bare = Article(whole.id, whole.title, "" if whole.title.strip() else headlines[key], language)
             record = without_body(whole) | ({"text": bare.text} if "text" in whole.record else {})
-            stripped[key] = replace(bare, record=record), writer.models.profiler(bare)
+            stripped[key] = (
+                replace(bare, record=record),
+                writer.models.profiler(replace(bare, source=whole.source, url=whole.url)),
+            )
         if keys := list(stripped):
             retention.strip(transaction.connection, stripped)
             retention.drop_event_centroids(transaction.connection, keys, before)

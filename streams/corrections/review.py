@@ -1,105 +1,118 @@
-"""The review queue: the stories most likely to be two, and the pairs most likely to be one."""
+"""The review queue: the merges and splits that are most worth an editor's time."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection
 
 import numpy as np
 
-from matcher.article import DAY
-from matcher.clustering.weak_cuts import weakest_cut
-from storage import corrections, events, review, stories, window
-from storage.backends.sql import AnyRow
+from matcher.article import DAY, LEVELS, Level
+from matcher.clustering.expected_gain import Graph, Proposal, Ranked, ranked
+from matcher.clustering.members import Edges, pair_codes
+from matcher.errors import BadQueryError
+from storage import corrections, events, lists, review, stories, window
 from storage.database import Connection
+from storage.export import summary
 from storage.review import Doubt
-from storage.views import Development, Results, moment
+from storage.views import ArticleSummary, Development, Results, moment
 
-_ACTIVE_DAYS = 7
-_STORIES, _ARTICLES = 1000, 30_000  # the most that are read
-_MOST_EVENTS = 1000
-# Chosen on the dense feeds' train splits.
-_MAX_CONDUCTANCE, _MAX_WITH_ONE_BRIDGE = 0.15, 0.25
-_LEAST_EDGES_AN_ARTICLE = 3  # of the smaller story
-
-Pair = tuple[int, int]
+_ACTIVE_DAYS, _MOST_ARTICLES = 7, 30_000
+_NUMBER = "[0-9]{1,18}"
+# The level, the clusters, the revision of the corrections, and what leaves. Two clusters are merged, and one is split.
+_ID = re.compile(rf"(event|story)-({_NUMBER}(?:\.{_NUMBER})?)-({_NUMBER})(?:-({_NUMBER}(?:\.{_NUMBER})*))?")
 
 
-class _Found(NamedTuple):
-    story_ids: tuple[int, ...]
-    edges: int
-    leaving: frozenset[int] = frozenset()
+def doubt_id(proposal: Proposal, revision: int) -> str:
+    clusters, leaving = (".".join(map(str, each)) for each in (proposal.clusters, proposal.leaving))
+    return f"{proposal.level}-{clusters}-{revision}-{leaving}".removesuffix("-")
 
 
-def doubts(connection: Connection, limit: int) -> Results[Doubt]:
-    """Among the last week's largest stories, the largest first. What an editor has settled is left out."""
-    sizes = review.largest_stories(connection, (window.newest_time(connection) or 0) - _ACTIVE_DAYS * DAY, _STORIES)
-    placed = review.latest_originals(connection, sizes, _ARTICLES)
-    scores = window.stored_scores(connection, sorted(placed))
-    close_pairs = {
-        (min(key, edge.other), max(key, edge.other))
-        for key, own in scores
-        for edge in own.edges
-        if edge.story > 0 and edge.other in placed
-    }
-    found = [*_splits(connection, placed, close_pairs), *_merges(connection, placed, close_pairs, sizes)]
-    known = stories.stories_by_id(connection, {each for own in found for each in own.story_ids})
-
-    def counts(own: _Found) -> list[int]:
-        return [known[each].article_count for each in own.story_ids]
-
-    shown = []
-    # A pair is as large as its smaller story, or every scrap near the largest story would come first.
-    for own in sorted(found, key=lambda own: (-min(counts(own)), own.story_ids))[:limit]:
-        sides = _sides(connection, own.story_ids[0], own.leaving) if own.leaving else ([], [])
-        kind = "split" if own.leaving else "merge"
-        shown.append(Doubt(kind, [known[each] for each in own.story_ids], sum(counts(own)), own.edges, *sides))
-    return Results(shown, None, len(found))
+def parse_id(given: str) -> tuple[Proposal, int]:
+    """What was proposed, and at which revision of the corrections."""
+    if found := _ID.fullmatch(given):
+        clusters, leaving = (tuple(map(int, found[at].split("."))) if found[at] else () for at in (2, 4))
+        if len(set(clusters)) == len(clusters) == (1 if leaving else 2):
+            return Proposal("event" if found[1] == "event" else "story", clusters, leaving), int(found[3])
+    raise BadQueryError("{id!r} is not the id of a doubt in the review queue", id=given[:60])
 
 
-def _splits(connection: Connection, placed: Mapping[int, AnyRow], close_pairs: set[Pair]) -> Iterator[_Found]:
-    parts: dict[int, Counter[int]] = defaultdict(Counter)
-    for row in placed.values():
-        parts[row.story_id][row.event_id] += 1
-    inside = defaultdict(list)
-    for a, b in ((placed[a], placed[b]) for a, b in close_pairs):
-        if a.story_id == b.story_id:
-            inside[a.story_id].append((a.event_id, b.event_id))
-    constraints, places = corrections.constraints(connection, parts)
-    joined = [
-        {places[key].event for key in (*each.named, *each.beside)}
-        for each in constraints
-        if each.level == "story" and (each.beside or not each.left)
-    ]
-    for story_id, own in parts.items():
-        ids = [each for each, _ in own.most_common(_MOST_EVENTS)]
-        position, edges = {each: at for at, each in enumerate(ids)}, np.zeros((len(ids), len(ids)))
-        for first, second in inside[story_id]:
-            if first in position and second in position:
-                edges[position[first], position[second]] += 1
-        cut = weakest_cut(edges + edges.T, np.array([own[each] for each in ids]))
-        if cut and cut.conductance <= (_MAX_CONDUCTANCE if cut.edges > 1 else _MAX_WITH_ONE_BRIDGE):
-            leaving = frozenset(ids[at] for at in cut.smaller)
-            if not any(together & leaving and together - leaving for together in joined):
-                yield _Found((story_id,), cut.edges, leaving)
+def load_graph(connection: Connection) -> Graph:
+    """The originals of the last week's stories, with their stored scores."""
+    newest = window.newest_time(connection) or 0
+    rows = review.latest_originals(connection, newest - _ACTIVE_DAYS * DAY, _MOST_ARTICLES)
+    keys, event_ids, story_ids = np.array([row[:3] for row in rows], np.int64).reshape(-1, 3).T
+    ages = np.array([0 if row.published_at is None else max(newest - row.published_at, 0) / DAY for row in rows])
+    scored = [(key, *edge[:4]) for key, own in window.stored_scores(connection, keys.tolist()) for edge in own.edges]
+    table = np.array(scored, float).reshape(-1, 5)
+    table = table[np.isin(table[:, 1], keys)]
+    pairs = np.searchsorted(keys, table[:, :2])
+    once = np.unique(pair_codes(pairs), return_index=True)[1]
+    return Graph(keys, event_ids, story_ids, ages, Edges(pairs[once], table[once, 2:]))
 
 
-def _merges(
-    connection: Connection, placed: Mapping[int, AnyRow], close_pairs: set[Pair], sizes: Mapping[int, int]
-) -> Iterator[_Found]:
-    across = Counter(tuple(sorted(placed[key].story_id for key in pair)) for pair in close_pairs)
-    parted = corrections.cannot_links(connection, sizes)["story"].pairs
-    for (a, b), edges in across.items():
-        enough = edges >= _LEAST_EDGES_AN_ARTICLE * min(sizes[a], sizes[b])
-        if a != b and enough and parted.isdisjoint([(a, b), (b, a)]):
-            yield _Found((a, b) if sizes[a] >= sizes[b] else (b, a), edges)
+def doubts(connection: Connection, limit: int, cursor: str | None, skip: Collection[str]) -> Results[Doubt]:
+    """A cluster is in one doubt at a time, since an answer changes what else is worth asking about it."""
+    skipped = {(each.level, each.clusters) for each, _ in map(parse_id, skip)}
+    start = max(lists.decode(cursor, "review", 1)[0], 0) if cursor else 0
+    revision, graph = corrections.revision(connection), load_graph(connection)
+    story_of = dict(zip(graph.events.tolist(), graph.stories.tolist(), strict=True))
+    is_settled, found = _settled(connection, story_of), []
+    taken: set[tuple[Level, int]] = set()
+    for each in ranked(graph):
+        level, ids, _ = each.proposal
+        touched = {(level, cluster) for cluster in ids}
+        if level == "event" and story_of[ids[0]] != story_of[ids[-1]]:
+            touched.add(("story", story_of[ids[-1]]))  # the merge may empty that story
+        if taken.isdisjoint(touched) and (level, ids) not in skipped and not is_settled(each.proposal):
+            taken |= touched
+            found.append(each)
+    shown = [_doubt(connection, each, revision, story_of) for each in found[start : start + limit]]
+    return Results(shown, f"review_{start + limit}" if start + limit < len(found) else None, len(found))
 
 
-def _sides(
-    connection: Connection, story_id: int, leaving: frozenset[int]
-) -> tuple[list[Development], list[Development]]:
-    rows = sorted(events.events_of(connection, story_id), key=lambda row: -row.articles)
+def _settled(connection: Connection, story_of: dict[int, int]) -> Callable[[Proposal], bool]:
+    """Whether a correction in force says no to a proposal."""
+    story_ids = set(story_of.values())
+    parted = corrections.cannot_links(connection, story_ids)
+    apart = {(level, frozenset(pair)) for level in LEVELS for pair in parted[level].pairs}
+    constraints, places = corrections.constraints(connection, story_ids)
+    together = defaultdict(list)
+    for each in constraints:
+        if each.named and (each.beside or not each.left):
+            parts = {key if each.level == "event" else places[key].event for key in (*each.named, *each.beside)}
+            together[each.level, places[each.named[0]].cluster(each.level)].append(parts)
+
+    def is_settled(proposal: Proposal) -> bool:
+        level, ids, leaving = proposal
+        if leaving:
+            return any(0 < len(parts.intersection(leaving)) < len(parts) for parts in together[level, ids[0]])
+        own_stories = frozenset(story_of[each] for each in ids) if level == "event" else frozenset(ids)
+        return (level, frozenset(ids)) in apart or (len(own_stories) == 2 and ("story", own_stories) in apart)
+
+    return is_settled
+
+
+def _doubt(connection: Connection, found: Ranked, revision: int, story_of: dict[int, int]) -> Doubt:
+    level, ids, leaving = proposal = found.proposal
+    story_ids = list(dict.fromkeys(story_of[each] for each in ids)) if level == "event" else ids
+    known = stories.stories_by_id(connection, story_ids)
+    own_stories = [known[each] for each in story_ids]
+    articles: tuple[list[ArticleSummary], list[ArticleSummary]] = [], []
+    if level == "story":
+        kind, count = str(proposal.kind), sum(each.article_count for each in own_stories)
+        rows = sorted(events.events_of(connection, ids[0]), key=lambda row: -row.articles) if leaving else []
+        gone = leaving
+    else:
+        kind, gone = "split_event" if leaving else "merge_events", ids[1:]
+        rows = [events.event_row(connection, each) for each in ids]
+        count = sum(row.articles for row in rows)
+        for event_id, members in events.members_of(connection, ids).items():
+            for row in members:
+                if row.duplicate_of is None:
+                    articles[event_id in gone or row.key in leaving].append(summary(row))
     titles = stories.cluster_titles(connection, "event", [row.id for row in rows])
     sides: tuple[list[Development], list[Development]] = [], []
     for row in rows:
-        sides[row.id in leaving].append(Development(row.id, titles[row.id], moment(row.first_at)))
-    return sides
+        sides[row.id in gone].append(Development(row.id, titles[row.id], moment(row.first_at)))
+    gain = round(found.gain, 3)
+    return Doubt(doubt_id(proposal, revision), kind, gain, own_stories, count, found.matching_pairs, *sides, *articles)

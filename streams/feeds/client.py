@@ -11,15 +11,18 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from functools import cache
 from itertools import takewhile
+from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
+import certifi
 from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
 from matcher.errors import translatable
+from streams.feeds.framing import LenientConnector
 from streams.feeds.guard import BusyError, FetchError, GoneError, UnknownHostError, addresses_of, retry_after
 from streams.sources.refusals import MIB
 
@@ -28,7 +31,7 @@ _MAX_REDIRECTS = 8
 _MAX_HEADER_BYTES = 2**16
 _PERMANENT = (301, 308)
 _BUSY = (429, 503)
-_HEADERS = {"User-Agent": "newsloom", "Accept": "*/*", "Accept-Encoding": "gzip"}
+_HEADERS = {"User-Agent": "newsloom", "Accept": "*/*", "Accept-Encoding": "gzip, br, zstd"}
 # aiohttp's own messages quote the URL, which may hold a secret.
 _CAUSES: dict[type[Exception], str] = {
     aiohttp.NonHttpUrlClientError: translatable("only http and https links are followed"),
@@ -72,13 +75,13 @@ def with_password_of(known: str, url: str) -> str:
 def fetch(
     url: str, may_be_private: MayBePrivate, *, seconds: float, limit: int, headers: Mapping[str, str] | None = None
 ) -> Response:
-    """Gives a 200 or a 304; anything else is a FetchError."""
+    """Gives a 200, a 203 (from a proxy or a cache) or a 304; anything else is a FetchError."""
 
     async def get() -> Response:
         async with _request("GET", url, may_be_private, seconds, headers=headers) as answer:
             hops = [*answer.history, answer]
             moves = len(list(takewhile(lambda hop: hop.status in _PERMANENT, answer.history)))
-            if answer.status not in (200, 304):
+            if answer.status not in (200, 203, 304):
                 raise _refusal(answer, GoneError if hops[moves].status == 410 else FetchError)
             body = bytearray()
             async for chunk in answer.content.iter_any():
@@ -114,8 +117,12 @@ def _event_loop(_process: int) -> asyncio.AbstractEventLoop:
 
 
 @cache
-def _tls(_trusted: ssl.DefaultVerifyPaths) -> ssl.SSLContext:
-    return ssl.create_default_context()
+def _tls(trusted: ssl.DefaultVerifyPaths) -> ssl.SSLContext:
+    """With certifi's roots where the system has none, as in a slim image or python.org's build for macOS."""
+    context = ssl.create_default_context()
+    if not (context.cert_store_stats()["x509"] or (trusted.capath and any(Path(trusted.capath).glob("*.0")))):
+        context.load_verify_locations(certifi.where())
+    return context
 
 
 class _Guard(AbstractResolver):
@@ -172,7 +179,7 @@ async def _request(
 ) -> AsyncIterator[aiohttp.ClientResponse]:
     guard, parts = _Guard(may_be_private), parsed_url(url)
     session = aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(resolver=guard, use_dns_cache=False, ssl=_tls(ssl.get_default_verify_paths())),
+        connector=LenientConnector(resolver=guard, use_dns_cache=False, ssl=_tls(ssl.get_default_verify_paths())),
         middlewares=[guard.check],
         cookie_jar=aiohttp.CookieJar(unsafe=True, quote_cookie=False),  # "unsafe" takes those of hosts given by number
         headers=_HEADERS,

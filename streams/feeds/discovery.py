@@ -16,7 +16,7 @@ from streams.feeds.client import Response, fetch, parsed_url, with_password_of
 from streams.feeds.feed_reader import rows_of, text_in, title_of
 from streams.feeds.guard import FetchError, PrivateAddressError, UnknownHostError
 from streams.settings import Settings
-from streams.sources.formats.feeds import root_of
+from streams.sources.formats.feeds import root_of, without_feed_scheme
 from streams.sources.formats.rows import Subscription
 from streams.sources.ordering import Spool
 from streams.sources.records import Reading
@@ -58,7 +58,7 @@ class _Links(HTMLParser):
 
 def discover(given: str, settings: Settings, *, trusted: bool) -> Found:
     """With `trusted`, the given host may be private. Without a scheme, it may be no address at all, and must answer."""
-    given = re.sub(r"^feed:(?=https?:)", "", given.strip()).replace("feed://", "http://", 1)
+    given = without_feed_scheme(given.strip())
     guessed = "://" not in given
     for address in [f"https://{given}", f"http://{given}"] if guessed else [given]:
         try:

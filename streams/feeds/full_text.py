@@ -10,6 +10,7 @@ from itertools import islice
 
 from matcher.article import Article
 from storage.feed_addresses import without_password
+from storage.records import IMAGE_FIELD
 from streams.feeds.client import fetch
 from streams.feeds.guard import BusyError, FetchError
 from streams.feeds.hosts import AT_ONCE_PER_HOST, host_for
@@ -47,13 +48,15 @@ def with_full_text(
         if isinstance(item, Refusal) or not item.url or len(item.text) > _TEASER_CHARS or "teaser" in item.record:
             return item
         try:
-            text = _full_text(item, page_of(item.url), settings, give_up)
+            text, image = _full_text(item, page_of(item.url), settings, give_up)
         except FetchError as error:
             if postpone and isinstance(error, BusyError):
                 postpone(item)
             else:
                 notify(f"{without_password(item.url)[:200]}: kept the teaser: {error}")
             return item
+        if image and not item.image:
+            item = replace(item, image=image, record=item.record | {IMAGE_FIELD: image})
         if len(text) <= len(item.text):
             return item
         record = {name: value for name, value in item.record.items() if name != PLACEHOLDER_FIELD}
@@ -68,17 +71,18 @@ def with_full_text(
             give_up.set()  # or Ctrl-C would wait for a busy host
 
 
-def _full_text(teaser: Article, url: str, settings: Settings, give_up: threading.Event) -> str:
+def _full_text(teaser: Article, url: str, settings: Settings, give_up: threading.Event) -> tuple[str, str | None]:
+    """With the page's picture."""
     get = partial(fetch, url, lambda _: settings.allow_private, seconds=settings.fetch_seconds, limit=MAX_RECORD_BYTES)
     response = host_for(url).request(get, give_up)
     if "html" not in response.headers.get("Content-Type", "html"):
         raise FetchError("not a web page")
     page = Text(io.BytesIO(response.body), "the page", label=response.charset).whole(MAX_RECORD_BYTES)
-    record = page_record(page.encode(errors="replace").decode())
+    record = page_record(page.encode(errors="replace").decode(), teaser.url)
     title, text = str(record.get("title", "")), str(record.get("text", ""))
     if is_notice_page(title, text) or (text and not is_real_text(text, teaser.title)):
         raise FetchError("the page is a notice, not the article: {start!r}", start=(title or text)[:60])
     # That catches a wall in any wording and language.
     if len(text) > len(teaser.text) and overlap(f"{teaser.title} {teaser.text}", text) < _ON_THE_SUBJECT:
         raise FetchError("the page is about something else: {start!r}", start=text[:60])
-    return text
+    return text, record.get(IMAGE_FIELD)

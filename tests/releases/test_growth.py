@@ -77,6 +77,7 @@ def next_profiler(monkeypatch):
             monkeypatch.setattr(module, "Profile", grown)
     monkeypatch.setattr(profile, "VERSION", version)
     monkeypatch.setattr(profile, "_FIELDS", {"added": profile._Field("<u4", since=version), **profile._FIELDS})
+    profile._layout.cache_clear()  # another test may have used this version with today's fields
     monkeypatch.setattr(tokens, "term_hash", lambda term: term_hash(f"{term}!"))
     shutil.copy(FIRST / "news.sqlite", "newsloom.db")
     with Newsloom() as loom:

@@ -166,6 +166,7 @@ def test_its_models_say_what_they_did(release):
     assert found["scores"] == pytest.approx(expected["scores"], abs=0.05)  # some processors use bfloat16
 
 
+@pytest.mark.slow
 def test_its_link_weights_and_siam_matcher_say_what_they_did():
     found, expected = said_by_the_other_models(SECOND, "news.db"), expected_of(SECOND, "other models")
     assert found["links"] == [pytest.approx(each, abs=0.002) for each in expected["links"]]

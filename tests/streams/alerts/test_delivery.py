@@ -39,6 +39,7 @@ def debug_log(caplog):
     caplog.set_level(logging.DEBUG)
     logging.root.addHandler(handler := logging.StreamHandler(io.StringIO()))
     yield handler.stream
+    logging.getLogger("streams.alerts").debug("the handler still listens")
     logging.root.removeHandler(handler)
     assert handler.stream.getvalue()
 
@@ -74,7 +75,7 @@ def test_a_webhook_is_signed_and_outlasts_an_outage(loom, server, debug_log):
     assert receiver.ids == [first.id, first.id, second.id]
     assert loom.watches.get("ferry").receivers[0].last_error is None
     post = receiver.posts[1]
-    assert post.json == json.loads(to_json(first))
+    assert post.json == json.loads(to_json(first)) | {"link": first.articles[0].url}
     assert (post.json["watch"], post.json["articles"][0]["id"]) == ("ferry", "sample-01")
     assert Webhook(secret).verify(post.body, dict(post.headers)) == post.json
 
@@ -157,7 +158,7 @@ def test_mail_singly_and_gathered(loom, smtp, server, later):
     gathered, quake = sorted(smtp.mails, key=lambda mail: mail["Subject"])
     (alert,) = loom.alerts("地震")
     assert (quake["Subject"], quake["X-Newsloom-Id"]) == ("[地震] 青岚县发生6.1级地震 震源深度10千米", alert.id)
-    assert all(each in html_of(quake) for each in ("新专题", "澜江日报", alert.link, alert.passage))
+    assert all(each in html_of(quake) for each in ("新专题", "澜江日报", alert.articles[0].url, alert.passage))
     assert gathered["Subject"] == "[hourly] 2 alerts"
     assert all(each.title in html_of(gathered) for each in loom.alerts("hourly"))
     assert receiver.ids == [each.id for each in loom.alerts("hourly")][::-1]
@@ -177,9 +178,9 @@ def test_other_services_get_plain_text_in_which_nobody_is_mentioned(server):
     with Newsloom("news.db") as loom:
         loom.watches.add("otters", "otters", notify=f"{server.url.replace('http', 'json')}/chat")
         loom.ingest(fresh("otters")[0] | {"title": "Otters <!channel>"})
-        (alert,) = loom.alerts(deliver=True)
+        url = loom.alerts(deliver=True).items[0].articles[0].url
     assert bodies[0]["title"] == "[otters] Otters ‹!channel›"
-    assert bodies[0]["message"].splitlines()[:3] == ["Otters ‹!channel›", alert.link, "New story · 1 article"]
+    assert bodies[0]["message"].splitlines()[:3] == ["Otters ‹!channel›", url, "New story · 1 article"]
 
 
 @pytest.fixture

@@ -1,14 +1,12 @@
 """How an editor shapes a timeline, refines corrections, and learns why an article is where it is."""
 
-import json
-
 import pytest
 
 from newsloom import BadQueryError, ConflictError, Newsloom
 from newsloom.render.decisions import percent, reason
 from streams.training.train import corrected
 from tests.invariants import check
-from tests.support import SAMPLE, command, of_event, places, split_as_a_model_would
+from tests.support import SAMPLE, of_event, places
 
 FERRY, COPY, SECOND, THIRD = (record["id"] for record in of_event("ferry-aground"))
 STRIKE, REFLOATED = (of_event(label)[0]["id"] for label in ("strike-begins", "ferry-refloated"))
@@ -119,32 +117,6 @@ def test_the_runner_up_is_the_best_cluster_not_joined(db):
         why = narrow.explain(SECOND)
     assert (why.decision, why.runner_up.id, why.runner_up.probability) == ("new_story", 1, why.story_probability)
     assert f"the runner-up was the story “{SAMPLE[0]['title']}”" in reason(why)
-
-
-@pytest.mark.both_databases
-def test_the_review_queue_finds_both_faults_and_forgets_what_is_settled(loom, db):
-    news = of_event("ferry-inquiry")
-    reports = [*of_event("ferry-aground"), *of_event("ferry-refloated"), *of_event("strike-begins"), *news]
-    loom.ingest(each | {"published_at": None} for each in reports)
-    split_as_a_model_would(loom, news)
-    ferry, strike, inquiry = (loom.article(each).story_id for each in (FERRY, STRIKE, news[0]["id"]))
-    (doubt,) = loom.review()
-    assert (doubt.kind, [story.id for story in doubt.stories]) == ("merge", [ferry, inquiry])
-    assert f"correct keep {ferry} {inquiry}" in command("review", "--db", db)
-    command("correct", "keep", ferry, inquiry, "--db", db, "--editor", "Desk 1")
-    assert loom.review().total == 0
-
-    # As a model's merge would be: with no correction behind it.
-    merge = loom.merge("story", [ferry, strike])
-    assert loom.review().total == 0
-    with loom._database.writing() as connection:
-        connection.exec_driver_sql(f"DELETE FROM pins WHERE correction = {merge.id}")
-    (doubt,) = loom.review()
-    assert (doubt.kind, doubt.links) == ("split", 0)
-    assert [each.event_id for each in doubt.leaving] == [loom.article(STRIKE).event_id]
-    loom.keep(ferry)
-    assert loom.review().total == 0
-    assert json.loads(command("correct", "list", "--json", "--db", db))["items"][-1]["editor"] == "Desk 1"
 
 
 @pytest.mark.both_databases

@@ -4,6 +4,7 @@ import gzip
 import json
 import signal
 import socket
+import ssl
 import subprocess
 import threading
 import time
@@ -13,7 +14,9 @@ from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import quote, urljoin
 
+import brotli
 import pytest
+import zstandard
 
 from newsloom import Newsloom, NewsloomError
 from streams.feeds import client, guard, hosts
@@ -432,3 +435,23 @@ def test_a_pipe_that_stays_open_is_clustered_as_it_comes():
         finally:
             process.stdin.close()
     assert process.returncode == 0
+
+
+def test_answers_that_other_readers_take(web):
+    def sent(head, body=b"news"):
+        web.routes["/"] = lambda request: request.wfile.write(b"HTTP/1.1 %s\r\n\r\n%s" % (head, body))
+        return get(web.url + "/").body
+
+    assert sent(b"203 Cached\r\nContent-Length: 4") == b"news"
+    assert sent(b"200 OK\r\nContent-Length: 4", b"news<!-- 0.2 s -->\r\n\r\n") == b"news"
+    assert sent(b"200 OK\r\nContent-Length: 4\r\ncontent-length: 4, 4") == b"news"
+    for name, packed in ((b"br", brotli.compress(b"news")), (b"zstd", zstandard.compress(b"news"))):
+        assert sent(b"200 OK\r\nContent-Encoding: %s\r\nContent-Length: %d" % (name, len(packed)), packed) == b"news"
+    with pytest.raises(FetchError, match="not valid HTTP"):
+        sent(b"200 OK\r\nContent-Length: 4\r\nContent-Length: 3")
+
+
+def test_a_system_without_root_certificates_gets_some(monkeypatch):
+    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+        monkeypatch.setenv(name, "missing")
+    assert client._tls(ssl.get_default_verify_paths()).get_ca_certs()
