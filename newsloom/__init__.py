@@ -10,13 +10,17 @@
 The names in `__all__` are the whole public Python API.
 """
 
+import newsloom.shadowing  # noqa: F401  (first, since the imports below are the ones that would fail)
 from matcher.errors import BadQueryError, ConflictError, NewsloomError, NotFoundError
 from matcher.metrics import Agreement
 from matcher.search.query import QuerySyntaxError
-from newsloom.api.clustering import Clustering, Label, cluster
+from newsloom.api.clustering import Clustering, EventRow, Label, StoryRow, cluster
 from newsloom.api.running import Newsloom
+from storage.ask import Answer
+from storage.correction_log import Correction
 from storage.feeds import Feed
-from storage.review import Correction, Doubt
+from storage.reports import Figure, FigureRow, Report, ReportEvent
+from storage.review import Doubt
 from storage.views import (
     Article,
     ArticleSummary,
@@ -59,6 +63,7 @@ from streams.sources.refusals import Refusal
 __all__ = [
     "Agreement",
     "Alert",
+    "Answer",
     "Article",
     "ArticleSummary",
     "BadQueryError",
@@ -81,9 +86,12 @@ __all__ = [
     "EntityProfile",
     "Evaluation",
     "Event",
+    "EventRow",
     "Explanation",
     "Feed",
     "FeedImport",
+    "Figure",
+    "FigureRow",
     "Headline",
     "Hit",
     "IngestReport",
@@ -105,6 +113,8 @@ __all__ = [
     "ReclusterReport",
     "Refusal",
     "Related",
+    "Report",
+    "ReportEvent",
     "Results",
     "Run",
     "RunnerUp",
@@ -116,6 +126,7 @@ __all__ = [
     "Status",
     "StoredRefusal",
     "Story",
+    "StoryRow",
     "Timeline",
     "Trouble",
     "Watch",

@@ -4,25 +4,25 @@ import json
 import secrets
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from datetime import date, datetime
+from datetime import date
 from functools import cached_property
 from time import time
 from typing import TYPE_CHECKING
 
 from matcher.search.query import Node, Or, entity_names
-from newsloom.render.messages import alerts_message, briefing_message, sample_message
+from newsloom.render.messages import alerts_message, briefing_message, catch_up_message, report_message, sample_message
 from storage import alerts, entities, watches
 from storage.backends.sql import AnyRow
 from storage.database import Connection, Database
 from storage.matches import Named
+from storage.reports import Report
 from storage.views import Page, moment
-from storage.watches import BRIEFING, BRIEFING_STORIES, Alert, Briefing, DeliveryReport, WatchPreview
+from storage.watches import BRIEFING, BRIEFING_STORIES, Alert, Briefing, DeliveryReport, Watch, WatchPreview
 from streams.alerts import listing
 from streams.alerts.consumer import AlertConsumer
 from streams.alerts.delivery import Delivery, send_now
 from streams.alerts.message import Message
-from streams.alerts.queries import parsed
+from streams.alerts.queries import parsed, with_or
 from streams.alerts.receivers import new_secret
 from streams.alerts.schedule import next_briefing_day
 from streams.alerts.watchlist import watch_views
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from streams.timelines.summariser import Summariser
 
 _PREVIEWED = 10
+_CAUGHT_UP = 50  # alerts that a catch-up message lists
 
 
 def _report(failures: list[str | None]) -> DeliveryReport:
@@ -52,27 +53,30 @@ class Alerting:
             saved = {only.id: only} if only else watches.queries(connection)
             return Page(listing.stored(connection, saved, raised, self._site), following)
 
-    def preview(self, name: str) -> WatchPreview:
+    def preview(self, watch: Watch) -> WatchPreview:
+        """It need not have been saved."""
+        if watch.on == BRIEFING:
+            return WatchPreview(watch, None, None, 0, [])
         with self._database.reading() as connection:
-            watch = watches.named(connection, name)
-            (view,) = watch_views(connection, [watch])
-            if watch.grain == BRIEFING:
-                return WatchPreview(view, None, None, 0, [])
             until, named = alerts.newest_time(connection, int(time())), self._named(connection, parsed(watch.query))
             found = listing.would_have_found(connection, watch, named, until, _PREVIEWED, self._site)
-        return WatchPreview(view, moment(until - listing.WEEK), moment(until), *found)
+        return WatchPreview(watch, moment(until - listing.WEEK), moment(until), *found, suggestion=with_or(watch.query))
 
-    def briefing(self, day: date | None, timezone: str, names: list[str], limit: int = BRIEFING_STORIES) -> Briefing:
+    def briefing(
+        self, day: date | None, timezone: str, names: list[str], languages: list[str], limit: int = BRIEFING_STORIES
+    ) -> Briefing:
         from streams.timelines.briefing import Day
 
         zone = zone_named(timezone)
         with self._database.reading() as connection:
             trees = tuple(parsed(watch.query) for watch in watches.covered(connection, names))
             query = Or(trees) if trees else None
-            day = day or datetime.fromtimestamp(alerts.newest_time(connection, int(time())), zone).date()
-            news = Day(connection, day, zone, query, self._named(connection, query) if query else {})
+            day = day or alerts.newest_day(connection, int(time()), zone)
+            news = Day(connection, day, zone, query, self._named(connection, query) if query else {}, languages)
             new, continuing = (news.part(self._summariser, limit, self._site, new=each) for each in (True, False))
-        return Briefing(day.isoformat(), timezone, names, new.total, continuing.total, new.stories, continuing.stories)
+        return Briefing(
+            day.isoformat(), timezone, names, new.total, continuing.total, new.stories, continuing.stories, languages
+        )
 
     def deliver(self) -> DeliveryReport:
         self._finder()()
@@ -85,12 +89,13 @@ class Alerting:
         with self._database.reading() as connection:
             watch = watches.named(connection, name)
             receivers = watches.receivers_of(connection, [watch.id])[watch.id]
+            (view,) = watch_views(connection, [watch])
         message_id = f"test-{secrets.token_hex(8)}"
         if watch.grain == BRIEFING:
             message = self._daily(message_id, watch, next_briefing_day(watch, int(time())) - 1)
             message = message._replace(payload=message.payload | {"test": True})
         else:
-            message = sample_message(message_id, watch.name, self.preview(name).alerts, watch.language)
+            message = sample_message(message_id, watch.name, self.preview(view).alerts, watch.language)
         failures = send_now(self._settings, [(each.url, each.guarded) for each in receivers], message, watch.secret)
         reached = [each for each, failure in zip(receivers, failures, strict=True) if not failure]
         if mended := [each.id for each in reached if each.last_error or each.dropped]:
@@ -98,8 +103,11 @@ class Alerting:
                 alerts.note_mended(connection, mended)
         return _report(failures)
 
-    def send(self, briefing: Briefing, urls: list[str], language: str, secret: str | None) -> DeliveryReport:
-        message = briefing_message(f"briefing-{secrets.token_hex(8)}", None, briefing, language)
+    def send(self, made: Briefing | Report, urls: list[str], language: str, secret: str | None) -> DeliveryReport:
+        if isinstance(made, Report):
+            message = report_message(f"report-{secrets.token_hex(8)}", made, language)
+        else:
+            message = briefing_message(f"briefing-{secrets.token_hex(8)}", None, made, language)
         return _report(send_now(self._settings, [(url, False) for url in urls], message, secret or new_secret()))
 
     def _finder(self) -> Callable[[], None]:
@@ -117,11 +125,15 @@ class Alerting:
             return self._daily(f"{watch.id:x}-{date.fromordinal(items[0])}", watch, items[0])
         with self._database.reading() as connection:
             raised = alerts.of_watch(connection, watch.id, items)
-            found = listing.stored(connection, {watch.id: watch}, raised, self._site)
+            found = listing.stored(connection, {watch.id: watch}, raised[-_CAUGHT_UP:], self._site)
+        if found and found[0].kind == "late":
+            return catch_up_message(found, len(raised) if len(raised) > _CAUGHT_UP else len(found), watch.language)
         return alerts_message(found, watch.language) if found else None
 
     def _daily(self, message_id: str, watch: AnyRow, day: int) -> Message:
-        briefing = self.briefing(date.fromordinal(day), watch.timezone, json.loads(watch.watches))
+        briefing = self.briefing(
+            date.fromordinal(day), watch.timezone, json.loads(watch.watches), watches.languages_of(watch)
+        )
         return briefing_message(message_id, watch.name, briefing, watch.language)
 
     def _named(self, connection: Connection, query: Node) -> Named:
@@ -133,7 +145,7 @@ class Alerting:
         from streams.change_log import Follower
         from streams.models import Models
 
-        return Follower(self._database, Models(replace(self._settings, device="cpu")))
+        return Follower(self._database, Models(self._settings))
 
     @cached_property
     def _summariser(self) -> "Summariser":

@@ -1,30 +1,48 @@
 """Checks on what callers pass to the API."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from datetime import UTC, tzinfo
 from typing import Literal, TypeVar, get_args
 
 from matcher.article import LEVELS, Level
 from matcher.errors import BadQueryError
 from storage.lists import MAX_INTEGER, Filters, SearchSort
-from streams.settings import SettingError, zone_named
+from streams.settings import SettingError, Settings, zone_named
 from streams.times import When, seconds
 
 Choice = TypeVar("Choice", bound=str)
 Order = Literal["oldest", "newest"]
+Languages = str | Sequence[str] | None  # "en", "en,zh" or ["en", "zh"]
 MAX_PAGE = 1000
 MAX_QUERY_CHARS = 200
 
 
 def filters(
-    since: When, until: When, language: str | None, source: str | None, section: str | None, timezone: str | None
+    since: When, until: When, language: Languages, source: str | None, section: str | None, timezone: str | None
 ) -> Filters:
-    def span(zone: tzinfo) -> tuple[int | None, int | None]:
-        return seconds("since", since, zone=zone), seconds("until", until, end=True, zone=zone)
+    local = zone(timezone) if timezone else None
+    span = seconds("since", since, zone=local or UTC), seconds("until", until, end=True, zone=local or UTC)
+    return Filters(*span, ",".join(codes("language", language)) or None, source, section, local)
 
-    if not timezone or not (since or until):
-        return Filters(*span(UTC), language, source, section)
-    return Filters(*span(zone(timezone)), language, source, section, dates=span(UTC))
+
+def readers_zone(timezone: str | None, settings: Settings) -> str | None:
+    """The zone that was asked for, or else the setting's if that was changed."""
+    return timezone or (None if settings.zone is UTC else settings.timezone)
+
+
+def codes(name: str, given: Languages) -> list[str]:
+    return short(name, given if isinstance(given, str) else ",".join(given or ())).lower().replace(",", " ").split()
+
+
+def ids(given: str | Iterable[int | str]) -> list[int]:
+    """From numbers, or from texts with commas between them."""
+    written = (given if isinstance(given, str) else ",".join(map(str, given))).replace(",", " ").split()
+    if wrong := [each for each in written if not re.fullmatch("[0-9]{1,19}", each)]:
+        raise BadQueryError("ids must be whole numbers with commas between, not {text!r}", text=wrong[0][:40])
+    if len(written) > MAX_PAGE:
+        raise BadQueryError("give at most {most} ids at once", most=MAX_PAGE)
+    return list(map(int, written))
 
 
 def zone(name: str) -> tzinfo:

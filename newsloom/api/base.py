@@ -62,6 +62,13 @@ class Base:
         with self._busy:
             yield self._writer
 
+    def _remember_encoder(self) -> None:
+        """The link consumer would, but an encoder that does not load should be reported before any long work."""
+        if self._settings.encoder:
+            from streams.vectors import remember_encoder
+
+            remember_encoder(self._database, self._settings)
+
     def _search(self, connection: Connection, query: Node, filters: Filters) -> "Search":
         from storage.search import Search
 

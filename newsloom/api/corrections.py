@@ -1,4 +1,4 @@
-"""Editors' corrections, the review queue, and deleting or pruning articles."""
+"""Editors' corrections, and deleting or pruning articles."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -10,8 +10,8 @@ from matcher.article import Level
 from matcher.errors import BadQueryError
 from newsloom.api import arguments
 from newsloom.api.base import Base
-from storage import corrections, review
-from storage.review import Correction, Doubt
+from storage import correction_log, corrections
+from storage.correction_log import Correction
 from storage.views import ArticleSummary, Results
 from streams.corrections.labels import labelled_pairs
 from streams.corrections.signature import signature
@@ -23,14 +23,31 @@ if TYPE_CHECKING:
 
 
 class Corrections(Base):
+    _seen: int | None = None
+
+    def revision(self) -> int:
+        """A number that grows whenever a correction is made or undone."""
+        with self._database.reading() as connection:
+            return corrections.revision(connection)
+
+    @contextmanager
+    def unchanged_since(self, revision: int | None) -> Iterator[None]:
+        """Within it, a correction or an undoing raises `ConflictError` if its clusters changed after that revision."""
+        with self._busy:
+            outer, self._seen = self._seen, revision
+            try:
+                yield
+            finally:
+                self._seen = outer
+
     def corrections(self, *, limit: int = 100, cursor: str | None = None) -> Results[Correction]:
         """The latest first, those that were undone included."""
         with self._database.reading() as connection:
-            return review.list_corrections(connection, arguments.within("limit", limit), cursor)
+            return correction_log.list_corrections(connection, arguments.within("limit", limit), cursor)
 
     def correction(self, correction_id: int) -> Correction:
         with self._database.reading() as connection:
-            return review.correction(connection, correction_id)
+            return correction_log.correction(connection, correction_id)
 
     def correction_pairs(self) -> Iterator[dict[str, Any]]:
         """The corrections in force, as labelled pairs that `train`, `calibrate` and `evaluate` read."""
@@ -108,6 +125,16 @@ class Corrections(Base):
         with self._corrector(note, editor) as corrector:
             return corrector.hide(event_id)
 
+    def unpin(self, event_id: int, *, editor: str | None = None) -> Correction:
+        """Undo the correction that pinned it, which is returned."""
+        with self._corrector(None, editor) as corrector:
+            return corrector.unmark(event_id, "pin")
+
+    def unhide(self, event_id: int, *, editor: str | None = None) -> Correction:
+        """Undo the correction that hid it, which is returned."""
+        with self._corrector(None, editor) as corrector:
+            return corrector.unmark(event_id, "hide")
+
     def lead(
         self, article_id: str, *, namespace: str | None = None, note: str | None = None, editor: str | None = None
     ) -> Correction:
@@ -128,13 +155,6 @@ class Corrections(Base):
         """Say that a story is rightly one, or that two are rightly two."""
         with self._corrector(note, editor) as corrector:
             return corrector.keep(story_id, apart_from)
-
-    def review(self, *, limit: int = 20) -> Results[Doubt]:
-        """The stories most likely to be two, and the pairs most likely to be one, the largest first."""
-        from streams.corrections.review import doubts
-
-        with self._database.reading() as connection:
-            return doubts(connection, arguments.within("limit", limit))
 
     def link(self, story_id: int, other_id: int, *, note: str | None = None, editor: str | None = None) -> Correction:
         """Say that two stories in different languages are the same affair. The latest correction of a pair counts."""
@@ -162,16 +182,17 @@ class Corrections(Base):
                 connection, self._follower.resolver, rows, joined=not part, signature=signature(note, editor)
             )
 
-    def undo(self, correction_id: int) -> Correction:
+    def undo(self, correction_id: int, *, editor: str | None = None) -> Correction:
         from streams.corrections import links_and_aliases, undo
 
+        editor = signature(None, editor)["editor"]
         with self._database.reading() as connection:
             kind = corrections.correction_row(connection, correction_id).kind
         if kind in links_and_aliases.KINDS:
             with self._correcting(), self._database.writing() as connection:
-                return links_and_aliases.undo(connection, self._follower.resolver, correction_id)
+                return links_and_aliases.undo(connection, self._follower.resolver, correction_id, editor)
         with self._correcting() as writer, writer.transaction() as transaction:
-            return undo.undo(transaction, correction_id)
+            return undo.undo(transaction, correction_id, editor, self._seen)
 
     def delete(self, article_id: str, *, namespace: str | None = None) -> list[ArticleSummary]:
         """Remove an article for good. Returns its reposts, which stay."""
@@ -193,6 +214,7 @@ class Corrections(Base):
         from streams.corrections import links_and_aliases
 
         with self._correcting(), self._database.writing() as connection:
+            correction_log.refuse_stale(connection, self._seen, "story", story_ids, marks=True)
             return links_and_aliases.link(connection, story_ids, linked=linked, signature=signature(note, editor))
 
     @contextmanager
@@ -206,4 +228,4 @@ class Corrections(Base):
         from streams.corrections.corrector import Corrector
 
         with self._correcting() as writer, writer.transaction() as transaction:
-            yield Corrector(transaction, signature(note, editor))
+            yield Corrector(transaction, signature(note, editor), self._seen)

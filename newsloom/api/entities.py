@@ -5,13 +5,13 @@ from typing import get_args
 from matcher.entities.mentions import KINDS, Kind, folded
 from matcher.errors import NotFoundError
 from newsloom.api import arguments
-from newsloom.api.base import Base
+from newsloom.api.cards import Summarising
 from storage import entities, stories
 from storage.entities import EntitySort
 from storage.views import Entity, EntityProfile, Link, Results
 
 
-class Entities(Base):
+class Entities(Summarising):
     def entities(
         self,
         text: str = "",
@@ -40,7 +40,8 @@ class Entities(Base):
     def links(self, story_id: int) -> list[Link]:
         """The stories in other languages that are the same affair, the best link first."""
         with self._database.reading() as connection:
-            return stories.links_of(connection, stories.resolve(connection, "story", story_id))
+            found = stories.links_of(connection, stories.resolve(connection, "story", story_id))
+            return self._holding_cards(connection, found)
 
     def rebuild_entities(self) -> None:
         """Work out entities and links again, from the articles and the corrections."""

@@ -52,6 +52,7 @@ class Ingest(Base):
             self._database.prepare()
             from streams.ingest import loop  # only now, so that the prefetcher's process starts meanwhile
 
+            self._remember_encoder()
             with self._busy:
                 return loop.ingest(
                     self._writer,

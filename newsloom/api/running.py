@@ -16,4 +16,5 @@ class Newsloom(Client):
         """Poll feeds, serve the page, send alerts and re-cluster nightly, until `stop` is set. Failures are logged."""
         from newsloom import running
 
+        self._remember_encoder()
         running.run(self, self._database, self._settings, stop or threading.Event(), progress)

@@ -8,8 +8,9 @@ import threading
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, get_args
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, Literal, get_args
+from zoneinfo import available_timezones
 
 from matcher.errors import BadQueryError
 from newsloom.api import arguments
@@ -17,6 +18,7 @@ from newsloom.render.translation import LANGUAGES, SOURCE_LANGUAGE, language_nam
 from storage import watches
 from storage.backends.sql import storable
 from storage.database import Database
+from storage.reports import Report
 from storage.views import Page
 from storage.watches import (
     BRIEFING,
@@ -62,23 +64,17 @@ class Watches:
         language: str | None = None,
         secret: str | None = None,
         guarded: bool = False,
+        dry_run: bool = False,
     ) -> WatchPreview:
         """It starts with the next arrival. Returns what it would have found last week.
 
         `language` is that of the messages' own words, and `secret` signs webhooks.
-        `guarded` is for URLs that come from strangers: they must be public.
+        `guarded` is for URLs that come from strangers: they must be public. With `dry_run`, nothing is saved.
         """
-        from streams.query_parser import parse
-
-        parse(query := query.strip())
-        columns = {
-            "query": storable(query),
-            "grain": arguments.one_of("on", on, get_args(Grain)),
-            "watches": "[]",
-            "every": None if every is None else arguments.one_of("every", every, get_args(Interval)),
-        }
         language = wording_language(language, name + "".join(_WORD.findall(query)[:1]))
-        return self._add(name, columns, notify, hour, timezone, language, secret, guarded)
+        timezone = timezone or self._settings.timezone
+        columns = _columns(name=name, query=query, on=on, every=every, hour=hour, timezone=timezone, language=language)
+        return self._add({"every": None, "watches": "[]"} | columns, notify, secret, guarded, dry_run)
 
     def add_briefing(
         self,
@@ -86,6 +82,7 @@ class Watches:
         *,
         notify: Texts,
         watches: Texts = (),
+        languages: Texts = (),
         hour: int = DAILY_HOUR,
         timezone: str | None = None,
         language: str | None = None,
@@ -95,9 +92,65 @@ class Watches:
         """Each day at this hour, send the day before's briefing. It is listed, tested and removed as a watch is."""
         if not (urls := _listed("notify", notify, MAX_RECEIVERS)):
             raise BadQueryError("a daily briefing needs an address to notify")
-        covered = json.dumps(_listed("watches", watches, _MAX_COVERED))
-        columns = {"query": "", "grain": BRIEFING, "watches": covered, "every": "day"}
-        return self._add(name, columns, urls, hour, timezone, wording_language(language, name), secret, guarded)
+        language, timezone = wording_language(language, name), timezone or self._settings.timezone
+        columns = _columns(
+            name=name, watches=watches, languages=languages, hour=hour, timezone=timezone, language=language
+        )
+        return self._add(columns | {"grain": BRIEFING, "every": "day"}, urls, secret, guarded, dry_run=False)
+
+    def edit(
+        self,
+        name: str,
+        /,
+        *,
+        rename: str | None = None,
+        query: str | None = None,
+        notify: Texts | None = None,
+        on: Grain | None = None,
+        every: Literal[Interval, "now"] | None = None,
+        watches: Texts | None = None,
+        languages: Texts | None = None,
+        hour: int | None = None,
+        timezone: str | None = None,
+        language: str | None = None,
+        secret: str | None = None,
+        guarded: bool = False,
+    ) -> WatchPreview:
+        """Changes what is given, and keeps the watch's alerts, its unsent messages and its secret.
+
+        `notify` replaces all addresses, and a receiver's `id` stands for its address. `every="now"` ends gathering.
+        """
+        from streams.alerts import watchlist
+
+        watch, urls = self.get(name), None if notify is None else _listed("notify", notify, MAX_RECEIVERS)
+        of_watch: dict[str, Any] = {"query": query, "on": on, "every": every}
+        of_briefing: dict[str, Any] = {"watches": watches, "languages": languages}
+        own, foreign = (of_briefing, of_watch) if watch.on == BRIEFING else (of_watch, of_briefing)
+        if any(each is not None for each in foreign.values()):
+            raise BadQueryError("a watch takes a query, and a daily briefing takes watches")
+        if watch.on == BRIEFING and urls == []:
+            raise BadQueryError("a daily briefing needs an address to notify")
+        columns = _columns(name=rename, hour=hour, timezone=timezone, language=language, **own)
+        kept = [each.id for each in watch.receivers]
+        watchlist.check_receivers(self._settings, urls or [], secret, guarded=guarded, kept=kept)
+        shown = watchlist.edit(
+            self._database, name, columns | ({"secret": secret} if secret else {}), urls, guarded=guarded
+        )
+        return replace(self.preview(columns.get("name", name)), secret=shown)
+
+    def pause(self, name: str) -> Watch:
+        """It raises and sends nothing until it is resumed. Its unsent alerts wait."""
+        from streams.alerts import watchlist
+
+        watchlist.pause(self._database, name)
+        return self.get(name)
+
+    def resume(self, name: str) -> Watch:
+        """It goes on with the next arrival, or with the next day's briefing."""
+        from streams.alerts import watchlist
+
+        watchlist.resume(self._database, name)
+        return self.get(name)
 
     def list(self) -> builtins.list[Watch]:
         from streams.alerts import watchlist
@@ -120,7 +173,7 @@ class Watches:
 
     def preview(self, name: str) -> WatchPreview:
         """What it would have found in the week up to the newest article."""
-        return self._alerting.preview(name)
+        return self._alerting.preview(self.get(name))
 
     def test(self, name: str) -> DeliveryReport:
         """Send each of its receivers one message now, marked as a test."""
@@ -149,47 +202,50 @@ class Watches:
         *,
         timezone: str | None = None,
         watches: Texts = (),
+        languages: Texts = (),
         limit: int = BRIEFING_STORIES,
     ) -> Briefing:
-        """A day's news, by default that of the newest article. `limit` is of new stories, and of continuing ones."""
+        """A day's news, by default that of the newest article. `limit` is of new stories, and of continuing ones.
+
+        With `languages`, only articles in those are read, and an affair is shown in the first that it has.
+        """
         names, limit = _listed("watches", watches, _MAX_COVERED), arguments.within("limit", limit)
-        return self._alerting.briefing(_day(date), self._timezone(timezone), names, limit)
+        return self._alerting.briefing(
+            _day(date), zone_name(timezone or self._settings.timezone), names, language_codes(languages), limit
+        )
 
     def send_briefing(
         self, briefing: Briefing, notify: Texts, *, language: str | None = None, secret: str | None = None
     ) -> DeliveryReport:
         """Now, and once."""
+        return self._send(briefing, notify, wording_language(language, "".join(briefing.watches)), secret)
+
+    def send_report(
+        self, report: Report, notify: Texts, *, language: str | None = None, secret: str | None = None
+    ) -> DeliveryReport:
+        """Now, and once."""
+        return self._send(report, notify, wording_language(language, report.title), secret)
+
+    def _send(self, made: Briefing | Report, notify: Texts, language: str, secret: str | None) -> DeliveryReport:
         from streams.alerts import watchlist
 
         urls = _listed("notify", notify, MAX_RECEIVERS)
         watchlist.check_receivers(self._settings, urls, secret, guarded=False)
-        return self._alerting.send(briefing, urls, wording_language(language, "".join(briefing.watches)), secret)
+        return self._alerting.send(made, urls, language, secret)
 
     def _add(
-        self,
-        name: str,
-        columns: dict[str, Any],
-        notify: Texts,
-        hour: int,
-        timezone: str | None,
-        language: str,
-        secret: str | None,
-        guarded: bool,
+        self, columns: dict[str, Any], notify: Texts, secret: str | None, guarded: bool, dry_run: bool
     ) -> WatchPreview:
         from streams.alerts import watchlist
 
-        name, urls = name.strip(), _listed("notify", notify, MAX_RECEIVERS)
-        if not (0 < len(name) <= MAX_NAME_CHARS and name.replace("\u3000", " ").isprintable()):
-            raise BadQueryError("the name must be one line of 1 to {most} characters", most=MAX_NAME_CHARS)
-        when = {"hour": arguments.within("hour", hour, 0, 23), "timezone": self._timezone(timezone)}
+        urls = _listed("notify", notify, MAX_RECEIVERS)
         watchlist.check_receivers(self._settings, urls, secret, guarded=guarded)
-        columns = columns | when | {"name": name, "language": language}
+        if dry_run:
+            same = {name: columns[name] for name in ("name", "query", "every", "hour", "timezone", "language")}
+            unsaved = Watch(**same, on=columns["grain"], watches=[], created_at=None, alert_count=0, receivers=[])
+            return self._alerting.preview(unsaved)
         shown = watchlist.add(self._database, columns, urls, secret, guarded=guarded)
-        return replace(self.preview(name), secret=shown)
-
-    def _timezone(self, given: str | None) -> str:
-        arguments.zone(name := given or self._settings.timezone)
-        return name
+        return replace(self.preview(columns["name"]), secret=shown)
 
     @cached_property
     def _alerting(self) -> "Alerting":
@@ -198,11 +254,65 @@ class Watches:
         return Alerting(self._database, self._settings, self._same_as)
 
 
+def _columns(**given: Any) -> dict[str, Any]:
+    """Checks the fields of a watch that are not None, and gives them as they are stored."""
+    checks: dict[str, tuple[str, Callable[[Any], Any]]] = {
+        "name": ("name", _name),
+        "query": ("query", _query),
+        "on": ("grain", lambda on: arguments.one_of("on", on, get_args(Grain))),
+        "every": ("every", lambda each: None if each == "now" else arguments.one_of("every", each, get_args(Interval))),
+        "watches": ("watches", lambda names: json.dumps(_listed("watches", names, _MAX_COVERED))),
+        "languages": ("query", lambda codes: " ".join(language_codes(codes))),
+        "hour": ("hour", lambda hour: arguments.within("hour", hour, 0, 23)),
+        "timezone": ("timezone", zone_name),
+        "language": ("language", lambda code: arguments.one_of("language", code, LANGUAGES)),
+    }
+    return {column: check(given[name]) for name, (column, check) in checks.items() if given.get(name) is not None}
+
+
+def _name(given: str) -> str:
+    if not (0 < len(name := given.strip()) <= MAX_NAME_CHARS and name.replace("\u3000", " ").isprintable()):
+        raise BadQueryError("the name must be one line of 1 to {most} characters", most=MAX_NAME_CHARS)
+    return name
+
+
+def _query(given: str) -> str:
+    from streams.query_parser import parse
+
+    parse(query := given.strip())
+    return storable(query)
+
+
+@cache
+def zone_names() -> list[str]:
+    return ["UTC", *sorted(name for name in available_timezones() if "/" in name and not name.startswith("Etc/"))]
+
+
+def zone_name(given: str) -> str:
+    """A zone may also be given by its city alone, in any case."""
+    try:
+        arguments.zone(given := given.strip())
+    except BadQueryError:
+        ending = f"/{given.replace(' ', '_').lower()}"
+        if found := next((name for name in zone_names() if f"/{name.lower()}".endswith(ending)), None):
+            return found
+        raise
+    return given
+
+
 def _listed(name: str, given: Texts, most: int) -> list[str]:
     texts = list(dict.fromkeys(each.strip() for each in ([given] if isinstance(given, str) else given)))
     if len(texts) > most:
         raise BadQueryError("{name} takes {most} at most", name=name, most=most)
     return texts
+
+
+def language_codes(given: Texts) -> list[str]:
+    """Each text may hold several, separated by commas."""
+    codes = list(dict.fromkeys(arguments.codes("languages", given if isinstance(given, str) else list(given))))
+    if wrong := [code for code in codes if not re.fullmatch("[a-z]{2,3}", code)]:
+        raise BadQueryError("languages must be codes such as en or zh, not {text!r}", text=wrong[0][:40])
+    return codes
 
 
 def wording_language(given: str | None, words: str) -> str:

@@ -1,4 +1,4 @@
-"""The commands for editors' corrections, the review queue, and deleting or pruning articles."""
+"""The commands for editors' corrections, and deleting or pruning articles."""
 
 import getpass
 import sys
@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from matcher.article import LEVELS, Level
-from newsloom import Correction, Doubt, Newsloom, Page, Results
+from newsloom import Correction, Newsloom, Page
 from newsloom.cli import options
 from newsloom.cli.terminal import line, minute, progress_line, say, say_next_page, show, table
 from newsloom.render.translation import count
@@ -17,7 +17,7 @@ from streams.serialising import to_json
 
 _LEVEL = click.argument("level", type=click.Choice(LEVELS))
 _PAIR = click.argument("ids", nargs=2, type=int, metavar="STORY_ID STORY_ID")
-_WRITING = options.together(options.db, options.profiling, options.as_json)
+WRITING = options.together(options.db, options.profiling, options.as_json)
 Signed = dict[str, Any]
 
 
@@ -33,16 +33,10 @@ def _login_name() -> str | None:
 
 
 _signing = partial(click.option, callback=_sign, expose_value=False)
-_NOTE = options.together(
-    _signing("--note", metavar="TEXT", help="Why; it is kept with the correction."),
-    _signing(
-        "--editor",
-        metavar="NAME",
-        envvar="NEWSLOOM_EDITOR",
-        default=_login_name,
-        help="Who.  [default: your login name]",
-    ),
+_EDITOR = _signing(
+    "--editor", metavar="NAME", envvar="NEWSLOOM_EDITOR", default=_login_name, help="Who.  [default: your login name]"
 )
+NOTE = options.together(_signing("--note", metavar="TEXT", help="Why; it is kept with the correction."), _EDITOR)
 
 
 @click.group()
@@ -54,20 +48,20 @@ def correct() -> None:
 @_LEVEL
 @click.argument("ids", nargs=-1, required=True, type=int, metavar="ID ID...")
 @click.option("--title", help="For the result.  [default: the largest one's]")
-@options.together(_NOTE, _WRITING)
+@options.together(NOTE, WRITING)
 def merge(
     level: Level, ids: tuple[int, ...], title: str | None, signed: Signed, as_json: bool, **settings: Any
 ) -> None:
     """Make one event, or one story, of several. The largest keeps its id."""
     with Newsloom(**settings) as loom:
-        show(loom.merge(level, ids, title=title, **signed), as_json, _show_correction)
+        show(loom.merge(level, ids, title=title, **signed), as_json, show_correction)
 
 
 @correct.command()
 @_LEVEL
 @click.argument("cluster_id", type=int, metavar="ID")
 @click.argument("members", nargs=-1, required=True, metavar="MEMBER...")
-@options.together(_NOTE, options.namespace, _WRITING)
+@options.together(NOTE, options.namespace, WRITING)
 def split(
     level: Level, cluster_id: int, members: tuple[str, ...], signed: Signed, as_json: bool, **settings: Any
 ) -> None:
@@ -77,7 +71,7 @@ def split(
             made = loom.split_event(cluster_id, members, **signed)
         else:
             made = loom.split_story(cluster_id, map(click.INT, members), **signed)
-    show(made, as_json, _show_correction)
+    show(made, as_json, show_correction)
 
 
 @correct.command()
@@ -86,7 +80,7 @@ def split(
 @click.option(
     "--to", required=True, type=int, metavar="ID", help="The event for an article, or the story for an event."
 )
-@options.together(_NOTE, options.namespace, _WRITING)
+@options.together(NOTE, options.namespace, WRITING)
 def move(what: str, member: str, to: int, signed: Signed, as_json: bool, **settings: Any) -> None:
     """Move an article to another event, or an event to another story."""
     with Newsloom(**settings) as loom:
@@ -94,31 +88,33 @@ def move(what: str, member: str, to: int, signed: Signed, as_json: bool, **setti
             made = loom.move_article(member, to, **signed)
         else:
             made = loom.move_event(click.INT(member), to, **signed)
-    show(made, as_json, _show_correction)
+    show(made, as_json, show_correction)
 
 
 @correct.command()
 @_LEVEL
 @click.argument("cluster_id", type=int, metavar="ID")
 @click.argument("title")
-@options.together(_NOTE, _WRITING)
+@options.together(NOTE, WRITING)
 def rename(level: Level, cluster_id: int, title: str, signed: Signed, as_json: bool, **settings: Any) -> None:
     """Give an event or a story a title of your own."""
     with Newsloom(**settings) as loom:
-        show(loom.rename(level, cluster_id, title, **signed), as_json, _show_correction)
+        show(loom.rename(level, cluster_id, title, **signed), as_json, show_correction)
 
 
-def _marking(name: str, subject: str, summary: str) -> None:
+def _marking(name: str, subject: str, summary: str, signing: Any = NOTE) -> None:
     @correct.command(name, help=summary)
     @click.argument("subject", type=int if subject == "EVENT_ID" else str, metavar=subject)
-    @options.together(_NOTE, options.namespace, _WRITING)
+    @options.together(signing, options.namespace, WRITING)
     def command(subject: int | str, signed: Signed, as_json: bool, **settings: Any) -> None:
         with Newsloom(**settings) as loom:
-            show(getattr(loom, name)(subject, **signed), as_json, _show_correction)
+            show(getattr(loom, name)(subject, **signed), as_json, show_correction)
 
 
 _marking("pin", "EVENT_ID", "Always count an event among the key events.")
 _marking("hide", "EVENT_ID", "Leave an event out of timelines and briefings.")
+_marking("unpin", "EVENT_ID", "Undo the correction that pinned an event.", _EDITOR)
+_marking("unhide", "EVENT_ID", "Undo the correction that hid an event.", _EDITOR)
 _marking("lead", "ARTICLE_ID", "Let an article give its event the title and the summary.")
 _marking("unfold", "ARTICLE_ID", "Say that an article is no repost.")
 
@@ -126,51 +122,51 @@ _marking("unfold", "ARTICLE_ID", "Say that an article is no repost.")
 @correct.command()
 @click.argument("story_id", type=int)
 @click.argument("other_id", type=int, required=False)
-@options.together(_NOTE, _WRITING)
+@options.together(NOTE, WRITING)
 def keep(story_id: int, other_id: int | None, signed: Signed, as_json: bool, **settings: Any) -> None:
     """Say that a story is rightly one, or that two are rightly two."""
     with Newsloom(**settings) as loom:
-        show(loom.keep(story_id, other_id, **signed), as_json, _show_correction)
+        show(loom.keep(story_id, other_id, **signed), as_json, show_correction)
 
 
 @correct.command()
 @_PAIR
-@options.together(_NOTE, _WRITING)
+@options.together(NOTE, WRITING)
 def link(ids: tuple[int, int], signed: Signed, as_json: bool, **settings: Any) -> None:
     """Say that two stories in different languages are the same affair."""
     with Newsloom(**settings) as loom:
-        show(loom.link(*ids, **signed), as_json, _show_correction)
+        show(loom.link(*ids, **signed), as_json, show_correction)
 
 
 @correct.command()
 @_PAIR
-@options.together(_NOTE, _WRITING)
+@options.together(NOTE, WRITING)
 def unlink(ids: tuple[int, int], signed: Signed, as_json: bool, **settings: Any) -> None:
     """Say that two stories in different languages are different affairs."""
     with Newsloom(**settings) as loom:
-        show(loom.unlink(*ids, **signed), as_json, _show_correction)
+        show(loom.unlink(*ids, **signed), as_json, show_correction)
 
 
 @correct.command()
 @click.argument("spellings", nargs=-1, metavar="[SPELLING SPELLING...]")
 @click.option("--part", is_flag=True, help="They are different entities.")
 @click.option("--file", type=options.PATH, metavar="CSV", help="A row for each entity, and a spelling in each cell.")
-@options.together(_NOTE, _WRITING)
+@options.together(NOTE, WRITING)
 def alias(
     spellings: tuple[str, ...], part: bool, file: Path | None, signed: Signed, as_json: bool, **settings: Any
 ) -> None:
     """Make spellings one entity, or part them."""
     with Newsloom(**settings) as loom:
-        show(loom.alias(*spellings, file=file, part=part, **signed), as_json, _show_correction)
+        show(loom.alias(*spellings, file=file, part=part, **signed), as_json, show_correction)
 
 
 @correct.command()
 @click.argument("correction_id", type=int)
-@_WRITING
-def undo(correction_id: int, as_json: bool, **settings: Any) -> None:
+@options.together(_EDITOR, WRITING)
+def undo(correction_id: int, signed: Signed, as_json: bool, **settings: Any) -> None:
     """Take a correction back. Ids that it merged away are restored."""
     with Newsloom(**settings) as loom:
-        show(loom.undo(correction_id), as_json, _show_correction)
+        show(loom.undo(correction_id, **signed), as_json, show_correction)
 
 
 @correct.command("list")
@@ -190,38 +186,13 @@ def export(db: str | None) -> None:
         sys.stdout.writelines(f"{to_json(pair)}\n" for pair in loom.correction_pairs())
 
 
-@click.command()
-@options.limit(20)
-@options.together(options.db, options.as_json)
-def review(limit: int, db: str | None, as_json: bool) -> None:
-    """List the stories most likely to be two, and the pairs most likely to be one."""
-    with Newsloom(db) as loom:
-        show(loom.review(limit=limit), as_json, _show_doubts)
-
-
-def _show_doubts(page: Results[Doubt]) -> None:
-    for each in page:
-        ids = " ".join(str(story.id) for story in each.stories)
-        question = "Two stories?" if each.kind == "split" else "One story?"
-        line(
-            (question, "bold"), (f"  {count(each.article_count, 'article')}, {count(each.links, 'link')} across", "dim")
-        )
-        sides = [each.staying[0], each.leaving[0]] if each.leaving else each.stories
-        for side in sides:
-            line(f"    {side.title}")
-        leaving = " ".join(str(event.event_id) for event in each.leaving)
-        line((f"    yes: newsloom correct {each.kind} story {ids} {leaving}".rstrip(), "cyan"))
-        line((f"    no:  newsloom correct keep {ids}", "cyan"))
-    say(f"{len(page.items):,} of {page.total:,}." if page.total else "Nothing to review.")
-
-
 def _show_corrections(page: Page[Correction]) -> None:
     rows = (
         (
             c.id,
             minute(c.made_at),
             c.editor,
-            c.describe() + (" (undone)" if c.undone_at else ""),
+            c.describe() + (f" (undone by {c.undone_by})" if c.undone_by else " (undone)" if c.undone_at else ""),
             c.cluster_title,
             c.note,
         )
@@ -231,7 +202,7 @@ def _show_corrections(page: Page[Correction]) -> None:
     say_next_page(page.next)
 
 
-def _show_correction(made: Correction) -> None:
+def show_correction(made: Correction) -> None:
     line(f"Correction {made.id}{' is undone' if made.undone_at else ''}: {made.describe()}")
 
 

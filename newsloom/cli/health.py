@@ -11,7 +11,7 @@ from newsloom.cli import options
 from newsloom.cli.recluster import window
 from newsloom.cli.terminal import day, line, minute, show, table
 from newsloom.render.translation import count
-from newsloom.render.troubles import describe
+from newsloom.render.troubles import describe, encoder_hint
 from streams.serialising import plain
 from streams.settings import Settings
 
@@ -50,6 +50,10 @@ def _show_status(result: Status, lag: dict[str, int] | None) -> None:
             for each in result.languages
         ),
     )
+    if result.encoder:
+        line(f"Stories are linked with the encoder {result.encoder}")
+    if result.needing_encoder:
+        line(encoder_hint(result.needing_encoder))
     line(f"{count(result.refused, 'record')} refused" + ("; see `newsloom status --refused`" if result.refused else ""))
     for topic, waiting in (lag or {}).items():
         line(f"{topic}: {count(waiting, 'message')} waiting")

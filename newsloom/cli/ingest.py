@@ -27,7 +27,7 @@ _MOST_SAID = 20  # of refusals, and of notes; a watch says them all
 @click.command()
 @options.sources
 @click.option("--replace", is_flag=True, help="Let articles replace unrelated ones that have the same id.")
-@options.together(options.db, options.clustering, options.as_json)
+@options.together(options.db, options.clustering, options.encoder, options.as_json)
 def ingest(replace: bool, **given: Any) -> None:
     """Cluster articles, oldest first.
 
@@ -45,7 +45,7 @@ def demo(db: str, as_json: bool, **settings: Any) -> None:
     with Newsloom(db, **settings) as loom:
         with as_file(files("newsloom") / "sample.jsonl") as sample, progress_bar("clustering the sample") as progress:
             say(f"The sample is fictional: {counts(loom.ingest(sample, progress=progress))}.")
-        page = loom.stories(sort="size", limit=100)
+        page = loom.stories(sort="size", cards=as_json, limit=100)
         show(page, as_json, show_stories)
         if not as_json:
             for language in sorted({story.language for story in page}):

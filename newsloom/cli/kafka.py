@@ -27,6 +27,7 @@ def publish(rate: float | None, replace: bool, **given: Any) -> None:
 @click.option("--role", "roles", multiple=True, type=click.Choice(_ROLES), help="Repeatable.  [default: both]")
 @click.option("--metrics-address", metavar="HOST:PORT", help="For /healthz and /metrics.  [default: 127.0.0.1:9464]")
 @options.together(options.db, options.kafka, options.group, options.namespace, options.dates, options.clustering)
+@options.encoder
 def worker(roles: tuple[str, ...], **given: Any) -> None:
     """Cluster articles from Kafka, until stopped. Start more to go faster."""
     from newsloom.monitoring import monitored

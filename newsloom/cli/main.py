@@ -9,6 +9,7 @@ import click
 
 from matcher.errors import BadQueryError, NewsloomError
 from newsloom.cli import (
+    ask,
     corrections,
     database,
     entities,
@@ -16,7 +17,10 @@ from newsloom.cli import (
     health,
     ingest,
     kafka,
+    mcp,
     recluster,
+    reports,
+    review,
     running,
     search,
     stories,
@@ -40,15 +44,15 @@ def cli() -> None:
 for command in (
     *(ingest.ingest, ingest.demo, ingest.explain, ingest.preview, ingest.match),
     *(stories.stories, stories.timeline, stories.related, stories.coverage),
-    *(search.search, search.articles),
+    *(search.search, search.articles, ask.ask, reports.report),
     entities.entities,
     recluster.recluster,
-    *(corrections.correct, corrections.review, corrections.delete, corrections.prune),
+    *(corrections.correct, review.review, corrections.delete, corrections.prune),
     *(database.migrate, database.changes, database.export),
     health.status,
     feeds.feeds,
     *(watches.watch, watches.alerts, watches.briefing),
-    *(running.serve, running.run),
+    *(running.serve, running.run, mcp.mcp),
     *(kafka.publish, kafka.worker),
     *(training.evaluate, training.calibrate, training.train),
 ):

@@ -1,13 +1,18 @@
 """The flags that several commands share. Each is a setting of the same name."""
 
+import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import tzinfo
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from newsloom.api.arguments import MAX_PAGE
+from newsloom.cli.terminal import say
+from streams.settings import Settings
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
@@ -75,6 +80,38 @@ confidence = click.option(
 placing = together(model, headlines, breadths, windows)
 
 
+@contextmanager
+def _encoding_shown(context: click.Context) -> Iterator[None]:
+    """The encoder's progress goes to standard error, whichever thread or stage of the command it runs in."""
+
+    def shown(record: logging.LogRecord) -> bool:
+        if not context.params.get("quiet"):
+            say(record.getMessage())
+        return False
+
+    logger = logging.getLogger("streams.vectors")
+    logger.setLevel(logging.INFO)
+    logger.addFilter(shown)
+    try:
+        yield
+    finally:
+        logger.removeFilter(shown)
+
+
+def _showing_progress(context: click.Context, _parameter: click.Parameter, name: str | None) -> str | None:
+    """Also without the flag, since the database may remember an encoder."""
+    context.with_resource(_encoding_shown(context))
+    return name
+
+
+encoder = click.option(
+    "--encoder",
+    metavar="NAME_OR_FOLDER",
+    callback=_showing_progress,
+    help="A sentence encoder, to link any two languages. The database remembers it; `none` turns it off.",
+)
+
+
 def limit(default: int) -> Callable[[Command], Command]:
     return click.option(
         "--limit", type=click.IntRange(1, MAX_PAGE), default=default, show_default=True, help="The most to list."
@@ -130,9 +167,21 @@ sources = together(
     polling,
     full_text,
 )
+
+
+def joined(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> str | None:
+    """For a flag that takes a list, with commas or by being repeated."""
+    return ",".join(given) if given else None
+
+
+def zone(asked: Mapping[str, Any]) -> tzinfo:
+    """The one that a command shows days in: its --timezone, or else the setting."""
+    return Settings.load(timezone=asked.get("timezone") or None).zone
+
+
 filters = together(
     span,
-    click.option("--language", metavar="CODE", help="Such as zh or en."),
+    click.option("--language", metavar="CODES", multiple=True, callback=joined, help="Such as zh, or en,pl."),
     click.option("--source", metavar="NAME", help="A source's name, or else a URL's host."),
     click.option("--section", metavar="NAME", help="Such as politics, sport or finance."),
     click.option("--timezone", metavar="ZONE", help="Dates are days in this zone, and there must be news in them."),

@@ -21,7 +21,7 @@ from newsloom.render.translation import count
     "--max-moved-share", type=float, help="Stop if a larger share of the articles would move.  [default: 0.5]"
 )
 @click.option("--quiet", is_flag=True, help="Print only errors and, with --json, the result.")
-@options.together(options.db, options.placing, options.confidence, options.as_json)
+@options.together(options.db, options.placing, options.confidence, options.encoder, options.as_json)
 def recluster(
     since: str | None,
     until: str | None,

@@ -22,7 +22,7 @@ _serving = options.together(
 
 
 @click.command()
-@options.together(_serving, options.kafka, options.group, options.clustering)
+@options.together(_serving, options.kafka, options.group, options.clustering, options.encoder)
 def serve(**given: Any) -> None:
     """Serve the web page and /api/v1.
 
@@ -44,7 +44,7 @@ class _SafeFormatter(logging.Formatter):
 @click.command()
 @options.together(_serving, options.polling)
 @click.option("--nightly-hour", type=int, help="When to re-cluster, from 0 to 23 in --timezone.  [default: 3]")
-@options.clustering
+@options.together(options.clustering, options.encoder)
 def run(**given: Any) -> None:
     """Poll the stored feeds, serve the page, send alerts, and re-cluster every night, until stopped.
 

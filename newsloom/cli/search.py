@@ -1,6 +1,8 @@
 """The commands that find stories and articles."""
 
 import sys
+from datetime import tzinfo
+from functools import partial
 from typing import Any, get_args
 
 import click
@@ -9,6 +11,7 @@ from newsloom import Hit, Newsloom, Results, SearchResult
 from newsloom.cli import options
 from newsloom.cli.terminal import day, line, minute, say, say_next_page, show
 from newsloom.render.atom import articles_feed, search_feed
+from newsloom.render.timelines import local
 from newsloom.render.translation import count
 from storage.lists import SearchSort
 from streams.settings import Settings
@@ -25,19 +28,17 @@ def search(words: tuple[str, ...], db: str | None, form: str | None, as_json: bo
     text = " ".join(map(str.strip, words))
     asked["sort"] = asked["sort"] or ("newest" if form else "relevance")
     with Newsloom(db) as loom:
-        page = loom.search(text, **asked)
+        page = loom.search(text, cards=as_json, **asked)
     if form:
         sys.stdout.write(search_feed(text, asked, page, Settings.load().site))
     else:
-        show(page, as_json, _show_search)
+        show(page, as_json, partial(_show_search, zone=options.zone(asked)))
 
 
-def _show_search(page: Results[SearchResult]) -> None:
+def _show_search(page: Results[SearchResult], zone: tzinfo) -> None:
     for result in page:
-        story = result.story
-        facts = (
-            f"  story {story.id}, {day(story.last_at)}, {result.match_count} of {count(story.article_count, 'article')}"
-        )
+        story, last_day = result.story, day(local(result.story.last_at, zone))
+        facts = f"  story {story.id}, {last_day}, {result.match_count} of {count(story.article_count, 'article')}"
         line((story.title, "bold"), (facts, "dim"))
         line(f"    {result.hits[0].excerpt or result.hits[0].title}")
     _say_total(page, "story")
@@ -63,14 +64,14 @@ def articles(words: tuple[str, ...], db: str | None, form: str | None, as_json: 
     if form:
         sys.stdout.write(articles_feed(query, asked, page, Settings.load().site))
     else:
-        show(page, as_json, _show_articles)
+        show(page, as_json, partial(_show_articles, zone=options.zone(asked)))
 
 
-def _show_articles(page: Results[Hit]) -> None:
+def _show_articles(page: Results[Hit], zone: tzinfo) -> None:
     for hit in page:
         facts = (hit.source, "repost" if hit.repost else None, f"story {hit.story_id}", f"id {hit.id}")
         line(
-            (minute(hit.published_at), "cyan"),
+            (minute(local(hit.published_at, zone)), "cyan"),
             "  ",
             (hit.title, "bold"),
             (f"  {', '.join(filter(None, facts))}", "dim"),

@@ -1,48 +1,54 @@
 """The commands for stories: the list, a timeline, related stories and coverage."""
 
 import sys
+from datetime import UTC, tzinfo
+from functools import partial
 from typing import Any, get_args
 
 import click
 
 from newsloom import Coverage, Newsloom, Page, Related, Story, Timeline
-from newsloom.api.arguments import Order
+from newsloom.api.arguments import MAX_PAGE, Order
 from newsloom.cli import options
 from newsloom.cli.terminal import day, line, minute, percent, say, say_next_page, show, table
 from newsloom.render.atom import stories_feed
-from newsloom.render.timelines import UNNAMED, Format, delay, language_mark, timeline_as
+from newsloom.render.timelines import UNNAMED, Format, delay, language_mark, local, timeline_as
 from newsloom.render.translation import SOURCE_LANGUAGE, count, language_name
 from storage.stories import Sort
 from streams.settings import Settings
 
 
 @click.command()
-@click.option("--sort", type=click.Choice(get_args(Sort)), default="trending", show_default=True, help="The order.")
+@click.option("--ids", multiple=True, callback=options.joined, metavar="IDS", help="Only these, such as 12,7,31.")
+@click.option("--sort", type=click.Choice(get_args(Sort)), help="[default: trending, or the order of --ids]")
 @click.option("--keyword", metavar="TEXT", help="Only stories with an article that holds these words.")
 @click.option("--entity", metavar="NAME", help="Only stories that name it, by any of its spellings.")
 @click.option("--fold", is_flag=True, help="One row for stories that are linked across languages.")
+@click.option("--prefer", default="", metavar="CODES", help="The languages to show a folded row in, such as pl,en.")
 @click.option("--at", metavar="TIME", help="The list as it stood then.")
-@options.limit(20)
+@click.option("--limit", type=click.IntRange(1, MAX_PAGE), help="The most to list.  [default: 20, or all of --ids]")
 @options.listing
 def stories(db: str | None, form: str | None, as_json: bool, **query: Any) -> None:
     """List stories."""
     with Newsloom(db) as loom:
-        page = loom.stories(**query)
+        page = loom.stories(cards=bool(form or as_json), **query)
     if form:
         sys.stdout.write(stories_feed(page, Settings.load().site, query))
     else:
-        show(page, as_json, show_stories)
+        show(page, as_json, partial(show_stories, zone=options.zone(query)))
 
 
-def show_stories(page: Page[Story]) -> None:
+def show_stories(page: Page[Story], zone: tzinfo = UTC) -> None:
     if not page.items:
         say("No stories. Add articles with `newsloom ingest FILE`, or widen the filters.")
         return
-    rows = (
-        (s.id, s.event_count, s.article_count, day(s.first_at), day(s.last_at), s.section, _linked(s)) for s in page
-    )
+    rows = ((s.id, s.event_count, s.article_count, *_days(s, zone), s.section, _linked(s)) for s in page)
     table([">story", ">events", ">articles", ">from", ">to", "section", "title"], rows)
     say_next_page(page.next)
+
+
+def _days(story: Story, zone: tzinfo) -> tuple[str, str]:
+    return day(local(story.first_at, zone)), day(local(story.last_at, zone))
 
 
 def _linked(story: Story) -> str:
@@ -60,7 +66,7 @@ def _linked(story: Story) -> str:
     "--order", type=click.Choice(get_args(Order)), default="oldest", help="Which come first.  [default: oldest]"
 )
 @click.option("--hidden", is_flag=True, help="With the events that editors hid.")
-@click.option("--linked", is_flag=True, help="With the events of the linked stories of the other language.")
+@click.option("--linked", is_flag=True, help="With the events of the same affair in other languages.")
 @click.option("--format", "form", type=click.Choice(get_args(Format)), help="Print a document or a feed.")
 @options.together(options.db, options.as_json)
 def timeline(story_id: int | None, form: Format | None, db: str | None, as_json: bool, **asked: Any) -> None:
@@ -72,18 +78,17 @@ def timeline(story_id: int | None, form: Format | None, db: str | None, as_json:
     if len(result.events) + result.hidden_count < result.story.event_count and not asked["key_events"]:
         say(f"These are the {len(result.events):,} key events of {result.story.event_count:,}.")
     if form:
-        settings = Settings.load()
-        sys.stdout.write(timeline_as(form, result, settings.site, asked, settings.zone))
+        sys.stdout.write(timeline_as(form, result, Settings.load().site, asked, options.zone(asked)))
     else:
-        show(result, as_json, show_timeline)
+        show(result, as_json, partial(show_timeline, zone=options.zone(asked)))
 
 
-def show_timeline(result: Timeline) -> None:
+def show_timeline(result: Timeline, zone: tzinfo = UTC) -> None:
     story = result.story
     line((story.title, "bold"))
     facts = f"{count(story.event_count, 'event')}, {count(story.article_count, 'article')}"
     facts = f"story {story.id}, {facts}" if story.id else facts
-    line((f"{facts}, {day(story.first_at)} to {day(story.last_at)} (UTC)" if story.first_at else facts, "dim"))
+    line((f"{facts}, {' to '.join(_days(story, zone))} ({zone})" if story.first_at else facts, "dim"))
     if result.entities:
         line(", ".join(each.name for each in result.entities))
     for link in result.links:
@@ -97,9 +102,8 @@ def show_timeline(result: Timeline) -> None:
         line()
         of_story = "" if story.id else f" of story {event.story_id}"
         facts = f"  event {event.id}{of_story}, {count(event.article_count, 'article')}"
-        line(
-            (minute(event.first_at), "cyan"), "  ", language_mark(result, event), (event.title, "bold"), (facts, "dim")
-        )
+        when = minute(local(event.first_at, zone))
+        line((when, "cyan"), "  ", language_mark(result, event), (event.title, "bold"), (facts, "dim"))
         if event.parent_id not in (None, previous):
             line((f"{'':18}follows from event {event.parent_id}", "dim"))
         previous = event.id
@@ -124,7 +128,8 @@ def related(story_id: int, limit: int, db: str | None, as_json: bool) -> None:
 
 
 def _show_related(page: Page[Related]) -> None:
-    rows = ((each.story.id, f"{each.cosine:.2f}", day(each.story.last_at), each.story.title) for each in page)
+    zone = Settings.load().zone
+    rows = ((each.story.id, f"{each.cosine:.2f}", _days(each.story, zone)[1], each.story.title) for each in page)
     table([">story", ">cosine", ">to", "title"], rows)
 
 
@@ -140,7 +145,8 @@ def coverage(story_id: int, db: str | None, as_json: bool) -> None:
 def _show_coverage(result: Coverage) -> None:
     line((result.story.title, "bold"))
     if result.first_source:
-        line(f"First reported by {result.first_source}, {minute(result.story.first_at).strip()} (UTC).")
+        zone = Settings.load().zone
+        line(f"First reported by {result.first_source}, {minute(local(result.story.first_at, zone)).strip()} ({zone}).")
     line()
     rows = (
         (

@@ -16,6 +16,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
+from storage.days import CalendarDay
 from streams.reports import Report
 from streams.serialising import to_json
 
@@ -79,8 +80,9 @@ def day(moment: datetime | None) -> str:
 
 
 def minute(moment: datetime | None) -> str:
-    """Midnight stands for a date with no time of day."""
-    return f"{day(moment)} {moment:%H:%M}" if moment and (moment.hour or moment.minute) else day(moment).ljust(16)
+    if moment is None or isinstance(moment, CalendarDay):
+        return day(moment).ljust(16)
+    return f"{day(moment)} {moment:%H:%M}"
 
 
 def counts(report: Report) -> str:

@@ -111,9 +111,12 @@ def lexicon(files: tuple[Path, ...], out: Path, teacher: str | None, **settings:
 
 
 @train.command()
-@options.together(_FILES, _OUT, options.profiling)
+@options.together(_FILES, _OUT, options.profiling, options.encoder)
 def links(files: tuple[Path, ...], out: Path, **settings: Any) -> None:
-    """Learn to link stories, from Chinese and English articles with `story` and `world` labels."""
+    """Learn to link stories, from articles with `story` and `world` labels.
+
+    Without --encoder they must be in Chinese and English.
+    """
     from streams.links.training import train_links
 
     train_links(files, Settings.load(**settings), out, say)

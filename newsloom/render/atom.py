@@ -19,10 +19,12 @@ _SELECTING = (
     "language",
     "source",
     "section",
+    "ids",
     "keyword",
     "entity",
     "at",
     "fold",
+    "prefer",
     "timezone",
 )
 
@@ -43,7 +45,8 @@ def stories_feed(stories: Iterable[Story], site: str, asked: Asked) -> str:
             f"stories/{each.id}",
             each.title,
             each.last_at,
-            f"Events: {each.event_count}. Articles: {each.article_count}.",
+            " ".join(sentence.text for sentence in each.summary)
+            or f"Events: {each.event_count}. Articles: {each.article_count}.",
         )
         for each in stories
     ]

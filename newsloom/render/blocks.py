@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from html import escape
+from ipaddress import ip_address
 from typing import Literal, NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
+Format = Literal["markdown", "html"]
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!]")
 _LIST_OR_RULE = re.compile(r"^ *(?:(?=[-+=])|\d+(?=[.)]))")
@@ -25,6 +28,8 @@ _TAGS = {
     "headline": ("h3", "margin:1.2em 0 .2em;font-size:1.1em"),
     "subhead": ("h4", "margin:.8em 0 .2em;font-size:1em"),
     "text": ("p", "margin:.3em 0"),
+    "cited": ("p", "margin:.3em 0"),
+    "item": ("p", "margin:.3em 0"),
     "note": ("p", "margin:.3em 0;color:#666;font-size:.875em"),
 }
 _WEB_URL = re.compile(r"https?://[^\s/\\]", re.I | re.ASCII)
@@ -33,10 +38,11 @@ _WEB_URL = re.compile(r"https?://[^\s/\\]", re.I | re.ASCII)
 class Span(NamedTuple):
     text: str
     url: str | None = None
+    muted: bool = False  # as a date before an item is
 
 
 class Block(NamedTuple):
-    kind: Literal["title", "part", "headline", "subhead", "text", "note"]
+    kind: Literal["title", "part", "headline", "subhead", "text", "cited", "item", "note"]
     spans: Sequence[Span]
 
 
@@ -50,7 +56,7 @@ def escaped(text: str) -> str:
 
 
 def as_text(blocks: Sequence[Block]) -> str:
-    """Only a heading keeps its link."""
+    """A list of sources loses its links, which would be longer than the news."""
     lines = []
     for kind, spans in blocks:
         words = one_line("".join(span.text for span in spans))
@@ -65,12 +71,15 @@ def as_markdown(blocks: Sequence[Block]) -> str:
         return f"[{text}]({link})" if link else text
 
     marks = {kind: "" if tag == "p" else "#" * int(tag[1]) + " " for kind, (tag, _) in _TAGS.items()}
+    marks["item"] = "- "
     return "\n\n".join(marks[kind] + "".join(map(written, spans)) for kind, spans in blocks) + "\n"
 
 
 def as_html(blocks: Sequence[Block], title: str, language: str) -> str:
     def written(span: Span) -> str:
         text, link = escape(one_line(span.text)), safe_link(span.url)
+        if span.muted:
+            return f'<span style="color:#666">{text}</span>'
         return f'<a href="{escape(link)}" style="color:inherit">{text}</a>' if link else text
 
     body = []
@@ -78,6 +87,19 @@ def as_html(blocks: Sequence[Block], title: str, language: str) -> str:
         tag, style = _TAGS[kind]
         body.append(f'<{tag} style="{style}">{"".join(map(written, spans))}</{tag}>')
     return _PAGE.format(language=language, title=escape(one_line(title)), body="\n".join(body))
+
+
+def as_document(form: Format, blocks: Sequence[Block], title: str, language: str) -> str:
+    return as_markdown(blocks) if form == "markdown" else as_html(blocks, title, language)
+
+
+def reachable(link: str, publishers: str | None) -> str | None:
+    """A link to one of the pages or, if no other machine could follow it, the publisher's."""
+    host = urlsplit(link).hostname or ""
+    with suppress(ValueError):
+        address = ip_address(host)
+        return publishers if address.is_loopback or address.is_unspecified else link
+    return publishers if host == "localhost" else link
 
 
 def safe_link(url: str | None) -> str | None:

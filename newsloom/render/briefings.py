@@ -2,22 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Literal
 
-from newsloom.render.blocks import Block, Span, as_html, as_markdown
-from newsloom.render.translation import count, translate
+from newsloom.render.blocks import Block, Format, Span, as_document, reachable
+from newsloom.render.translation import count, language_name, translate
+from storage.days import day_of
 from storage.outlets import outlet_id
 from storage.views import ArticleSummary, Original
-from storage.watches import Briefing, BriefingStory
+from storage.watches import Briefing, BriefingEvent, BriefingStory
 from streams.settings import zone_named
 
-Format = Literal["markdown", "html"]
 _SOURCES_LISTED = 10
 
 
 def briefing_as(form: Format, briefing: Briefing, language: str) -> str:
-    blocks = briefing_blocks(briefing, language)
-    return as_markdown(blocks) if form == "markdown" else as_html(blocks, briefing_title(briefing, language), language)
+    return as_document(form, briefing_blocks(briefing, language), briefing_title(briefing, language), language)
 
 
 def briefing_title(briefing: Briefing, language: str) -> str:
@@ -53,10 +51,19 @@ def story_facts(briefing: Briefing, story: BriefingStory, language: str) -> list
     if story.event_count > len(story.events):
         facts.append(t("the top {} of {}").format(len(story.events), n(story.event_count, "event")))
     if story.earlier_articles and story.first_at:
-        since = story.first_at.astimezone(zone_named(briefing.timezone)).date()
+        since = day_of(story.first_at, zone_named(briefing.timezone))
         facts.append(t("running since {}").format(since))
-    if not story.events[0].is_new:
-        facts.append(t("further reports"))
+    if story.linked_stories:
+        names = (language_name(language, code) for code in dict.fromkeys(story.linked_stories.values()))
+        facts.append(t("also in {}").format(", ".join(names)))
+    return facts + event_facts(briefing, story.events[0], language)
+
+
+def event_facts(briefing: Briefing, event: BriefingEvent, language: str) -> list[str]:
+    t = partial(translate, language)
+    facts = [] if event.is_new else [t("further reports")]
+    if event.revised_at:
+        facts.append(t("revised on {}").format(day_of(event.revised_at, zone_named(briefing.timezone))))
     return facts
 
 
@@ -78,12 +85,12 @@ def sources_note(originals: Sequence[Original], language: str) -> Iterator[Block
 
 
 def _story(briefing: Briefing, story: BriefingStory, language: str) -> Iterator[Block]:
-    yield Block("headline", [Span(story.title, story.link)])
+    yield Block("headline", [Span(story.title, reachable(story.link, story.events[0].url))])
     yield Block("note", [Span(" · ".join(story_facts(briefing, story, language)))])
     for at, event in enumerate(story.events):
         if at:
-            again = [] if event.is_new else [Span(f" ({translate(language, 'further reports')})")]
-            yield Block("subhead", [Span(event.title, event.link), *again])
+            again = [Span(f" ({fact})") for fact in event_facts(briefing, event, language)]
+            yield Block("subhead", [Span(event.title, reachable(event.link, event.url)), *again])
         if event.summary:
             yield Block("text", [Span(event.summary)])
         yield from sources_note(event.articles, language)

@@ -13,6 +13,11 @@ _DECISIONS = {
     "joined_story": translatable("On arrival it started an event in this story"),
     "new_story": translatable("On arrival no story fitted, so it started one"),
     "reclustered": translatable("Re-clustering moved it here, on seeing all the articles at once"),
+    "regrouped": translatable("The articles that it first followed are no longer here, and it stayed with these"),
+    "own_event": translatable(
+        "No other article now reports the same happening, so it is an event of its own in this story"
+    ),
+    "own_story": translatable("No other article now belongs with it, so it is a story of its own"),
     "corrected": translatable("An editor put it here, with correction {number}"),
 }
 _RUNNERS_UP = {

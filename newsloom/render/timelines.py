@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, time, tzinfo
+from datetime import UTC, date, datetime, tzinfo
 from typing import Any, Literal
 
 from matcher.errors import translatable
@@ -10,6 +10,7 @@ from newsloom.render.atom import Asked, timeline_feed
 from newsloom.render.blocks import escaped, safe_link
 from newsloom.render.tables import write_csv
 from newsloom.render.translation import SOURCE_LANGUAGE, language_name, translate
+from storage.days import CalendarDay
 from storage.views import ArticleSummary, Event, Timeline
 
 UNNAMED = translatable("(no source)")
@@ -22,10 +23,22 @@ _UNITS = (
 Format = Literal["markdown", "csv", "atom"]
 
 
-def date_alone(moment: datetime, zone: tzinfo = UTC) -> date | None:
-    """A date with no time of day is stored as midnight: in UTC, or in the zone that it was read in."""
-    local = (moment.astimezone(each) for each in (UTC, zone))
-    return next((each.date() for each in local if each.time() == time()), None)
+def date_alone(moment: datetime) -> date | None:
+    return moment.date() if isinstance(moment, CalendarDay) else None
+
+
+def local(moment: datetime | None, zone: tzinfo) -> datetime | None:
+    return moment and moment.astimezone(zone)
+
+
+def _when(moment: datetime | None, zone: tzinfo) -> str:
+    if moment is None:
+        return "Undated"
+    return str(date_alone(moment) or f"{moment.astimezone(zone):%Y-%m-%d %H:%M} {zone}")
+
+
+def _cell(moment: datetime | None, zone: tzinfo) -> datetime | str | None:
+    return str(day) if moment and (day := date_alone(moment)) else local(moment, zone)
 
 
 def is_bilingual(timeline: Timeline) -> bool:
@@ -59,10 +72,7 @@ def timeline_markdown(timeline: Timeline, zone: tzinfo = UTC) -> str:
     if timeline.first_language and is_bilingual(timeline):
         lines += ["", f"First reported in {language_name(SOURCE_LANGUAGE, timeline.first_language)}."]
     for event in timeline.events:
-        when = (
-            date_alone(event.first_at, zone) or f"{event.first_at:%Y-%m-%d %H:%M} UTC" if event.first_at else "Undated"
-        )
-        lines += ["", f"## {when}: {language_mark(timeline, event)}{escaped(event.title)}", ""]
+        lines += ["", f"## {_when(event.first_at, zone)}: {language_mark(timeline, event)}{escaped(event.title)}", ""]
         for sentence in event.summary:
             credit = f" ({_linked(sentence.article.source, sentence.article)})" if sentence.article.source else ""
             lines += [f"> {escaped(sentence.text)}{credit}", ""]
@@ -74,14 +84,14 @@ def timeline_markdown(timeline: Timeline, zone: tzinfo = UTC) -> str:
     return "\n".join([*lines, ""])
 
 
-def timeline_rows(timeline: Timeline) -> Iterator[dict[str, Any]]:
+def timeline_rows(timeline: Timeline, zone: tzinfo = UTC) -> Iterator[dict[str, Any]]:
     for event in timeline.events:
         first = event.first_report
         yield {
             "event_id": event.id,
             "parent_id": event.parent_id,
-            "first_at": event.first_at,
-            "last_at": event.last_at,
+            "first_at": _cell(event.first_at, zone),
+            "last_at": _cell(event.last_at, zone),
             "title": event.title,
             "summary": " ".join(sentence.text for sentence in event.summary),
             "keywords": ", ".join(event.keywords),
@@ -95,6 +105,6 @@ def timeline_rows(timeline: Timeline) -> Iterator[dict[str, Any]]:
 def timeline_as(form: Format, timeline: Timeline, site: str, asked: Asked, zone: tzinfo) -> str:
     if form == "csv":
         table = io.StringIO()
-        write_csv(timeline_rows(timeline), table)
+        write_csv(timeline_rows(timeline, zone), table)
         return table.getvalue()
     return timeline_markdown(timeline, zone) if form == "markdown" else timeline_feed(timeline, site, asked)

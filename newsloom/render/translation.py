@@ -30,14 +30,23 @@ def _translations(language: str) -> gettext.NullTranslations:
     return gettext.GNUTranslations(compiled)
 
 
+def _accepted_tags(accept_language: str) -> list[str]:
+    accepted = [(tag, float(weight or 1)) for tag, weight in _ACCEPTED.findall(accept_language[:500].lower())]
+    return [tag for tag, weight in sorted(accepted, key=lambda each: -each[1]) if weight]
+
+
+def reading_languages(accept_language: str) -> list[str]:
+    """The codes of the languages in an Accept-Language header, the best first, whether or not the page has them."""
+    return list(dict.fromkeys(tag.partition("-")[0][:8] for tag in _accepted_tags(accept_language)))[:10]
+
+
 def preferred_language(accept_language: str) -> str:
     """The best language for an Accept-Language header. `pt-BR` falls back on `pt`, as in RFC 4647."""
     known = {each.lower(): each for each in LANGUAGES}
-    accepted = [(tag, float(weight or 1)) for tag, weight in _ACCEPTED.findall(accept_language[:500].lower())]
-    for tag, weight in sorted(accepted, key=lambda each: -each[1]):
+    for tag in _accepted_tags(accept_language):
         while tag and tag not in known:
             tag = tag.rpartition("-")[0]
-        if tag and weight:
+        if tag:
             return known[tag]
     return SOURCE_LANGUAGE
 
@@ -53,7 +62,11 @@ def term(language: str, vocabulary: str, value: str) -> str:
 
 
 def language_name(language: str, code: str) -> str:
-    return term(language, "language", next(iter(lang.language(code).names), code))
+    if names := lang.language(code).names:
+        return term(language, "language", names[0])
+    from babel import Locale
+
+    return str(Locale.parse(language.replace("-", "_")).languages.get(code, code))
 
 
 def plural_forms(noun: str) -> tuple[str, str]:

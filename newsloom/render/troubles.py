@@ -1,9 +1,12 @@
 """What a failed health check means, and what to do about it."""
 
+from collections.abc import Iterable
+
 from matcher.errors import translatable
 from newsloom.render.errors import worded
-from newsloom.render.translation import SOURCE_LANGUAGE, translate
+from newsloom.render.translation import SOURCE_LANGUAGE, language_name, translate
 from storage.views import Trouble
+from streams.settings import RECOMMENDED_ENCODER
 
 _TROUBLES = {
     "run_stopped": translatable(
@@ -14,6 +17,10 @@ _TROUBLES = {
     "night_missed": translatable(
         "Articles have waited over a day to be re-clustered. "
         "Keep `newsloom run` going, or schedule `newsloom recluster`."
+    ),
+    "polls_missed": translatable(
+        "Feeds that have not been polled for over two days: {cause}. "
+        "Start `newsloom run`, which polls them and re-clusters every night."
     ),
     "feed_failing": translatable("The feed {subject} fails: {cause}"),
     "feed_gone": translatable("The feed {subject} is gone, and no longer polled."),
@@ -28,9 +35,30 @@ _TROUBLES = {
     ),
     "brokers_away": translatable("Kafka does not answer."),
 }
+_UNDER_RUN = {
+    "night_missed": translatable(
+        "Articles have waited over a day to be re-clustered. "
+        "`newsloom run` catches up by itself; if this stays, look at its log."
+    ),
+    "polls_missed": translatable(
+        "Feeds that have not been polled for over two days: {cause}. "
+        "`newsloom run` catches up by itself; if this stays, look at its log."
+    ),
+}
+_ENCODER_HINT = translatable(
+    "Linking stories in {languages} to other languages needs an encoder. "
+    'In a clone, run `pip install ".[encoder]"`, then `newsloom recluster --encoder {name}` once. '
+    "To do without it, and without this note, use `--encoder none`."
+)
 
 
-def describe(trouble: Trouble, language: str = SOURCE_LANGUAGE) -> str:
-    return translate(language, _TROUBLES[trouble.kind]).format(
+def encoder_hint(codes: Iterable[str], language: str = SOURCE_LANGUAGE) -> str:
+    names = ", ".join(language_name(language, code) for code in codes)
+    return translate(language, _ENCODER_HINT).format(languages=names, name=RECOMMENDED_ENCODER)
+
+
+def describe(trouble: Trouble, language: str = SOURCE_LANGUAGE, under_run: bool = False) -> str:
+    messages = _TROUBLES | _UNDER_RUN if under_run else _TROUBLES
+    return translate(language, messages[trouble.kind]).format(
         subject=trouble.subject, cause=worded(language, trouble.cause)
     )

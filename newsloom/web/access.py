@@ -197,7 +197,7 @@ async def sign_in(request: Request, wanted: Annotated[str, Query(alias="next")] 
         EDITOR_COOKIE: quote(form.get("editor", [""])[0][:MAX_EDITOR_CHARS], safe=""),
     }
     for name, value in cookies.items():
-        response.set_cookie(name, value, SESSION_SECONDS if value else 0, **_cookie_options(request))
+        response.set_cookie(name, value, SESSION_SECONDS if value else 0, **cookie_options(request))
     return response
 
 
@@ -209,10 +209,10 @@ def sign_out(request: Request) -> Response:
     except NewsloomError as error:  # the browser should still forget its cookie
         response = error_response(request, error)
     for name in (COOKIE, EDITOR_COOKIE):
-        response.delete_cookie(name, **_cookie_options(request))
+        response.delete_cookie(name, **cookie_options(request))
     return response
 
 
-def _cookie_options(request: Request) -> dict[str, Any]:
+def cookie_options(request: Request) -> dict[str, Any]:
     path = request.app.state.settings.path_prefix or "/"
     return {"path": path, "httponly": True, "samesite": "lax", "secure": is_https(request)}

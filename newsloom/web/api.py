@@ -5,14 +5,15 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 
-from newsloom.api.arguments import MAX_PAGE, MAX_QUERY_CHARS, Order
+from newsloom.api.arguments import MAX_PAGE, MAX_QUERY_CHARS, Order, zone
 from newsloom.render.atom import articles_feed, search_feed, stories_feed
 from newsloom.render.timelines import Format, timeline_as
-from newsloom.web.common import KEY_EVENTS, MAX_BODY_BYTES, Body, Filters, Loom, json_response, moved
+from newsloom.web import parameters
+from newsloom.web.common import KEY_EVENTS, MAX_BODY_BYTES, Body, Filters, Loom, Zone, json_response, moved
 from newsloom.web.problems import MEDIA_TYPE
 from newsloom.web.proxying import site_of
 from newsloom.web.read_limits import LIMITED_POST
-from storage.lists import SearchSort
+from storage.lists import Found, SearchSort
 from storage.stories import Sort
 from storage.views import (
     Article,
@@ -24,7 +25,6 @@ from storage.views import (
     Page,
     Preview,
     Related,
-    Results,
     SearchResult,
     Status,
     Story,
@@ -44,7 +44,7 @@ _ARTICLE = {
     "description": "Needs a title or a text.",
     "properties": {
         name: {"type": "string"}
-        for name in ("id", "title", "text", "published_at", "source", "url", "language", "section")
+        for name in ("id", "title", "text", "published_at", "source", "url", "language", "section", "image")
     },
 }
 
@@ -57,7 +57,9 @@ router = api_router()
 Limit = Annotated[int, Query(ge=1, le=MAX_PAGE)]
 ListFormat = Annotated[Literal["json", "atom"], Query(alias="format")]
 TimelineFormat = Annotated[Literal["json", Format], Query(alias="format")]
+Cards = Annotated[bool, Query(description="False leaves out summaries, pictures, sources and entities.")]
 KeyEvents = Annotated[int | None, Query(ge=1, description="Only this many: those that tell it best.")]
+MaxMatches = Annotated[int | None, Query(ge=1, description="Count and rank only this many of the newest matches.")]
 QueryText = Annotated[str, Query(description='Words, "phrases", AND, OR, NOT, brackets and fields such as title:.')]
 
 
@@ -111,17 +113,21 @@ def stories(
     request: Request,
     loom: Loom,
     filters: Filters,
-    sort: Sort = "trending",
+    ids: Annotated[list[str] | None, Query(description="Only these, in this order: `12,7,31`.")] = None,
+    sort: Annotated[Sort | None, Query(description="By default trending, or the order of `ids`.")] = None,
     keyword: Annotated[str | None, Query(max_length=MAX_QUERY_CHARS)] = None,
     entity: Annotated[str | None, Query(description="Any of its spellings.", max_length=MAX_QUERY_CHARS)] = None,
-    fold: Annotated[bool, Query(description="Leave out a story that is linked to an earlier one.")] = False,
+    fold: Annotated[bool, Query(description="One row for an affair, in the place of its first story.")] = False,
+    prefer: Annotated[str, Query(description="Languages to show a folded row in: `pl,en`.", max_length=200)] = "",
     at: Annotated[str | None, Query(description="The list as it stood then.", max_length=40)] = None,
     total: Annotated[bool, Query(description="Also give `total`, the number on all pages.")] = False,
-    limit: Limit = 20,
+    cards: Cards = True,
+    limit: Annotated[int | None, Query(ge=1, le=MAX_PAGE, description="By default 20, or all of `ids`.")] = None,
     form: ListFormat = "json",
 ) -> Response:
     asked: dict[str, Any] = vars(filters) | {"keyword": keyword, "entity": entity, "fold": fold, "at": at}
-    page = loom.stories(sort=sort, total=total, limit=limit, **asked)
+    asked |= {"prefer": prefer, "ids": None if ids is None else ",".join(ids)}
+    page = loom.stories(sort=sort, total=total, cards=cards, limit=limit, **asked)
     if form == "atom":
         return Response(stories_feed(page, site_of(request), asked), media_type=_MEDIA_TYPES[form])
     return json_response(page)
@@ -142,9 +148,10 @@ def timeline(
     linked: Annotated[bool, Query(description="With the events of the linked stories.")] = False,
     order: Order = "oldest",
     hidden: Annotated[bool, Query(description="With the events that editors hid.")] = False,
+    timezone: Zone = None,
     form: TimelineFormat = "json",
 ) -> Response:
-    found = loom.timeline(story_id, key_events=key_events, linked=linked, order=order, hidden=hidden)
+    found = loom.timeline(story_id, key_events=key_events, linked=linked, order=order, hidden=hidden, timezone=timezone)
     if found.story.id != story_id:
         return moved(request, f"{PREFIX}/stories/{found.story.id}/timeline")
     return _timeline_response(request, found, form, f"story-{story_id}")
@@ -174,7 +181,10 @@ def _timeline_response(request: Request, found: Timeline, form: Literal["json", 
     if form == "json":
         return json_response(found)
     headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'} if form == "csv" else None
-    text = timeline_as(form, found, site_of(request), request.query_params, request.app.state.zone)
+    query = parameters.asked(request)
+    text = timeline_as(
+        form, found, site_of(request), query, zone(query.get("timezone") or request.app.state.settings.timezone)
+    )
     return Response(text, 200, headers, _MEDIA_TYPES[form])
 
 
@@ -189,7 +199,7 @@ def coverage(request: Request, loom: Loom, story_id: int) -> Response:
 
 @router.get("/stories/{story_id}/related", response_model=Page[Related], responses=MERGED)
 def related(request: Request, loom: Loom, story_id: int, limit: Limit = 5) -> Response:
-    if (heir := loom.story(story_id).id) != story_id:
+    if (heir := loom.story(story_id, cards=False).id) != story_id:
         return moved(request, f"{PREFIX}/stories/{heir}/related")
     return json_response(Page(loom.related(story_id, limit=limit), None))
 
@@ -211,7 +221,7 @@ def explanation(loom: Loom, article_id: str, namespace: str | None = None) -> Re
     return json_response(loom.explain(article_id, namespace=namespace))
 
 
-@router.get("/search", response_model=Results[SearchResult])
+@router.get("/search", response_model=Found[SearchResult])
 def search(
     request: Request,
     loom: Loom,
@@ -220,16 +230,19 @@ def search(
     advanced: Annotated[bool, Query(description="`q` is a query, as `articles` takes it.")] = False,
     sort: Annotated[SearchSort | None, Query(description="By default relevance; for a feed, newest.")] = None,
     limit: Limit = 20,
+    max_matches: MaxMatches = None,
+    cards: Cards = True,
     form: ListFormat = "json",
 ) -> Response:
     asked: dict[str, Any] = vars(filters) | {"advanced": advanced}
-    page = loom.search(q, sort=sort or ("newest" if form == "atom" else "relevance"), limit=limit, **asked)
+    sort = sort or ("newest" if form == "atom" else "relevance")
+    page = loom.search(q, sort=sort, limit=limit, max_matches=max_matches, cards=cards, **asked)
     if form == "atom":
         return Response(search_feed(q, asked, page, site_of(request)), media_type=_MEDIA_TYPES[form])
     return json_response(page)
 
 
-@router.get("/articles", response_model=Results[Hit])
+@router.get("/articles", response_model=Found[Hit])
 def articles(
     request: Request,
     loom: Loom,
@@ -237,9 +250,10 @@ def articles(
     q: QueryText,
     sort: SearchSort = "newest",
     limit: Limit = 20,
+    max_matches: MaxMatches = None,
     form: ListFormat = "json",
 ) -> Response:
-    page = loom.articles(q, sort=sort, limit=limit, **vars(filters))
+    page = loom.articles(q, sort=sort, limit=limit, max_matches=max_matches, **vars(filters))
     if form == "atom":
         return Response(articles_feed(q, vars(filters), page, site_of(request)), media_type=_MEDIA_TYPES[form])
     return json_response(page)

@@ -39,7 +39,7 @@ def dots(outlet: OutletCoverage, story: Story) -> list[tuple[float, Headline]]:
     """Each dated article at its percentage of the story's time. Of those on one spot, the first original."""
     spots: dict[float, Headline] = {}
     for each in sorted(outlet.headlines, key=lambda each: each.repost):
-        if each.published_at and story.first_at and story.last_at:
+        if each.published_at and story.first_at and story.last_at and each.published_at >= story.first_at:
             span = max(story.last_at - story.first_at, timedelta(seconds=1))
             spots.setdefault(round((each.published_at - story.first_at) / span * 200) / 2, each)
     return list(spots.items())

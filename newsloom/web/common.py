@@ -7,14 +7,15 @@ from urllib.parse import parse_qs
 from fastapi import Depends, HTTPException, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
-from newsloom.api.arguments import Order
+from matcher.errors import BadQueryError
+from newsloom.api.arguments import Order, codes
 from newsloom.api.client import Client
 from streams.serialising import to_json
 
 KEY_EVENTS = 40
 MAX_BODY_BYTES = 16 * 2**20
-_TIME = "An ISO 8601 date or time; UTC unless it has a zone."
-_ZONE = "`since` and `until` are in this zone, and a story must have news between them."
+_TIME = "An ISO 8601 date or time; in `timezone` unless it has a zone."
+_ZONE = "The reader's: dates are days in it, and a story must have news between `since` and `until`."
 
 
 async def _loom(request: Request) -> Client:
@@ -35,18 +36,36 @@ async def _body(request: Request) -> bytes:
     return await read_body(request, MAX_BODY_BYTES)
 
 
+Zone = Annotated[str | None, Query(description=_ZONE, max_length=60)]
+
+
 @dataclass
 class Narrowing:
-    since: Annotated[str | None, Query(description=_TIME, max_length=40)] = None
-    until: Annotated[str | None, Query(description=_TIME, max_length=40)] = None
-    language: Annotated[str | None, Query(max_length=8)] = None
-    source: Annotated[str | None, Query(description="A source's name, or else a URL's host.", max_length=200)] = None
-    section: Annotated[str | None, Query(description="Of most of the story's articles.", max_length=60)] = None
-    timezone: Annotated[str | None, Query(description=_ZONE, max_length=60)] = None
-    cursor: Annotated[str | None, Query(description="The previous page's `next`.", max_length=200)] = None
+    since: str | None
+    until: str | None
+    language: str | None
+    source: str | None
+    section: str | None
+    timezone: str | None
+    cursor: str | None
 
     def without_cursor(self) -> dict[str, Any]:
+        """For a result that has no pages."""
+        if self.cursor:
+            raise BadQueryError("cursor is not one that this list gave")
         return {name: value for name, value in vars(self).items() if name != "cursor"}
+
+
+async def _narrowing(
+    since: Annotated[str | None, Query(description=_TIME, max_length=40)] = None,
+    until: Annotated[str | None, Query(description=_TIME, max_length=40)] = None,
+    language: Annotated[list[str] | None, Query(description="One or several: `en,zh`.")] = None,
+    source: Annotated[str | None, Query(description="A source's name, or else a URL's host.", max_length=200)] = None,
+    section: Annotated[str | None, Query(description="Of most of the story's articles.", max_length=60)] = None,
+    timezone: Zone = None,
+    cursor: Annotated[str | None, Query(description="The previous page's `next`.", max_length=200)] = None,
+) -> Narrowing:
+    return Narrowing(since, until, ",".join(codes("language", language)) or None, source, section, timezone, cursor)
 
 
 @dataclass
@@ -65,7 +84,7 @@ class TimelineView:
 View = Annotated[TimelineView, Depends()]
 Loom = Annotated[Client, Depends(_loom)]
 Body = Annotated[bytes, Depends(_body)]
-Filters = Annotated[Narrowing, Depends()]
+Filters = Annotated[Narrowing, Depends(_narrowing)]
 
 
 def json_response(value: Any, status: int = 200, media_type: str = "application/json") -> Response:

@@ -3,6 +3,7 @@
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Annotated, Any, Literal
 from urllib.parse import unquote, urlencode
 
@@ -11,7 +12,6 @@ from fastapi.responses import RedirectResponse
 
 from matcher.article import Level
 from matcher.errors import BadQueryError
-from matcher.lang import CODES
 from matcher.search.query import QuerySyntaxError
 from newsloom.api.arguments import MAX_QUERY_CHARS
 from newsloom.api.client import Client
@@ -20,7 +20,7 @@ from newsloom.web.api import WRITING, Limit, api_router, parsed_object, takes
 from newsloom.web.common import Body, Form, Loom, json_response
 from newsloom.web.pages import url_of_event
 from newsloom.web.rendering import render
-from storage.review import Correction, Doubt
+from storage.correction_log import Correction, StaleError, changed_by
 from storage.views import Article, ArticleSummary, Event, Results, Story
 
 _INTEGER, _TEXT = {"type": "integer"}, {"type": "string"}
@@ -33,6 +33,8 @@ _FIELDS: dict[str, dict[str, Any]] = {
             "rename",
             "pin",
             "hide",
+            "unpin",
+            "unhide",
             "lead",
             "unfold",
             "keep",
@@ -43,7 +45,7 @@ _FIELDS: dict[str, dict[str, Any]] = {
         ]
     },
     "level": {"enum": ["event", "story"], "description": "Of `cluster_id` and `from_ids`; for the first four kinds."},
-    "cluster_id": _INTEGER | {"description": "The cluster to split, move to, rename, pin or hide."},
+    "cluster_id": _INTEGER | {"description": "The cluster to split, move to, rename, pin, hide, unpin or unhide."},
     "from_ids": {"type": "array", "items": _INTEGER, "description": "The clusters to merge."},
     "article_ids": {
         "type": "array",
@@ -61,8 +63,11 @@ _FIELDS: dict[str, dict[str, Any]] = {
     "title": _TEXT,
     "note": _TEXT,
     "editor": _TEXT,
+    "seen": _INTEGER | {"description": "The highest `revision` that you read. 409 if the clusters changed after it."},
 }
-_PAGE, _CHOICES, _PREVIEWED = 50, 15, 5
+_PAGE, _LISTED, _CHOICES, _PREVIEWED = 50, 30, 15, 5
+Start = Annotated[int, Query(ge=0)]
+Find = Annotated[str, Query(max_length=MAX_QUERY_CHARS)]
 Action = Literal["merge-story", "link-story", "move-event", "merge-event", "move-article"]
 _FOR_EDITORS = [Depends(require_signed_in)]
 
@@ -91,6 +96,11 @@ def _field(asked: dict[str, Any], name: str) -> Any:
 
 
 def _make(loom: Client, asked: dict[str, Any]) -> Correction:
+    with loom.unchanged_since(None if asked.get("seen") is None else _field(asked, "seen")):
+        return _correct(loom, asked)
+
+
+def _correct(loom: Client, asked: dict[str, Any]) -> Correction:
     kind: str = _field(asked, "kind")
     namespace, title, note, editor = (
         None if asked.get(name) is None else _field(asked, name) for name in ("namespace", "title", "note", "editor")
@@ -104,6 +114,8 @@ def _make(loom: Client, asked: dict[str, Any]) -> Correction:
         return getattr(loom, kind)(*ids, **signed)
     if kind in ("pin", "hide"):
         return getattr(loom, kind)(_field(asked, "cluster_id"), **signed)
+    if kind in ("unpin", "unhide"):
+        return getattr(loom, kind)(_field(asked, "cluster_id"), editor=editor)
     if kind in ("lead", "unfold"):
         return getattr(loom, kind)(_one(_field(asked, "article_ids")), namespace=namespace, **signed)
     level: Level = _field(asked, "level")
@@ -135,12 +147,6 @@ def corrections(
     return json_response(loom.corrections(limit=limit, cursor=cursor))
 
 
-@api.get("/review", response_model=Results[Doubt])
-def review(loom: Loom, limit: Limit = 20) -> Response:
-    """The stories most likely to be two, and the pairs most likely to be one."""
-    return json_response(loom.review(limit=limit))
-
-
 @api.post(
     "/corrections",
     response_model=Correction,
@@ -154,8 +160,8 @@ def post_correction(loom: Loom, body: Body) -> Response:
 
 
 @api.post("/corrections/{correction_id}/undo", response_model=Correction, **WRITING)
-def undo(loom: Loom, correction_id: int) -> Response:
-    return json_response(loom.undo(correction_id))
+def undo(loom: Loom, correction_id: int, editor: str | None = None) -> Response:
+    return json_response(loom.undo(correction_id, editor=editor))
 
 
 @api.delete("/articles/{article_id:path}", response_model=Deleted, **WRITING)
@@ -169,8 +175,8 @@ class LastForm:
     """So that a form that is sent twice makes one correction."""
 
     lock: threading.Lock = field(default_factory=threading.Lock)
-    form: dict[str, list[str]] | None = None
-    made: int = 0
+    asked: dict[str, Any] | None = None
+    made: Correction | None = None
 
 
 def _from_form(form: dict[str, list[str]]) -> dict[str, Any]:
@@ -179,13 +185,13 @@ def _from_form(form: dict[str, list[str]]) -> dict[str, Any]:
     try:
         asked |= {
             name: list(map(int, form[name]))
-            for name in ("from_ids", "event_ids", "story_ids", "cluster_id")
+            for name in ("from_ids", "event_ids", "story_ids", "cluster_id", "seen")
             if name in form
         }
     except ValueError:
         raise HTTPException(422, "an id must be a whole number") from None
     asked["spellings"] = form.get("spellings")
-    asked["cluster_id"] = asked.get("cluster_id", [None])[0]
+    asked |= {name: asked.get(name, [None])[0] for name in ("cluster_id", "seen")}
     asked["title"] = form.get("own_title", form.get("title", [None]))[0]
     named = [value.partition("\t") for value in form.get("article", [])]
     if len({namespace for namespace, _, _ in named}) > 1:
@@ -201,42 +207,77 @@ def _shown_at(loom: Client, made: Correction) -> str:
     return f"/stories/{made.cluster_id}?made={made.id}"
 
 
+def editor_of(request: Request) -> str | None:
+    return " ".join(unquote(request.cookies.get(EDITOR_COOKIE, "")).split()) or None
+
+
+def _stale(request: Request, error: StaleError) -> Response:
+    return render(request, "stale.html", 409, error=error, from_review=False)
+
+
 @pages.post("/corrections")
 def correct_from_page(request: Request, loom: Loom, form: Form) -> Response:
-    asked = _from_form(form) | {"editor": unquote(request.cookies.get(EDITOR_COOKIE, "")) or None}
+    asked = _from_form(form) | {"editor": editor_of(request)}
     if asked.get("kind") == "split" and not (asked.get("event_ids") or asked.get("article_ids")):
         raise HTTPException(422, "tick what is to be split off first")
     last: LastForm = request.app.state.last_form
     with last.lock:
-        again = [each for each in loom.corrections(limit=1) if each.id == last.made and not each.undone_at]
-        made = again[0] if again and form == last.form else _make(loom, asked)
-        last.form, last.made = form, made.id
-    return RedirectResponse(f"/review?made={made.id}" if "review" in form else _shown_at(loom, made), 303)
+        made = last.made
+        if made is None or asked != last.asked or made.revision != loom.revision():
+            try:
+                made = _make(loom, asked)
+            except StaleError as error:
+                return _stale(request, error)
+        last.asked, last.made = asked, made
+    return RedirectResponse(_shown_at(loom, made), 303)
 
 
 @pages.post("/corrections/{correction_id}/undo")
 def undo_from_page(request: Request, loom: Loom, form: Form, correction_id: int) -> Response:
-    with request.app.state.last_form.lock:
+    seen, editor = _from_form(form)["seen"], editor_of(request)
+    with loom.unchanged_since(seen):
         made = loom.correction(correction_id)
-        made = made if made.undone_at else loom.undo(correction_id)
+        if made.undone_at and made.undone_by != editor:
+            return _stale(request, changed_by(made))
+        try:
+            made = made if made.undone_at else loom.undo(correction_id, editor=editor)
+        except StaleError as error:
+            return _stale(request, error)
     back = {"review": f"/review?made={made.id}", "shown": _shown_at(loom, made)}
     return RedirectResponse(back.get(form.get("back", [""])[0], "/corrections"), 303)
 
 
 @pages.get("/corrections")
 def corrections_page(request: Request, loom: Loom, cursor: str | None = None) -> Response:
-    return render(request, "corrections.html", page=loom.corrections(limit=_PAGE, cursor=cursor))
-
-
-@pages.get("/review")
-def review_page(request: Request, loom: Loom) -> Response:
-    return render(request, "review.html", page=loom.review())
+    return render(request, "corrections.html", seen=loom.revision(), page=loom.corrections(limit=_PAGE, cursor=cursor))
 
 
 @pages.get("/stories/{story_id}/edit", dependencies=_FOR_EDITORS)
-def edit_page(request: Request, loom: Loom, story_id: int) -> Response:
-    timeline = loom.timeline(story_id, hidden=True)
-    return render(request, "edit.html", story=timeline.story, events=timeline.events, links=timeline.links)
+def edit_page(request: Request, loom: Loom, story_id: int, find: Find = "", start: Start = 0) -> Response:
+    """Hidden and pinned events come first, since no other page lists them."""
+    seen, timeline = loom.revision(), loom.timeline(story_id, hidden=True)
+    events = [
+        each
+        for each in timeline.events
+        if _holds(each.title, find) or any(_holds(own.title, find) for own in each.articles)
+    ]
+    events.sort(key=lambda each: (not each.hidden, not each.pinned))
+    listing = {"listed": events, "start": start, "most": _LISTED, "find": find}
+    return render(request, "edit.html", seen=seen, story=timeline.story, links=timeline.links, **listing)
+
+
+@pages.get("/events/{event_id}/edit", dependencies=_FOR_EDITORS)
+def edit_event_page(request: Request, loom: Loom, event_id: int, find: Find = "", start: Start = 0) -> Response:
+    seen, event = loom.revision(), loom.event(event_id)
+    reports = [each for each in event.articles if any(_holds(own.title, find) for own in (each, *each.reposts))]
+    listing = {"listed": reports, "start": start, "most": _LISTED, "find": find}
+    return render(
+        request, "edit_event.html", seen=seen, event=event, story=loom.story(event.story_id, cards=False), **listing
+    )
+
+
+def _holds(title: str, words: str) -> bool:
+    return all(word in title.casefold() for word in words.casefold().split())
 
 
 @pages.get("/choose", dependencies=_FOR_EDITORS)
@@ -247,10 +288,11 @@ def choose_page(
     cluster_id: Annotated[int, Query(alias="id")] = 0,
     article: str = "",
     namespace: str = "",
-    find: Annotated[str, Query(max_length=MAX_QUERY_CHARS)] = "",
+    find: Find = "",
     to: int | None = None,
 ) -> Response:
     """First the other side is chosen, and then both are shown."""
+    seen = loom.revision()
     own: Story | Event | Article
     if action == "move-article":
         own = loom.article(article, namespace=namespace)
@@ -259,9 +301,11 @@ def choose_page(
     to_event = action in ("merge-event", "move-article")
     if to is None:
         choices = _events_for(loom, own, find) if to_event else _stories_for(loom, own, find, action == "link-story")
-        return render(request, "choose.html", action=action, own=own, choices=choices, find=find)
+        return render(request, "choose.html", action=action, own=own, choices=choices, find=find, seen=seen)
     other = loom.event(to) if to_event else loom.story(to)
-    return render(request, "confirm.html", action=action, sides=[(each, _parts(loom, each)) for each in (own, other)])
+    return render(
+        request, "confirm.html", action=action, seen=seen, sides=[(each, _parts(loom, each)) for each in (own, other)]
+    )
 
 
 def _parts(loom: Client, side: Story | Event | Article) -> list[str]:
@@ -272,13 +316,15 @@ def _parts(loom: Client, side: Story | Event | Article) -> list[str]:
 
 def _stories_for(loom: Client, own: Story | Event | Article, find: str, other_language: bool) -> list[Story]:
     story_id = own.id if isinstance(own, Story) else own.story_id
-    languages = [each for each in CODES if each != own.language] if other_language else [own.language]
+    languages = [own.language]
+    if other_language:
+        languages = [each.language for each in loom.status().languages if each.language != own.language]
     if find.strip():
         found = [each.story for code in languages for each in loom.search(find, language=code, limit=_CHOICES)]
     elif other_language:
         names = [each.name for each in loom.timeline(story_id, key_events=1).entities[:3]]
         lists = [
-            loom.stories(entity=name, language=code, sort="size", limit=_PREVIEWED)
+            loom.stories(entity=name, language=code, sort="size", cards=False, limit=_PREVIEWED)
             for name in names
             for code in languages
         ]
@@ -289,11 +335,23 @@ def _stories_for(loom: Client, own: Story | Event | Article, find: str, other_la
 
 
 def _events_for(loom: Client, own: Story | Event | Article, find: str) -> list[Event]:
+    """Without words to find: those that it was compared with, and the nearest in its own and related stories."""
     assert not isinstance(own, Story)
     found: list[Event] = []
     if find.strip():
         with suppress(QuerySyntaxError):
             found = loom.timeline(query=find, language=own.language, key_events=_CHOICES).events
-    else:
-        found = loom.timeline(own.story_id, key_events=2 * _CHOICES).events
-    return [each for each in found if each.id != (own.id if isinstance(own, Event) else own.event_id)]
+    elif report := own.first_report if isinstance(own, Event) else own:
+        compared = loom.explain(report.id, namespace=report.namespace).comparisons
+        found = [loom.event(each) for each in list(dict.fromkeys(each.event_id for each in compared))[:_PREVIEWED]]
+        found += sorted(loom.timeline(own.story_id).events, key=lambda each: _apart(each, report))[: _PREVIEWED + 1]
+        for related in loom.related(own.story_id, limit=_PREVIEWED):
+            found += sorted(
+                loom.timeline(related.story.id, key_events=_CHOICES).events, key=lambda each: _apart(each, report)
+            )[:1]
+    own_id = own.id if isinstance(own, Event) else own.event_id
+    return list({each.id: each for each in found if each.id != own_id}.values())
+
+
+def _apart(event: Event, report: ArticleSummary) -> timedelta:
+    return abs(event.first_at - report.published_at) if event.first_at and report.published_at else timedelta.max

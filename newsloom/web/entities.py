@@ -6,7 +6,6 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from matcher.entities.mentions import Kind
-from matcher.lang import CODES
 from newsloom.api.arguments import MAX_QUERY_CHARS
 from newsloom.web.api import MERGED, PREFIX, Limit, api_router
 from newsloom.web.common import Loom, json_response, moved
@@ -68,7 +67,10 @@ def _every_day(volume: list[DayCount]) -> list[DayCount]:
 @pages.get("/entity")
 def entity_page(request: Request, loom: Loom, name: str) -> Response:
     profile = loom.entity(name)
+    latest = loom.stories(entity=name, sort="latest", cards=False, limit=_PAGE)
+    languages = sorted({each.language for each in profile.entity.spellings} | {story.language for story in latest})
     stories = {
-        each: loom.stories(entity=name, language=each, sort="latest", total=True, limit=_STORIES) for each in CODES
+        each: loom.stories(entity=name, language=each, sort="latest", total=True, cards=False, limit=_STORIES)
+        for each in languages
     }
     return render(request, "entity.html", profile=profile, days=_every_day(profile.volume), stories=stories)

@@ -2,10 +2,11 @@
 
 import email
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Annotated
+from urllib.parse import urlencode
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from matcher.errors import BadQueryError, ConflictError
@@ -91,38 +92,61 @@ def export_feeds(loom: Loom) -> Response:
     return _download(map(_public, loom.feeds.list()))
 
 
-def _page(request: Request, loom: Client, *problems: Exception | str, code: int = 200, typed: str = "") -> Response:
+@dataclass(frozen=True)
+class _Counts:
+    """What an import did, carried in the address of the pages that follow it."""
+
+    added: int | None = None
+    repeated: int | None = None
+
+    def url(self, path: str, **others: int | None) -> str:
+        query = {name: value for name, value in (others | vars(self)).items() if value is not None}
+        return f"{path}?{urlencode(query)}".removesuffix("?")
+
+
+_NO_IMPORT = _Counts()
+Imported = Annotated[_Counts, Depends()]
+
+
+def _page(
+    request: Request,
+    loom: Client,
+    *problems: Exception | str,
+    code: int = 200,
+    typed: str = "",
+    imported: _Counts = _NO_IMPORT,
+) -> Response:
     listed = sorted(map(_public, loom.feeds.list()), key=lambda feed: feed.state not in ("failing", "gone"))
-    return render(request, "feeds.html", code, feeds=listed, problems=problems, typed=typed)
+    return render(request, "feeds.html", code, feeds=listed, problems=problems, typed=typed, imported=imported)
 
 
-def _to_waiting(loom: Client) -> Response:
+def _to_waiting(is_first: bool, imported: _Counts = _NO_IMPORT) -> Response:
     """A desk's first feed leads to its stories."""
-    return RedirectResponse("/feeds/waiting" if loom.last_change() else "/feeds/waiting?first=1", 303)
+    return RedirectResponse(imported.url("/feeds/waiting", first=1 if is_first else None), 303)
 
 
 @pages.get("/feeds")
-def feeds_page(request: Request, loom: Loom) -> Response:
-    return _page(request, loom)
+def feeds_page(request: Request, loom: Loom, imported: Imported) -> Response:
+    return _page(request, loom, imported=imported)
 
 
 @pages.get("/feeds/waiting")
-def waiting_page(request: Request, loom: Loom, first: bool = False) -> Response:
+def waiting_page(request: Request, loom: Loom, imported: Imported, first: bool = False) -> Response:
     """It loads itself again until the new feeds have been polled."""
     listed = loom.feeds.list().items
     waiting = sum(feed.state == "waiting" for feed in listed)
     if first and any(feed.articles for feed in listed):
         return RedirectResponse("/", 303)
     if not (waiting and request.app.state.under_run):
-        return RedirectResponse("/feeds", 303)
-    response = render(request, "feeds_waiting.html", waiting=waiting, first=first)
+        return RedirectResponse(imported.url("/feeds"), 303)
+    response = render(request, "feeds_waiting.html", waiting=waiting, first=first, imported=imported)
     response.headers["Refresh"] = str(_REFRESH_SECONDS)
     return response
 
 
 @pages.post("/feeds")
 def add_from_page(request: Request, loom: Loom, form: Form) -> Response:
-    url, onward = form.get("url", [""])[0], _to_waiting(loom)
+    url, onward = form.get("url", [""])[0], _to_waiting(not loom.last_change())
     try:
         loom.feeds.add(url, full_text="full_text" in form or None, trusted=False)
     except (BadQueryError, ConflictError) as error:
@@ -139,12 +163,15 @@ def import_from_page(request: Request, loom: Loom, body: Body) -> Response:
         if isinstance(content := part.get_payload(decode=True), bytes)
     }
     request.app.state.access.require_editor(request, form.get("key", b"").decode("latin-1"))
-    onward = _to_waiting(loom)
+    is_first = not loom.last_change()
     try:
-        refusals = loom.feeds.import_opml(form.get("opml", b""), trusted=False).refusals
+        report = loom.feeds.import_opml(form.get("opml", b""), trusted=False)
     except (BadQueryError, ConflictError) as error:
         return _page(request, loom, error, code=422)
-    return _page(request, loom, *refusals) if refusals else onward
+    imported = _Counts(report.added, report.repeated)
+    if report.refusals:
+        return _page(request, loom, *report.refusals, imported=imported)
+    return _to_waiting(is_first, imported)
 
 
 @pages.post("/feeds/export")

@@ -10,8 +10,10 @@ from fastapi.responses import RedirectResponse
 from matcher.search.query import QuerySyntaxError
 from newsloom.api.arguments import MAX_QUERY_CHARS
 from newsloom.api.client import Client
-from newsloom.api.health import status_and_lag
+from newsloom.api.health import needing_encoder, status_and_lag
+from newsloom.api.stories import in_other_languages
 from newsloom.render.timelines import is_bilingual
+from newsloom.render.translation import reading_languages
 from newsloom.web import charts
 from newsloom.web.common import KEY_EVENTS, Filters, Loom, Narrowing, View, moved
 from newsloom.web.rendering import render
@@ -21,7 +23,8 @@ from storage.views import Article
 from streams.query_parser import parse
 
 _PAGE = 25
-_LINKS_IN_A_ROW = 2
+MAX_MATCHES = 10_000
+_OTHER_LANGUAGES_IN_A_ROW = 4
 _TRENDING_ENTITIES = 12
 _CHART_BARS = 60
 
@@ -37,21 +40,24 @@ def front(
     keyword: str = "",
     entity: str = "",
     fold: bool = False,
+    prefer: str = "",
     at: str = "",
+    ids: Annotated[list[str] | None, Query()] = None,
 ) -> Response:
     last_change = loom.last_change()
-    page = loom.stories(
-        sort=sort, keyword=keyword, entity=entity, fold=fold, at=at, total=True, limit=_PAGE, **vars(filters)
-    )
+    prefer = prefer or ",".join(reading_languages(request.headers.get("accept-language", "")))
+    asked: dict[str, Any] = vars(filters) | {"keyword": keyword, "entity": entity, "fold": fold, "at": at, "ids": ids}
+    page = loom.stories(sort=sort, prefer=prefer, total=True, limit=_PAGE, **asked)
     current = [] if at else page.items  # a sparkline or a link would show what came later
     volumes = loom.volumes(story.id for story in current)
-    narrowed = any(vars(filters).values()) or keyword or entity or at
+    narrowed = any(vars(filters).values()) or keyword or entity or at or ids
     return render(
         request,
         "front.html",
         page=page,
         volumes=volumes,
-        linked={story.id: loom.links(story.id)[:_LINKS_IN_A_ROW] for story in current if story.linked_story_ids},
+        linked=in_other_languages(loom, current, prefer, _OTHER_LANGUAGES_IN_A_ROW),
+        needing_encoder=needing_encoder(loom),
         trending=[] if narrowed else loom.entities(sort="trending", limit=_TRENDING_ENTITIES).items,
         sort=sort,
         narrowed=narrowed,
@@ -67,11 +73,13 @@ def story(request: Request, loom: Loom, story_id: int, view: View, linked: bool 
     if timeline.story.id != story_id:
         return moved(request, f"/stories/{timeline.story.id}")
     volume = loom.volumes([story_id], buckets=charts.bar_count(timeline.story, _CHART_BARS)).get(story_id)
-    coverage = loom.coverage(story_id)
+    coverage, development = loom.coverage(story_id), timeline.story.latest_development
+    shown = {event.id: event for event in timeline.events}
     return render(
         request,
         "story.html",
         story=timeline.story,
+        latest=development and (shown.get(development.event_id) or loom.event(development.event_id)),
         timeline=timeline,
         bilingual=is_bilingual(timeline),
         events=timeline.events,
@@ -86,7 +94,7 @@ def story(request: Request, loom: Loom, story_id: int, view: View, linked: bool 
 
 def url_of_event(loom: Client, event_id: int, **query: object) -> str:
     found = loom.event(event_id)
-    whole = {"all": 1} if loom.story(found.story_id).event_count > KEY_EVENTS else {}
+    whole = {"all": 1} if loom.story(found.story_id, cards=False).event_count > KEY_EVENTS else {}
     return f"/stories/{found.story_id}?{urlencode(whole | query)}".removesuffix("?") + f"#event-{found.id}"
 
 
@@ -100,7 +108,7 @@ def article(
     request: Request, loom: Loom, article_id: Annotated[str, Query(alias="id")], namespace: str = ""
 ) -> Response:
     found, why = loom.article(article_id, namespace=namespace), loom.explain(article_id, namespace=namespace)
-    return render(request, "article.html", article=found, why=why, story=loom.story(found.story_id))
+    return render(request, "article.html", article=found, why=why, story=loom.story(found.story_id, cards=False))
 
 
 def _as_record(article: Article) -> dict[str, Any]:
@@ -126,7 +134,9 @@ def status(request: Request, loom: Loom) -> Response:
 @router.get("/search")
 def stories(request: Request, loom: Loom, filters: Filters, q: str = "", sort: SearchSort = "relevance") -> Response:
     try:
-        page = loom.search(q, advanced=True, sort=sort, limit=_PAGE, **vars(filters))
+        page = loom.search(
+            q, advanced=True, sort=sort, limit=_PAGE, max_matches=MAX_MATCHES, cards=False, **vars(filters)
+        )
     except QuerySyntaxError as error:
         return _malformed(request, loom, filters, error)
     return _results_page(request, loom, "search.html", page=page, sort=sort, query=parse(q))
@@ -135,7 +145,7 @@ def stories(request: Request, loom: Loom, filters: Filters, q: str = "", sort: S
 @router.get("/articles")
 def articles(request: Request, loom: Loom, filters: Filters, q: str = "", sort: SearchSort = "newest") -> Response:
     try:
-        page = loom.articles(q, sort=sort, limit=_PAGE, **vars(filters))
+        page = loom.articles(q, sort=sort, limit=_PAGE, max_matches=MAX_MATCHES, **vars(filters))
     except QuerySyntaxError as error:
         return _malformed(request, loom, filters, error)
     return _results_page(request, loom, "search_articles.html", page=page, sort=sort, query=parse(q))
@@ -153,9 +163,11 @@ def timeline(request: Request, loom: Loom, filters: Filters, view: View, q: str 
 def _malformed(request: Request, loom: Client, filters: Narrowing, error: QuerySyntaxError) -> Response:
     """It is often a pasted headline, so its words are looked for as well."""
     words = error.query if len(error.query) <= MAX_QUERY_CHARS else ""
-    page, problem = loom.search(words, limit=_PAGE, **vars(filters)), error if error.query.strip() else None
+    page = loom.search(words, limit=_PAGE, max_matches=MAX_MATCHES, cards=False, **vars(filters))
+    problem = error if error.query.strip() else None
     return _results_page(request, loom, "search.html", page=page, query=words, problem=problem, plain=True)
 
 
 def _results_page(request: Request, loom: Client, template: str, **values: Any) -> Response:
-    return render(request, template, q=request.query_params.get("q", "").strip(), sections=loom.sections(), **values)
+    q = request.query_params.get("q", "").strip()
+    return render(request, template, q=q, sections=loom.sections(), max_matches=MAX_MATCHES, **values)

@@ -12,7 +12,15 @@ from storage import deadlines
 # Twice this is well below the 15 connections and the 40 threads, which leaves the rest to writers and to health.
 AT_ONCE = 4
 _UNLIMITED = ("/healthz", "/metrics", "/sign-in")
-_COSTLY = ("/why", "/watch", "/briefing", "/api/v1/briefing", "/api/v1/watches/{name:path}")
+_COSTLY = (
+    "/why",
+    "/watch",
+    "/briefing",
+    "/api/v1/briefing",
+    "/api/v1/watches/{name:path}",
+    "/report",
+    "/api/v1/report",
+)
 _REPEAT_SECONDS = 0.1
 
 

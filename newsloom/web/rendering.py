@@ -22,10 +22,11 @@ from newsloom.render.decisions import percent, reason
 from newsloom.render.errors import worded
 from newsloom.render.timelines import date_alone, delay
 from newsloom.render.translation import SOURCE_LANGUAGE, count, language_name, preferred_language, term, translate
-from newsloom.render.troubles import describe
+from newsloom.render.troubles import describe, encoder_hint
+from newsloom.web import parameters
 from newsloom.web.charts import dots
 from newsloom.web.proxying import prefixed
-from storage.review import Correction
+from storage.correction_log import Correction
 
 
 def _highlights(text: str, query: Node | str) -> list[tuple[str, bool]]:
@@ -49,7 +50,9 @@ def _own_name(code: str) -> str:
 
 def _link(request: Request, path: str, **changes: Any) -> str:
     """`path` with the request's own query, changed as given, and back at the first page unless a cursor is."""
-    query = dict(request.query_params) | {"cursor": None, "made": None} | changes
+    known = parameters.taken(request)
+    query = {name: value for name, value in parameters.asked(request).items() if name in known} | {"cursor": None}
+    query |= changes
     return f"{path}?{urlencode({name: value for name, value in query.items() if value})}".removesuffix("?")
 
 
@@ -60,7 +63,14 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals |= {"percent": percent, "reason": reason, "describe": describe, "source_language": SOURCE_LANGUAGE}
+_TEMPLATES.globals |= {
+    "date_alone": date_alone,
+    "percent": percent,
+    "reason": reason,
+    "describe": describe,
+    "encoder_hint": encoder_hint,
+    "source_language": SOURCE_LANGUAGE,
+}
 _TEMPLATES.globals |= {"delay": delay, "dots": dots, "article_languages": CODES, "own_name": _own_name}
 _TEMPLATES.filters |= {"safe_link": safe_link, "highlights": _highlights, "paragraphs": _paragraphs}
 
@@ -81,9 +91,6 @@ def render(request: Request, template: str, code: int = 200, /, **values: Any) -
     access = request.app.state.access
     values |= {"editable": access.editable(request), "form_key": access.form_key(request)}
     values |= {"under_run": request.app.state.under_run, "has_token": access.has_token}
-    values |= {
-        "date_alone": partial(date_alone, zone=request.app.state.zone),
-        "made": None if code >= 400 else _made(request),
-    }
-    html = _TEMPLATES.get_template(template).render(ui=ui, asked=request.query_params, **helpers, **values)
+    values |= {"show_images": request.app.state.settings.show_images, "made": None if code >= 400 else _made(request)}
+    html = _TEMPLATES.get_template(template).render(ui=ui, asked=parameters.asked(request), **helpers, **values)
     return HTMLResponse(prefixed(request, html).encode(errors="replace"), code, {"Vary": "Accept-Language"})

@@ -7,9 +7,9 @@ import json
 import httpx
 import pytest
 
-from benchmarks.serving import serving
 from newsloom import Newsloom
 from tests.bilingual import CHESS_EN, FERRY_EN, FERRY_ZH, NEWS, TEA_ZH, story_of
+from tests.forked import serving
 from tests.support import command
 
 MARKUP = "=<script>a/b</script>"
@@ -42,6 +42,7 @@ def test_commands(ids, tmp_path):
     assert json.loads(command("ingest", tmp_path / "export.csv", "--json"))["repeated"] == len(NEWS)
 
 
+@pytest.mark.slow
 def test_routes_and_pages(ids, tmp_path):
     english, chinese, chess, tea = ids
     headers = {"Authorization": "Bearer a secret"}

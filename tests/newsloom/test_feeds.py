@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from importlib import import_module
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from sqlalchemy import text
 
 from newsloom import BadQueryError, ConflictError, Newsloom, NotFoundError
 from newsloom.cli.main import cli
+from newsloom.render.troubles import describe
 from newsloom.web.app import create_app
 from storage import feeds
 from storage.database import Database
@@ -306,3 +308,16 @@ def test_only_a_private_run_on_loopback_takes_forms_with_no_sign_in(under_run, s
             assert client.post("/feeds/import", data={"key": key}, files={"opml": LIST}).status_code == 403
         assert client.delete("/api/v1/feeds/1").status_code in (401, 403)
         assert len(loom.feeds.list().items) == 2
+
+
+def test_feeds_that_nobody_polls_are_a_trouble(tmp_path, monkeypatch):
+    with Newsloom(tmp_path / "news.db") as loom:
+        listed = b'<opml><outline xmlUrl="feed://a.example/"/><outline xmlUrl="FEED:https://b.example/"/></opml>'
+        loom.feeds.import_opml(listed)
+        assert [each.url for each in loom.feeds.list()] == ["http://a.example/", "https://b.example/"]
+        assert not loom.status().troubles
+        later = time.time() + 5 * 86_400
+        monkeypatch.setattr(time, "time", lambda: later)
+        [trouble] = loom.status().troubles
+    assert "over two days: 2. Start `newsloom run`" in describe(trouble)
+    assert "Start" not in describe(trouble, under_run=True)

@@ -1,5 +1,8 @@
 """`cluster`, and results in a notebook."""
 
+import json
+import subprocess
+import sys
 import tempfile
 
 import pandas
@@ -7,7 +10,7 @@ import polars
 import pytest
 
 import newsloom
-from tests.support import SAMPLE, of_event
+from tests.support import ROOT, SAMPLE, of_event
 
 FERRY, QUAKE = of_event("ferry-aground"), of_event("quake-strikes")
 
@@ -49,7 +52,7 @@ def test_labels_join_a_frame_on_its_own_index():
 
 
 def test_no_rows_and_wrong_calls():
-    assert newsloom.cluster([]).to_pandas().shape == (0, 5)
+    assert newsloom.cluster([]).to_pandas().shape == (0, 6)
     assert [label.problem is None for label in newsloom.cluster([None, "text"])] == [False, False]
     with pytest.raises(newsloom.BadQueryError, match="data frame or a list"):
         newsloom.cluster("articles.csv")
@@ -68,3 +71,45 @@ def test_results_are_tables():
         assert FERRY[0]["title"] in loom.timeline(query="ferry")._repr_html_()
         shown = loom.articles("otters")._repr_html_()
         assert "&lt;script&gt;" in shown and "<script>" not in shown
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:no installed font", "error:Glyph")
+def test_the_example_notebook_runs_and_its_tables_and_plots_agree(monkeypatch):
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    names, drawn = {}, []
+    for cell in json.loads((ROOT / "docs/example.ipynb").read_text())["cells"]:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), names)
+            drawn += [names.pop("ax")] if "ax" in names else []
+    result, labelled, events = names["result"], names["labelled"], names["events"]
+    assert labelled.groupby("story_id").size().to_dict() == {each.story_id: each.size for each in result.stories}
+    assert labelled.groupby("event_id").size().to_dict() == {each.event_id: each.size for each in result.events}
+    assert all(each.keywords and each.first_at <= each.last_at for each in (*result.stories, *result.events))
+    assert labelled.confidence.between(0, 1).all() and labelled.confidence.nunique() > 10
+    over_time, tree, story_map = drawn
+    own = events[events.story_id == result.stories.items[0].story_id]
+    assert len(over_time.get_yticks()) == 20 and len(tree.lines) == len(own) - 1 > 0
+    assert len(story_map.collections[0].get_offsets()) == len(result.stories.items)
+    for axes in drawn:
+        axes.figure.draw_without_rendering()
+
+
+@pytest.mark.slow
+def test_one_undated_row_can_be_plotted_and_its_title_is_no_formula(monkeypatch):
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    result = newsloom.cluster([{"title": r"Fare goes from $3 \frac to $4"}] * 2, recluster=False)
+    assert (result.stories.items[0].size, result["confidence"]) == (2, [1, 1])
+    for axes in (result.plot_tree(), result.plot_map()):
+        axes.figure.draw_without_rendering()
+    with pytest.raises(newsloom.BadQueryError, match="no row has a date"):
+        result.plot_stories()
+    with pytest.raises(newsloom.NotFoundError):
+        result.plot_tree(999)
+
+
+def test_a_users_file_that_hides_a_package_is_named(tmp_path):
+    (tmp_path / "storage.py").touch()
+    (tmp_path / "analysis.py").write_text("import newsloom")
+    failure = subprocess.run([sys.executable, "analysis.py"], capture_output=True, text=True).stderr
+    assert f"ImportError: {tmp_path / 'storage.py'} hides newsloom's own package 'storage'" in failure

@@ -37,8 +37,8 @@ def test_fifty_reposts_by_one_outlet_do_not_make_a_top_story(loom):
     assert [(story.recent_sources, story.article_count) for story in loom.stories()] == [
         (3, 3),
         (2, 2),
-        (1, 9),
         (1, 50),
+        (0, 9),
     ]
 
 

@@ -102,14 +102,18 @@ def test_a_feed_that_moves_to_another_host_is_no_longer_trusted(web, no_nightly)
 
 
 def test_an_item_that_breaks_the_pipeline_fails_only_its_feed_and_is_not_lost(web, no_nightly, monkeypatch):
-    prepare = Models.prepare
-    monkeypatch.setattr(Models, "prepare", lambda models, a: 1 / 0 if a.url == CLEAN[0]["url"] else prepare(models, a))
+    prepare = Models.prepare_all
+
+    def breaking(models, articles):
+        return 1 / 0 if any(each.url == CLEAN[0]["url"] for each in articles) else prepare(models, articles)
+
+    monkeypatch.setattr(Models, "prepare_all", breaking)
     web.routes |= {"/bad": w.rss(CLEAN[:2]), "/good": w.rss(CLEAN[2:4])}
     with running(poll_seconds=0.1) as desk:
         desk.loom.feeds.import_opml(listing(f"{web.url}/bad", f"{web.url}/good"))
         wait_for(lambda: states(desk.loom) == {"bad": "failing", "good": "ok"})
         assert (desk.loom.status().articles, by_path(desk.loom)["bad"].articles) == (3, 1)
-        monkeypatch.setattr(Models, "prepare", prepare)
+        monkeypatch.setattr(Models, "prepare_all", prepare)
         wait_for(lambda: desk.loom.status().articles == 4)
 
 

@@ -9,11 +9,11 @@ from xml.etree import ElementTree
 import pytest
 
 from matcher.search.matching import matches
-from matcher.search.query import required_terms
 from newsloom import Newsloom, QuerySyntaxError
 from newsloom.render.errors import worded
 from storage.database import Database
 from storage.matches import searchables
+from streams.alerts.queries import QueryIndex
 from streams.query_parser import MAX_CHARS, MAX_DEPTH, MAX_TERMS, parse
 from tests.support import SAMPLE, command
 
@@ -117,9 +117,10 @@ def test_the_index_and_the_test_in_memory_agree_with_a_plain_scan(noise):
         expected = [article for article in RANDOM if test(article)]
         assert sorted(ids(loom, query)) == sorted(each["id"] for each in expected), query
         tree = parse(query)
-        found, required = [each for each in loaded if matches(tree, each)], required_terms(tree)
+        found = [each for each in loaded if matches(tree, each)]
         assert sorted((a.title, a.text) for a in found) == sorted((a["title"], a["text"]) for a in expected), query
-        assert required is None or all(required & each.terms for each in found), query
+        assert all(QueryIndex({0: query}).matching(each) for each in found), query
+        assert ids(loom, query, sort="relevance", max_matches=80) == ids(loom, query, sort="relevance"), query
         sizes.add(len(expected))
     assert len(sizes) > 30
 

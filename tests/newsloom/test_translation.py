@@ -158,6 +158,8 @@ def test_a_malformed_query_crosses_processes():
 
 def test_a_new_catalogue_adds_a_language_with_its_own_plurals(tmp_path, template):
     shutil.copytree(ROOT / "newsloom", tmp_path / "newsloom", ignore=shutil.ignore_patterns("__pycache__"))
+    for package in ("matcher", "storage", "streams"):
+        (tmp_path / package).symlink_to(ROOT / package)
     catalogues.update(path := tmp_path / "newsloom/locale/pl/messages.po", template)
     polish = read(path)
     polish["{:,} article"].string = "{:,} artykuł", "{:,} artykuły", "{:,} artykułów"

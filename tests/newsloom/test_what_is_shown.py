@@ -101,3 +101,12 @@ def test_troubles_come_first(loom, db, monkeypatch):
     assert "would have" in shown
     loom.recluster(all=True, force=True)
     assert [each.kind for each in loom.status().troubles] == ["feed_failing"]
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"), [("2025-03-04T00:00:00Z", "2025-03-04 00:00"), ("2025-03-04", "2025-03-04  ")]
+)
+def test_the_terminal_tells_midnight_from_a_date_alone(loom, db, written, shown):
+    loom.ingest(SAMPLE[0] | {"title": "Zeppelin lands", "published_at": written})
+    assert shown in command("articles", "zeppelin", "--db", db)
+    assert shown in command("timeline", 1, "--db", db)

@@ -28,10 +28,23 @@ const zoneField = document.querySelector(".filters [name=timezone]");
 if (zoneField && !zoneField.value) {
   zoneField.value = zone;
   const here = new URL(location);
-  if (here.searchParams.get("since") || here.searchParams.get("until")) {
+  const hasDay = /[:：]"?\d{4}-?\d\d/.test(here.searchParams.get("q")); // as in since:2025-03-01
+  if (hasDay || ["since", "until", "at"].some((name) => here.searchParams.get(name))) {
     here.searchParams.set("timezone", zone);
     location.replace(here);
   }
+}
+
+for (const link of document.querySelectorAll(".exports a")) {
+  const address = new URL(link.href);
+  if (!address.searchParams.get("timezone")) address.searchParams.set("timezone", zone);
+  link.href = address.pathname + address.search;
+}
+
+// Publishers move and remove their pictures.
+for (const picture of document.querySelectorAll(".picture")) {
+  if (picture.complete && !picture.naturalWidth) picture.remove();
+  picture.addEventListener("error", () => picture.remove());
 }
 
 // A form is sent once. After Back it shows the page's own values, and not those that led away from it.
@@ -79,6 +92,18 @@ function markWhatIsNew() {
   localStorage.setItem("seen", JSON.stringify([...seen].slice(-REMEMBERED_STORIES)));
 }
 
+// The way back from an article leads to the story as the reader had arranged it.
+function keepTheWayBack() {
+  if (document.querySelector("[data-open-story]")) {
+    const events = [...document.querySelectorAll(".timeline > li")].map((event) => event.id);
+    sessionStorage.setItem("story", JSON.stringify({ address: location.pathname + location.search, events }));
+  }
+  const back = document.querySelector(".follows a[href*='/events/']");
+  const story = JSON.parse(sessionStorage.getItem("story"));
+  const event = `event-${back?.pathname.split("/").pop()}`;
+  if (story?.events.includes(event)) back.href = `${story.address}#${event}`;
+}
+
 async function watchForArrivals(notice) {
   const address = `${API}/changes?limit=1&after=${notice.dataset.lastChange}`;
   for (;;) {
@@ -92,4 +117,6 @@ async function watchForArrivals(notice) {
 
 const notice = document.querySelector("[data-last-change]");
 if (notice) watchForArrivals(notice);
-markWhatIsNew(); // last, since a browser may forbid storage
+// These are last, since a browser may forbid storage.
+markWhatIsNew();
+keepTheWayBack();

@@ -5,9 +5,9 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.serving import serving
 from newsloom import Newsloom
 from tests.browsing import browsing
+from tests.forked import serving
 from tests.support import SAMPLE, of_event, unavailable
 
 expect.set_options(timeout=30_000)
@@ -64,7 +64,9 @@ def site(backend, request):
 
 @pytest.fixture(scope="module")
 def browser():
-    program = shutil.which("chromium") or unavailable("Chromium is not installed (Debian: apt install chromium)")
+    # The whole browser draws a toolbar for each page, even when headless, which doubles the cost.
+    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    program = program or unavailable("Chromium is not installed (Debian: apt install chromium-headless-shell)")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 

@@ -5,8 +5,8 @@ import re
 import httpx
 import pytest
 
-from benchmarks.serving import serving
 from newsloom import Newsloom
+from tests.forked import serving
 from tests.support import SAMPLE, places
 
 TOKEN = "correct horse battery"

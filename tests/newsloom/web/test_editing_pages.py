@@ -12,9 +12,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from benchmarks.serving import serving
 from newsloom import Newsloom
 from streams.settings import SettingError, Settings
+from tests.forked import serving
 from tests.support import SAMPLE, of_event, places, split_as_a_model_would
 
 TOKEN = "correct horse battery"
@@ -58,7 +58,7 @@ def test_rename_split_and_undo_from_the_log(desk, editor):
     expect(page.locator("h1")).to_have_text("渡轮 <b>aground</b>")
     page.get_by_role("link", name="Edit", exact=True).click()
     page.get_by_text("Edit this event").first.click()
-    page.locator("details[open] input[type=checkbox]").last.check()
+    page.locator(".reports input[type=checkbox]").last.check()
     page.get_by_role("button", name="Split the ticked articles").click()
     expect(page.locator(".timeline > li")).to_have_count(3)
     page.get_by_role("link", name="Edit", exact=True).click()
@@ -96,15 +96,48 @@ def test_unfold_move_hide_and_review(desk, editor):
     for name in ("Unfold: it is no repost", "Make it the lead", "Pin as a key event", "Move to another event", "Hide"):
         page.goto(f"{desk.url}/stories/1/edit")
         page.get_by_text("Edit this event").first.click()
-        page.locator("details[open]").get_by_text(name, exact=True).nth(-(name == "Move to another event")).click()
+        page.get_by_text(name, exact=True).nth(-(name == "Move to another event")).click()
         if name.startswith("Move"):
             page.locator(".related a").first.click()
             page.get_by_role("button", name="Move").click()
         expect(page.locator(".made")).to_contain_text("Done")
     expect(page.locator("main")).to_contain_text("Hidden by an editor: 1.")
     page.get_by_role("link", name="Review").click()
-    page.get_by_role("button", name="Merge them").click()
-    expect(page.get_by_text("Nothing to review")).to_be_visible()
+    page.get_by_role("button", name="Merge them").first.click()
+    expect(page.locator(".made")).to_contain_text("Merged")
+
+
+def test_two_editors_and_editing_from_an_article_or_an_event(desk, editor):
+    page, loom = editor(), desk.loom
+    theirs = loom.rename("story", 1, "Their title", editor="Bo")
+    page.get_by_label("Title").fill("My title")
+    page.keyboard.press("Enter")
+    expect(page.locator("main")).to_contain_text(re.compile("changed after you.*Their title.*Bo.*not made", re.S))
+    assert loom.story(1).title == "Their title"
+    page.goto(f"{desk.url}/corrections")
+    loom.undo(theirs.id, editor="Bo")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator("main")).to_contain_text(re.compile("changed after you.*Undone by Bo", re.S))
+
+    fire = loom.article(of_event("fire-dunmarrow")[0]["id"])
+    page.goto(f"{desk.url}/article?id={fire.id}")
+    page.get_by_role("link", name="Move to another event").click()
+    page.locator(".related li", has_text="Another story").get_by_role("link").first.click()
+    page.get_by_role("button", name="Move").click()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".made")).to_contain_text("Undone")
+
+    loom.pin(1), loom.hide(fire.event_id)
+    for path, name in (("/events/1", "Unpin"), (f"/stories/{fire.story_id}/edit", "Unhide")):
+        page.goto(desk.url + path)
+        page.get_by_role("button", name=name).click()
+        expect(page.locator(".made")).to_contain_text("Undone")
+    assert (loom.event(1).pinned, loom.event(fire.event_id).hidden) == (False, False)
+
+    page.goto(f"{desk.url}/choose?action=merge-story&id={fire.story_id}&to=1")
+    selected = page.locator("label:has(:checked)").inner_text().strip()
+    page.get_by_role("button", name="Merge").click()
+    expect(page.locator("h1")).to_have_text(selected)
 
 
 def test_a_form_sent_twice_makes_one_correction(desk, editor):
@@ -122,7 +155,7 @@ def test_the_exports_hold_what_the_page_shows(desk, open_page):
         page.goto(f"{desk.url}/stories/1?events={events}")
         page.get_by_label("Order").select_option(order)
         page.get_by_role("button", name="Apply").click()
-        page.wait_for_url(f"**order={order}")
+        page.wait_for_url(f"**order={order}*")
         rows = csv.DictReader(
             io.StringIO(httpx.get(desk.url + page.get_by_role("link", name="CSV").get_attribute("href")).text)
         )
@@ -159,9 +192,9 @@ def test_filters_are_in_the_reader_s_day_are_kept_and_offer_outlets(desk, open_p
 def test_no_page_breaks_a_rule_of_axe_on_a_phone(desk, editor, options):
     page, merging = editor(**PHONE, **options), "/choose?action=merge-story&id=1"
     made = desk.loom.pin(1)
-    paths = f"""/?language=en /stories/1?made={made.id} /stories/1/edit {merging} {merging}&to=1 /review /corrections
-        /status /article?id=sample-04 /why?a=sample-01&b=sample-03 /search?q=ferry /timeline?q=ferry /entities
-        /entity?name=Skerrow /briefing /watches /feeds /sign-in /stories/9999"""
+    paths = f"""/?language=en /stories/1?made={made.id} /stories/1/edit /events/1/edit {merging} {merging}&to=1
+        /review /corrections /status /article?id=sample-04 /why?a=sample-01&b=sample-03 /search?q=ferry
+        /timeline?q=ferry /entities /entity?name=Skerrow /briefing /watches /feeds /sign-in /stories/9999"""
     faults = []
     for path in paths.split():
         page.goto(desk.url + path)

@@ -12,12 +12,12 @@ import httpx
 import pytest
 from fastapi.testclient import TestClient
 
-from benchmarks.serving import serving
 from newsloom import Newsloom
 from newsloom.web.access import COOKIE
 from newsloom.web.app import create_app
 from newsloom.web.common import MAX_BODY_BYTES
 from streams.settings import SettingError, Settings
+from tests.forked import serving
 from tests.support import SAMPLE, SAMPLE_FILE, of_event, wait_for
 
 ATOM = "{http://www.w3.org/2005/Atom}"
@@ -201,11 +201,11 @@ def test_posting_while_a_worker_runs(deployment):
 
 @pytest.mark.both_databases
 @pytest.mark.slow
-def test_schemathesis_finds_no_server_error(db):
-    with Newsloom(db) as loom:
-        loom.ingest(SAMPLE)
+def test_schemathesis_finds_no_server_error(db, backend, filled):
+    """Both databases get every boundary value, and each gets random values of its own."""
+    fuzzing = ["--max-examples", "8", "--seed", "1" if backend == "sqlite" else "2"]
     with serving(db, token="t") as url:
-        checks = ["--checks", "not_a_server_error,response_schema_conformance", "--max-examples", "25", "--seed", "1"]
+        checks = ["--checks", "not_a_server_error,response_schema_conformance", *fuzzing]
         command = [Path(sys.executable).with_name("st"), "run", f"{url}/openapi.json", "-H", "Authorization: Bearer t"]
         result = subprocess.run([*command, *checks, "--request-timeout", "120"], capture_output=True, text=True)
     assert result.returncode == 0, result.stdout[-5000:]

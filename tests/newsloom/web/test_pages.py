@@ -5,10 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.serving import serving
 from newsloom import Newsloom
 from tests.alerting import fresh
 from tests.browsing import browsing
+from tests.forked import serving
 from tests.running import running
 from tests.streams.sources.writers import CLEAN, rss
 from tests.support import of_event
@@ -133,7 +133,8 @@ def test_one_paste_leads_to_stories_and_feeds_are_kept_on_a_phone_in_chinese(bro
         expect(page.locator(".feeds > li")).to_have_text(rows)
         page.wait_for_load_state()  # the text is there before its stylesheet
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
-        page.get_by_role("button", name="移除 Wire").click()
+        page.get_by_label("移除 Wire").click()
+        page.locator("details[open] button").click()
         expect(page.locator(".feeds > li")).to_have_count(1)
 
 

@@ -6,11 +6,11 @@ from fastapi.testclient import TestClient
 from playwright.sync_api import expect
 
 from benchmarks.servers import free_port
-from benchmarks.serving import serving
 from newsloom import Newsloom, NewsloomError
 from newsloom.web.app import create_app
 from streams.settings import Settings
 from tests.browsing import browsing
+from tests.forked import serving
 from tests.proxies import nginx
 from tests.running import running
 from tests.support import SAMPLE, command

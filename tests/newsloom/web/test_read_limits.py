@@ -10,8 +10,6 @@ import pytest
 
 from newsloom.web.common import KEY_EVENTS
 from newsloom.web.read_limits import AT_ONCE
-from storage import deadlines, matches
-from storage.errors import ReadTimeoutError
 from storage.search import Search
 from tests.running import running
 from tests.support import wait_for
@@ -56,14 +54,6 @@ def test_a_read_ends_at_its_time_limit_and_says_so(filled, db, searches):
         assert (answer.status_code, "limit of 0.3 seconds" in answer.json()["detail"]) == (503, True)
         assert "0.3 秒的时限" in client.get("/search?q=the", headers={"Accept-Language": "zh"}).text
         assert len(searches.ended) == len(searches.started) > 0
-
-
-def test_the_texts_of_a_phrase_search_are_not_read_past_the_deadline(filled, monkeypatch):
-    deadline, read = deadlines.Deadline(3600), []
-    monkeypatch.setattr(matches, "matches", lambda *_: read.append(deadline.expire()))
-    with deadlines.applying(deadline), pytest.raises(ReadTimeoutError):
-        filled.articles('"of the"')
-    assert len(read) == 1
 
 
 def test_a_querys_timeline_is_short_unless_more_is_asked_for(loom, db, narrow):

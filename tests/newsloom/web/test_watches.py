@@ -33,6 +33,7 @@ def test_from_adding_a_watch_to_removing_it(db):
         receiver = hook(server, "/hunter2")
         asked = {"name": name, "query": "地震", "notify": [receiver.url], "secret": "hunter2"}
         writes = ("POST", "/api/v1/watches"), ("POST", f"{path}/test"), ("POST", "/api/v1/alerts/deliver")
+        writes += ("PATCH", path), ("POST", f"{path}/pause"), ("POST", f"{path}/resume")
         assert {client.request(*each, json=asked).status_code for each in (*writes, ("DELETE", path))} == {401}
         answers = [client.post("/api/v1/watches", json=asked, headers=BEARER) for _ in range(2)]
         assert [each.status_code for each in answers] == [201, 409]
@@ -41,9 +42,14 @@ def test_from_adding_a_watch_to_removing_it(db):
         for each in (f"{path}/test", "/api/v1/alerts/deliver"):
             assert client.post(each, headers=BEARER).json() == {"sent": 1, "waiting": 0, "failures": []}
         (alert,) = client.get("/api/v1/alerts", params={"watch": name}).json()["items"]
-        assert alert == receiver.posts[1].json
+        assert alert | {"link": alert["articles"][0]["url"]} == receiver.posts[1].json
         (entry,) = feedparser.parse(client.get("/api/v1/alerts", params={"watch": name, "format": "atom"}).text).entries
         assert (entry.id, entry.title) == (f"urn:newsloom:alert:{alert['id']}", alert["title"])
+
+        edited = client.patch(path, json={"query": "地震, 余震"}, headers=BEARER).json()
+        assert (edited["watch"]["alert_count"], edited["suggestion"]) == (1, "地震 OR 余震")
+        states = [client.post(f"{path}/{each}", headers=BEARER).json()["paused_at"] for each in ("pause", "resume")]
+        assert list(map(bool, states)) == [True, False]
 
         answers += map(client.get, ("/api/v1/watches", path, "/watches", "/watch?name=地震/a%3Fb"))
         assert alert["title"] in answers[-1].text
@@ -64,7 +70,9 @@ def test_a_private_address_is_refused_by_the_route_and_by_the_form():
                     client.post("/watches", data=asked | {"key": key}),
                 ):
                     assert answer.status_code == 422 and "not a public address" in answer.text
-                    assert "hunter2" not in answer.text
+                    is_form = answer.headers["content-type"].startswith("text/html")
+                    assert answer.text.count("hunter2") == is_form  # in the field that it was typed into
+                    assert not is_form or "private" in answer.headers["cache-control"]
         assert client.post("/watches", data={"name": "ferry", "query": "ferry"}).status_code == 403
         assert loom.watches.list() == []
 
