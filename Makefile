@@ -1,20 +1,26 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
+PYTEST := $(BIN)/pytest --dist worksteal
 # The build takes the pins too, since only the numba that compiled the kernels can load them.
 INSTALL := PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt $(BIN)/python -m pip install
 
-.PHONY: demo quick test lint catalogues stack stack-down model lexicons matcher-model link-model section-models parsers clean-kernels
+.PHONY: demo quick test gpu-check lint catalogues stack stack-down model lexicons matcher-model link-model section-models parsers clean-kernels
 
 demo: $(BIN)/newsloom
 	$(BIN)/newsloom demo
 
 quick: $(READY)
-	$(PYTEST) -m 'not (kafka or browser or corpus or build or slow)' $(ARGS)
+	$(PYTEST) --numprocesses 2 -m 'not (kafka or browser or corpus or build or slow)' $(ARGS)
 
+# The tests on Kafka spend much of their time waiting, so two cores can carry three workers.
 test: lint
-	$(PYTEST) $(ARGS)
+	$(PYTEST) --numprocesses 3 $(ARGS)
+
+# Needs a GPU, and the corpora. ARGS='--encoder FOLDER' serves a machine that cannot reach a model hub.
+gpu-check: $(READY)
+	$(BIN)/pytest -m gpu
+	$(BIN)/python -m benchmarks.devices $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -47,14 +53,15 @@ lexicons: $(READY)
 		--teacher sentence-transformers/all-MiniLM-L6-v2
 	$(BIN)/newsloom train lexicon $(call feed,zh-feed zh-portal) --out $(OUT)
 
-# The French and Russian feeds are left out, so that they show how it does on a language that it has not seen.
 matcher-model: $(READY)
-	$(BIN)/newsloom train matcher $(call train,$(ENGLISH)) --epochs 5 --rounds 2 --out $(OUT) $(ARGS) \
-		$(addprefix --dense ,$(call train,en-dense zh-dense hant-dense pl-dense zh-google)) \
+	$(BIN)/newsloom train matcher $(call train,$(ENGLISH)) --epochs 5 --out $(OUT) $(ARGS) \
+		$(addprefix --dense ,$(call train,en-dense zh-dense hant-dense pl-dense fr-dense ru-dense zh-google)) \
 		--feed $(call train,en-rss)
 
 link-model: $(READY)
 	$(BIN)/newsloom train links $(call train,en-dense zh-dense) --model $(OUT) --out $(OUT)
+	$(BIN)/newsloom train links $(call train,en-dense zh-dense fr-dense ru-dense) --model $(OUT) --out $(OUT) \
+		--encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 
 section-models: $(READY)
 	CORPORA=$(DATA) $(BIN)/python -m benchmarks.section_labels build/sections

@@ -5,28 +5,28 @@ import subprocess
 import sys
 import uuid
 from contextlib import closing
+from itertools import islice
 
-import psycopg
 import pytest
 
 from benchmarks.servers import LocalServer
 from matcher.article import Article
-from matcher.optional.tensor_gcn.graphs import PARSERS, load_parser
 from newsloom import Newsloom, NewsloomError
 from streams.models import Models
 from streams.settings import Settings
 from streams.sources.records import to_article
-from tests import support
+from tests import shortcuts, support
 from tests.deployment import Deployment
 from tests.support import SAMPLE, TEST_MODEL, unavailable, write_tiny_encoder
 
 MARKER_OF_FIXTURE = {"kafka": "kafka", "browser": "browser", "corpus_file": "corpus", "packager": "build"}
 MARKER_OF_FIXTURE |= {"tiny_encoder": "slow", "parsers": "slow"}
+RUN_OF_MARKER = {"kafka": 0, "build": 1, "browser": 1, "corpus": 2}
 
 
 def pytest_configure():
     """Through the environment, which pytest's workers, the servers and the commands under test all inherit."""
-    # Two tests run at once, so a library's further threads would only spin on the other test's core.
+    # Several tests run at once, so a library's further threads would only spin on another test's core.
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(name, "1")
     # Tests kill processes and never the machine, so nothing has to reach the disk.
@@ -35,6 +35,33 @@ def pytest_configure():
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     sys.dont_write_bytecode = False
     gc.set_threshold(100_000, 20, 20)  # as the command does
+    shortcuts.take()
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """xdist gives each worker an equal run of this list, and an idle worker takes from the end of another's run.
+
+    So the long tests go to the starts of the runs. One worker gets all those on Kafka, and only it starts a broker.
+    """
+    workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1"))
+    runs, short = [[] for _ in range(workers)], []
+    for item in items:
+        run = next((at for marker, at in RUN_OF_MARKER.items() if item.get_closest_marker(marker)), None)
+        (short if run is None else runs[run % workers]).append(item)
+    count, rest = len(items), iter(short)
+    items.clear()
+    for at, run in enumerate(runs):
+        share = (count - len(items)) // (workers - at)
+        items += [*run, *islice(rest, max(share - len(run), 0))]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would walk all of torch
+
+
+def pytest_unconfigure():
+    gc.unfreeze()  # or torch's bindings report leaks as Python exits
 
 
 def pytest_generate_tests(metafunc):
@@ -85,7 +112,9 @@ def postgres():
 
 @pytest.fixture
 def postgres_db(postgres):
-    return postgres.new_database(f"test_{uuid.uuid4().hex}")
+    name = f"test_{uuid.uuid4().hex}"
+    yield postgres.new_database(name)
+    postgres.execute(f"DROP DATABASE {name} (FORCE)")  # quick now, and slow once its files have reached the disk
 
 
 @pytest.fixture
@@ -129,10 +158,8 @@ def filled(loom, db, backend, request):
         with closing(sqlite3.connect(template)) as source, closing(sqlite3.connect(db)) as copy:
             source.backup(copy)
     else:
-        server, _, name = db.rpartition("/")
-        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"DROP DATABASE {name}")
-            connection.execute(f"CREATE DATABASE {name} TEMPLATE sample")
+        name = db.rpartition("/")[2]
+        request.getfixturevalue("postgres").execute(f"DROP DATABASE {name}", f"CREATE DATABASE {name} TEMPLATE sample")
     return loom
 
 
@@ -183,6 +210,8 @@ def tiny_encoder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def parsers():
+    from matcher.optional.tensor_gcn.graphs import PARSERS, load_parser  # which takes seconds, for scikit-learn
+
     try:
         return {language: load_parser(language) for language in PARSERS}
     except NewsloomError as error:

@@ -2,8 +2,6 @@
 
 import json
 import os
-import subprocess
-import sys
 import urllib.error
 import urllib.request
 import uuid
@@ -15,16 +13,15 @@ from benchmarks.servers import free_port
 from newsloom import Newsloom, NewsloomError
 from streams.kafka.brokers import Brokers, Outgoing
 from streams.settings import Settings
+from tests.forked import Forked
 from tests.invariants import check
-from tests.support import COMMAND, ROOT, wait_for
+from tests.support import wait_for
 
 
-class RunningWorker(subprocess.Popen):
-    def __init__(self, command, environment, log):
-        self.log, self.port = log, free_port()
-        environment = environment | {"NEWSLOOM_METRICS_ADDRESS": f"127.0.0.1:{self.port}"}
-        with log.open("w") as output:
-            super().__init__(command, env=environment, stderr=output)
+class RunningWorker(Forked):
+    def __init__(self, arguments, environment, log, fault):
+        self.port = free_port()
+        super().__init__(arguments, environment | {"NEWSLOOM_METRICS_ADDRESS": f"127.0.0.1:{self.port}"}, log, fault)
 
     def get(self, path):
         try:
@@ -36,9 +33,6 @@ class RunningWorker(subprocess.Popen):
     def metric(self, name):
         lines = self.get("/metrics")[1].splitlines()
         return sum(float(line.rpartition(" ")[2]) for line in lines if line.startswith(f"newsloom_{name}"))
-
-    def logged(self, text):
-        return text in self.log.read_text()
 
 
 class Deployment:
@@ -63,9 +57,8 @@ class Deployment:
         return os.environ | {f"NEWSLOOM_{name.upper()}": str(value) for name, value in given.items()}
 
     def start(self, *arguments, fault=None, **settings):
-        command = [sys.executable, "-P", ROOT / "tests" / "faulty.py", fault] if fault else COMMAND
         log = self._folder / f"worker{len(self.workers)}.log"
-        self.workers.append(RunningWorker([*command, "worker", *arguments], self.environment(**settings), log))
+        self.workers.append(RunningWorker(["worker", *arguments], self.environment(**settings), log, fault))
         return self.workers[-1]
 
     def admin(self):

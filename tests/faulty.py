@@ -1,32 +1,31 @@
-"""The newsloom command, made to kill or pause itself at one exact point of its third batch."""
+"""Makes a worker kill or pause itself at one exact point of its third batch, or lack a library."""
 
-import os
 import signal
 import sys
 from itertools import count
-
-from newsloom.cli.main import main
-from storage import changes as log
-from storage.backends import fencing
-from streams.kafka.monitoring import Metrics
+from pkgutil import resolve_name
 
 FAULTS = {
-    "killed-before-commit": (log, "append", signal.SIGKILL),
-    "killed-before-acknowledgement": (Metrics, "note_batch", signal.SIGKILL),
-    "paused-in-transaction": (log, "append", signal.SIGSTOP),
-    "paused-before-transaction": (fencing, "hold", signal.SIGSTOP),
-    "terminated-in-transaction": (log, "append", signal.SIGTERM),
+    "killed-before-commit": ("storage.changes", "append", signal.SIGKILL),
+    "killed-before-acknowledgement": ("streams.kafka.monitoring:Metrics", "note_batch", signal.SIGKILL),
+    "paused-in-transaction": ("storage.changes", "append", signal.SIGSTOP),
+    "paused-before-transaction": ("storage.backends.fencing", "hold", signal.SIGSTOP),
+    "terminated-in-transaction": ("storage.changes", "append", signal.SIGTERM),
 }
 
-if __name__ == "__main__":
-    owner, name, number = FAULTS[sys.argv.pop(1)]
-    original, calls = getattr(owner, name), count(1)
+
+def inject(fault):
+    if fault == "no-zstd":
+        resolve_name("aiokafka.codec").cramjam = None  # as after a failed import
+        return
+    path, name, number = FAULTS[fault]
+    original, calls = getattr(owner := resolve_name(path), name), count(1)
 
     def faulty(*arguments):
         if next(calls) == 3:
             print('{"message": "fault"}', file=sys.stderr, flush=True)
-            os.kill(os.getpid(), number)
+            # To this thread: a signal to the process reaches the main one, and this one could commit meanwhile.
+            signal.raise_signal(number)
         return original(*arguments)
 
     setattr(owner, name, faulty)
-    main()

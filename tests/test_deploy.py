@@ -94,6 +94,7 @@ def test_the_commands_and_probes_work_as_written(deployment, monkeypatch):
         assert workers[1].get(container("workers")[probe]["httpGet"]["path"])[0] == 200
 
 
+@pytest.mark.slow
 def test_the_three_schedules_run_the_nightly_job_as_written(postgres_db, tmp_path):
     environment = os.environ | {
         "NEWSLOOM_DB": postgres_db,

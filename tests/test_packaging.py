@@ -21,7 +21,8 @@ def run(site, *arguments, **environment):
 def test_a_wheel_runs_outside_the_checkout_with_nothing_to_compile_and_where_no_cache_can_be_written(
     tmp_path, shipped, packager, monkeypatch
 ):
-    left_out = shutil.ignore_patterns(".*", "__pycache__", "precompiled", "*.egg-info", "*.db*")
+    """The build takes over the kernels that the install compiled, unless a source has changed since."""
+    left_out = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "*.db*")
     shutil.copytree(ROOT, tmp_path / "source", ignore=left_out)
     (tmp_path / "numba.txt").write_text(f"numba=={version('numba')}")
     monkeypatch.setenv("PIP_CONSTRAINT", str(tmp_path / "numba.txt"))
@@ -41,9 +42,12 @@ def test_a_wheel_runs_outside_the_checkout_with_nothing_to_compile_and_where_no_
     for blocked in [tmp_path / "home", *(file.with_name("__pycache__") for file in site.glob("**/__init__.py"))]:
         shutil.rmtree(blocked, ignore_errors=True)
         blocked.touch()
-    shown = run(site, "demo", **dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), tmp_path / "home"))
+    homeless = dict.fromkeys(("HOME", "XDG_CACHE_HOME"), tmp_path / "home")
+    shown = run(site, "demo", **homeless, NUMBA_CACHE_DIR=tmp_path / "kernels")
     assert "Marlin Star" in shown
     assert "青岚" in shown
+    # With no folder for kernels either, each that is used is compiled again, and this command uses few.
+    assert "Marlin Star" in run(site, "timeline", "1", **homeless, NUMBA_CACHE_DIR=tmp_path / "home")
 
 
 def test_the_trained_files_stay_small():

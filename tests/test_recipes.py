@@ -11,10 +11,10 @@ import openpyxl
 import pandas
 import pytest
 
-from benchmarks.serving import serving
 from newsloom import Newsloom
 from streams.alerts import delivery
 from tests.alerting import fresh, hook, html_of, mail_server
+from tests.forked import serving
 from tests.support import ROOT, SAMPLE, command, of_event, write_jsonl
 from tests.web_server import web_server
 

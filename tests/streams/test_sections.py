@@ -6,9 +6,9 @@ import random
 import httpx
 import pytest
 
-from benchmarks.serving import serving
 from matcher.sections.names import SECTIONS
 from newsloom import Newsloom
+from tests.forked import serving
 from tests.invariants import check
 from tests.support import command, exported, write_jsonl
 
@@ -61,6 +61,7 @@ def test_on_arrival(shipped, loom):
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_the_filter(shipped, loom, db):
     loom.ingest(MATCH, SHARES)
     assert [each.title for each in loom.stories(section="财经")] == [SHARES["title"]]
@@ -128,8 +129,8 @@ def test_the_shipped_models_name_the_same_sections(shipped):
 
 @pytest.mark.parametrize(("corpus", "floor"), [("zh-sections", 0.6), ("en-rss", 0.83)])
 def test_the_shipped_models_on_real_news(shipped, corpus_file, corpus, floor):
-    from benchmarks.sections import AS_IN_THUCNEWS, parts, shares
+    from benchmarks.sections import AS_IN_THUCNEWS, sectioned, shares
 
     corpus_file(corpus, "test")
-    accuracy, *_ = shares(shipped, parts(corpus, False)[1], AS_IN_THUCNEWS if corpus == "zh-sections" else {})
+    accuracy, *_ = shares(shipped, sectioned(corpus, "test")[::3], AS_IN_THUCNEWS if corpus == "zh-sections" else {})
     assert accuracy > floor

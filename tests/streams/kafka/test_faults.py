@@ -209,6 +209,7 @@ def test_retention_removes_records_that_were_never_read(deployment):
     assert f"up to 12 records before they were read ({deployment.topics.articles}[0]@0-11)" in said
 
 
+@pytest.mark.slow
 def test_failing_to_reach_the_brokers_leaks_no_file_and_no_thread(caplog):
     caplog.set_level("CRITICAL", "kafka")  # a captured error would keep its socket alive
     brokers = Brokers(Settings(brokers=f"127.0.0.1:{free_port()}"), timeout=0.05)

@@ -99,13 +99,10 @@ def test_a_header_key_that_is_not_utf8_blocks_nothing(deployment):
     deployment.settle(SAMPLE)
 
 
-def test_a_worker_that_cannot_read_turns_red_and_says_why(deployment, tmp_path, monkeypatch):
+def test_a_worker_that_cannot_read_turns_red_and_says_why(deployment):
     with producer(deployment, compression_type="zstd") as sender:
         sender.send(deployment.topics.articles, encoded(SAMPLE[0])).get(30)
-    (tmp_path / "broken").mkdir()
-    (tmp_path / "broken" / "cramjam.py").write_text("raise ImportError")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "broken"), prepend=":")
-    worker = deployment.start("--role", "profile", stuck_seconds=2)
+    worker = deployment.start("--role", "profile", fault="no-zstd", stuck_seconds=2)
     wait_for(lambda: worker.logged("will rejoin"))
     wait_for(lambda: "has waited unread" in worker.get("/healthz")[1])
     status, said = worker.get("/healthz")
