@@ -4,7 +4,6 @@ import random
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
-from math import isnan
 from statistics import mean, stdev
 
 import click
@@ -16,7 +15,8 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
-from benchmarks.corpora import LABELLED, TRAINED_ON, load, print_table
+from benchmarks.corpora import DENSE, load, print_table
+from benchmarks.unseen import language_of, latest
 from matcher.arrays import Array
 from matcher.article import LEVELS
 from matcher.metrics import Agreement
@@ -29,27 +29,25 @@ from matcher.scoring.overall import OVERALL, Similarities
 from matcher.scoring.variant import Variant
 from matcher.text.document import COUNT, IDF, Document
 from matcher.text.profiler import Profiler
-from matcher.training.labels import UNKNOWN, Corpus
 from matcher.training.trainer import Recipe, Trainer
 
 SEEDS, EPOCHS = 3, 5
-PAIRS_PER_CORPUS = {"fit": 3000, "validation": 1000, "test": 1500}
+PAIRS_PER_CORPUS = {"fit": 10_000, "validation": 1500, "test": 5000}
 Predict = Callable[[Pairs], Array]  # a row per pair: same event? same story?
 Features = Callable[[Pairs], Array]
 
 
 @cache
 def hard_pairs(part: str) -> list[Example]:
-    """What retrieval offers in each corpus, labelled at that corpus's level only."""
+    """What retrieval offers in each dense feed."""
     trainer, examples = Trainer(Model(), Profiler(), [], Recipe(), lambda _: None), []
-    for name in LABELLED if part == "test" else TRAINED_ON:
-        corpus: Corpus = load(name, "test") if part == "test" else load(name, "train").split()[part == "validation"]
-        found = []
-        for a, b, (event, story) in trainer.examples([corpus], [trainer.maker(name[:2]).plain(corpus)])[name]:
-            target = (event, UNKNOWN) if LABELLED[name] == "event" else (UNKNOWN, story)
-            found += [] if all(map(isnan, target)) else [(*in_order(a, b), target)]
+    for name in DENSE:
+        corpus = load(name, "test") if part == "test" else latest(name).split()[part == "validation"]
+        stream = trainer.maker(language_of(corpus)).plain(corpus._replace(dense=True))
+        found = [(*in_order(a, b), target) for a, b, target in trainer.examples([corpus], [stream])[name]]
         examples += random.Random(0).sample(found, min(len(found), PAIRS_PER_CORPUS[part]))
-    return examples
+    # Two stories are two events as well, which training leaves to follow by itself.
+    return [(a, b, (event if story else 0, story)) for a, b, (event, story) in examples]
 
 
 def split(part: str) -> tuple[Pairs, Array]:
@@ -145,6 +143,7 @@ SCORERS: dict[str, Callable[[int], Predict]] = {
     "Siam-GCN, convolution": partial(network, Variant(sim=False, siam="convolution", overall=False)),
     "Siam-GCN, DCNN": partial(network, Variant(sim=False, siam="dcnn", overall=False)),
     "Sim and Siam": partial(network, Variant(siam="convolution", overall=False)),
+    "CIG-Sim, no GCN, whole-article features": partial(network, Variant(layers=0)),
     "Sim-GCN, whole-article features": partial(network, Variant()),
     "Sim and Siam, whole-article features": partial(network, Variant(siam="convolution")),
 }

@@ -1,77 +1,126 @@
-"""Are each language's 50 most mentioned entities real, of the right kind, and joined with the other language's name?
+"""Does `entity:` find the people and companies in the headlines, and is each one entity in all languages?
 
-DB holds the test splits of en-dense and zh-dense: `python -m benchmarks.links --db DB` makes it. entity_labels.csv is
-model-labelled. It has a name, its kind (or none), and its usual name in the other language.
+Each DB holds the test splits of one or more dense corpora, with a linked pair in the same DB. entity_labels.csv is
+model-labelled from the headlines. A row is a person or a company, with a column for each corpus. A cell has the
+spellings that count, separated by `|`, where `*` stands for any ending. The first is the one asked for, and a given
+name in brackets is asked for in a second query.
 """
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, suppress
-from itertools import permutations
+from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 import click
-from sqlalchemy import func, select
+from sqlalchemy import select
 
-from benchmarks.corpora import BILINGUAL, load, print_table
-from matcher.entities.mentions import key_of
-from newsloom import Entity, Newsloom, NotFoundError
-from storage.database import Database
-from storage.entities import entities_by_id
-from storage.schema import articles, mentions, spellings
+from benchmarks.corpora import DENSE, load, print_table
+from matcher.lang.zh.tables import gazetteer
+from matcher.text.normalise import fold
+from storage import entities
+from storage.database import Connection, Database
+from storage.schema import contents
 
-TOP = 50
+TOP = 100
+PAIRS = (("en-dense", "zh-dense"), ("en-dense", "pl-dense"), ("fr-dense", "ru-dense"))
 LABELS = Path(__file__).with_name("entity_labels.csv")
+_LETTER = "[A-Za-zА-я]"
 
 
-def most_mentioned(db: str, language: str) -> list[tuple[str, Entity]]:
-    """Of those that `entities` lists, each under its commonest spelling in that language's script."""
-    count = func.count(mentions.c.article.distinct())
-    named = mentions.join(spellings, spellings.c.id == mentions.c.spelling)
-    query = select(spellings.c.entity).select_from(named.join(articles, articles.c.key == mentions.c.article))
-    query = query.where(articles.c.language == language).group_by(spellings.c.entity)
-    with closing(Database(db)) as database, database.reading() as connection:
-        ids = connection.scalars(query.order_by(count.desc(), spellings.c.entity).limit(4 * TOP)).all()
-        found = entities_by_id(connection, ids)
-    listed = [found[each] for each in ids if found[each].kind][:TOP]
-    return [(next((s.text for s in each.spellings if s.language == language), each.name), each) for each in listed]
+class Result(NamedTuple):
+    name: str
+    entity: int | None
+    headlines: int
+    found: int
+    found_by_full_name: int
+    right_kind: bool
 
 
-def _are_one(loom: Newsloom, entity: Entity, other: str) -> bool:
-    """The other name must have been found in articles, not merely be in the gazetteer."""
-    with suppress(NotFoundError):
-        return loom.entity(other).entity == entity and any(
-            key_of(s.text) == key_of(other) and s.article_count for s in entity.spellings
-        )
-    return False
+def _pattern(cell: str) -> re.Pattern[str]:
+    spellings = re.sub(r"\(.*\) ", "", fold(cell)).split("|")
+    patterns = []
+    for each in spellings:
+        word = re.escape(each.removesuffix("*"))
+        # The word comes before the look behind it, which lets the search skip ahead.
+        bounded = rf"{word}(?<!{_LETTER}{word})" + (r"\w{0,4}" if each.endswith("*") else "") + f"(?!{_LETTER})"
+        patterns.append(word if max(each) > "\u3400" else bounded)
+    return re.compile("|".join(patterns))
 
 
-def rows(db: str) -> Iterator[list[object]]:
-    with LABELS.open(encoding="utf-8") as file:
-        labels = {key_of(name): (kind, other) for name, kind, other in csv.reader(file)}
-    texts = {name[:2]: "\n".join(f"{a.title}\n{a.text}" for a, *_ in load(name, "test").articles) for name in BILINGUAL}
-    for language, other_language in permutations(sorted(texts)):
-        top = most_mentioned(db, language)
-        if unlabelled := [f"{name} ({entity.kind})" for name, entity in top if key_of(name) not in labels]:
-            raise click.ClickException(f"add these to {LABELS.name}: {', '.join(unlabelled)}")
-        wrong = [name for name, entity in top if labels[key_of(name)][0] != entity.kind]
-        both = [
-            (name, entity, other)
-            for name, entity in top
-            if (other := labels[key_of(name)][1])
-            and re.search(rf"(?<![A-Za-z]){re.escape(other)}(?![a-z])", texts[other_language])
+def _results(connection: Connection, corpus: str, labels: list[dict[str, str]]) -> dict[int, Result]:
+    """By row of the labels, for each name that the corpus has in a headline or a text. Empty if the DB lacks it."""
+    own = [each.article for each in load(corpus, "test").articles]
+    wanted = {each.title for each in own}
+    stored = connection.execute(select(contents.c.key, contents.c.title))
+    titles = {key: fold(title) for key, title in stored if title in wanted}
+    if len(titles) < len(own) / 2:
+        return {}
+    whole = fold("\n".join(f"{each.title}\n{each.text}" for each in own))
+    results = {}
+    for row, label in enumerate(labels):
+        if not (cell := label[corpus]) or not (pattern := _pattern(cell)).search(whole):
+            continue
+        keys = {key for key, title in titles.items() if pattern.search(title)}
+        first = cell.partition("|")[0]
+        names = re.sub(r"\(.*\) ", "", first), re.sub("[()]", "", first)
+        named = entities.find_all(connection, names, lambda each: gazetteer().by_id(each).same_as)
+        found = [
+            len(keys.intersection(connection.scalars(entities.articles_of(named[each])))) if each in named else 0
+            for each in names
         ]
-        with Newsloom(db) as loom:
-            apart = [name for name, entity, other in both if not _are_one(loom, entity, other)]
-        joined = f"{len(both) - len(apart)} of {len(both)}"
-        yield [language, f"{len(top) - len(wrong)} of {len(top)}", ", ".join(wrong), joined, ", ".join(apart)]
+        entity = named.get(names[0])
+        kind = entity and entities.entities_by_id(connection, [entity])[entity].kind
+        results[row] = Result(names[0], entity, len(keys), found[0], found[1], kind == label["kind"])
+    return results
+
+
+def _top(results: dict[int, Result]) -> list[int]:
+    return sorted((row for row in results if results[row].headlines), key=lambda row: -results[row].headlines)[:TOP]
+
+
+def recall_rows(by_corpus: dict[str, dict[int, Result]]) -> Iterator[list[object]]:
+    for corpus, results in by_corpus.items():
+        top = [results[row] for row in _top(results)]
+        total = sum(each.headlines for each in top)
+        worst = sorted((each for each in top if each.found < each.headlines), key=lambda e: e.found - e.headlines)
+        yield [
+            corpus,
+            len(top),
+            total,
+            100 * sum(each.found for each in top) / total,
+            100 * sum(each.found_by_full_name for each in top) / total,
+            sum(each.right_kind for each in top),
+            ", ".join(f"{each.name} {each.found}/{each.headlines}" for each in worst[:8]),
+        ]
+
+
+def pair_row(pair: tuple[str, str], own: dict[int, Result], other: dict[int, Result]) -> list[object]:
+    """A name is wrongly joined if its entity also has the name of another row."""
+    both = sorted({*_top(own), *_top(other)} & own.keys() & other.keys())
+    apart = [own[row].name for row in both if not own[row].entity or own[row].entity != other[row].entity]
+    rows = Counter(entity for entity, _ in {(side[row].entity, row) for side in (own, other) for row in side} if entity)
+    wrong = [own[row].name for row in both if any(rows[side[row].entity or 0] > 1 for side in (own, other))]
+    return [" and ".join(pair), len(both), len(both) - len(apart), len(wrong), ", ".join(apart), ", ".join(wrong)]
 
 
 @click.command(help=__doc__)
-@click.argument("db")
-def main(db: str) -> None:
-    print_table(["language", "real, of the right kind", "wrong", "one entity in both languages", "apart"], rows(db))
+@click.argument("dbs", nargs=-1, required=True, metavar="DB...")
+def main(dbs: tuple[str, ...]) -> None:
+    with LABELS.open(encoding="utf-8") as file:
+        labels = list(csv.DictReader(file))
+    by_corpus: dict[str, dict[int, Result]] = {}
+    pairs = []
+    for db in dbs:
+        with closing(Database(db)) as database, database.reading() as connection:
+            here = {corpus: found for corpus in DENSE if (found := _results(connection, corpus, labels))}
+        by_corpus |= here
+        pairs += [pair_row(pair, here[pair[0]], here[pair[1]]) for pair in PAIRS if here.keys() >= set(pair)]
+    headings = ["corpus", "names", "headlines", "found, %", "by full name, %", "right kind", "most missed"]
+    print_table(headings, recall_rows(by_corpus))
+    print_table(["pair", "names in both", "one entity", "wrongly joined", "apart", "wrong"], pairs)
 
 
 if __name__ == "__main__":

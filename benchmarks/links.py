@@ -1,89 +1,73 @@
-"""The link score on en-dense and zh-dense, and what entities and links cost ingestion."""
+"""The link score on the dense feeds of the same days and on wiki-blurbs, and what entities and links cost ingestion."""
 
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
-from itertools import product
+from itertools import combinations
 from pathlib import Path
+from statistics import mean
+from typing import Any
 
 import click
 
 from benchmarks.corpora import BILINGUAL, load, print_table
 from matcher.article import Article
-from matcher.links import glosses
-from matcher.links.linker import LINKS_FILE, save_weights
+from matcher.links import GLOSSED, TARGET
 from matcher.text.profile import Profile
 from newsloom import Newsloom
 from storage.database import Database
 from streams.change_log import Follower
 from streams.ingest.loop import ingest
-from streams.links.training import affairs, bilingual_slices, clustered, examples, fit
+from streams.links.training import affairs
 from streams.models import Models
 from streams.settings import Settings
 from streams.transaction import Writer
 
-_FEEDS = (*glosses().LANGUAGES, "both")
-_HEADINGS = [
-    "articles",
-    "clusters",
-    "true links",
-    "found",
-    "right",
-    "precision",
-    "recall",
-    "F1",
-    "precision of the labels' own links",
-]
+PAIRS = {"en-zh": BILINGUAL, "en-pl": ("en-dense", "pl-dense"), "fr-ru": ("fr-dense", "ru-dense")}
+_RUNS = PAIRS | {"wiki-blurbs": ("wiki-blurbs",)}
+_FEEDS = (GLOSSED, TARGET, "both")
 
 
-def articles_of(split: str) -> list[Article]:
-    return [item.article for name in BILINGUAL for item in load(name, split).articles]
+def articles_of(corpora: Sequence[str]) -> list[Article]:
+    articles = (item.article for name in corpora for item in load(name, "test").articles)
+    return sorted(articles, key=lambda each: each.published_at or 0)
 
 
-def link_counts(loom: Newsloom) -> list[int]:
-    """Of the pairs of labelled stories: how many are one affair, how many are linked, and how many are both.
+def link_score(loom: Newsloom, least_articles: int = 2) -> tuple[int, int, float, float, float]:
+    """The numbers of affairs and of linked pairs of homes, then precision, recall and F1 in percent.
 
-    Last, how many would be linked if the labels chose the links: a found story may hold more than one labelled story.
+    A labelled story's home is the found story that holds most of it. An affair counts once for each pair of languages.
     """
-    exported = list(loom.export())
-    stories = {each: loom.story(each) for each in {row["story_id"] for row in exported if row.get("story")}}
-    known = affairs(exported, lambda story: stories[story].language)
-    pairs = list(product(*([each for each in known if each.language == language] for language in glosses().LANGUAGES)))
-    ideal = {(a.found, b.found) for a, b in pairs if a.world and a.world == b.world}
-    judged = [(bool(a.world) and a.world == b.world, b.found in stories[a.found].linked_story_ids) for a, b in pairs]
-    by_labels = sum((a.found, b.found) in ideal for a, b in pairs)
-    return [sum(true for true, _ in judged), sum(found for _, found in judged), sum(map(all, judged)), by_labels]
+    exported = [row for row in loom.export() if row.get("story")]
+    partners = {row["story_id"]: row["linked_story_ids"] for row in exported}
+    known = affairs(exported, {each: loom.story(each).language for each in partners}.__getitem__, least_articles)
+    by_world = defaultdict(list)
+    for each in known:
+        by_world[each.world].append(each)
+    by_world.pop(None, None)
+    true = [
+        frozenset((a.found, b.found))
+        for own in by_world.values()
+        for a, b in combinations(own, 2)
+        if a.language != b.language
+    ]
+    homes = {each.found for each in known}
+    linked = {frozenset((home, other)) for home in homes for other in partners[home] if other in homes}
+    precision, recall = len(linked.intersection(true)) / max(len(linked), 1), mean(each in linked for each in true)
+    return len(true), len(linked), 100 * precision, 100 * recall, 200 * precision * recall / (precision + recall or 1)
 
 
-def row(name: str, stage: str, counts: Sequence[int]) -> list[object]:
-    true, found, right, by_labels = counts
-    shares = right / max(found, 1), right / true, 2 * right / (true + found), true / by_labels
-    return [name, stage, true, found, right, *(100 * each for each in shares)]
-
-
-def in_stages(articles: Sequence[Article], db: Path, model: Path | None) -> Iterator[tuple[str, list[int]]]:
-    with Newsloom(db, model=model) as loom:
-        loom.ingest(each.record for each in sorted(articles, key=lambda each: each.published_at or 0))
-        yield "on arrival", link_counts(loom)
-        loom.recluster(all=True, force=True)
-        yield "after `recluster --all`", link_counts(loom)
-
-
-def held_out_rows(model: Path | None, folder: Path) -> Iterator[list[object]]:
-    """Each train slice is linked by a classifier that was fitted to the others."""
-    models, totals = Models(Settings(model=model)), []
-    with ExitStack() as stack:
-        databases = [stack.enter_context(clustered(models, each)) for each in bilingual_slices(articles_of("train"))]
-        labelled = [examples(database, models) for database in databases]
-        for at, database in enumerate(databases):
-            others = [each for other, own in enumerate(labelled) if other != at for each in own]
-            save_weights(folder / str(at) / LINKS_FILE, fit(others))
-            with Newsloom(database.name, model=folder / str(at)) as loom:
-                loom.rebuild_entities()
-                totals.append(link_counts(loom))
-            yield row(f"train slice {at}, held out", "on arrival", totals[-1])
-    yield row("all three", "on arrival", list(map(sum, zip(*totals, strict=True))))
+def score_rows(names: Sequence[str], folder: Path, settings: dict[str, Any]) -> Iterator[list[object]]:
+    scores = {}
+    for name in names:
+        with Newsloom(folder / f"{name}.db", **settings) as loom:
+            loom.ingest(each.record for each in articles_of(_RUNS[name]))
+            scores[name] = link_score(loom, 2 if name in PAIRS else 1)
+        yield [name, *scores[name]]
+    if scores.keys() >= PAIRS.keys():
+        yield ["mean of the pairs", None, None, *map(mean, zip(*(scores[name][2:] for name in PAIRS), strict=True))]
 
 
 class _WithoutNames(Models):
@@ -109,7 +93,7 @@ def _cpu_seconds(articles: Sequence[Article], model: Path | None) -> list[float]
 
 
 def speed_rows(model: Path | None, corpora: Sequence[str]) -> Iterator[list[object]]:
-    both = sorted(articles_of("test"), key=lambda each: each.published_at or 0)
+    both = articles_of(BILINGUAL)
     _cpu_seconds(both[:: len(both) // 200], model)  # loads the kernels
     for name in corpora:
         articles = [each for each in both if name in (each.language, "both")]
@@ -118,21 +102,20 @@ def speed_rows(model: Path | None, corpora: Sequence[str]) -> Iterator[list[obje
 
 
 @click.command(help=__doc__)
-@click.argument("what", type=click.Choice(["test", "held-out", "speed"]), default="test")
+@click.argument("runs", nargs=-1, type=click.Choice([*_RUNS, "speed"]))
 @click.option("--model", type=click.Path(path_type=Path), help="A model folder.  [default: the shipped model]")
-@click.option("--db", type=click.Path(path_type=Path), help="Keep the test database here, for benchmarks.entities.")
+@click.option("--encoder", metavar="NAME_OR_FOLDER", help="Without one, only en-zh is linked.")
+@click.option("--keep", type=click.Path(file_okay=False, exists=True, path_type=Path), help="For the databases.")
 @click.option("--only", type=click.Choice(_FEEDS), multiple=True, default=_FEEDS, help="For speed: these articles.")
-def main(what: str, model: Path | None, db: Path | None, only: tuple[str, ...]) -> None:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        if what == "speed":
-            headings = ["test split", "articles", "a CPU second, without", "with", "% kept"]
-            print_table(headings, speed_rows(model, only))
-        elif what == "held-out":
-            print_table(_HEADINGS, held_out_rows(model, folder))
-        else:
-            stages = in_stages(articles_of("test"), db or folder / "test.db", model)
-            print_table(_HEADINGS, (row("test", *each) for each in stages))
+def main(runs: tuple[str, ...], keep: Path | None, only: tuple[str, ...], **settings: Any) -> None:
+    runs = runs or (tuple(_RUNS) if settings["encoder"] else ("en-zh",))
+    if names := [each for each in runs if each in _RUNS]:
+        with tempfile.TemporaryDirectory() as folder:
+            headings = ["test split", "affairs", "linked", "precision", "recall", "F1"]
+            print_table(headings, score_rows(names, keep or Path(folder), settings))
+    if "speed" in runs:
+        headings = ["test split", "articles", "a CPU second, without", "with", "% kept"]
+        print_table(headings, speed_rows(settings["model"], only))
 
 
 if __name__ == "__main__":

@@ -110,6 +110,16 @@ def nearest_centroid(items: Sequence[Item], vectors: Any, setting: Setting) -> l
     return list(found.tolist())
 
 
+def hdbscan(_: Sequence[Item], vectors: Any, setting: tuple[int, int, str]) -> list[int]:
+    """All at once, by cosine. The setting is the smallest cluster, `min_samples`, and how clusters are selected."""
+    from sklearn.cluster import HDBSCAN
+
+    smallest, samples, selection = setting
+    model = HDBSCAN(smallest, samples, metric="precomputed", cluster_selection_method=selection, copy=False)
+    found = model.fit_predict((1 - vectors @ vectors.T).clip(min=0).astype(float)).tolist()
+    return [-1 - at if label < 0 else label for at, label in enumerate(found)]  # noise stays alone
+
+
 def text_clust(_: Sequence[Item], bags: Sequence[Counter[str]], setting: Setting) -> list[int]:
     """river's own defaults forget an article that finds no match among the next hundred; here it has a thousand."""
     from river.cluster import TextClust

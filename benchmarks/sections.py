@@ -27,12 +27,14 @@ _LANGUAGES = {"r8": "en", "zh-sections": "zh", "en-sections": "en", "en-rss": "e
 AS_IN_THUCNEWS = {"world": "politics", "science": "technology"}
 
 
-def parts(name: str, validate: bool) -> tuple[list[Sectioned], list[Sectioned]]:
-    def read(part: str) -> list[Sectioned]:
-        articles = (replace(item.article, language=_LANGUAGES[name]) for item in load(name, part).articles)
-        return [(each, each.section) for each in articles if each.section]
+def sectioned(name: str, part: str) -> list[Sectioned]:
+    articles = (replace(item.article, language=_LANGUAGES[name]) for item in load(name, part).articles)
+    return [(each, each.section) for each in articles if each.section]
 
-    return split(read("train"), 5) if validate else (read("train"), read("test"))
+
+def parts(name: str, validate: bool) -> tuple[list[Sectioned], list[Sectioned]]:
+    train = sectioned(name, "train")
+    return split(train, 5) if validate else (train, sectioned(name, "test"))
 
 
 def on_the_list(examples: list[Sectioned], joined: dict[str, str]) -> list[Sectioned]:

@@ -49,9 +49,13 @@ class LocalServer:
         self._run("stop")
 
     def new_database(self, name: str) -> str:
-        with psycopg.connect(f"postgresql://newsloom@{self.address}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+        self.execute(f"CREATE DATABASE {name}")
         return f"postgresql://newsloom@{self.address}/{name}"
+
+    def execute(self, *statements: str) -> None:
+        with psycopg.connect(f"postgresql://newsloom@{self.address}/postgres", autocommit=True) as connection:
+            for statement in statements:
+                connection.execute(statement)
 
     def _run(self, action: str) -> None:
         settings = {name: str(port) for name, port in self._ports.items()} | {

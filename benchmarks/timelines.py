@@ -12,7 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
-from statistics import mean
+from statistics import mean, mode
 from typing import Any
 
 import click
@@ -45,7 +45,7 @@ def ingested(folder: str, records: list[Record]) -> Newsloom:
 
 
 def turning_point_rows(split: str) -> Iterator[list[object]]:
-    """A labelled story stands for the found story that holds most of it."""
+    """A labelled story stands for the found story that holds most of it, which may stand for others too."""
     points = defaultdict(list)
     with Path(__file__).with_name("turning_points.csv").open(encoding="utf-8") as file:
         for row in (row for row in csv.DictReader(file) if row["split"] == split):
@@ -53,12 +53,13 @@ def turning_point_rows(split: str) -> Iterator[list[object]]:
     gold, shares = {each["id"]: each for each in read("zh-timelines", split)}, []
     with tempfile.TemporaryDirectory() as folder, ingested(folder, list(gold.values())) as loom:
         placed = list(loom.export())
+        homes = defaultdict(list)
+        for each in placed:
+            homes[gold[each["id"]]["story"]].append(each["story_id"])
+        home = {story: mode(ids) for story, ids in homes.items()}
         for story, own in points.items():
-            [(found, _)] = Counter(
-                each["story_id"] for each in placed if gold[each["id"]]["story"] == story
-            ).most_common(1)
-            held = []
-            for count in (_KEY_EVENTS, None):
+            found, held = home[story], []
+            for count in (_KEY_EVENTS, _KEY_EVENTS * list(home.values()).count(found), None):
                 shown = {event.id for event in loom.timeline(found, key_events=count).events}
                 inside = [gold[each["id"]] for each in placed if each["event_id"] in shown]
                 labels = {each["event"] for each in inside if each["story"] == story}
@@ -133,7 +134,8 @@ def rouge_rows() -> Iterator[list[object]]:
 @click.option("--split", type=click.Choice(["train", "test"]), default="test", help="Of the turning points.")
 def main(parts: tuple[str, ...], split: str) -> None:
     if "turning-points" in parts or not parts:
-        print_table(["story", "turning points", "events", "in ten key events", "in all"], turning_point_rows(split))
+        shares = ["in ten key events", "in ten for each labelled story", "in all"]
+        print_table(["story", "turning points", "events", *shares], turning_point_rows(split))
     if "rouge" in parts or not parts:
         print_table(["timeline", "ROUGE-1", "ROUGE-2", "date F1"], rouge_rows())
 

@@ -25,6 +25,9 @@ spec:
           startupProbe: {httpGet: {path: /healthz, port: metrics}, periodSeconds: 5, failureThreshold: 24}
           readinessProbe: {httpGet: {path: /healthz, port: metrics}, periodSeconds: 10, timeoutSeconds: 5}
           livenessProbe: {httpGet: {path: /healthz, port: metrics}, periodSeconds: 30, timeoutSeconds: 10}
+          volumeMounts: [{name: cache, mountPath: /home/newsloom/.cache}]
           resources:
             requests: {cpu: "1", memory: 2Gi}
             limits: {memory: 6Gi}
+      # A restarted container then reads a large window's index, instead of building it again.
+      volumes: [{name: cache, emptyDir: {}}]
