@@ -31,7 +31,7 @@ from storage.backends.sql import AnyRow, among, upsert_tuples
 from storage.days import day_of, moment, published_in, wall_clock
 from storage.export import SUMMARY
 from storage.failures import failure_columns
-from storage.matches import Named, matching
+from storage.matches import Named, in_zone, matching
 from storage.schema import (
     UNDATED,
     alert_articles,
@@ -115,6 +115,11 @@ def reports(connection: Connection, keys: Collection[int]) -> dict[int, AnyRow]:
     return {row.key: row for row in connection.execute(select(*REPORT).where(among(connection, articles.c.key, keys)))}
 
 
+def without_time_of_day(connection: Connection, keys: Collection[int]) -> set[int]:
+    query = select(articles.c.key).where(among(connection, articles.c.key, keys), articles.c.date_only)
+    return set(connection.scalars(query))
+
+
 def published(
     connection: Connection,
     since: int | None,
@@ -129,13 +134,13 @@ def published(
 ) -> list[AnyRow]:
     """The articles that were published or revised in a span, or those of them that match, in order of time.
 
-    Both ends are included, and a date without a time is that day in this zone.
+    Both ends are included. A date without a time is that day in this zone, in which the query is read too.
     """
     inside = [] if since is None and until is None else [_in_span(since, until, zone)]
     inside += [articles.c.language.in_(languages)] if languages else []
     inside += [] if stories is None else [among(connection, articles.c.story_id, stories)]
     if query is not None:
-        inside = [articles.c.key.in_(matching(connection, query, named, *inside).correlate(None))]
+        inside = [articles.c.key.in_(matching(connection, in_zone(query, zone), named, *inside).correlate(None))]
     rows = connection.execute(select(*REPORT).where(*inside).order_by(TIME.desc(), articles.c.key.desc()).limit(newest))
     return cast(list[AnyRow], [_Report._make(row) for row in rows][::-1])
 

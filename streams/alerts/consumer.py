@@ -13,6 +13,7 @@ from storage.changes import last_seq
 from storage.database import Connection, Database
 from storage.matches import searchables
 from streams.alerts.schedule import due_at
+from streams.settings import zone_named
 
 if TYPE_CHECKING:
     from streams.alerts.grouping import Found
@@ -86,7 +87,8 @@ class AlertConsumer:
             from streams.alerts.queries import QueryIndex  # with the parser, which is slow to load
 
             current = watches.queries(connection)
-            self._index = QueryIndex({each: row.query for each, row in current.items()}) if current else None
+            zones = {each: zone_named(row.timezone) for each, row in current.items()}
+            self._index = QueryIndex({each: row.query for each, row in current.items()}, zones) if current else None
             self._watches = current
         return self._index
 
@@ -95,7 +97,8 @@ class AlertConsumer:
 
         named = entities.find_all(connection, index.entity_names, self._same_as) if arrivals else {}
         keys = {key for row in arrivals for key in (row.key, row.article)}
-        matched = {key: index.matching(article) for key, article in searchables(connection, keys, named)}
+        date_only, articles = alerts.without_time_of_day(connection, keys), searchables(connection, keys, named)
+        matched = {key: index.matching(article, date_only=key in date_only) for key, article in articles}
         return group(connection, self._watches, [row for row in arrivals if matched[row.key]], matched, int(time()))
 
     def _save(self, connection: Connection, found: "Found") -> None:

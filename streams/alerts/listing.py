@@ -16,6 +16,7 @@ from storage.outlets import outlet_id, outlet_name
 from storage.views import Original, moment
 from storage.watches import Alert, AlertKind, Watch
 from streams.alerts.queries import parsed
+from streams.settings import zone_named
 
 WEEK = 7 * DAY
 _ARTICLES_LISTED = 100
@@ -80,7 +81,8 @@ def would_have_found(
 ) -> tuple[int, list[Alert]]:
     """In the week up to then: how many, and the latest."""
     units: dict[int, list[AnyRow]] = defaultdict(list)
-    for row in alerts.published(connection, until - WEEK + 1, until, parsed(watch.query), named):
+    zone = zone_named(watch.timezone)
+    for row in alerts.published(connection, until - WEEK + 1, until, parsed(watch.query), named, zone):
         units[getattr(row, watch.on)].append(row)
     left_out = alerts.digests(connection, [rows[0].key for rows in units.values() if watch.on != "article"])
     found = [rows for rows in reversed(units.values()) if rows[0].key not in left_out]

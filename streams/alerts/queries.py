@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from datetime import tzinfo
 from functools import lru_cache
 
 from matcher.errors import BadQueryError
 from matcher.search.matching import Searchable, matches
 from matcher.search.query import Node, entity_names, required_terms
+from storage.matches import in_zone
 from streams.query_parser import parse
 
 parsed = lru_cache(maxsize=20_000)(parse)
@@ -28,17 +30,21 @@ def with_or(query: str) -> str | None:
 class QueryIndex:
     """From terms to the queries that need them, so that an article is tested against few."""
 
-    def __init__(self, queries: Mapping[int, str]) -> None:
+    def __init__(self, queries: Mapping[int, str], zones: Mapping[int, tzinfo] | None = None) -> None:
+        """`zones` has the zone in which a query's days and times are read, if that is not UTC."""
         self.trees: dict[int, Node] = {number: parsed(text) for number, text in queries.items()}
+        self._zoned = self.trees | {number: in_zone(self.trees[number], zone) for number, zone in (zones or {}).items()}
         self.entity_names = {name for tree in self.trees.values() for name in entity_names(tree)}
         self._by_language: dict[str, dict[str, list[int]]] = {}
 
-    def matching(self, article: Searchable) -> set[int]:
+    def matching(self, article: Searchable, *, date_only: bool = False) -> set[int]:
+        """A date without a time is that day in every zone, so it is compared with the days as they were typed."""
+        trees = self.trees if date_only else self._zoned
         by_term = self._by_term(article.language)
         candidates = set(by_term.get(_ALWAYS, ()))
         for term in filter(by_term.__contains__, article.entry.distinct_terms()):
             candidates.update(by_term[term])
-        return {number for number in candidates if matches(self.trees[number], article)}
+        return {number for number in candidates if matches(trees[number], article)}
 
     def _by_term(self, language: str) -> dict[str, list[int]]:
         """Each language has its own, since it has its own stems."""

@@ -10,6 +10,7 @@ from newsloom import BadQueryError, ConflictError
 from newsloom.cli.watches import watch
 from storage.database import Database
 from streams.alerts.queries import with_or
+from streams.settings import zone_named
 from tests.alerting import fresh, hook
 
 BODY = "The board of Zentrik met in Tarsk on Monday about the plan to close the Ansel heater plant and its 900 jobs."
@@ -54,6 +55,22 @@ def test_an_edited_or_paused_watch_keeps_its_history_its_unsent_alerts_and_its_s
         loom.watches.edit("news", rename="morning")
     with pytest.raises(BadQueryError, match=r"mail needs an account.*mailtos://"):
         loom.watches.edit("news", notify="ada@news.example")
+
+
+@pytest.mark.parametrize("zone", ["+14:00", "-12:00"])
+def test_the_days_in_a_query_are_those_of_the_watch_s_zone(loom, db, zone):
+    day = datetime.now(zone_named(zone)).date() - timedelta(days=1)
+    query, before = f"Zentrik since:{day} until:{day}", day - timedelta(days=1)
+    times = {"before": f"{before}T23:30{zone}", "early": f"{day}T00:30{zone}", "late": f"{day}T23:30{zone}"}
+    times |= {"day before": str(before), "day": str(day)}
+    loom.watches.add("plant", query, on="article", timezone=zone)
+    run_sql(db, "UPDATE watches SET created_at = created_at - 5 * 86400")
+    loom.ingest(report(name, f"Zentrik {name}", 0, name) | {"published_at": at} for name, at in times.items())
+    loom.watches.deliver()
+    for alerts in (loom.alerts(), loom.watches.preview("plant").alerts):
+        assert {each.articles[0].id for each in alerts} == {"early", "late", "day"}
+    briefing = loom.briefing(date=day, timezone=zone, watches=["plant"])
+    assert sum(each.article_count for each in briefing.new + briefing.continuing) == 3
 
 
 @pytest.mark.both_databases
