@@ -1,10 +1,10 @@
 """Stories that are near one, without being part of it."""
 
-from matcher.clustering.centroids import centroid_of, cosine
-from matcher.clustering.cluster import Centroid, Cluster
+from matcher.clustering.centroids import cosine, summarise
 from matcher.text.search_terms import lookup_of
 from storage import stories
 from storage.archive import StoredArchive
+from storage.clusters import recount
 from storage.database import Connection
 from storage.explanations import stories_compared_with
 from storage.lists import Filters
@@ -13,6 +13,7 @@ from storage.views import Related
 from streams.timelines.summariser import Subject, Summariser
 
 _KEYWORDS, _MATCHES = 3, 60
+_READ_OF_OWN, _READ_OF_OTHERS = 100, 12  # a story's latest originals
 _MIN_COSINE = 0.1
 
 
@@ -30,15 +31,16 @@ def related(connection: Connection, summariser: Summariser, story_id: int, limit
         ids |= {
             row.story_id for row in latest_matches(connection, lookup_of(keyword), Filters(language=language), _MATCHES)
         }
-    others = archive.clusters("story", ids - {story_id}).values()
+    # A stored centroid depends on when its articles came, and on whether a correction has since worked it out again.
+    # These depend on the articles alone, so that undoing a correction restores the list.
+    read = recount(connection, "story", ids - {story_id}, _READ_OF_OTHERS)
+    latest = {story.id: keys for story, keys in read + recount(connection, "story", [story_id], _READ_OF_OWN) if keys}
     _, vectoriser = summariser.vectoriser(connection, language)
-    alone = archive.entries([cluster.central for cluster in (own, *others) if cluster.centroid is None])
-    of_article = {entry.key: centroid_of(vectoriser(entry.profile, None)) for entry in alone}
-
-    def centroid(cluster: Cluster) -> Centroid:
-        return cluster.centroid or of_article[cluster.central]
-
-    scored = sorted(((cosine(centroid(own), centroid(other)), other.id) for other in others), reverse=True)
+    entries = archive.entries([key for keys in latest.values() for key in keys])
+    documents = {entry.key: vectoriser(entry.profile, None) for entry in entries}
+    centroids = {story: summarise({key: documents[key] for key in keys})[0] for story, keys in latest.items()}
+    centroid = centroids.pop(story_id)
+    scored = sorted(((cosine(centroid, other), story) for story, other in centroids.items()), reverse=True)
     nearest = {other: value for value, other in scored[:limit] if value >= _MIN_COSINE}
     found = stories.stories_by_id(connection, nearest)
     return [Related(found[other], value) for other, value in nearest.items()]

@@ -4,8 +4,11 @@ import random
 
 import pytest
 
+from matcher.text.document import take_snapshot
 from newsloom import BadQueryError, ConflictError, Newsloom
 from newsloom.render.decisions import reason
+from storage import locks
+from storage.archive import StoredArchive
 from streams.mover import Mover
 from tests.invariants import check
 from tests.support import command, of_event
@@ -17,7 +20,9 @@ STRIKE, REFLOATED, FIRE = (of_event(label)[0]["id"] for label in ("strike-begins
 def shown(loom, language):
     cards = loom.stories(language=language, limit=100).items
     timelines = [loom.timeline(each.id, hidden=True) for each in cards]
-    return cards, timelines, [loom.explain(each) for each in (COPY, THIRD)]
+    related = [loom.related(each.id) for each in cards]
+    assert any(related)
+    return cards, timelines, related, [loom.explain(each) for each in (COPY, THIRD)]
 
 
 def correct_at_random(loom, chance, kind, timelines):
@@ -51,6 +56,11 @@ def test_any_correction_and_its_undo_leave_all_that_is_shown_unchanged(filled, d
         for table, column in (("events", "event_id"), ("stories", "story_id")):
             last = f"SELECT max(key) FROM articles WHERE {column} = {table}.id AND duplicate_of IS NULL"
             connection.exec_driver_sql(f"UPDATE {table} SET central = ({last}) WHERE articles > 0")
+        # A stored centroid has the term weights of the time when its articles came, and a stream's weights move on.
+        sample = StoredArchive(connection, "en", filled._writer.models.profiler).snapshot_sample()
+        snapshot = take_snapshot(each.profile for each in sample)
+        locks.save_snapshot(connection, lock := locks.lock_language(connection, "en"), snapshot)
+        locks.save_locks(connection, [lock])
     chance, before, undone = random.Random(1), shown(filled, "en"), 0
     for kind in [*moves, "move repost", "unfold", "rename", "pin", "hide", "lead", "keep"]:
         made = []
