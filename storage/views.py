@@ -27,7 +27,10 @@ class Tabular:
         """A DataFrame, with a nested result's fields in columns such as `story_title`. It needs pandas."""
         import pandas
 
-        return pandas.DataFrame([_flat(row) for row in self._rows()]).convert_dtypes(convert_string=False)
+        frame = pandas.DataFrame([_flat(row) for row in self._rows()])
+        # Whole numbers stay whole beside a missing value. Text keeps the type that pandas gives it by default.
+        typed = frame.convert_dtypes()
+        return typed.assign(**frame[typed.select_dtypes("string").columns])
 
     def _repr_html_(self) -> str:
         every = list(self._rows())

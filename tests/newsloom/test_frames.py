@@ -58,6 +58,7 @@ def test_no_rows_and_wrong_calls():
         newsloom.cluster("articles.csv")
 
 
+@pytest.mark.filterwarnings("error::DeprecationWarning:storage.views")
 def test_results_are_tables():
     with newsloom.Newsloom("news.db") as loom:
         report = loom.ingest(pandas.DataFrame(SAMPLE), {"title": "<script>Ferry</script> & otters"})
