@@ -40,7 +40,8 @@ _ON_HEADLINE = 0.35  # the overlap at which a sentence tells what its headline d
 _LARGE = 20  # articles
 _SENTENCES_READ = 6
 _SOURCES_LISTED = 6
-_SAME_HEADLINE, _SAME_SENTENCE = 0.6, 0.3  # the overlaps at which one repeats another
+_TOLD_BY_HEADLINE = 3  # so many of the most reported events are in the gist even if they have no sentence for it
+_SAME_HEADLINE, _SAME_NEWS, _SAME_SENTENCE = 0.6, 0.55, 0.3  # the overlaps at which one repeats another
 
 
 class Scope(NamedTuple):
@@ -271,16 +272,23 @@ def _key(told: list[_Told], count: int) -> list[_Told]:
 def _gist(told: list[_Told], count: int) -> list[Sentence]:
     """A sentence from each of the most reported events, then their second ones, in order of time."""
     ranked = sorted(enumerate(told), key=lambda each: (-each[1].candidate.sources, -each[0]))
-    quoted = {at: each.sentences for at, each in ranked}
-    for at, each in ranked[:1]:  # the main news is told even if it has only a headline
-        quoted[at] = quoted[at] or ([] if each.event.revised_at else [Sentence(each.event.title, each.event.article)])
-    turns = zip_longest(*([(at, each.event.language, one) for one in quoted[at]] for at, each in ranked))
     chosen: list[tuple[int, frozenset[str], Sentence]] = []
-    for at, code, sentence in (each for turn in turns for each in turn if each):
-        terms = content_terms(sentence.text, code)
-        follows = sentence is quoted[at][0] or any(at == each[0] for each in chosen)
-        if follows and len(chosen) < count and all(overlap(terms, other) <= _SAME_SENTENCE for _, other, _ in chosen):
+
+    def add(at: int, sentence: Sentence, most_overlap: float) -> bool:
+        terms = content_terms(sentence.text, told[at].event.language)
+        if fits := len(chosen) < count and all(overlap(terms, other) <= most_overlap for _, other, _ in chosen):
             chosen.append((at, terms, sentence))
+        return fits
+
+    further = []
+    for place, (at, (event, _, sentences, _)) in enumerate(ranked):
+        # The events of one story share its names, so only a close likeness is a repeat.
+        if sentences and add(at, sentences[0], _SAME_NEWS):
+            further.append([(at, each) for each in sentences[1:]])
+        elif place < _TOLD_BY_HEADLINE and not event.revised_at and not (place and bait(event.title)):
+            add(at, Sentence(event.title, event.article), _SAME_NEWS)
+    for at, sentence in (each for turn in zip_longest(*further) for each in turn if each):
+        add(at, sentence, _SAME_SENTENCE)
     return [sentence for *_, sentence in sorted(chosen, key=lambda each: each[0])]
 
 

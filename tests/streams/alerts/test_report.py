@@ -33,6 +33,18 @@ def one_story(loom, records):
     return loom.article(records[0]["id"]).story_id
 
 
+def test_a_gist_goes_beyond_the_first_event(db):
+    news = {
+        "Fire guts Wendport cannery": "Fire gutted the Wendport cannery in Harbour Road overnight.",
+        "Owner held over Wendport arson": "Police held the owner of the Wendport cannery for arson over the fire.",
+        "Insurer refuses to pay for cannery": "",
+    }
+    records = [fire(at, 1 + 3 * at, 0, title=title, text=text) for at, (title, text) in enumerate(news.items())]
+    with Newsloom(db, event_breadth=-10) as loom:
+        report = loom.report(story=one_story(loom, records))
+        assert [each.text for each in report.gist] == [text or title for title, text in news.items()]
+
+
 @pytest.mark.both_databases
 def test_what_is_new_is_set_apart_and_nothing_later_shows(filled):
     story = filled.article(of_event("ferry-aground")[0]["id"]).story_id
