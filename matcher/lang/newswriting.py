@@ -25,8 +25,9 @@ WORDING = Wording(
         "p?por|asp|sierż|(?:nad|pod)?kom|(?:pod)?insp|bryg|p?płk|mł|mec|woj|pow|godz|proc|tys|ang",
     ),
     refers_back=(
-        r"Ce(?:tte|s)? (?!\w+di\b|dimanche|matin|soir|week|nuit|semaine|année)",
-        r"(?:Ils?|Elles?|Mais|Cela|Celui|Celle|Ce dernier|Et|Aber|Doch|Er|Pero|Ale|Jednak|Jego|Jej|Ich|Z kolei)\b",
+        r"Ce(?:tte|s)? (?!\d|\w+di\b|dimanche|matin|soir|week|nuit|semaine|année)",
+        r"(?:Il(?! y a| faut)|Ils|Elles?|Mais|Cela|Celui|Celle|Ce dernier|Et|Aber|Doch|Er|Pero)\b",
+        r"(?:Ale|Jednak|Jego|Jej|Ich|Z kolei|Jak dodała?|\w+[aiy]ła?(?=, że| też| również))\b",
         r"(?:Pourtant|Toutefois|Cependant|Ainsi|Dlatego|Natomiast|Tymczasem|Ponadto|(?:O t|T)yle|Поэтому|Кроме того)\b",
         r"(?:Он[аи]?|Его|Е[её]|Их|Но|Однако|Это|Так|Также|При этом|Об этом|По (?:его|е[её]|их))\b",
     ),
@@ -36,10 +37,11 @@ WORDING = Wording(
         r"\b(?:Czytaj|Zobacz(?:cie)?|Sprawdź|Śledź|Zapraszamy|[Rr]elacjonujemy|Oto|Pokazujemy|Przedstawiamy"
         r"|Poznaj|[Rr]elacj[aię] (?:\w+ )?na żywo)\b",
         r"\b(?:Читайте|Смотрите|Подробнее|Подробности|Подписывайтесь|Узнайте|Рассказываем|в (?:нашем )?материале)\b",
+        r"\b(?:podinsp|sierż|nadkom|prof|Mme)\.$",  # a feed cut it at what looked like its end
         r"\b(?:Foto|Fot|Фото) ?[:.]",
         r"[:,] (?:découvrez|retrouvez|suivez|voici)\b|— (?:трансляция|видео|фото)\.$|^(?:Разбор|Обзор|Трансляция) ",
         r"\b(?:Sprawd[zd]\w+my|Wyjaśniamy|Podpowiadamy|Publikujemy|Przypominamy|warto wiedzieć|czytelników)\b",
-        r"^[^«\"“]*\b(?:[Vv]ous|[Vv]otre|[Мм]ы|[Вв]ы|[Вв]ам)\b(?!.*(?:[»\"”]|, [-–—] ))",
+        r"^[^«\"“]*\b(?:[Vv]ous|[Vv]otre|[Vv]os|Nous|[Мм]ы|[Вв]ы|[Вв]ам)\b(?!.*(?:[»\"”]|, [-–—] ))",
     ),
     outlets=(
         r"(?i:\b(?:actualités?|actu|journal|zeitung|diario|gazeta|новости|журнал|газета)\b)|^L[ea] [A-Z]",

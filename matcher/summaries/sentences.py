@@ -8,13 +8,14 @@ from matcher.lang import any_wording
 from matcher.text.display import tidy
 from matcher.text.profile import Profile, spanned_text
 
-_BYTES = range(45, 480)  # of a sentence worth quoting; an ideograph is three, and says as much
+_BYTES = range(36, 600)  # of a sentence worth quoting; an ideograph is three, and says as much
 _MOST_JOINED = 3
 _LONGEST_STANDFIRST = 150
 _LONGEST_LEAD = 170  # characters, in a text that a feed cut short
 _LONGEST_CAPTION = 200
 _CAPTIONS_END_BY = 600
 _FINISHED = re.compile(r"(?<![.…])(?<!\. )[.。।۔։።] ?[\"'”’»」』）]*$")
+_SENTENCE_END = re.compile(r"[.。।۔։።!?！？…]")
 _ABBREVIATION = any_wording(lambda wording: wording.abbreviations).pattern
 _ABBREVIATED = re.compile(rf"[\s.](?:[^\W\d_]|[A-Z][a-z]|[b-df-hj-np-tv-xz]{{2,3}}|{_ABBREVIATION})\.$|\.\)$")
 _NEXT_WORD = re.compile(r",? ([^\W\d_]+)")
@@ -36,12 +37,13 @@ _REFERS_BACK = any_wording(lambda wording: wording.refers_back)
 class Quotable(NamedTuple):
     text: str
     numbers: range  # of the profile's sentences that it is made of
+    place: int  # from 1, among the article's sentences, quotable or not; headings and captions do not count
 
 
 def whole_sentences(title: str, body: str, profile: Profile) -> Iterator[Quotable]:
     """In the article's order. A profile may end a sentence at an initial or inside a quotation, so those are joined."""
     spanned, spans = spanned_text(title, body), profile.sentence_spans.tolist()
-    news_begins, following = _news_begins(spanned), 1
+    news_begins, following, place = _news_begins(spanned), 1, 0
     while (first := following) < len(spans):
         start, following = spans[first][0], first + 1
         # A profile leaves out an agency's name at the start of a sentence, even where it is the subject.
@@ -58,8 +60,10 @@ def whole_sentences(title: str, body: str, profile: Profile) -> Iterator[Quotabl
         piece = spanned[start:end].strip()
         if end <= news_begins or _is_caption(spanned, start, start + len(spanned[start:end].rstrip())):
             continue
-        if (text := whole_sentence(piece)) and not (first == 1 and _may_hide_standfirst(piece, body)):
-            yield Quotable(text, range(first, following))
+        text = whole_sentence(piece)
+        place += bool(text or _SENTENCE_END.search(piece[-3:]))
+        if text and not (first == 1 and _may_hide_standfirst(piece, body)):
+            yield Quotable(text, range(first, following), place)
 
 
 def whole_sentence(piece: str) -> str | None:

@@ -11,7 +11,8 @@ from matcher.article import Article
 from matcher.model import Model
 from matcher.search.matching import spans
 from matcher.search.query import Node
-from matcher.summaries.extractive import EventSummary, Text, summarise_event
+from matcher.summaries.extractive import EventSummary, summarise_event
+from matcher.summaries.passages import Text
 from matcher.text.document import Vectoriser
 from matcher.text.headlines import shared_words
 from matcher.text.profile import Profile
@@ -28,7 +29,7 @@ from storage.views import Sentence, Story
 from streams.settings import Settings
 
 _REMEMBERED = 20_000
-_WEIGHED_FOR_STORY = 16
+_WEIGHED_FOR_STORY = 32
 _READ_FOR_STORY = 4
 MOST_READ = 8  # articles, the spare ones included
 
@@ -55,7 +56,7 @@ class Subject(NamedTuple):
     pruned: int = 0
     query: Node | None = None  # that the summary should mention
     times: tuple[int | None, ...] = ()  # when each was published
-    read: int | None = None  # how many of them; the rest are spare, for when those have no sentence to open with
+    read: int | None = None  # how many of them; the rest are spare, for when those do not tell the news well
 
 
 class Summariser:

@@ -136,12 +136,18 @@ WORDING = Wording(
         r"|The Big Story|the main developments"
         r"|(?:latest|live) (?:news )?updates|Getty Images|reports for [A-Z]+|contributed (?:to this|reporting))\b",
         r"\b(?:looks? (?:back )?at (?:the|how|why|what)|joins .{3,60} to discuss|explains (?:how|why|what))\b",
+        r"\bGood (?:morning|evening)\.$",
+        r"\b[A-Z]{3}(?: News)?['’]s? [A-Z]\w+ [A-Z][\w-]+ (?:talks|speaks|asks|reports|explains|has (?:more|the))\b",
+        r"\b(?:Mrs?|Ms|Dr|Prof|Sen|Rep|Gov|Gen|Lt|Col|Sgt|Capt)\.$",  # a feed cut it at what looked like its end
         r"\b(?:Image|Photo(?:graph)?|Illustration|Screenshot|Credit)(?::| by\b| credit| [Ii]llustration)|More »",
-        r"^[^\"“‘']*\b(?:[Yy]ou|[Yy]our|(?<!War )I(?= [a-z]|['’])|[Ww]e|[Oo]ur|[Mm]y)\b(?!.*\b(?:said|says|told)\b)",
+        # Other languages have "we", "my" and "I" too, so the sentence must have another English word.
+        r"^(?=.*\b(?:[Tt]he|[Tt]h(?:is|at)|and|of|is|are|for|with|will|can|have|[Yy]our?)\b)"
+        r"[^\"“‘']*\b(?:[Yy]ou|[Yy]our|(?<!War )I(?= [a-z]|['’])|[Ww]e|[Oo]ur|[Mm]y)\b(?!.*\b(?:said|says|told)\b)",
     ),
     captions=(
         r"^ ?\| ",
-        r"\((?:[LRC]|left|right|cent(?:re|er)|pictured[\w ]*)\)|\bFILE(?: PHOTO)? ?[-:]|\((?:AP )?Photo\b",
+        # "(R)" is more often a party.
+        r"\((?:[LC]|left|right|cent(?:re|er)|pictured[\w ]*)\)|\bFILE(?: PHOTO)? ?[-:]|\((?:AP )?Photo\b",
     ),
     run_ins=(
         r"[a-z\d’'”?] (?=(?:The|An?|In|On|At|As|It|If|When|After|There|For|More|Two|Three) (?:[a-z]|US\b|UK\b|EU\b))",

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from matcher.article import DAY
-from matcher.summaries.extractive import Text, rank_sentences, summarise_event
+from matcher.summaries.extractive import summarise_event
 from matcher.summaries.key_events import cosines, grow_tree
+from matcher.summaries.passages import Text, rank_sentences
 
 
 def test_key_sentences_agree_with_networkx():

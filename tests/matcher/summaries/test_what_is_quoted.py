@@ -1,7 +1,8 @@
 import pytest
 
-from matcher.summaries.extractive import Text, summarise_event
-from matcher.summaries.sentences import whole_sentences
+from matcher.summaries.extractive import summarise_event
+from matcher.summaries.passages import Text
+from matcher.summaries.sentences import refers_back, whole_sentences
 from matcher.text.headlines import corrected, without_outlet
 from streams.sources.records import to_article
 
@@ -11,6 +12,9 @@ POLISH = "Ruch został wstrzymany na ul. Portowej z powodu pożaru starego magaz
 QUOTED = '"We were lucky with the tide. Nobody was hurt," the harbour master said.'
 RANK = "Prom zatrzymano w porcie do wyjaśnienia - podała rzeczniczka straży por. Ida Varn."
 QUOTED_NAME = "Choć działający od roku program „Tani prom 2 proc.” jest popularny, rząd go zamyka."
+ON_TUESDAY = "Prom ze Skerrow wrócił we wtorek do portu."
+PARTY = "Gov. Ida Varn (R) ordered an inquiry into the stranded ferry."
+NOVEL = "青嵐縣作家林遠舟今天出版了第一本小說。"
 AGENCY = "新華社發表青嵐縣地震的調查報告，指部分房屋沒有按照標準建造。"
 
 
@@ -29,7 +33,12 @@ AGENCY = "新華社發表青嵐縣地震的調查報告，指部分房屋沒有�
         (f"Ida Varn and Tom Quill look at the issues facing the ferry's owners. {NEWS}", NEWS),
         (f"Vous n'avez pas pu passer à côté du naufrage de la semaine. {POLISH}", POLISH),
         (f"青岚县纪委监委网站讯{CHINESE}看完通报，我仔细琢磨了一下这场地震的来龙去脉。", CHINESE),
-        *((each, each) for each in (RANK, QUOTED_NAME, AGENCY)),
+        *((each, each) for each in (RANK, QUOTED_NAME, AGENCY, ON_TUESDAY, PARTY, NOVEL)),
+        (f"{NEWS} The ferry's owners were summoned to a hearing by Sen.", NEWS),
+        (f"{POLISH} Nikt nie ucierpiał w pożarze - przekazał rzecznik policji podinsp.", POLISH),
+        (f"{NEWS} KQX's Tom Quill talks about it with the harbour master.", NEWS),
+        (f"Owners face questions over their charts as the inquiry opens Good morning. {NEWS}", NEWS),
+        (f"Nous avons demandé à neuf marins de raconter le naufrage. {POLISH}", POLISH),
         (QUOTED, QUOTED),
         (POLISH, POLISH),
         (f"{POLISH} Czytaj więcej o utrudnieniach w naszym serwisie miejskim.", POLISH),
@@ -51,26 +60,64 @@ def test_a_summary_has_nothing_older_than_its_headline_or_beside_it(vectorise):
     assert summarise_event(texts).sentences == [(articles[0][1], 0)]
 
 
-@pytest.mark.parametrize(("hours", "added"), [(-2, False), (2, True), (30, False)])
-def test_another_article_adds_only_its_lead_and_only_of_the_same_moment(vectorise, hours, added):
-    title, other = "Tugs free stranded Skerrow ferry", "Nobody aboard was hurt when tugs set the Skerrow vessel free."
-    bodies = (NEWS, 0), (f"{other} Island bakers meanwhile took gold medals at a national fair.", hours * 3600)
-    texts = [Text(title, body, vectorise({"title": title, "text": body}), time) for body, time in bodies]
-    assert summarise_event(texts).sentences == [(NEWS, 0), (other, 1)][: 1 + added]
-
-
 @pytest.mark.parametrize(
-    ("body", "opening"),
+    ("sentence", "depends"),
     [
-        ("", (NEWS, 1)),
-        ("It was not the calmest night that the old ferry had seen.", (NEWS, 1)),
-        ("Salvors refloated the island's only passenger ship before dawn.", None),
+        ('"We were lucky with the tide," the harbour master said.', False),
+        ("“渡轮明天就能复航。”", True),
+        ("Ocenił, że prom wróci do portu jeszcze dziś.", True),
+        ("Il y a deux jours, le ferry de Skerrow s'est échoué.", False),
+        ("Ce 3 mars, le ferry de Skerrow s'est échoué.", False),
     ],
 )
-def test_a_summary_opens_on_the_matter_of_its_headline(vectorise, body, opening):
-    title = "Tugs pull stranded ferry off rocks"
-    lead, spare = (Text(title, each, vectorise({"title": title, "text": each})) for each in (body, NEWS))
-    assert summarise_event([lead], spare=[spare]).sentences == [opening or (body, 0)]
+def test_what_needs_the_sentence_before_it(sentence, depends):
+    assert refers_back(sentence) == depends
+
+
+TITLE = "Tugs pull Skerrow ferry off rocks"
+BACKGROUND = "Built in 1987, the ship has long served Skerrow and its farmers."
+
+
+@pytest.fixture
+def summary_of(vectorise):
+    def summary_of(lead, *spare):
+        first, *rest = (
+            Text(title, body, vectorise({"title": title, "text": body}), 3600 * hours)
+            for title, body, hours in (lead, *spare)
+        )
+        return [sentence for sentence, _ in summarise_event([first], spare=rest).sentences]
+
+    return summary_of
+
+
+@pytest.mark.parametrize("body", ["", BACKGROUND, "It was not the calmest night that the old ferry had seen."])
+def test_another_report_tells_the_news_if_the_titles_own_does_not(summary_of, body):
+    assert summary_of((TITLE, body, 0), ("Stranded ferry pulled off rocks by tugs", NEWS, 1)) == [NEWS]
+
+
+def test_a_lead_in_other_words_is_better_than_a_reaction_in_the_same(summary_of):
+    lead = "Salvors refloated the island's only passenger ship before dawn."
+    reaction = "Mayor demands harbour inquiry", "The mayor wants to know why the ferry hit the rocks.", 20
+    assert summary_of((TITLE, lead, 0), reaction) == [lead]
+
+
+def test_no_summary_is_better_than_one_on_another_matter(summary_of):
+    assert summary_of((TITLE, "", 0), ("Island fares to rise", BACKGROUND, 1)) == []
+
+
+def test_of_two_like_reports_the_nearer_in_time_is_quoted(summary_of):
+    assert summary_of((TITLE, "", 0), (TITLE, NEWS.replace("Three", "Two"), -30), (TITLE, NEWS, 1)) == [NEWS]
+
+
+def test_a_second_sentence_comes_with_its_lead_across_a_caption(summary_of):
+    caption = "Harbour master Ida Varn (left) speaks to the crew."
+    assert summary_of((TITLE, f"{BACKGROUND}\n{caption}\n{NEWS}", 0)) == [BACKGROUND, NEWS]
+
+
+def test_a_summary_goes_on_only_while_it_keeps_to_the_matter(summary_of):
+    more = "The tugs then towed the stranded ferry to Skerrow."
+    aside = "Island bakers took gold medals at a national fair."
+    assert summary_of((TITLE, f"{NEWS} {more} {aside}", 0)) == [NEWS, more]
 
 
 @pytest.mark.parametrize(
