@@ -19,7 +19,7 @@ from matcher.retrieval.segments import Segment
 from matcher.retrieval.shards import Vectors
 from matcher.retrieval.vectors import Queries
 from matcher.scoring.scorer import NumpyScorer
-from matcher.summaries.extractive import rank_sentences
+from matcher.summaries.passages import rank_sentences
 from matcher.text.document import Vectoriser
 from matcher.text.profiler import Profiler
 from matcher.training.memory import MemoryArchive

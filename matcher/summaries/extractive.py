@@ -9,7 +9,6 @@ import numpy as np
 from matcher.lang import declared
 from matcher.lang.base import MonthAndDay
 from matcher.summaries.passages import GOOD, Mentions, Text, best_passage
-from matcher.summaries.passages import rank_sentences as rank_sentences
 from matcher.text import marks as m
 from matcher.text.display import tidy
 from matcher.text.document import COUNT, LEAD_WEIGHT, WEIGHT
