@@ -21,6 +21,7 @@ from matcher.text.search_terms import (
     entry_of,
     index_terms,
     stem_tag,
+    unaccented,
     without_variants,
 )
 
@@ -70,7 +71,7 @@ def spans(node: Node, text: str) -> list[tuple[int, int]]:
     texts = [leaf for leaf, wanted in leaves(node) if wanted and isinstance(leaf, Text)]
     phrases = {phrase for leaf in texts for phrase in leaf.lookup.phrases}
     lower = without_variants(fold(text)).lower()  # folding has taken the dot from İ, so the length stays
-    bare = lower.translate(UNACCENTED)
+    bare = unaccented(lower)
     origins = range(len(text) + 1) if len(bare) == len(lower) else _origins(lower)
     found = (span for phrase in phrases for span in _occurrences(phrase, text, bare, origins))
     joined: list[tuple[int, int]] = []

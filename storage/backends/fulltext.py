@@ -208,7 +208,7 @@ class _Gin(Index):
         first, end = keys.start // BLOCK, (keys.stop - 1) // BLOCK + 1
         rows = (self.articles() if conditions else select(_POSTGRES.c.key)).where(self.holds(words), *conditions)
         rows = rows.add_columns((self._in_sequence(self.to_note) if self.to_note else false()).label("noted"))
-        reach, searched = _FIRST_REACH, 0
+        reach = _FIRST_REACH
         while end > first and len(found) < limit:
             blocks = range(max(end - reach, first), end)
             step = rows.where(_in_blocks(blocks)).cte().prefix_with("MATERIALIZED")
@@ -217,9 +217,11 @@ class _Gin(Index):
             found += sorted(own or (), reverse=True)
             if own and self.to_note:
                 self._noted.update(zip(own, noted, strict=True))
-            end, searched = blocks.start, searched + len(blocks)
-            # As far as it should take at the rate so far, but not in ever smaller steps.
-            reach = 1 + max(searched * (limit - len(found)) // (len(found) + 1), searched // 8)
+            end, searched = blocks.start, keys.stop - blocks.start * BLOCK
+            # As many keys further as it should take at the rate so far, but not in ever smaller steps, and not so far
+            # that a rate which is wrong has many times the matches read.
+            needed = searched * (limit - len(found)) // (len(found) + 1)
+            reach = 1 + min(max(needed, searched // 8), 16 * searched) // BLOCK
         return found
 
     def among(self, words: Node, keys: Collection[int]) -> ColumnElement[bool]:
