@@ -24,9 +24,10 @@ class Follower:
         self._links.catch_up(self._entities.catch_up())
         self._alerts.catch_up()
 
-    def step(self) -> None:
-        """A bounded amount of that."""
-        self._entities.step()
+    def step(self, *, names_counted: bool = False) -> None:
+        """A bounded amount of that. With `names_counted`, another process has just taken the entities' step."""
+        if not names_counted:
+            self._entities.step()
         self._links.step()
         self._alerts.step()
 

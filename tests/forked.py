@@ -56,6 +56,10 @@ class Forked:
     def send_signal(self, number):
         os.kill(self._process.pid, number)
 
+    def children(self):
+        tasks = Path(f"/proc/{self._process.pid}/task").iterdir()
+        return [int(child) for task in tasks for child in (task / "children").read_text().split()]
+
     def logged(self, text):
         return text in self.log.read_text()
 

@@ -1,8 +1,8 @@
 """Takes a source into the database, batch by batch."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
-from pathlib import Path
+from dataclasses import replace
+from operator import methodcaller
 from time import monotonic
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from matcher.article import Article
 from matcher.profiled import ProfiledArticle
 from storage import articles
 from streams.ingest.commit import commit
-from streams.ingest.prefetch import Prefetcher
+from streams.ingest.prefetch import Job, Prefetcher
 from streams.ingest.triage import Collisions
 from streams.reports import IngestReport
 from streams.sources.batching import batches
@@ -28,7 +28,7 @@ class _Batch(NamedTuple):
     fingerprints: list[str]  # of the unseen
     repeats: int  # a version that is already stored needs only to be counted
     refusals: list[Refusal]
-    prefetched: Future[Path] | None
+    prepared: Job[list[ProfiledArticle]]
 
 
 def ingest(
@@ -49,7 +49,7 @@ def ingest(
         if catch_up:
             with writer.stopwatch("consumers"):
                 if prefetcher:
-                    prefetcher.count_all_names()
+                    prefetcher.count_names(all_waiting=True)
                 catch_up()
 
     for batch in _read(writer, source, prefetcher):
@@ -98,14 +98,17 @@ def _look_up(writer: Writer, items: list[Article | Refusal], prefetcher: Prefetc
             (each, version) for each, version in versions if version not in seen.get((each.namespace, each.id), ())
         ]
     unseen, refusals = [each for each, _ in fresh], [item for item in items if isinstance(item, Refusal)]
-    prefetched = prefetcher.submit(unseen) if prefetcher and unseen else None
-    return _Batch(unseen, [version for _, version in fresh], len(versions) - len(fresh), refusals, prefetched)
+    prepare = methodcaller("prepare_all", [replace(each, record={}) for each in unseen])  # records need not be sent
+    job = prefetcher.submit(prepare) if prefetcher and unseen else Job(prepare)
+    return _Batch(unseen, [version for _, version in fresh], len(versions) - len(fresh), refusals, job)
 
 
 def _prepared(writer: Writer, batch: _Batch, prefetcher: Prefetcher | None) -> list[ProfiledArticle]:
     with writer.stopwatch("profile"):
-        if batch.prefetched and not writer.caches:  # the first wait is as long as numba takes to start
+        if prefetcher and batch.unseen and not writer.caches:  # the first wait is as long as numba takes to start
             writer.models.warm_up()
-        prefetched = prefetcher.result(batch.prefetched, batch.unseen) if prefetcher else None
-        prepared = prefetched or writer.models.prepare_all(batch.unseen)
-        return [each._replace(fingerprint=version) for each, version in zip(prepared, batch.fingerprints, strict=True)]
+        prepared = batch.prepared.result(writer.models)
+        return [
+            each._replace(article=replace(article, guessed_section=each.article.guessed_section), fingerprint=version)
+            for each, article, version in zip(prepared, batch.unseen, batch.fingerprints, strict=True)
+        ]

@@ -12,29 +12,42 @@ import tempfile
 import threading
 import time
 import uuid
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, wait
+from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from loky import ProcessPoolExecutor
 
-from matcher.article import Article
 from streams.settings import Settings
 from streams.sources.files import temporary_space
 
 if TYPE_CHECKING:
-    from matcher.profiled import ProfiledArticle
     from streams.entities.consumer import EntityConsumer
     from streams.models import Models
 
+_Result = TypeVar("_Result")
+
+
+class Job(Generic[_Result]):
+    """Work that is done when its result is asked for, unless the second process has taken it."""
+
+    def __init__(self, work: "Callable[[Models], _Result]", submitted: Future[Path] | None = None) -> None:
+        self._work, self._submitted = work, submitted
+
+    def result(self, models: "Models") -> _Result:
+        """If the second process failed, for whatever reason, this one does the work."""
+        if self._submitted and not self._submitted.exception():
+            with suppress(OSError):
+                pickled = (file := self._submitted.result()).read_bytes()
+                file.unlink()
+                return cast(_Result, pickle.loads(pickled))
+        return self._work(models)
+
 
 class Prefetcher:
-    """If the process fails, for whatever reason, there is no result and the caller does the work."""
-
     def __init__(self, settings: Settings) -> None:
         self._settings = Settings(
             db=settings.db,
@@ -55,37 +68,25 @@ class Prefetcher:
                 initargs=(os.getpid(), self._folder.name),
                 env={"OMP_NUM_THREADS": "1", "PYTHONSAFEPATH": "1"},
             )
-        self._loading = self.submit([])  # the process warms up while the files are read
+        self._loading = self._submit(_load)  # the process warms up while the files are read
 
     @property
     def has_loaded(self) -> bool:
         return self._loading is None or self._loading.done()
 
-    def submit(self, articles: Sequence[Article]) -> Future[Path] | None:
-        return self._submit(_prepare_all, [replace(article, record={}) for article in articles], self._folder.name)
-
-    def result(self, submitted: Future[Path] | None, articles: Sequence[Article]) -> "list[ProfiledArticle] | None":
-        """`articles` are the ones that were submitted."""
-        if submitted is None or submitted.exception():
-            return None
-        file = submitted.result()
-        with suppress(OSError):
-            prepared = pickle.loads(file.read_bytes())
-            file.unlink()
-            return [
-                each._replace(article=replace(article, guessed_section=section))
-                for (section, each), article in zip(prepared, articles, strict=True)
-            ]
-        return None
+    def submit(self, work: "Callable[[Models], _Result]") -> Job[_Result]:
+        """`work` is pickled. The models that it gets there can only prepare articles."""
+        return Job(work, self._submit(_to_file, work, self._folder.name))
 
     def count_some_names(self) -> None:
         """Has the entities' consumer take a step, if enough has been committed. It does not wait."""
         if self._counting is None or self._counting.done():
             self._counting = self._submit(_count_some_names)
 
-    def count_all_names(self) -> None:
-        """Waits until the entities' consumer has caught up, or has failed."""
-        wait(filter(None, [self._submit(_count_all_names)]))
+    def count_names(self, *, all_waiting: bool) -> bool:
+        """Waits until the entities' consumer has taken a step, or has caught up. False if it failed."""
+        submitted = self._submit(_count_names, all_waiting)
+        return submitted is not None and not submitted.exception()
 
     def close(self) -> None:
         if self._executor:
@@ -122,10 +123,13 @@ def _models(settings: Settings) -> "Models":
     return models
 
 
-def _prepare_all(settings: Settings, articles: list[Article], folder: str) -> Path:
+def _load(settings: Settings) -> None:
+    _models(settings)
+
+
+def _to_file(settings: Settings, work: "Callable[[Models], object]", folder: str) -> Path:
     file = Path(folder, uuid.uuid4().hex)
-    prepared, blank = _models(settings).prepare_all(articles), Article("")  # the caller still has the articles
-    file.write_bytes(pickle.dumps([(each.article.guessed_section, each._replace(article=blank)) for each in prepared]))
+    file.write_bytes(pickle.dumps(work(_models(settings))))
     return file
 
 
@@ -143,5 +147,6 @@ def _count_some_names(settings: Settings) -> None:
     _entities(settings).step_if_full()
 
 
-def _count_all_names(settings: Settings) -> None:
-    _entities(settings).catch_up()
+def _count_names(settings: Settings, all_waiting: bool) -> None:
+    consumer = _entities(settings)
+    (consumer.catch_up if all_waiting else consumer.step)()

@@ -3,35 +3,27 @@
 import logging
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
-from matcher.article import Article
 from matcher.errors import NewsloomError
 from matcher.profiled import ProfiledArticle
 from storage.backends import fencing
 from storage.database import Connection, Database
 from storage.status import EXPIRED
 from streams.ingest.commit import commit
-from streams.ingest.prefetch import Prefetcher
-from streams.kafka.brokers import Brokers
+from streams.ingest.prefetch import Job, Prefetcher
+from streams.kafka.brokers import Brokers, Outgoing
 from streams.kafka.messages import (
-    NAMESPACE_HEADER,
-    REFUSED_HEADER,
-    TIMEZONE_HEADER,
     Received,
     dead_letter,
-    profiled_message,
     read_profiled,
-    read_relayed,
     refusal_note,
     send_refusals,
-    unwrapped,
 )
 from streams.kafka.monitoring import Metrics
+from streams.kafka.profiling import profile_batch
 from streams.models import Models
-from streams.settings import SettingError, zone_named
-from streams.sources.records import Reading, read_message
+from streams.sources.records import Reading
 from streams.sources.refusals import Refusal, UnreadableError
 from streams.transaction import Writer
 
@@ -61,23 +53,23 @@ class Profiling:
         self._reading = Reading.of(models.settings)
 
     def __call__(self, batch: Sequence[Received]) -> None:
-        sources, articles, refusals = [], [], []
+        self.expect(len(batch))
+        work, prefetcher = partial(profile_batch, batch, self._reading, self._brokers.topics), self.prefetcher
         with self._metrics.timed("profile"):
-            for received in batch:
-                article = self._read(received)
-                if isinstance(article, Refusal):
-                    refusals.append(article)
-                else:
-                    sources.append(received)
-                    articles.append(article)
-            messages = [
-                profiled_message(self._brokers.topics, profiled._replace(may_replace=source.asks_to_replace))
-                for profiled, source in zip(self._prepared(articles), sources, strict=True)
-            ]
+            outcomes, notes = (prefetcher.submit(work) if prefetcher else Job(work)).result(self._models)
+        for note in notes:
+            log.warning("noted", extra={"note": note})
+        refusals = [each for each in outcomes if isinstance(each, Refusal)]
+        sent = [(source, each) for source, each in zip(batch, outcomes, strict=True) if isinstance(each, Outgoing)]
         reason = f"with its profile, larger than max.message.bytes of {self._brokers.topics.profiles}"
-        too_large = [sources[at] for at in self._brokers.send_what_fits(messages)]
+        too_large = [sent[at][0] for at in self._brokers.send_what_fits([message for _, message in sent])]
         refusals += [Refusal.of(source.origin, reason, source.value) for source in too_large]
         _refuse(self._brokers, self._metrics, refusals)
+
+    @property
+    def prefetcher(self) -> Prefetcher | None:
+        """Only once it is ready for work."""
+        return self._prefetcher if self._prefetcher and self._prefetcher.has_loaded else None
 
     def expect(self, articles: int) -> None:
         if self._may_prefetch and not self._prefetcher and articles >= _BACKLOG:
@@ -86,33 +78,6 @@ class Profiling:
     def close(self) -> None:
         if self._prefetcher:
             self._prefetcher.close()
-
-    def _prepared(self, articles: list[Article]) -> list[ProfiledArticle]:
-        self.expect(len(articles))
-        prefetcher = self._prefetcher
-        if prefetcher and prefetcher.has_loaded and (done := prefetcher.result(prefetcher.submit(articles), articles)):
-            return done
-        return self._models.prepare_all(articles)
-
-    def _read(self, received: Received) -> Article | Refusal:
-        if received.expired:
-            return received.gap()
-        reading = self._reading
-        namespace, zone = (received.headers.get(name) or b"" for name in (NAMESPACE_HEADER, TIMEZONE_HEADER))
-        try:
-            if REFUSED_HEADER in received.headers:
-                return read_relayed(received.value)
-            content = unwrapped(received.value)
-            reading = replace(
-                reading,
-                namespace=namespace.decode(errors="replace") or reading.namespace,
-                timezone=zone_named(zone.decode(errors="replace")) if zone else reading.timezone,
-            )
-        except SettingError as error:
-            return Refusal.of(received.origin, f"the header {error}", received.value)
-        except UnreadableError as error:
-            return Refusal.of(received.origin, str(error), received.value)
-        return read_message(content, received.origin, reading, lambda note: log.warning("noted", extra={"note": note}))
 
 
 class NotOwnerError(NewsloomError):

@@ -95,6 +95,7 @@ class Worker:
         self._resources = ExitStack()
         self._chores: list[threading.Thread] = []
         self._failure: Exception | None = None
+        self._profiling: Profiling | None = None
 
     def stop(self) -> None:
         """The batches in hand are finished first."""
@@ -129,8 +130,13 @@ class Worker:
             # With models of its own, since a tokeniser may not be shared between threads.
             follower = Follower(self._database, Models(self._settings))
             self._repeat("upkeep", upkeep, _UPKEEP_SECONDS)
-            self._repeat("consumers", lambda: follower.step() if upkeep.leads else None, _CONSUMER_SECONDS)
+            self._repeat("consumers", lambda: self._follow(follower) if upkeep.leads else None, _CONSUMER_SECONDS)
         self._consume(stages)
+
+    def _follow(self, follower: Follower) -> None:
+        """A second process counts the names if there is one, since here that would take turns with placing."""
+        prefetcher = self._profiling and self._profiling.prefetcher
+        follower.step(names_counted=bool(prefetcher and prefetcher.count_names(all_waiting=False)))
 
     def _brokers(self) -> Brokers:
         return self._resources.enter_context(closing(Brokers(self._settings)))
@@ -139,7 +145,7 @@ class Worker:
         if role == "place":
             return Placing(self.name, self._models, self._database, self._brokers(), self.metrics)
         brokers = self._brokers()
-        profiling = Profiling(self._models, brokers, self.metrics, alone=len(self._roles) == 1)
+        profiling = self._profiling = Profiling(self._models, brokers, self.metrics, alone=len(self._roles) == 1)
         with suppress(NewsloomError):  # with a backlog, its second process loads while this one does
             profiling.expect(brokers.lag()[brokers.topics.articles])
         return self._resources.enter_context(closing(profiling))

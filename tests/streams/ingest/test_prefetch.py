@@ -8,6 +8,7 @@ import pytest
 
 from newsloom import Newsloom
 from streams.ingest.prefetch import Prefetcher
+from streams.models import Models
 from tests.invariants import check
 from tests.support import SAMPLE, SAMPLE_FILE
 
@@ -18,24 +19,23 @@ def test_a_second_process_changes_nothing_even_if_it_dies(monkeypatch, answers):
     with Newsloom("alone.db", batch_size=8) as loom:
         loom.ingest(SAMPLE_FILE)
         expected = list(loom.export()), loom.search("地震")
-    given, submitted, result, submit = [], [], Prefetcher.result, Prefetcher.submit
+    here, submitted, prepare, submit = [], [], Models.prepare_all, Prefetcher.submit
 
-    def dying(prefetcher, articles):
-        if len(submitted) == answers + 1:  # the first is the warm-up
-            submitted[-1].result()
+    def dying(prefetcher, work):
+        if len(submitted) == answers:
             os.kill(prefetcher._executor.submit(os.getpid).result(), signal.SIGKILL)
-        submitted.append(submit(prefetcher, articles))
+        submitted.append(submit(prefetcher, work))
         return submitted[-1]
 
     monkeypatch.setattr(Prefetcher, "submit", dying)
-    monkeypatch.setattr(Prefetcher, "result", lambda *arguments: given.append(result(*arguments)) or given[-1])
+    monkeypatch.setattr(Models, "prepare_all", lambda models, batch: here.append(batch) or prepare(models, batch))
     monkeypatch.setattr("streams.sources.source._LARGE_BYTES", 0)
     monkeypatch.setattr("os.cpu_count", lambda: 2)
     with Newsloom("helped.db", batch_size=8) as loom:
         loom.ingest(SAMPLE_FILE)
         assert list(loom.export()) == expected[0]
         assert [each.match_count for each in loom.search("地震")] == [each.match_count for each in expected[1]]
-    assert (len(given), sum(map(bool, given))) == (8, min(8, answers))
+    assert (len(submitted), sum(map(bool, here))) == (8, max(8 - answers, 0))
     check("helped.db")
 
 
@@ -57,7 +57,7 @@ import os
 from streams.ingest.prefetch import Prefetcher
 from streams.settings import Settings
 prefetcher = Prefetcher(Settings.load())
-print(prefetcher.submit([]).result().exists(), flush=True)
+print(prefetcher.submit(bool).result(None), flush=True)
 os.kill(os.getpid(), 9)
 """
     # This returns only when every process that holds the pipes has ended.

@@ -7,12 +7,15 @@ import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from kafka import KafkaProducer, TopicPartition
 
 from benchmarks.servers import free_port
 from newsloom import Newsloom
+from storage import changes
+from storage.database import Database
 from streams.kafka.brokers import Brokers, Outgoing
 from streams.kafka.connecting import BrokersUnavailableError
 from streams.settings import Settings
@@ -29,6 +32,24 @@ def test_a_worker_is_killed(deployment, fault):
     assert 0 < deployment.stored() < len(RECORDS)
     deployment.start()
     deployment.settle(RECORDS)
+
+
+@pytest.mark.skipif((os.cpu_count() or 1) == 1, reason="one core gets no second process")
+def test_the_second_process_of_a_worker_is_killed(deployment):
+    def names_counted():
+        with closing(Database(deployment.db)) as database, database.reading() as connection:
+            return changes.cursor(connection, "entities") == changes.last_seq(connection)
+
+    deployment.loom.publish(RECORDS)  # a backlog, which starts it
+    worker = deployment.start()
+    deployment.settle(RECORDS)
+    wait_for(names_counted)
+    [second] = (each for each in worker.children() if b"LokyProcess" in Path(f"/proc/{each}/cmdline").read_bytes())
+    os.kill(second, signal.SIGKILL)
+    deployment.loom.publish(SAMPLE)
+    deployment.settle([*RECORDS, *SAMPLE])
+    wait_for(names_counted)
+    assert deployment.loom.entities().items
 
 
 def test_a_worker_is_terminated_and_finishes_its_batch(deployment):
