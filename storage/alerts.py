@@ -7,6 +7,7 @@ from datetime import UTC, date, tzinfo
 from typing import Any, NamedTuple, cast
 
 from sqlalchemy import (
+    Boolean,
     ColumnElement,
     Connection,
     LargeBinary,
@@ -218,8 +219,8 @@ def published_before(connection: Connection, keys: Collection[int], before: int,
 
 
 def _before(start: int, zone: tzinfo) -> ColumnElement[bool]:
-    undated = articles.c.published_at.is_(None) & (articles.c.ingested_at < start)
-    return or_(and_(*published_in(None, start - 1, zone)), undated)
+    """An undated article goes by its arrival. See `published_by` for why this has no OR."""
+    return func.coalesce(and_(*published_in(None, start - 1, zone)), articles.c.ingested_at < start, type_=Boolean)
 
 
 _FRESH, _MAX_AGE = 2 * DAY, 14 * DAY  # on arrival

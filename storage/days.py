@@ -3,7 +3,7 @@
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import Self
 
-from sqlalchemy import ColumnElement, and_, or_
+from sqlalchemy import Boolean, ColumnElement, and_, func, or_, true
 
 from matcher.article import DAY
 from storage.schema import articles
@@ -72,8 +72,11 @@ def published_in(since: int | None, until: int | None, zone: tzinfo = UTC) -> li
 
 
 def published_by(at: int) -> ColumnElement[bool]:
-    """An undated article counts as there from the start."""
-    return or_(articles.c.published_at.is_(None), and_(*published_in(None, at, zone_of(at))))
+    """An undated article counts as there from the start.
+
+    It is not written with OR, or SQLite would walk the index of dates through all that came before.
+    """
+    return func.coalesce(and_(*published_in(None, at, zone_of(at))), true(), type_=Boolean)
 
 
 def reach(at: int) -> list[int]:

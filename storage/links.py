@@ -101,8 +101,9 @@ class Folding:
         self, connection: Connection, conditions: Sequence[ColumnElement[bool]], *rank: ColumnElement[Any]
     ) -> ColumnElement[bool]:
         """The condition that leaves out each row's later stories. `rank` is higher for the earlier."""
-        listed = select(stories.c.id).where(*conditions).correlate(None)
-        partners = _partners(connection, *(end.in_(listed) for end in _ENDS))
+        # With IN, SQLite would first list every story, however few the links are.
+        listed = (select(stories.c.id).where(stories.c.id == end, *conditions) for end in _ENDS)
+        partners = _partners(connection, *(each.correlate_except(stories).exists() for each in listed))
         ranked = select(stories.c.id, stories.c.language).where(among(connection, stories.c.id, partners))
         taken: set[int] = set()
         self._rows = {}
