@@ -13,7 +13,8 @@ from storage import lists
 from storage.backends.sql import AnyRow, among
 from storage.corrections import MARKS, correction_row
 from storage.schema import articles, corrections
-from storage.stories import cluster_titles, resolve
+from storage.stories import resolve
+from storage.titles import cluster_titles
 from storage.views import Results, moment
 
 

@@ -16,7 +16,7 @@ from storage.clusters import unpack_edges
 from storage.corrections import moves_of
 from storage.export import WHOLE, key_of, summary
 from storage.schema import MEMBERSHIP, articles, events, pair_scores
-from storage.stories import cluster_titles
+from storage.titles import cluster_titles
 from storage.views import ArticleSummary, Comparison, Explanation, RunnerUp
 
 _Text = tuple[str, str, Profile]

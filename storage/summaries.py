@@ -7,9 +7,9 @@ from sqlalchemy import Connection, Select, case, func, select
 
 from storage.backends.sql import AnyRow, among
 from storage.corrections import marks
+from storage.days import published_by
 from storage.export import SUMMARY
 from storage.schema import articles, contents
-from storage.stories import published_by
 
 
 def behind_titles(

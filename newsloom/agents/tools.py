@@ -23,7 +23,7 @@ from newsloom.web.read_limits import AT_ONCE
 from storage import deadlines
 from storage.correction_log import Correction
 from storage.errors import ReadTimeoutError
-from storage.stories import Sort
+from storage.story_lists import Sort
 from streams.corrections.signature import MAX_EDITOR_CHARS
 
 log = logging.getLogger(__name__)

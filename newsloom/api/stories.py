@@ -14,7 +14,7 @@ from storage.days import Cutoff
 from storage.links import Folding
 from storage.lists import Filters
 from storage.sections import sections_in_use
-from storage.stories import Sort
+from storage.story_lists import Sort, list_stories
 from storage.views import Coverage, Event, Page, Related, Story, Timeline
 from streams.times import When, seconds
 
@@ -63,7 +63,7 @@ class Stories(Summarising):
         with self._database.reading() as connection:
             named = (self._entity(connection, entity) or 0) if entity else None
             asked = connection, sort, filters, keyword, moment, limit, cursor
-            page = stories.list_stories(*asked, ids=wanted, entity=named, folding=folding, total=total)
+            page = list_stories(*asked, ids=wanted, entity=named, folding=folding, total=total)
             return replace(page, items=self._cards(connection, page.items, moment)) if cards else page
 
     def story(self, story_id: int, *, cards: bool = True) -> Story:

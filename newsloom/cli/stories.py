@@ -14,7 +14,7 @@ from newsloom.cli.terminal import day, line, minute, percent, say, say_next_page
 from newsloom.render.atom import stories_feed
 from newsloom.render.timelines import UNNAMED, Format, delay, language_mark, local, timeline_as
 from newsloom.render.translation import SOURCE_LANGUAGE, count, language_name
-from storage.stories import Sort
+from storage.story_lists import Sort
 from streams.settings import Settings
 
 

@@ -14,7 +14,7 @@ from newsloom.web.problems import MEDIA_TYPE
 from newsloom.web.proxying import site_of
 from newsloom.web.read_limits import LIMITED_POST
 from storage.lists import Found, SearchSort
-from storage.stories import Sort
+from storage.story_lists import Sort
 from storage.views import (
     Article,
     Change,

@@ -18,7 +18,7 @@ from newsloom.web import charts
 from newsloom.web.common import KEY_EVENTS, Filters, Loom, Narrowing, View, moved
 from newsloom.web.rendering import render
 from storage.lists import SearchSort
-from storage.stories import Sort
+from storage.story_lists import Sort
 from storage.views import Article
 from streams.query_parser import parse
 

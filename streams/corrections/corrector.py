@@ -10,6 +10,7 @@ from storage import clusters, correction_log, corrections, events, export, stori
 from storage.changes import LogEntry
 from storage.correction_log import Correction
 from storage.corrections import Pin, Place
+from storage.titles import cluster_titles
 from streams.corrections.signature import Signature
 from streams.mover import Mover
 from streams.transaction import WriteTransaction
@@ -65,7 +66,7 @@ class Corrector:
     def merge(self, level: Level, ids: Sequence[int], title: str | None) -> Correction:
         """The largest keeps its id and, unless one is given, its title."""
         parts = dict(self._cluster(level, each, marks=True) for each in ids)
-        shown = stories.cluster_titles(self._connection, level, parts)
+        shown = cluster_titles(self._connection, level, parts)
         title = title if title is None or title in shown.values() else _title(title)
         if len(parts) < 2:
             raise BadQueryError("name at least two different {level} ids; those given are one {level}", level=level)
@@ -75,7 +76,7 @@ class Corrector:
         with self._moving([*moved.values(), *parts[heir].values()]) as mover:
             for each in absorbed:
                 mover.merge(level, each, heir)
-        if title is None and stories.cluster_titles(self._connection, level, [heir])[heir] != shown[heir]:
+        if title is None and cluster_titles(self._connection, level, [heir])[heir] != shown[heir]:
             title = shown[heir]  # a headline or a given title of the others would have taken its place
         pins = [*_named(moved), *(Pin(key, "named") for key in parts[heir])]
         return self._record("merge", level, heir, pins, mover, title, from_ids=absorbed)

@@ -14,6 +14,7 @@ from storage import corrections, events, lists, review, stories, window
 from storage.database import Connection
 from storage.export import summary
 from storage.review import Doubt
+from storage.titles import cluster_titles
 from storage.views import ArticleSummary, Development, Results, moment
 
 _ACTIVE_DAYS, _MOST_ARTICLES = 7, 30_000
@@ -110,7 +111,7 @@ def _doubt(connection: Connection, found: Ranked, revision: int, story_of: dict[
             for row in members:
                 if row.duplicate_of is None:
                     articles[event_id in gone or row.key in leaving].append(summary(row))
-    titles = stories.cluster_titles(connection, "event", [row.id for row in rows])
+    titles = cluster_titles(connection, "event", [row.id for row in rows])
     sides: tuple[list[Development], list[Development]] = [], []
     for row in rows:
         sides[row.id in gone].append(Development(row.id, titles[row.id], moment(row.first_at)))

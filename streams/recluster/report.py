@@ -6,8 +6,9 @@ from itertools import product
 from typing import TYPE_CHECKING, Literal, get_args
 
 from matcher.article import LEVELS, Level
-from storage import export, stories
+from storage import export
 from storage.database import Connection
+from storage.titles import cluster_titles
 from storage.views import ArticleSummary, Run
 
 if TYPE_CHECKING:
@@ -91,7 +92,7 @@ class ReclusterReport:
                 setattr(self, f"{level}_{kind}s", getattr(self, f"{level}_{kind}s") + len(changes))
                 for size, old, new, *pair in sorted(changes, reverse=True)[:_EXAMPLES]:
                     goes, other = map(export.summaries(connection, pair).__getitem__, pair)
-                    to_id, titles = new if new > 0 else None, stories.cluster_titles(connection, level, [old, new])
+                    to_id, titles = new if new > 0 else None, cluster_titles(connection, level, [old, new])
                     self.examples.append(
                         ReclusterExample(kind, level, old, to_id, size, goes, other, titles[old], titles.get(new))
                     )

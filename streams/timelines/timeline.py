@@ -20,7 +20,7 @@ from storage.links import affair_of
 from storage.outlets import outlet_name
 from storage.search import Search
 from storage.starts import sole_first
-from storage.stories import event_title
+from storage.titles import event_title
 from storage.views import ArticleSummary, Event, Original, Sentence, Story, Timeline, moment
 from streams.query_parser import parse
 from streams.timelines.focus import Focus, focus_of
