@@ -15,7 +15,6 @@ from sqlalchemy import (
     Select,
     Text,
     and_,
-    any_,
     cast,
     column,
     false,
@@ -263,8 +262,12 @@ class _Gin(Index):
             return not_(self._in_sequence(node.part))
         assert isinstance(node, query.Text)
         columns = [_POSTGRES.c.title] if node.in_title else [_POSTGRES.c.title, _POSTGRES.c.body]
-        patterns = ([f"% {run} %" for run in each] for each in clauses(node.lookup, self._languages))
-        return and_(*(or_(*(own.like(any_(literal(each, ARRAY(Text)))) for own in columns)) for each in patterns))
+
+        def has_any(runs: Sequence[str]) -> ColumnElement[bool]:
+            # LIKE would start a comparison at every space, and takes several times as long.
+            return or_(*(func.strpos(own, f" {run} ") > 0 for own in columns for run in runs))
+
+        return and_(*map(has_any, clauses(node.lookup, self._languages)))
 
 
 def last_key(connection: Connection) -> int:
