@@ -43,7 +43,7 @@ class Forked:
             multiprocessing.forkserver.ensure_running()
         self._process = _CONTEXT.Process(target=_command, args=(list(arguments), environment, log, fault))
         self._process.start()
-        self.kill, self.terminate = self._process.kill, self._process.terminate
+        self.pid, self.kill, self.terminate = self._process.pid, self._process.kill, self._process.terminate
 
     def poll(self):
         return self._process.exitcode
@@ -54,11 +54,7 @@ class Forked:
         return self.poll()
 
     def send_signal(self, number):
-        os.kill(self._process.pid, number)
-
-    def children(self):
-        tasks = Path(f"/proc/{self._process.pid}/task").iterdir()
-        return [int(child) for task in tasks for child in (task / "children").read_text().split()]
+        os.kill(self.pid, number)
 
     def logged(self, text):
         return text in self.log.read_text()

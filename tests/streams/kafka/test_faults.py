@@ -4,16 +4,16 @@ import base64
 import json
 import os
 import signal
+import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from pathlib import Path
+from contextlib import closing, suppress
 
 import pytest
 from kafka import KafkaProducer, TopicPartition
 
 from benchmarks.servers import free_port
-from newsloom import Newsloom
+from newsloom import Newsloom, NewsloomError
 from storage import changes
 from storage.database import Database
 from streams.kafka.brokers import Brokers, Outgoing
@@ -40,12 +40,16 @@ def test_the_second_process_of_a_worker_is_killed(deployment):
         with closing(Database(deployment.db)) as database, database.reading() as connection:
             return changes.cursor(connection, "entities") == changes.last_seq(connection)
 
-    deployment.loom.publish(RECORDS)  # a backlog, which starts it
+    def backlog_shows():
+        with suppress(NewsloomError):  # a new broker takes a moment to answer for a group
+            return any(deployment.loom.lag().values())
+
+    deployment.loom.publish(RECORDS)
+    wait_for(backlog_shows)  # which is what starts the second process
     worker = deployment.start()
     deployment.settle(RECORDS)
     wait_for(names_counted)
-    [second] = (each for each in worker.children() if b"LokyProcess" in Path(f"/proc/{each}/cmdline").read_bytes())
-    os.kill(second, signal.SIGKILL)
+    os.kill(int(subprocess.check_output(["pgrep", "-P", str(worker.pid), "-f", "LokyProcess"])), signal.SIGKILL)
     deployment.loom.publish(SAMPLE)
     deployment.settle([*RECORDS, *SAMPLE])
     wait_for(names_counted)
