@@ -45,7 +45,7 @@ from storage.schema import (
     receivers,
     watches,
 )
-from storage.starts import EVENTS, started
+from storage.starts import EVENTS, in_time, started
 from storage.watches import BRIEFING, AlertKind
 
 # What a watch of each grain tells of once, under the grain's name.
@@ -114,11 +114,6 @@ def members(connection: Connection, raised: Collection[AnyRow]) -> dict[tuple[in
 
 def reports(connection: Connection, keys: Collection[int]) -> dict[int, AnyRow]:
     return {row.key: row for row in connection.execute(select(*REPORT).where(among(connection, articles.c.key, keys)))}
-
-
-def without_time_of_day(connection: Connection, keys: Collection[int]) -> set[int]:
-    query = select(articles.c.key).where(among(connection, articles.c.key, keys), articles.c.date_only)
-    return set(connection.scalars(query))
 
 
 def published(
@@ -192,7 +187,7 @@ def opening_events(connection: Connection, story_ids: Collection[int]) -> set[in
     live = among(connection, events.c.story_id, story_ids), events.c.articles > 0
     ranked = select(events.c.id, rank.label("rank")).where(*live).subquery()
     rows = started(connection, EVENTS.where(events.c.id.in_(select(ranked.c.id).where(ranked.c.rank <= _EARLY_EVENTS))))
-    latest_first = sorted(rows, key=lambda row: (row.first_at is None, row.first_at or 0, row.id), reverse=True)
+    latest_first = sorted(rows, key=in_time, reverse=True)
     return set({row.story_id: row.id for row in latest_first}.values())
 
 

@@ -13,6 +13,7 @@ from storage.export import SUMMARY
 from storage.lists import Filters
 from storage.matches import TIME, latest_keys
 from storage.schema import article_vectors, articles, contents
+from storage.vectors import with_current_vector
 from storage.views import Sentence, Story
 
 MOST_POSTINGS = 2000
@@ -44,9 +45,7 @@ def archive_size(connection: Connection) -> int:
 
 def latest_vectors(connection: Connection, encoder: str, filters: Filters) -> Sequence[AnyRow]:
     """Rows of key and vector."""
-    same = (articles.c.key == article_vectors.c.key) & (articles.c.arrival == article_vectors.c.arrival)
-    query = select(article_vectors.c.key, article_vectors.c.vector).join(articles, same)
-    query = query.where(article_vectors.c.encoder == encoder, *filters.on_articles())
+    query = with_current_vector(encoder).add_columns(article_vectors.c.vector).where(*filters.on_articles())
     return connection.execute(query.order_by(article_vectors.c.key.desc()).limit(_MOST_VECTORS)).all()
 
 

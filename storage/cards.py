@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from sqlalchemy import ColumnElement, Connection, case, func, select
 
 from storage.backends.sql import among
-from storage.corrections import marks
+from storage.corrections import hidden_events
 from storage.days import published_by
 from storage.entities import entities_by_id
 from storage.outlets import outlet_name
@@ -23,7 +23,7 @@ class Cards:
 
     def __init__(self, connection: Connection, languages: Mapping[int, str], at: int | None) -> None:
         self._connection, self._languages = connection, languages
-        hidden = [each for each, own in marks(connection).items() if own.hidden]
+        hidden = hidden_events(connection)
         self._shown: list[ColumnElement[bool]] = [
             among(connection, articles.c.story_id, languages),
             ~among(connection, articles.c.event_id, hidden),

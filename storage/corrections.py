@@ -106,6 +106,10 @@ def marks(connection: Connection) -> dict[int, Marks]:
     return found
 
 
+def hidden_events(connection: Connection) -> set[int]:
+    return {event for event, own in marks(connection).items() if own.hidden}
+
+
 def refined_by(connection: Connection, correction_id: int) -> int | None:
     """The latest correction that moved some of its articles again."""
     return connection.scalar(select(func.max(pins.c.released_by)).where(pins.c.correction == correction_id))

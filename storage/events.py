@@ -9,7 +9,7 @@ from matcher.text.profile import MAX_TEXT_CHARS
 from storage.backends.sql import AnyRow, among
 from storage.export import SUMMARY
 from storage.schema import articles, contents, events
-from storage.starts import EVENTS, from_start, started
+from storage.starts import EVENTS, from_start, in_time, started
 from storage.stories import OUTLET
 
 
@@ -20,7 +20,7 @@ def event_row(connection: Connection, event_id: int) -> AnyRow:
 def events_of(connection: Connection, story_id: int) -> list[AnyRow]:
     """In order of time, the undated last."""
     rows = started(connection, EVENTS.where(events.c.story_id == story_id, events.c.articles > 0))
-    return sorted(rows, key=lambda row: (row.first_at is None, row.first_at or 0, row.id))
+    return sorted(rows, key=in_time)
 
 
 def events_holding(connection: Connection, found: Select[int]) -> list[AnyRow]:

@@ -127,7 +127,7 @@ def searchables(connection: Connection, keys: Collection[int], named: Named) -> 
     names, ordered = defaultdict(list), sorted(keys)
     for name, entity in named.items():
         names[entity].append(Field("entity", name))
-    columns = articles.c.key, contents.c.title, contents.c.text, articles.c.language, articles.c.published_at
+    columns = articles.c.key, contents.c.title, contents.c.text, *articles.c["language", "published_at", "date_only"]
     whole = (
         select(*columns, *_COLUMNS.values()).join(contents, contents.c.key == articles.c.key).order_by(articles.c.key)
     )
@@ -137,9 +137,10 @@ def searchables(connection: Connection, keys: Collection[int], named: Named) -> 
         for key, entity in entities.mentioned(connection, chunk, names) if names else ():
             mentioned[key] += names[entity]
         rows = connection.execute(whole.where(among(connection, articles.c.key, chunk)))
-        for key, title, text, language, at, *values in rows:
+        for key, title, text, language, at, date_only, *values in rows:
             deadlines.check()
-            yield key, Searchable(title, text, language, at, {*map(Field, _COLUMNS, values), *mentioned[key]})
+            fields = {*map(Field, _COLUMNS, values), *mentioned[key]}
+            yield key, Searchable(title, text, language, at, fields, date_only)
 
 
 def latest_matches(connection: Connection, lookup: Lookup, filters: Filters, limit: int) -> list[AnyRow]:

@@ -53,9 +53,12 @@ def articles_naming(connection: Connection, names: Sequence[str], limit: int, be
     found: set[int] = set()
     wanted = list(filter(fulltext.is_words, map(all_words, names)))
     earlier, keys = ([], None) if before is None else ([articles.c.key < before], range(before))
+    if not wanted:
+        return found
+    index = fulltext.index_of(connection)
     for start in range(0, len(wanted), _NAMES_A_QUERY):
         any_name = Or(tuple(wanted[start : start + _NAMES_A_QUERY]))
-        found.update(fulltext.index_of(connection).latest(any_name, earlier, limit, keys))
+        found.update(index.latest(any_name, earlier, limit, keys))
     return found
 
 

@@ -76,6 +76,11 @@ def started(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[Any
     return list(found.values())
 
 
+def in_time(event: AnyRow) -> tuple[bool, int, int]:
+    """The key that sorts events by their starts, the undated last."""
+    return event.first_at is None, event.first_at or 0, event.id
+
+
 def _is_in_doubt(event: AnyRow) -> bool:
     if event.first_at is None:
         return False

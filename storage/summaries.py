@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from sqlalchemy import Connection, Select, case, func, select
 
 from storage.backends.sql import AnyRow, among
-from storage.corrections import marks
+from storage.corrections import hidden_events
 from storage.days import published_by
 from storage.export import SUMMARY
 from storage.schema import articles, contents
@@ -22,7 +22,7 @@ def behind_titles(
     """
     if not titles:
         return {}
-    hidden = [each for each, own in marks(connection).items() if own.hidden]
+    hidden = hidden_events(connection)
     headline, title = articles.c.headline, case(dict(titles), value=articles.c.story_id)
     gave_title = case((func.replace(headline, title, "") != headline, 1), else_=0)
     event = articles.c.story_id, articles.c.event_id

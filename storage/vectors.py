@@ -46,11 +46,14 @@ def choose_encoder(connection: Connection, chosen: ChosenEncoder) -> None:
         changes.move_cursor(connection, "links", 0)
 
 
-def _current(connection: Connection, encoder: str, keys: Collection[int]) -> Select[int]:
-    """The keys of those with a vector of their current version."""
+def with_current_vector(encoder: str) -> Select[int]:
+    """The keys of the articles with a vector of their current version."""
     same = (articles.c.key == article_vectors.c.key) & (articles.c.arrival == article_vectors.c.arrival)
-    query = select(article_vectors.c.key).join(articles, same)
-    return query.where(among(connection, article_vectors.c.key, keys), article_vectors.c.encoder == encoder)
+    return select(article_vectors.c.key).join(articles, same).where(article_vectors.c.encoder == encoder)
+
+
+def _current(connection: Connection, encoder: str, keys: Collection[int]) -> Select[int]:
+    return with_current_vector(encoder).where(among(connection, article_vectors.c.key, keys))
 
 
 def stored_vectors(connection: Connection, encoder: str, keys: Collection[int]) -> dict[int, bytes]:

@@ -172,8 +172,10 @@ class Ranking:
                 continue
             text = text or without_outlet(row.headline, row.language)
             terms = content_terms(text, row.language)
-            if len(chosen) < _PASSAGES and all(overlap(terms, other) <= _MOST_OVERLAP for _, other in chosen):
+            if all(overlap(terms, other) <= _MOST_OVERLAP for _, other in chosen):
                 chosen.append((Sentence(text, summary(row)), terms))
+            if len(chosen) == _PASSAGES:
+                break
         return [sentence for sentence, _ in chosen]
 
     def _best_sentence(self, row: AnyRow) -> str:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from matcher.lang import UNKNOWN, language
-from matcher.lang.searching import LISTED_AS
+from matcher.lang.searching import word_shares
 
 Prior = Mapping[str, float]  # each language's share of a feed or file
 NO_PRIOR: Prior = {}
@@ -150,7 +150,7 @@ def _plain_language(sample: str, declared: str | None, prior: Prior) -> str | No
         return None
     if not foreign and english >= max(2, len(written) / 5):
         return "en"
-    known = _word_list("en")
+    known = word_shares("en")
     unknown = [word for word in written if len(word) > 2 and word.lower() not in known]
     doubt = sum((3 if english else 6) if word.islower() else 1 for word in unknown) + 4 * foreign
     evidence = sum(len(word) > 2 for word in written) - len(unknown) + english
@@ -184,15 +184,6 @@ def _identifier() -> Any:
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
-@cache
-def _word_list(code: str) -> Mapping[str, float]:
-    """Each word's share of all words; empty if there is no list."""
-    import wordfreq
-
-    listed = LISTED_AS.get(code, code)
-    return dict(wordfreq.get_frequency_dict(listed, "small")) if listed in wordfreq.available_languages("small") else {}
-
-
 def _scores(sample: str, declared: str | None, prior: Prior) -> dict[str, float]:
     """Log likelihoods of the likely languages. Word lists decide between those that the model finds close."""
     plain = sample.encode(errors="ignore").decode().lower()
@@ -207,7 +198,7 @@ def _scores(sample: str, declared: str | None, prior: Prior) -> dict[str, float]
     by_words = {
         code: _WORD_WEIGHT * sum(math.log(known.get(word, _UNSEEN_WORD)) for word in words)
         for code in scores
-        if (known := _word_list(code))
+        if (known := word_shares(code))
     }
     unlisted = max(by_words.values(), default=0) - _UNLISTED
     return {

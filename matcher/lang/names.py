@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import lru_cache
 
 import regex
-import wordfreq
 from anyascii import anyascii
 from babel import Locale, UnknownLocaleError
 
@@ -15,7 +14,7 @@ from matcher.entities.mentions import CUE, NO_VOTE, ORGANISATION, PERSON, PLACE,
 from matcher.lang import DEFAULT
 from matcher.lang.en.names import NOT_ENTITIES, ORGANISATIONS, TITLES
 from matcher.lang.inflection import stem_of, stems_of
-from matcher.lang.searching import LISTED_AS
+from matcher.lang.searching import word_shares
 from matcher.lang.words import CAPITALISES_NOUNS
 from matcher.text.normalise import fold
 from matcher.text.tokens import Tokenised
@@ -38,10 +37,9 @@ class CasedNames(Finder):
         self._names = lru_cache(_REMEMBERED)(lambda *run: list(self._split(*run)))
         self._places = {stems_of(own, code): english for own, english in _places(code)}
         self._shares: dict[str, float] = {}
-        if (listed := LISTED_AS.get(code, code)) in wordfreq.available_languages("small"):
-            for word, share in wordfreq.get_frequency_dict(listed, "small").items():
-                if share > _RARE_SHARE:
-                    self._shares.setdefault(fold(word), share)
+        for word, share in word_shares(code).items():
+            if share > _RARE_SHARE:
+                self._shares.setdefault(fold(word), share)
 
     def __call__(self, tokenised: Tokenised) -> list[Mention]:
         _, text, title_length, _ = tokenised

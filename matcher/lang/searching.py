@@ -1,5 +1,6 @@
 """What search knows of each language. All but the common words shape the index, so changing them needs a migration."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 
 import Stemmer
@@ -8,7 +9,7 @@ from matcher.lang import DEFAULT
 
 # Languages that Snowball or wordfreq knows under another code.
 STEMMED_AS = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr", "ms": "id"}
-LISTED_AS = {"no": "nb", "nn": "nb", "hr": "sh", "bs": "sh", "sr": "sh", "tl": "fil"}
+_LISTED_AS = {"no": "nb", "nn": "nb", "hr": "sh", "bs": "sh", "sr": "sh", "tl": "fil"}
 # The codes of Snowball's stemmers. A later release may have more, which would not be in the index.
 STEMMERS = tuple(
     "ar ca cs da de el en eo es et eu fa fi fr ga hi hu hy id it lt ne nl no pl pt ro ru sr st sv ta tr yi".split()
@@ -79,10 +80,24 @@ def is_common_word(word: str, code: str, *, very: bool) -> bool:
 
 
 @lru_cache(256)
+def word_shares(code: str) -> Mapping[str, float]:
+    """Each word's share of all words, the commonest first. Empty if there is no list."""
+    import wordfreq
+
+    return dict(wordfreq.get_frequency_dict(listed, "small")) if (listed := _listed_as(code)) else {}
+
+
+def _listed_as(code: str) -> str | None:
+    import wordfreq
+
+    return listed if (listed := _LISTED_AS.get(code, code)) in wordfreq.available_languages("small") else None
+
+
+@lru_cache(256)
 def _common_words(code: str) -> dict[str, float]:
     import wordfreq  # here, since only a query in capitals needs it
 
-    if (listed := LISTED_AS.get(code, code)) not in wordfreq.available_languages("small"):
+    if not (listed := _listed_as(code)):
         return {}
     bands = wordfreq.get_frequency_list(listed, "small")  # each is a hundredth of a Zipf unit, from 9 down
     return {word: 9 - at / 100 for at, band in enumerate(bands[: round(100 * (9 - _COMMON)) + 1]) for word in band}

@@ -1,6 +1,6 @@
 """Words, stems and background frequencies for any language, from Snowball's stemmers and wordfreq's lists."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
@@ -8,10 +8,9 @@ from functools import cached_property
 import numpy as np
 import regex
 import Stemmer
-import wordfreq
 from babel import Locale, UnknownLocaleError
 
-from matcher.lang.searching import LISTED_AS, STEMMED_AS
+from matcher.lang.searching import STEMMED_AS, word_shares
 from matcher.text import marks as m
 from matcher.text.lexicon import Lexicon
 from matcher.text.normalise import GAP, fold
@@ -47,12 +46,11 @@ class Vocabulary:
         self._code = code
         # By a word's plain form: its commonest spelling, whose accents the stemmer needs, and its share of all words.
         self._spellings: dict[str, str] = {}
-        self._shares: Counter[str] = Counter()
-        if (listed := LISTED_AS.get(code, code)) in wordfreq.available_languages("small"):
-            for word, share in wordfreq.get_frequency_dict(listed, "small").items():  # the commonest first
-                plain = fold(word).replace(GAP, "")
-                self._spellings.setdefault(plain, word)
-                self._shares[plain] += share
+        self._shares: dict[str, float] = defaultdict(float)
+        for word, share in word_shares(code).items():
+            plain = fold(word).replace(GAP, "")
+            self._spellings.setdefault(plain, word)
+            self._shares[plain] += share
         self._times = _days_and_months(code)
 
     def tokeniser(self) -> Tokeniser:
@@ -71,7 +69,7 @@ class Vocabulary:
     @cached_property
     def lexicon(self) -> Lexicon:
         """Document frequencies, as if articles drew their words at random from the list."""
-        stem, shares = self._stemmer(), Counter[int]()
+        stem, shares = self._stemmer(), defaultdict[int, float](float)
         for word, share in self._shares.items():
             for piece, overlap in _PIECE.findall(word):
                 term, marks = self._describe(piece, overlap, stem)

@@ -39,6 +39,7 @@ class Searchable:
     language: str
     published_at: int | None = None
     fields: Collection[Field] = ()
+    date_only: bool = False
 
     @cached_property
     def entry(self) -> Entry:

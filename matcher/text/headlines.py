@@ -73,6 +73,11 @@ def is_milestone(headline: str) -> bool:
     return bool(_MILESTONE.search(headline))
 
 
+def is_reversal(headline: str) -> bool:
+    """Whether it tells of what failed or was undone."""
+    return bool(_REVERSAL.search(headline))
+
+
 def is_prospect(text: str) -> bool:
     """Whether it tells of what has yet to happen."""
     return bool(_PROSPECT.search(text))

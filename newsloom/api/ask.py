@@ -35,5 +35,4 @@ class Asking(Summarising):
         vector = encode_question(self._database, question, self._settings.device)
         with self._database.reading() as connection:
             page = Ranking(connection, question, vector, filters, self._same_as).page(limit, cursor)
-            cards = self._cards(connection, [each.story for each in page])
-        return replace(page, items=[replace(each, story=card) for each, card in zip(page, cards, strict=True)])
+            return replace(page, items=self._holding_cards(connection, page.items))

@@ -6,13 +6,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from newsloom.api.base import Base
+from storage.ask import Answer
 from storage.database import Connection
 from storage.views import Coverage, Link, Related, SearchResult, Story
 
 if TYPE_CHECKING:
     from streams.timelines.summariser import Summariser
 
-Holder = TypeVar("Holder", Related, Link, SearchResult, Coverage)
+Holder = TypeVar("Holder", Answer, Related, Link, SearchResult, Coverage)
 
 
 class Summarising(Base):

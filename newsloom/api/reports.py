@@ -1,7 +1,5 @@
 """One-page reports."""
 
-from typing import TYPE_CHECKING
-
 from matcher.errors import BadQueryError
 from matcher.search.query import entity_names
 from newsloom.api import arguments
@@ -11,9 +9,6 @@ from storage import entities, stories
 from storage.days import Cutoff
 from storage.reports import Report
 from streams.times import When, seconds
-
-if TYPE_CHECKING:
-    pass
 
 
 class Reports(Summarising):

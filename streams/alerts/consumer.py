@@ -97,8 +97,7 @@ class AlertConsumer:
 
         named = entities.find_all(connection, index.entity_names, self._same_as) if arrivals else {}
         keys = {key for row in arrivals for key in (row.key, row.article)}
-        date_only, articles = alerts.without_time_of_day(connection, keys), searchables(connection, keys, named)
-        matched = {key: index.matching(article, date_only=key in date_only) for key, article in articles}
+        matched = {key: index.matching(article) for key, article in searchables(connection, keys, named)}
         return group(connection, self._watches, [row for row in arrivals if matched[row.key]], matched, int(time()))
 
     def _save(self, connection: Connection, found: "Found") -> None:

@@ -5,15 +5,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from matcher.lang import any_wording
-from matcher.text.headlines import corrected, is_correction, negations, shared_words
+from matcher.text.headlines import corrected, is_correction, is_reversal, negations, shared_words
 from storage import alerts
 from storage.alerts import Raised
 from storage.backends.sql import AnyRow
 from storage.database import Connection
 from storage.watches import AlertKind
 
-_REVERSAL = any_wording(lambda wording: wording.reversals, re.I)
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 _LABEL_END = re.compile("[:：]")
 _MOST_SHARED = 1 / 3  # of a live item's words, when it has gone on to other news
@@ -110,7 +108,5 @@ def _overturns(row: AnyRow, alert: _Told, is_told: bool) -> bool:
     elif not is_labelled and (is_told or (alert.is_update and row.time < alert.time + _TRICKLE_SECONDS)):
         return False
     # A title also gives way to a headline that merely comes further, which is not worth a message.
-    turns = (
-        is_labelled or negations(old) != negations(new) or bool(_REVERSAL.search(old)) != bool(_REVERSAL.search(new))
-    )
+    turns = is_labelled or negations(old) != negations(new) or is_reversal(old) != is_reversal(new)
     return turns and corrected(old, [old, new]) == new

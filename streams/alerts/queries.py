@@ -37,9 +37,9 @@ class QueryIndex:
         self.entity_names = {name for tree in self.trees.values() for name in entity_names(tree)}
         self._by_language: dict[str, dict[str, list[int]]] = {}
 
-    def matching(self, article: Searchable, *, date_only: bool = False) -> set[int]:
+    def matching(self, article: Searchable) -> set[int]:
         """A date without a time is that day in every zone, so it is compared with the days as they were typed."""
-        trees = self.trees if date_only else self._zoned
+        trees = self.trees if article.date_only else self._zoned
         by_term = self._by_term(article.language)
         candidates = set(by_term.get(_ALWAYS, ()))
         for term in filter(by_term.__contains__, article.entry.distinct_terms()):

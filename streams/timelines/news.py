@@ -10,7 +10,7 @@ from matcher.summaries.extractive import EventSummary
 from matcher.text.headlines import best_first
 from storage import alerts
 from storage.backends.sql import AnyRow
-from storage.corrections import marks
+from storage.corrections import hidden_events
 from storage.database import Connection
 from storage.days import moment
 from streams.timelines.summariser import Subject, Summariser
@@ -21,7 +21,7 @@ _ARTICLES_READ = 4
 def news_among(connection: Connection, rows: Sequence[AnyRow]) -> list[AnyRow]:
     """Without digests, and the events that an editor hid."""
     digests = alerts.digests(connection, [row.key for row in rows])
-    hidden = {event for event, own in marks(connection).items() if own.hidden}
+    hidden = hidden_events(connection)
     return [row for row in rows if row.key not in digests and row.event not in hidden]
 
 

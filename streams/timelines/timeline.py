@@ -19,7 +19,7 @@ from storage.export import summary, summary_fields
 from storage.links import affair_of
 from storage.outlets import outlet_name
 from storage.search import Search
-from storage.starts import sole_first
+from storage.starts import in_time, sole_first
 from storage.titles import event_title
 from storage.views import ArticleSummary, Event, Original, Sentence, Story, Timeline, moment
 from streams.query_parser import parse
@@ -116,15 +116,11 @@ def _chosen(
     count, pinned = count or MAX_EVENTS, {each for each, own in marked.items() if own.pinned}
     if len(rows) > (most := min(max(_WEIGHED, 10 * count), MAX_EVENTS)):
         rows = sorted(_by_turns(rows), key=lambda row: row.id not in pinned)[:most]
-    told = _told(connection, summariser, sorted(rows, key=_in_time), marked, focus)
+    told = _told(connection, summariser, sorted(rows, key=in_time), marked, focus)
     if len(told) <= count:
         return told
     kept = [at for at, each in enumerate(told) if each.event.pinned]
     return [told[at] for at in choose([each.candidate for each in told], count, kept)]
-
-
-def _in_time(row: AnyRow) -> tuple[bool, int, int]:
-    return row.first_at is None, row.first_at or 0, row.id
 
 
 def _by_turns(rows: Sequence[AnyRow]) -> list[AnyRow]:
